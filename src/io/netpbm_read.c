@@ -1,0 +1,287 @@
+/* Reads Netpbm (P1 to P7) and its float cousin PFM (Pf and PF). */
+#include <endian.h>
+#include <inttypes.h>
+#include <string.h>
+
+#include "core/error.h"
+#include "io/codec.h"
+
+typedef struct cursor {
+    const uint8_t *at;
+    const uint8_t *end;
+} cursor;
+
+typedef enum sample_encoding {
+    PLAIN_BITS,
+    PLAIN_NUMBERS,
+    RAW_BITS,
+    RAW_NUMBERS,
+    FLOATS_LITTLE_ENDIAN,
+    FLOATS_BIG_ENDIAN
+} sample_encoding;
+
+typedef struct netpbm_header {
+    uint32_t width;
+    uint32_t height;
+    uint32_t channels;
+    uint32_t maxval;
+    sample_encoding encoding;
+} netpbm_header;
+
+static bool is_space(uint8_t byte) {
+    return byte == ' ' || (byte >= '\t' && byte <= '\r');
+}
+
+static void skip_line(cursor *text) {
+    while (text->at < text->end && *text->at != '\n' && *text->at != '\r')
+        text->at++;
+}
+
+static wpx_status skip_to_token(cursor *text) {
+    while (text->at < text->end) {
+        if (*text->at == '#')
+            skip_line(text);
+        else if (is_space(*text->at))
+            text->at++;
+        else
+            return WPX_OK;
+    }
+    return WPX_FAIL(WPX_ERROR_FILE, WPX_TRUNCATED);
+}
+
+static wpx_status read_token(cursor *text, wpx_bytes *token) {
+    WPX_TRY(skip_to_token(text));
+    token->data = text->at;
+    while (text->at < text->end && !is_space(*text->at) && *text->at != '#')
+        text->at++;
+    token->size = (size_t)(text->at - token->data);
+    return WPX_OK;
+}
+
+static bool token_is(wpx_bytes token, const char *word) {
+    return token.size == strlen(word) && memcmp(token.data, word, token.size) == 0;
+}
+
+static wpx_status refuse_token(wpx_bytes token, const char *what, const char *expected) {
+    /* The token may be binary, which a terminal should not be sent. */
+    char shown[24] = {0};
+    for (size_t i = 0; i < token.size && i < sizeof shown - 1; i++)
+        shown[i] = (char)(token.data[i] > ' ' && token.data[i] <= '~' ? token.data[i] : '?');
+    return WPX_FAIL(WPX_ERROR_FILE, "%s is '%s', which is not %s", what, shown, expected);
+}
+
+static wpx_status read_number(cursor *text, const char *what, uint32_t *number) {
+    wpx_bytes token;
+    WPX_TRY(read_token(text, &token));
+    uint64_t value = 0;
+    for (size_t i = 0; i < token.size; i++) {
+        unsigned digit = token.data[i] - (unsigned)'0';
+        value = value * 10 + digit;
+        if (digit > 9 || value > UINT32_MAX)
+            return refuse_token(token, what, "a whole number within the limit");
+    }
+    *number = (uint32_t)value;
+    return WPX_OK;
+}
+
+/* Only the scale's sign matters: it gives the byte order. It is not parsed with strtod, whose
+ * decimal point follows the locale. */
+static wpx_status read_float_order(cursor *text, sample_encoding *encoding) {
+    wpx_bytes token;
+    WPX_TRY(read_token(text, &token));
+    bool is_numeric = true;
+    bool is_zero = true;
+    for (size_t i = 0; i < token.size; i++) {
+        is_numeric &= token.data[i] != '\0' && strchr("0123456789+-.eE", token.data[i]) != NULL;
+        is_zero &= token.data[i] < '1' || token.data[i] > '9';
+    }
+    if (!is_numeric || is_zero)
+        return refuse_token(token, "the scale", "a positive or negative number");
+    *encoding = token.data[0] == '-' ? FLOATS_LITTLE_ENDIAN : FLOATS_BIG_ENDIAN;
+    return WPX_OK;
+}
+
+/* The depth says all that is needed, except that four inks would pass for RGBA. */
+static wpx_status read_tuple_type(cursor *text) {
+    const uint8_t *start = text->at;
+    skip_line(text);
+    if (memmem(start, (size_t)(text->at - start), "CMYK", 4))
+        return WPX_FAIL(WPX_ERROR_FILE, "PAM in CMYK is not supported: convert it to RGB");
+    return WPX_OK;
+}
+
+static wpx_status read_pam_field(cursor *text, wpx_bytes key, netpbm_header *header) {
+    if (token_is(key, "WIDTH"))
+        return read_number(text, "the width", &header->width);
+    if (token_is(key, "HEIGHT"))
+        return read_number(text, "the height", &header->height);
+    if (token_is(key, "DEPTH"))
+        return read_number(text, "the depth", &header->channels);
+    if (token_is(key, "MAXVAL"))
+        return read_number(text, "the maxval", &header->maxval);
+    if (token_is(key, "TUPLTYPE"))
+        return read_tuple_type(text);
+    return refuse_token(key, "a header line", "WIDTH, HEIGHT, DEPTH, MAXVAL, TUPLTYPE or ENDHDR");
+}
+
+static wpx_status read_pam_header(cursor *text, netpbm_header *header) {
+    header->encoding = RAW_NUMBERS;
+    for (;;) {
+        wpx_bytes key;
+        WPX_TRY(read_token(text, &key));
+        if (text->at == text->end)
+            return WPX_FAIL(WPX_ERROR_FILE, WPX_TRUNCATED);
+        if (token_is(key, "ENDHDR"))
+            break;
+        WPX_TRY(read_pam_field(text, key, header));
+    }
+    while (text->at < text->end && *text->at != '\n')
+        text->at++;
+    return WPX_OK;
+}
+
+static wpx_status read_classic_header(cursor *text, uint8_t kind, netpbm_header *header) {
+    header->channels = kind == '3' || kind == '6' || kind == 'F' ? 3 : 1;
+    header->maxval = 1;
+    WPX_TRY(read_number(text, "the width", &header->width));
+    WPX_TRY(read_number(text, "the height", &header->height));
+    if (kind == 'f' || kind == 'F')
+        return read_float_order(text, &header->encoding);
+    if (kind == '1' || kind == '4') {
+        header->encoding = kind == '1' ? PLAIN_BITS : RAW_BITS;
+        return WPX_OK;
+    }
+    header->encoding = kind <= '3' ? PLAIN_NUMBERS : RAW_NUMBERS;
+    return read_number(text, "the maxval", &header->maxval);
+}
+
+static wpx_status read_header(cursor *text, netpbm_header *header) {
+    uint8_t kind = text->at[1];
+    text->at += 2;
+    WPX_TRY(kind == '7' ? read_pam_header(text, header) : read_classic_header(text, kind, header));
+    /* Exactly one byte of white space ends the header: the next may be a pixel that looks like it.
+     */
+    if (text->at < text->end && *text->at == '#')
+        skip_line(text);
+    if (text->at < text->end)
+        text->at++;
+    if (header->channels < 1 || header->channels > 4)
+        return WPX_FAIL(WPX_ERROR_FILE, "the depth is %u, and 1 to 4 channels are supported",
+                        header->channels);
+    if (header->maxval < 1 || header->maxval > UINT16_MAX)
+        return WPX_FAIL(WPX_ERROR_FILE, "the maxval is %u, which is not from 1 to 65535",
+                        header->maxval);
+    return wpx_check_file_dimensions(header->width, header->height);
+}
+
+static wpx_type sample_type(const netpbm_header *header) {
+    if (header->encoding == FLOATS_LITTLE_ENDIAN || header->encoding == FLOATS_BIG_ENDIAN)
+        return WPX_TYPE_F32;
+    return header->maxval > UINT8_MAX ? WPX_TYPE_U16 : WPX_TYPE_U8;
+}
+
+/* The fewest bytes that can hold the pixels. */
+static uint64_t least_raster_bytes(const netpbm_header *header, wpx_format format) {
+    uint64_t pixels = (uint64_t)header->width * header->height;
+    switch (header->encoding) {
+    case PLAIN_BITS:
+        return pixels;
+    case PLAIN_NUMBERS:
+        return 2 * pixels * header->channels - 1;
+    case RAW_BITS:
+        return ((uint64_t)header->width + 7) / 8 * header->height;
+    default:
+        return pixels * (uint64_t)wpx_format_pixel_bytes(format);
+    }
+}
+
+/* In both kinds of bitmap, 1 is black. */
+static wpx_status read_plain_bits(cursor *text, uint8_t *samples, size_t count) {
+    for (size_t i = 0; i < count; i++, text->at++) {
+        WPX_TRY(skip_to_token(text));
+        if (*text->at != '0' && *text->at != '1')
+            return refuse_token((wpx_bytes){text->at, 1}, "a pixel", "0 or 1");
+        samples[i] = *text->at == '1' ? 0 : UINT8_MAX;
+    }
+    return WPX_OK;
+}
+
+static void read_raw_bits(const uint8_t *bits, const wpx_image *image) {
+    for (int32_t y = 0; y < image->height; y++, bits += (image->width + 7) / 8) {
+        uint8_t *row = wpx_file_row(image, y);
+        for (int32_t x = 0; x < image->width; x++)
+            row[x] = bits[x / 8] & (0x80 >> x % 8) ? 0 : UINT8_MAX;
+    }
+}
+
+/* PFM stores the bottom row first. */
+static void read_floats(const uint8_t *bytes, const netpbm_header *header, const wpx_image *image) {
+    size_t count = (size_t)header->width * header->channels;
+    for (int32_t y = image->height - 1; y >= 0; y--) {
+        uint8_t *row = wpx_file_row(image, y);
+        for (size_t i = 0; i < count; i++, bytes += 4) {
+            uint32_t bits;
+            memcpy(&bits, bytes, sizeof bits);
+            bits = header->encoding == FLOATS_BIG_ENDIAN ? be32toh(bits) : le32toh(bits);
+            memcpy(row + i * sizeof bits, &bits, sizeof bits);
+        }
+    }
+}
+
+static wpx_status read_numbers(cursor *text, const netpbm_header *header, void *samples,
+                               size_t count) {
+    uint32_t maxval = header->maxval;
+    bool wide = maxval > UINT8_MAX;
+    uint32_t white = wide ? UINT16_MAX : UINT8_MAX;
+    if (header->encoding == RAW_NUMBERS && maxval == UINT8_MAX) {
+        memcpy(samples, text->at, count);
+        return WPX_OK;
+    }
+    for (size_t i = 0; i < count; i++) {
+        uint32_t value = 0;
+        if (header->encoding == PLAIN_NUMBERS)
+            WPX_TRY(read_number(text, "a sample", &value));
+        else
+            for (int byte = 0; byte <= wide; byte++)
+                value = value << 8 | *text->at++;
+        if (value > maxval)
+            return WPX_FAIL(WPX_ERROR_FILE, "a sample is %u, above the maxval %u", value, maxval);
+        if (maxval != white)
+            value = (value * white + maxval / 2) / maxval;
+        if (wide)
+            ((uint16_t *)samples)[i] = (uint16_t)value;
+        else
+            ((uint8_t *)samples)[i] = (uint8_t)value;
+    }
+    return WPX_OK;
+}
+
+wpx_status wpx_decode_netpbm(wpx_bytes file, wpx_image *image) {
+    cursor text = {file.data, file.data + file.size};
+    netpbm_header header = {0};
+    WPX_TRY(read_header(&text, &header));
+    wpx_format format = wpx_format_make(sample_type(&header), (int32_t)header.channels);
+    uint64_t needed = least_raster_bytes(&header, format);
+    uint64_t present = (uint64_t)(text.end - text.at);
+    if (needed > present)
+        return WPX_FAIL(WPX_ERROR_FILE,
+                        WPX_TRUNCATED ": %ux%u pixels need %" PRIu64 " bytes, and it has %" PRIu64,
+                        header.width, header.height, needed, present);
+
+    /* Host rows are packed, so the samples form one array. */
+    WPX_TRY(wpx_image_alloc(NULL, image, header.width, header.height, format, WPX_MEMORY_HOST));
+    size_t count = (size_t)header.width * header.height * header.channels;
+    switch (header.encoding) {
+    case PLAIN_BITS:
+        return read_plain_bits(&text, image->data, count);
+    case RAW_BITS:
+        read_raw_bits(text.at, image);
+        return WPX_OK;
+    case FLOATS_LITTLE_ENDIAN:
+    case FLOATS_BIG_ENDIAN:
+        read_floats(text.at, &header, image);
+        return WPX_OK;
+    default:
+        return read_numbers(&text, &header, image->data, count);
+    }
+}

@@ -1,0 +1,105 @@
+#include "io/output_file.h"
+
+#include <errno.h>
+#include <inttypes.h>
+#include <string.h>
+#include <sys/random.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "core/error.h"
+#include "io/codec.h"
+
+#define MAX_LINKS 40 /* as the kernel allows */
+
+bool wpx_output_is_stream(const char *path) {
+    struct stat file;
+    struct stat standard_output;
+    if (stat(path, &file) != 0 || S_ISDIR(file.st_mode))
+        return false;
+    /* /dev/stdout leads to a regular file when the shell has redirected it. */
+    return !S_ISREG(file.st_mode) ||
+           (fstat(STDOUT_FILENO, &standard_output) == 0 && file.st_dev == standard_output.st_dev &&
+            file.st_ino == standard_output.st_ino);
+}
+
+/* Writes `name` into `path` from `offset` on. */
+static wpx_status put_name(char path[PATH_MAX], size_t offset, const char *name) {
+    size_t size = strlen(name) + 1;
+    if (size > PATH_MAX - offset) {
+        errno = ENAMETOOLONG;
+        return wpx_fail_errno("cannot write");
+    }
+    memcpy(path + offset, name, size);
+    return WPX_OK;
+}
+
+static size_t folder_length(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash ? (size_t)(slash - path) + 1 : 0;
+}
+
+/* realpath would not do: the file that a link names may not exist yet. */
+static wpx_status follow_links(char path[PATH_MAX]) {
+    for (int links = 0; links < MAX_LINKS; links++) {
+        char next[PATH_MAX];
+        ssize_t length = readlink(path, next, sizeof next - 1);
+        if (length < 0)
+            return WPX_OK;
+        next[length] = '\0';
+        WPX_TRY(put_name(path, next[0] == '/' ? 0 : folder_length(path), next));
+    }
+    errno = ELOOP;
+    return wpx_fail_errno("cannot write");
+}
+
+/* mkstemp would not do: its files are private, and the umask cannot be read safely in threads. */
+static wpx_status create_temporary(wpx_output_file *output) {
+    uint64_t unique = 0;
+    char name[32];
+    if (getrandom(&unique, sizeof unique, 0) < 0)
+        return wpx_fail_errno("cannot name a temporary file");
+    (void)snprintf(name, sizeof name, ".warpix-%016" PRIx64 ".tmp", unique);
+    WPX_TRY(put_name(output->temporary, 0, output->target));
+    WPX_TRY(put_name(output->temporary, folder_length(output->target), name));
+    output->stream = fopen(output->temporary, "wbxe");
+    return output->stream ? WPX_OK : wpx_fail_errno("cannot create a file in its folder");
+}
+
+/* Only root may give a file away, and some file systems have no modes. Neither is a reason to lose
+ * the picture. */
+static void inherit_access(FILE *stream, const struct stat *replaced) {
+    (void)!fchown(fileno(stream), replaced->st_uid, replaced->st_gid);
+    (void)fchmod(fileno(stream), replaced->st_mode & ACCESSPERMS);
+}
+
+wpx_status wpx_output_open(wpx_output_file *output, const char *path) {
+    output->temporary[0] = '\0';
+    if (wpx_output_is_stream(path)) {
+        output->stream = fopen(path, "wbe");
+        return output->stream ? WPX_OK : wpx_fail_errno("cannot write");
+    }
+    WPX_TRY(put_name(output->target, 0, path));
+    WPX_TRY(follow_links(output->target));
+    struct stat replaced;
+    bool replaces = stat(output->target, &replaced) == 0;
+    /* A rename would succeed on a file that its owner has made read-only. */
+    if (replaces && access(output->target, W_OK) != 0)
+        return wpx_fail_errno("cannot write");
+    WPX_TRY(create_temporary(output));
+    if (replaces)
+        inherit_access(output->stream, &replaced);
+    return WPX_OK;
+}
+
+wpx_status wpx_output_close(wpx_output_file *output, wpx_status status) {
+    if (fclose(output->stream) != 0 && status == WPX_OK)
+        status = wpx_fail_errno("cannot write");
+    if (output->temporary[0] == '\0')
+        return status;
+    if (status == WPX_OK && rename(output->temporary, output->target) != 0)
+        status = wpx_fail_errno("cannot write");
+    if (status != WPX_OK)
+        (void)unlink(output->temporary);
+    return status;
+}

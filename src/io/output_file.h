@@ -1,0 +1,25 @@
+/* An output that appears whole or not at all: it is written beside its name, then renamed. */
+#ifndef WPX_IO_OUTPUT_FILE_H
+#define WPX_IO_OUTPUT_FILE_H
+
+#include <limits.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <warpix/base.h>
+
+typedef struct wpx_output_file {
+    FILE *stream;
+    char target[PATH_MAX];    /* the path with symbolic links followed */
+    char temporary[PATH_MAX]; /* "" for a stream, which is written directly */
+} wpx_output_file;
+
+/* Whether `path` is a device, a pipe or standard output: things that a rename must not replace. */
+bool wpx_output_is_stream(const char *path);
+
+wpx_status wpx_output_open(wpx_output_file *output, const char *path);
+
+/* Publishes the file if `status`, the outcome of writing it, is WPX_OK, and otherwise removes it.
+ * Returns the first failure. */
+wpx_status wpx_output_close(wpx_output_file *output, wpx_status status);
+
+#endif
