@@ -1,0 +1,45 @@
+#include "cli/device.h"
+
+#include <sched.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* Round figures: near the point where they decide, either choice takes about as long. */
+#define CUDA_START_SECONDS 0.5
+#define TRANSFER_BYTES_PER_SECOND 5e9
+#define THREADS_THAT_A_GPU_EQUALS 100
+
+static bool parse_device(const char *text, void *field) {
+    static const char numbered[] = "cuda:";
+    device_choice *choice = field;
+    *choice = (device_choice){WPX_DEVICE_CUDA, 0};
+    if (strncmp(text, numbered, strlen(numbered)) == 0)
+        return parse_integers(text + strlen(numbered), 1, 0, INT32_MAX, &choice->gpu);
+    if (strcmp(text, "auto") == 0)
+        choice->device = WPX_DEVICE_DEFAULT;
+    else if (strcmp(text, "cpu") == 0)
+        choice->device = WPX_DEVICE_CPU;
+    else
+        return strcmp(text, "cuda") == 0;
+    return true;
+}
+
+const value_kind device_value = {parse_device, "auto, cpu, cuda, or cuda:N with N from 0"};
+
+/* Threads beyond the cores add no speed. */
+static int32_t working_threads(int32_t threads) {
+    const char *from_environment = getenv("OMP_NUM_THREADS");
+    if (threads == 0 &&
+        !(from_environment && parse_integers(from_environment, 1, 1, WPX_MAX_THREADS, &threads)))
+        threads = WPX_MAX_THREADS;
+    cpu_set_t cores;
+    if (sched_getaffinity(0, sizeof cores, &cores) == 0 && CPU_COUNT(&cores) < threads)
+        return CPU_COUNT(&cores);
+    return threads;
+}
+
+bool gpu_should_finish_first(double cpu_seconds, double transfer_bytes, int32_t threads) {
+    double gpu_seconds = CUDA_START_SECONDS + transfer_bytes / TRANSFER_BYTES_PER_SECOND +
+                         cpu_seconds / THREADS_THAT_A_GPU_EQUALS;
+    return gpu_seconds < cpu_seconds / working_threads(threads);
+}

@@ -1,0 +1,13 @@
+/* Help, made from the tables of commands and options. */
+#ifndef WPX_CLI_HELP_H
+#define WPX_CLI_HELP_H
+
+#include <stdio.h>
+
+#include "cli/commands.h"
+
+void print_version(void);
+void print_overview(FILE *stream);
+void print_command_help(const command *self, const option_group *groups, int group_count);
+
+#endif

@@ -1,0 +1,42 @@
+/* Each option is described once. Parsing, messages and help follow from the description. */
+#ifndef WPX_CLI_OPTIONS_H
+#define WPX_CLI_OPTIONS_H
+
+#include <stddef.h>
+
+#include "cli/values.h"
+
+/* A table of options ends with {0}. */
+typedef struct option {
+    const char *name;        /* "--output" */
+    const char *placeholder; /* "FILE"; NULL for a switch */
+    const value_kind *kind;  /* NULL for a switch, whose field is a bool */
+    size_t offset;           /* of its field in the settings */
+    const char *help;
+    const char *short_name; /* "-o", or NULL */
+} option;
+
+/* A table, and the struct that its options fill. */
+typedef struct option_group {
+    const option *options;
+    void *settings;
+} option_group;
+
+typedef struct argument_list {
+    char **items;
+    int count;
+} argument_list;
+
+typedef enum parse_outcome {
+    PARSE_OK,
+    PARSE_HELP,   /* --help was asked for */
+    PARSE_REFUSED /* and reported */
+} parse_outcome;
+
+bool is_help_option(const char *argument);
+
+/* Fills the groups' settings, and leaves only the file names in `arguments`. */
+parse_outcome parse_options(const char *command_name, const option_group *groups, int group_count,
+                            argument_list *arguments);
+
+#endif

@@ -1,0 +1,21 @@
+/* Messages on standard error. */
+#ifndef WPX_CLI_REPORT_H
+#define WPX_CLI_REPORT_H
+
+#include <stdbool.h>
+#include <warpix/base.h>
+
+enum {
+    EXIT_ERROR = 2
+};
+
+/* Prints "warpix: " and one line. */
+void report(const char *format, ...) __attribute__((format(printf, 1, 2)));
+
+/* Reports and yields false. A macro, so that analysers see the value. */
+#define REFUSE(...) (report(__VA_ARGS__), false)
+
+/* Whether a library call succeeded. If not, its message is reported. */
+bool succeeded(wpx_status status);
+
+#endif

@@ -1,0 +1,17 @@
+/* The times that --verbose prints. */
+#ifndef WPX_CLI_STOPWATCH_H
+#define WPX_CLI_STOPWATCH_H
+
+#include <stdbool.h>
+
+typedef struct stopwatch {
+    double started_ms;
+    bool verbose;
+} stopwatch;
+
+stopwatch start_stopwatch(bool verbose);
+
+/* Prints the time since the start or the last lap, if verbose. `detail` may be "". */
+void report_lap(stopwatch *watch, const char *stage, const char *detail);
+
+#endif
