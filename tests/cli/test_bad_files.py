@@ -1,0 +1,109 @@
+"""Truncated, corrupt and oversized files are refused with a message."""
+
+import io
+import struct
+import zlib
+from pathlib import Path
+
+import pytest
+from pictures import noise
+from PIL import Image
+
+
+def encode(image_format, mode="RGB", **options):
+    stream = io.BytesIO()
+    Image.fromarray(noise()).convert(mode).save(stream, image_format, **options)
+    return stream.getvalue()
+
+
+def chunk(kind, data):
+    return struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))
+
+
+def grey_png(width, height, *compressed_parts):
+    header = chunk(b"IHDR", struct.pack(">IIBBBBB", width, height, 8, 0, 0, 0, 0))
+    pixels = b"".join(chunk(b"IDAT", part) for part in compressed_parts)
+    return b"\x89PNG\r\n\x1a\n" + header + pixels + chunk(b"IEND", b"")
+
+
+def jpeg_claiming(width, height):
+    data = encode("JPEG")
+    at = data.index(b"\xff\xc0") + 5
+    return data[:at] + struct.pack(">HH", height, width) + data[at + 4 :]
+
+
+def flip_byte(data, at):
+    changed = bytearray(data)
+    changed[at] ^= 0xFF
+    return bytes(changed)
+
+
+def refusal(warpix, data):
+    Path("bad").write_bytes(data)
+    message = warpix.refuse("copy", "bad", "-o", "out.png")
+    assert message.startswith("warpix: bad: ")
+    return message
+
+
+SOUND = {
+    "png": encode("PNG"),
+    "jpeg": encode("JPEG"),
+    "progressive": encode("JPEG", progressive=True),
+    "pbm": encode("PPM", "1"),
+    "ppm": encode("PPM"),
+    "pfm": encode("PPM", "F"),
+    "pam": b"P7\nWIDTH 8\nHEIGHT 8\nDEPTH 2\nMAXVAL 65535\nENDHDR\n" + bytes(256),
+    "plain pbm": b"P1\n8 8\n" + b" 1" * 64,
+    "plain pgm": b"P2\n8 8\n255\n" + b"   7" * 64,
+}
+
+
+@pytest.mark.parametrize("kind", SOUND)
+def test_truncated(warpix, kind):
+    data = SOUND[kind]
+    Path("whole").write_bytes(data)
+    warpix.run("info", "whole")
+    for length in [4, 9, 30, len(data) // 2, len(data) - 2, len(data) - 1]:
+        assert "truncated" in refusal(warpix, data[:length])
+
+
+ONE_PIXEL = zlib.compress(b"\0\0")
+PAM = b"P7\nWIDTH 1\nHEIGHT 1\nMAXVAL 255\n"
+
+REFUSED = {
+    "empty": (b"", "empty"),
+    "text": (b"hello, world", "not PNG, JPEG, Netpbm or PFM"),
+    "tiff": (encode("TIFF"), "TIFF is not supported"),
+    "bigtiff": (b"MM\0+\0\x08\0\0", "TIFF is not supported"),
+    "png pixels": (flip_byte(SOUND["png"], 500), "cannot decode PNG"),
+    "png crc": (flip_byte(SOUND["png"], -13), "CRC"),
+    "png adler": (grey_png(1, 1, ONE_PIXEL[:-4], b"\0\0\0\0"), "incorrect data check"),
+    "png short": (grey_png(1, 2, ONE_PIXEL), "Not enough image data"),
+    "png huge": (grey_png(32769, 32768, ONE_PIXEL), "32769x32768 pixels, and the limit"),
+    "png hollow": (grey_png(30000, 30000, ONE_PIXEL), "cannot hold 30000x30000"),
+    "jpeg gap": (SOUND["jpeg"][:-200] + b"\xff\xd9", "premature end"),
+    "jpeg short": (jpeg_claiming(37, 500), "premature end"),
+    "jpeg huge": (jpeg_claiming(60000, 60000), "60000x60000 pixels, and the limit"),
+    "pgm huge": (b"P5 4294967295 4294967295 255\n", "limit"),
+    "pgm overflow": (b"P5 18446744073709551617 1 255\n\0", "the width is '1844"),
+    "ppm hollow": (b"P6 30000 30000 65535\n\0", "need 5400000000 bytes"),
+    "plain hollow": (b"P3 30000 30000 255\n0", "need 5399999999 bytes"),
+    "zero width": (b"P5 0 1 255\n", "0x1"),
+    "negative": (b"P5 1 -1 255\n\0", "the height is '-1'"),
+    "maxval 0": (b"P5 1 1 0\n\0", "maxval is 0"),
+    "maxval large": (b"P5 1 1 65536\n\0\0", "maxval is 65536"),
+    "above maxval": (b"P5 1 1 9\n\x0a", "10, above the maxval 9"),
+    "binary sample": (b"P2 1 1 9\n\x1b\xff", "a sample is '??'"),
+    "bit": (b"P1 1 1\n2", "not 0 or 1"),
+    "scale 0": (b"Pf 1 1 0.0\n\0\0\0\0", "the scale is '0.0'"),
+    "scale word": (b"Pf 1 1 1x\n\0\0\0\0", "the scale is '1x'"),
+    "pam depth": (PAM + b"DEPTH 5\nENDHDR\n\0\0\0\0\0", "depth is 5"),
+    "pam key": (PAM + b"DEEP 1\nENDHDR\n\0", "'DEEP'"),
+    "pam cmyk": (PAM + b"DEPTH 4\nTUPLTYPE CMYK\nENDHDR\n\0\0\0\0", "CMYK is not supported"),
+}
+
+
+@pytest.mark.parametrize("case", REFUSED)
+def test_refused(warpix, case):
+    data, words = REFUSED[case]
+    assert words in refusal(warpix, data)

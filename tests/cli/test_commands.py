@@ -1,0 +1,129 @@
+"""copy, info, help, and the messages for wrong arguments."""
+
+import re
+import shlex
+from pathlib import Path
+
+import numpy as np
+import pytest
+from pictures import assert_same, noise, read_pam, write_pam, write_with_opencv
+
+
+def test_crop(warpix, device):
+    pixels = noise(3, np.uint16)
+    write_pam("in.pam", pixels)
+    warpix.run("copy", "--crop", "5,3,32,20", "--device", device, "in.pam", "-o", "out.pam")
+    assert_same(read_pam("out.pam"), pixels[3:, 5:])
+
+
+def test_double_dash_ends_options(warpix):
+    write_pam("--help", noise())
+    warpix.run("copy", "--output", "-out.pam", "--", "--help")
+    assert_same(read_pam("-out.pam"), noise())
+
+
+def test_names_are_not_format_strings(warpix):
+    write_pam("%s%n.pam", noise(4))
+    assert "%n%d.jpg: " in warpix.run("copy", "%s%n.pam", "-o", "%n%d.jpg").stderr
+    assert Path("%n%d.jpg").exists()
+    assert "%n%s: " in warpix.refuse("info", "%n%s")
+
+
+def test_info_describes_files_and_goes_on_after_a_bad_one(warpix):
+    write_with_opencv("a.png", noise(4, np.uint16))
+    write_with_opencv("b.jpg", noise(1))
+    done = warpix.run("info", "a.png", "missing.png", "b.jpg", status=2)
+    assert done.stdout == "a.png: PNG, 37x23, u16x4\nb.jpg: JPEG, 37x23, u8x1\n"
+    assert done.stderr == "warpix: missing.png: cannot read: No such file or directory\n"
+
+
+def test_info_describes_the_machine(warpix, machine_lines):
+    version, cpu, *gpus = machine_lines
+    assert re.fullmatch(r"warpix \d+\.\d+\.\d+", version)
+    assert warpix.run("--version").stdout == version + "\n"
+    assert cpu.startswith("CPU, ")
+    assert re.match(r"GPU 0, |No GPU: \w|Cannot use GPU 0: \w", gpus[0])
+
+
+def test_no_arguments_is_an_error_that_shows_the_help(warpix):
+    assert warpix.run(status=2).stderr == warpix.run("--help").stdout
+
+
+@pytest.mark.parametrize("command", ["blur", "copy", "info"])
+def test_help_has_an_example_that_works(warpix, command):
+    assert f"\n  {command} " in warpix.run("-h").stdout
+    text = warpix.run(command, "--help").stdout
+    assert max(map(len, text.splitlines())) <= 80
+    write_with_opencv("photo.jpg", noise(width=800, height=600))
+    example = text.split("Example:")[1].split()
+    assert example[:2] == ["warpix", command]
+    warpix.run(*example[1:])
+
+
+@pytest.mark.parametrize("command", ["blur", "copy"])
+def test_the_manual_has_every_option(warpix, command):
+    manual = (Path(__file__).parents[2] / "docs" / "command-line.md").read_text()
+    option = re.compile(r"--[a-z-]+")
+    assert set(option.findall(warpix.run(command, "--help").stdout)) <= set(option.findall(manual))
+
+
+BAD_VALUES = {
+    "blur --sigma": ["", "2x", "2 ", " 2", "1,5", "-1", "nan", "inf", "1e999", "1e-999", "0x2"],
+    "blur --size": ["4", "-3", "4097", "3.0", "1e1", "4294967299", "9" * 400],
+    "blur --border": ["mirror", "reflect1"],
+    "blur --border-value": ["1,", ",1", "1,,2", "1,2,3,4,5", "red"],
+    "copy --crop": ["1,2,3", "1,2,3,4,5", "-1,0,2,2", "0,0,0,2", "0,0,2,0", "0,0,2147483648,1"],
+    "copy --device": ["gpu", "cuda:", "cuda:-1", "cuda:0x", "cuda0", "cpu:0"],
+    "copy --threads": ["0", "1025", "two"],
+    "copy --quality": ["0", "101", "90%"],
+    "copy --output": [""],
+}
+
+
+@pytest.mark.parametrize("start", BAD_VALUES)
+def test_bad_values_are_named(warpix, start):
+    command, option = start.split()
+    for value in BAD_VALUES[start]:
+        message = warpix.refuse(command, option, value, "in.pam", "-o", "out.jpg")
+        assert message.startswith(f"warpix: {option} is '{value}': give ")
+
+
+CONSTANT = "blur in.pam -o out.png --sigma 1 --border constant --border-value"
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        ("blurr in.pam", ["'blurr' is not a command", "--help"]),
+        ("blur --sig=2 in.pam -o out.png", ["no option '--sig'", "warpix blur --help"]),
+        ("info --sigma 2", ["no option '--sigma'"]),
+        ("blur in.pam -o out.png --sigma", ["--sigma needs a value"]),
+        ("blur --sigma 1 --precise=no in.pam -o out.png", ["--precise takes no value"]),
+        ("blur in.pam -o out.png", ["--sigma", "--size"]),
+        ("blur --sigma 0 in.pam -o out.png", ["above 0"]),
+        ("blur --sigma-x 2 in.pam -o out.png", ["--sigma-y", "--size-y 1"]),
+        ("blur --sigma 1 --sigma-y 1e300 in.pam -o out.png", ["--sigma-y is 1e+300", "4095"]),
+        ("blur --sigma 1 --border-value 9 in.pam -o out.png", ["'9'", "--border constant"]),
+        (f"{CONSTANT} 1,2", ["--border-value is '1,2'", "3 channels"]),
+        (f"{CONSTANT} 256", ["--border-value is '256'", "0 to 255"]),
+        (f"{CONSTANT} 1,-1,1", ["'1,-1,1'", "0 to 255"]),
+        (f"{CONSTANT} 0.5", ["'0.5'", "whole numbers"]),
+        ("copy --crop 5,0,33,1 in.pam -o out.png", ["--crop is '5,0,33,1'", "37x23"]),
+        ("copy --crop 0,2147483647,1,2147483647 in.pam -o out.png", ["--crop", "37x23"]),
+        ("copy -o out.png", ["needs an input"]),
+        ("copy in.pam", ["-o FILE"]),
+        ("copy in.pam out.png", ["'out.png'", "-o"]),
+        ("copy --quality 80 in.pam -o out.png", ["out.png", "quality is 80", ".jpg"]),
+        ("copy in.pam -o out.gif", ["out.gif", ".png"]),
+        ("copy in.pam -o out", ["out: ", ".png"]),
+        ("copy in.pam -o out.TIF", ["out.TIF", "TIFF is not supported"]),
+        ("copy in.pam -o .", ["folder"]),
+        ("copy in.pam -o no/out.png", ["no/out.png", "No such file"]),
+        ("copy . -o out.png", ["Is a directory"]),
+    ],
+)
+def test_mistakes_are_explained(warpix, arguments, words):
+    write_pam("in.pam", noise())
+    message = warpix.refuse(*shlex.split(arguments))
+    for word in words:
+        assert word in message
