@@ -1,0 +1,22 @@
+# The libraries, headers, CMake package and pkg-config file.
+include(CMakePackageConfigHelpers)
+set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/warpix)
+
+install(TARGETS warpix warpix_static EXPORT warpix)
+install(DIRECTORY include/warpix TYPE INCLUDE)
+install(EXPORT warpix NAMESPACE warpix:: FILE warpix-targets.cmake DESTINATION ${package_dir})
+
+configure_file(cmake/warpix-config.cmake.in warpix-config.cmake @ONLY)
+write_basic_package_version_file(warpix-config-version.cmake COMPATIBILITY AnyNewerVersion)
+install(FILES ${PROJECT_BINARY_DIR}/warpix-config.cmake
+              ${PROJECT_BINARY_DIR}/warpix-config-version.cmake DESTINATION ${package_dir})
+
+# Paths are relative to the file, because `cmake --install --prefix` can still move them.
+set(pkgconfig_dir ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig)
+file(RELATIVE_PATH pkgconfig_to_include ${pkgconfig_dir} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
+set(private_libraries "${OpenMP_C_FLAGS} -lm")
+if(WARPIX_HAS_CUDA)
+  string(APPEND private_libraries " -L${CUDAToolkit_LIBRARY_DIR} -lcudart_static -ldl -lrt")
+endif()
+configure_file(cmake/warpix.pc.in warpix.pc @ONLY)
+install(FILES ${PROJECT_BINARY_DIR}/warpix.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)

@@ -1,0 +1,58 @@
+/* Version, statuses and the conventions that every parameter struct follows. */
+#ifndef WARPIX_BASE_H
+#define WARPIX_BASE_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#define WPX_VERSION_MAJOR 0
+#define WPX_VERSION_MINOR 1
+#define WPX_VERSION_PATCH 0
+
+#ifdef __cplusplus
+#define WPX_API extern "C" __attribute__((visibility("default")))
+#else
+#define WPX_API __attribute__((visibility("default")))
+#endif
+
+/* Starts every parameter struct:  wpx_blur_params p = {WPX_PARAMS_INIT(blur), .sigma = 2};
+ * Fields left out are zero, which selects their default. The structs grow only at the end, and the
+ * recorded size lets a later library run a program built today. */
+#define WPX_PARAMS_INIT(name) .struct_size = sizeof(wpx_##name##_params)
+
+/* Later releases may add statuses: treat every value but WPX_OK as a failure. */
+typedef enum wpx_status {
+    WPX_OK = 0,
+    WPX_ERROR_ARGUMENT = 1,      /* NULL, NaN, or outside the documented range */
+    WPX_ERROR_MISMATCH = 2,      /* sizes or formats that must agree do not */
+    WPX_ERROR_BOUNDS = 3,        /* a short pitch, or a view that leaves its buffer */
+    WPX_ERROR_LOCATION = 4,      /* memory that this context cannot reach */
+    WPX_ERROR_OVERLAP = 5,       /* source and destination share bytes */
+    WPX_ERROR_OUT_OF_MEMORY = 6, /* on the host or the GPU */
+    WPX_ERROR_UNAVAILABLE = 7,   /* no CUDA build, driver, GPU or code for it; CUDA after fork */
+    WPX_ERROR_CAPTURE = 8,       /* the call cannot be recorded in a CUDA graph */
+    WPX_ERROR_CUDA = 9,          /* any other failure that CUDA reported */
+    WPX_ERROR_FILE = 10          /* a file that cannot be read, understood or written */
+} wpx_status;
+
+/* What a filter sees beyond the edge of a row abcd. The names are OpenCV's. */
+typedef enum wpx_border {
+    WPX_BORDER_DEFAULT = 0,    /* stated by each operation */
+    WPX_BORDER_CONSTANT = 1,   /* vv abcd vv */
+    WPX_BORDER_REPLICATE = 2,  /* aa abcd dd */
+    WPX_BORDER_REFLECT = 3,    /* ba abcd dc */
+    WPX_BORDER_REFLECT101 = 4, /* cb abcd cb */
+    WPX_BORDER_WRAP = 5        /* cd abcd ab */
+} wpx_border;
+
+/* The running library's version, such as "0.1.0". */
+WPX_API const char *wpx_version(void);
+
+/* The message of this thread's latest failure, or "" if it has had none. Successful calls leave it
+ * alone; the text is valid until the thread's next failure. */
+WPX_API const char *wpx_last_error(void);
+
+/* The status as it is spelled in C, such as "WPX_ERROR_BOUNDS". Never NULL. */
+WPX_API const char *wpx_status_name(wpx_status status);
+
+#endif

@@ -1,0 +1,19 @@
+/* warpix: image operations that give the same bytes on the CPU and on a GPU.
+ *
+ * Rules that hold for every function:
+ * - Source first, then destination.
+ * - A call that is refused returns a status, sets wpx_last_error() and writes no pixel.
+ * - Nothing is printed, and nothing exits or aborts.
+ * - No argument is kept after the call returns, except the pixels that queued GPU work uses.
+ */
+#ifndef WARPIX_WARPIX_H
+#define WARPIX_WARPIX_H
+
+#include <warpix/base.h>
+#include <warpix/blur.h>
+#include <warpix/context.h>
+#include <warpix/copy.h>
+#include <warpix/image.h>
+#include <warpix/plan.h>
+
+#endif

@@ -1,0 +1,33 @@
+#ifndef WPX_CORE_CONTEXT_H
+#define WPX_CORE_CONTEXT_H
+
+#include "core/path.h"
+#include "cuda/gpu.h"
+
+enum {
+    WPX_KERNEL_NAME_BYTES = 48
+};
+
+struct wpx_context {
+    wpx_device device; /* never WPX_DEVICE_DEFAULT */
+    wpx_path path;     /* the best that operations may take */
+    int32_t threads;
+    wpx_gpu gpu;
+    char description[128];
+    char last_kernel[WPX_KERNEL_NAME_BYTES];
+};
+
+static inline bool wpx_on_gpu(const wpx_context *context) {
+    return context->device == WPX_DEVICE_CUDA;
+}
+
+/* Brackets every call that takes a context: checks it, and makes its GPU, if any, current. */
+wpx_status wpx_context_enter(const char *operation, const wpx_context *context,
+                             wpx_gpu_scope *scope);
+void wpx_context_leave(const wpx_context *context, wpx_gpu_scope *scope);
+
+/* Refuses, without harming the capture, what a CUDA graph cannot record. */
+wpx_status wpx_refuse_in_capture(const char *operation, const wpx_context *context,
+                                 const char *reason_and_cure);
+
+#endif

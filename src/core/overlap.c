@@ -1,0 +1,40 @@
+/* Whether two views share a byte. */
+#include <inttypes.h>
+
+#include "core/error.h"
+#include "core/validate.h"
+
+/* The rows of a whole batch, numbered through, lie at rising addresses. */
+static int64_t row_count(const wpx_view *view) {
+    return view->count * view->first.height;
+}
+
+static uintptr_t row_start(const wpx_view *view, int64_t row) {
+    const wpx_frame *frame = &view->first;
+    return (uintptr_t)frame->data + row / frame->height * view->stride +
+           row % frame->height * frame->pitch;
+}
+
+static uintptr_t row_end(const wpx_view *view, int64_t row) {
+    return row_start(view, row) + wpx_row_bytes(&view->first);
+}
+
+wpx_status wpx_check_disjoint(const char *operation, const wpx_view *src, const wpx_view *dst) {
+    if (row_end(src, row_count(src) - 1) <= row_start(dst, 0) ||
+        row_end(dst, row_count(dst) - 1) <= row_start(src, 0))
+        return WPX_OK;
+
+    for (int64_t src_row = 0, dst_row = 0; src_row < row_count(src) && dst_row < row_count(dst);) {
+        if (row_end(src, src_row) <= row_start(dst, dst_row))
+            src_row++;
+        else if (row_end(dst, dst_row) <= row_start(src, src_row))
+            dst_row++;
+        else
+            return WPX_FAIL(WPX_ERROR_OVERLAP,
+                            "%s: src (%p) and dst (%p) overlap, from src's row %" PRId64
+                            ", so pixels would be overwritten before they are read: give dst "
+                            "memory of its own",
+                            operation, (void *)src->first.data, (void *)dst->first.data, src_row);
+    }
+    return WPX_OK;
+}

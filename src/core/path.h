@@ -1,0 +1,23 @@
+/* The code paths, and the cap that WARPIX_MAX_PATH puts on them. */
+#ifndef WPX_CORE_PATH_H
+#define WPX_CORE_PATH_H
+
+#include <warpix/context.h>
+
+/* Within a device, a later path is a faster one. */
+typedef enum wpx_path {
+    WPX_PATH_REFERENCE,
+    WPX_PATH_NEON,
+    WPX_PATH_AVX2,
+    WPX_PATH_CUDA_TWO_PASS,
+    WPX_PATH_CUDA_FUSED,
+    WPX_PATH_CUDA_TENSOR,
+    WPX_PATH_COUNT
+} wpx_path;
+
+const char *wpx_path_name(wpx_path path);
+
+/* The best path for `device` that this machine has and WARPIX_MAX_PATH allows. */
+wpx_status wpx_best_path(wpx_device device, wpx_path *path);
+
+#endif

@@ -1,0 +1,250 @@
+#include "core/validate.h"
+
+#include <inttypes.h>
+
+#include "core/error.h"
+
+const char *wpx_memory_name(wpx_memory memory) {
+    static const char *const names[] = {"unknown", "pageable host", "pinned",
+                                        "mapped",  "managed",       "device"};
+    return names[memory];
+}
+
+static int64_t batch_count(const wpx_image *image) {
+    return WPX_MAX(image->batch_count, 1);
+}
+
+wpx_status wpx_check_shape(const char *operation, const char *name, int64_t width, int64_t height,
+                           wpx_format format) {
+    int32_t pixel_bytes = wpx_format_pixel_bytes(format);
+    if (!pixel_bytes)
+        return WPX_FAIL(WPX_ERROR_ARGUMENT,
+                        "%s: %s's format is %d: use one of WPX_U8C1 to WPX_F32C4, not a channel "
+                        "count or another library's code",
+                        operation, name, format);
+    if (width < 1 || width > WPX_MAX_ROW_BYTES / pixel_bytes)
+        return WPX_FAIL(WPX_ERROR_ARGUMENT,
+                        "%s: %s's width is %" PRId64 ": for %s, use 1 to %d pixels", operation,
+                        name, width, wpx_format_name(format), WPX_MAX_ROW_BYTES / pixel_bytes);
+    if (height < 1 || height > WPX_MAX_HEIGHT)
+        return WPX_FAIL(WPX_ERROR_ARGUMENT, "%s: %s's height is %" PRId64 ": use 1 to %d rows",
+                        operation, name, height, WPX_MAX_HEIGHT);
+    return WPX_OK;
+}
+
+wpx_status wpx_check_described(const char *operation, const char *name, const wpx_image *image) {
+    if (!image)
+        return WPX_FAIL(WPX_ERROR_ARGUMENT, "%s: %s is NULL: pass the address of a wpx_image",
+                        operation, name);
+    if (!image->data && !image->format)
+        return WPX_FAIL(WPX_ERROR_ARGUMENT,
+                        "%s: %s is empty or was freed: fill it with wpx_image_alloc or "
+                        "wpx_image_wrap, and check their status",
+                        operation, name);
+    if ((uint32_t)image->order > WPX_ORDER_BGR)
+        return WPX_FAIL(WPX_ERROR_ARGUMENT,
+                        "%s: %s's order is %d: use WPX_ORDER_RGB, WPX_ORDER_BGR or 0", operation,
+                        name, image->order);
+    return wpx_check_shape(operation, name, image->width, image->height, image->format);
+}
+
+static wpx_status refuse_pitch(const char *operation, const char *name, const wpx_image *image,
+                               int64_t row_bytes) {
+    int64_t pitch = image->pitch;
+    if (pitch < image->width)
+        return WPX_FAIL(WPX_ERROR_BOUNDS,
+                        "%s: %s's pitch is %" PRId64 ", but a row of %d %s pixels takes %" PRId64
+                        " bytes: give the bytes from the start of a row to the start of the next%s",
+                        operation, name, pitch, image->width, wpx_format_name(image->format),
+                        row_bytes, pitch < 0 ? ", and flip a bottom-up image first" : "");
+
+    int64_t unit_bytes = wpx_sample_bytes(wpx_format_type(image->format));
+    bool in_samples = wpx_format_channels(image->format) > 1 && pitch * unit_bytes >= row_bytes;
+    if (!in_samples)
+        unit_bytes = wpx_format_pixel_bytes(image->format);
+    return WPX_FAIL(WPX_ERROR_BOUNDS,
+                    "%s: %s's pitch is %" PRId64 ", but a row of %d %s pixels takes %" PRId64
+                    " bytes. It looks like %s rather than bytes: if so, pass %" PRId64,
+                    operation, name, pitch, image->width, wpx_format_name(image->format), row_bytes,
+                    in_samples ? "samples" : "pixels", pitch * unit_bytes);
+}
+
+/* *span = (count - 1) * step + last, unless that overflows. */
+static bool span_of(int64_t count, int64_t step, int64_t last, int64_t *span) {
+    return !__builtin_mul_overflow(count - 1, step, span) &&
+           !__builtin_add_overflow(*span, last, span);
+}
+
+wpx_status wpx_check_layout(const char *operation, const char *name, const wpx_image *image,
+                            uint64_t *span) {
+    int64_t row_bytes = (int64_t)image->width * wpx_format_pixel_bytes(image->format);
+    if (image->pitch < row_bytes)
+        return refuse_pitch(operation, name, image, row_bytes);
+    int64_t one;
+    if (!span_of(image->height, image->pitch, row_bytes, &one))
+        return WPX_FAIL(WPX_ERROR_BOUNDS,
+                        "%s: %s's pitch is %" PRId64 ", and %d such rows overflow 64 bits: give "
+                        "the bytes from the start of a row to the start of the next",
+                        operation, name, image->pitch, image->height);
+
+    int64_t all;
+    if (image->batch_count < 0)
+        return WPX_FAIL(WPX_ERROR_ARGUMENT,
+                        "%s: %s's batch_count is %" PRId64 ": use 1 or more, or 0 for one image",
+                        operation, name, image->batch_count);
+    if ((image->batch_count > 1 && image->batch_stride < one) ||
+        !span_of(batch_count(image), image->batch_stride, one, &all))
+        return WPX_FAIL(WPX_ERROR_BOUNDS,
+                        "%s: %s's batch_stride is %" PRId64 " for %" PRId64 " images of %" PRId64
+                        " bytes: give the bytes from the start of one to the start of the next",
+                        operation, name, image->batch_stride, image->batch_count, one);
+    *span = (uint64_t)all;
+    return WPX_OK;
+}
+
+static wpx_status refuse_overrun(const char *operation, const char *name, const wpx_image *image,
+                                 uint64_t span, const char *whose, uint64_t available) {
+    return WPX_FAIL(
+        WPX_ERROR_BOUNDS,
+        "%s: %s runs past its allocation: %s%dx%d %s with pitch %" PRId64 " needs %" PRIu64
+        " bytes, but %s %" PRIu64 ": check the size, format and pitch, or allocate more",
+        operation, name, image->batch_count > 1 ? "a batch of " : "", image->width, image->height,
+        wpx_format_name(image->format), image->pitch, span, whose, available);
+}
+
+/* Pinned, mapped and managed memory serve both sides, so any claim about them is harmless. */
+static wpx_status check_claim(const char *operation, const char *name, const wpx_image *image,
+                              const wpx_location *location) {
+    wpx_memory claim = image->memory;
+    if ((uint32_t)claim > WPX_MEMORY_DEVICE)
+        return WPX_FAIL(WPX_ERROR_ARGUMENT,
+                        "%s: %s's memory is %d: use a WPX_MEMORY_ value, such as WPX_MEMORY_AUTO",
+                        operation, name, claim);
+    if (claim == WPX_MEMORY_AUTO || claim == location->memory)
+        return WPX_OK;
+    if (location->memory == WPX_MEMORY_HOST)
+        return WPX_FAIL(WPX_ERROR_LOCATION,
+                        "%s: %s is said to be %s memory, but CUDA does not know %p: it is pageable "
+                        "host memory, or was freed. Wrap host memory as WPX_MEMORY_HOST and move "
+                        "it with wpx_copy",
+                        operation, name, wpx_memory_name(claim), image->data);
+    if (location->memory == WPX_MEMORY_DEVICE)
+        return WPX_FAIL(WPX_ERROR_LOCATION,
+                        "%s: %s is said to be %s memory, but %p is device memory of GPU %d: wrap "
+                        "it as WPX_MEMORY_AUTO",
+                        operation, name, wpx_memory_name(claim), image->data, location->gpu);
+    return WPX_OK;
+}
+
+static wpx_status check_and_measure(const char *operation, const char *name, const wpx_image *image,
+                                    wpx_location *location, uint64_t *span) {
+    WPX_TRY(wpx_check_described(operation, name, image));
+    if (!image->data)
+        return WPX_FAIL(WPX_ERROR_ARGUMENT,
+                        "%s: %s's data is NULL: check that its allocation succeeded", operation,
+                        name);
+    for (size_t i = 0; i < sizeof image->reserved / sizeof *image->reserved; i++)
+        if (image->reserved[i])
+            return WPX_FAIL(WPX_ERROR_ARGUMENT,
+                            "%s: %s's reserved[%zu] is %" PRIu64 ", not 0: fill the struct with "
+                            "wpx_image_wrap or wpx_image_alloc",
+                            operation, name, i, image->reserved[i]);
+    WPX_TRY(wpx_check_layout(operation, name, image, span));
+    uint64_t stated = WPX_MIN(image->bytes, UINTPTR_MAX - (uintptr_t)image->data);
+    if (*span > stated)
+        return refuse_overrun(operation, name, image, *span, "its byte count is", stated);
+
+    *location = wpx_gpu_locate(image->data, *span);
+    WPX_TRY(check_claim(operation, name, image, location));
+    /* A host buffer may be pinned only in part, which limits the GPU but not the CPU. */
+    if (*span > location->bytes && location->memory != WPX_MEMORY_PINNED)
+        return refuse_overrun(operation, name, image, *span, "CUDA's allocation ends after",
+                              location->bytes);
+    return WPX_OK;
+}
+
+wpx_status wpx_check_image(const char *operation, const char *name, const wpx_image *image,
+                           wpx_location *location) {
+    uint64_t span;
+    return check_and_measure(operation, name, image, location, &span);
+}
+
+static wpx_status check_gpu_reaches(const char *operation, const char *name, int32_t gpu,
+                                    const wpx_location *location) {
+    if (!location->gpu_address)
+        return WPX_FAIL(WPX_ERROR_LOCATION,
+                        "%s: %s is %s memory, which GPU %d cannot reach: allocate a "
+                        "WPX_MEMORY_DEVICE image and copy with wpx_copy, or use a CPU context",
+                        operation, name, wpx_memory_name(location->memory), gpu);
+    if (location->memory == WPX_MEMORY_DEVICE && location->gpu != gpu)
+        return WPX_FAIL(WPX_ERROR_LOCATION,
+                        "%s: %s is on GPU %d, but the context runs on GPU %d: copy it with "
+                        "wpx_copy, or use a context for GPU %d",
+                        operation, name, location->gpu, gpu, location->gpu);
+    return WPX_OK;
+}
+
+wpx_status wpx_resolve_view(const char *operation, const char *name, const wpx_context *context,
+                            const wpx_image *image, wpx_access access, wpx_view *view) {
+    wpx_location location;
+    uint64_t span;
+    WPX_TRY(check_and_measure(operation, name, image, &location, &span));
+
+    uint8_t *address = location.cpu_address;
+    if (!wpx_on_gpu(context)) {
+        if (!address)
+            return WPX_FAIL(WPX_ERROR_LOCATION,
+                            "%s: %s is device memory of GPU %d, which a CPU context cannot reach: "
+                            "use a CUDA context, whose wpx_copy can also bring it to the host",
+                            operation, name, location.gpu);
+    } else {
+        if (access == WPX_ACCESS_KERNEL)
+            WPX_TRY(check_gpu_reaches(operation, name, context->gpu.ordinal, &location));
+        if (span > location.bytes)
+            return refuse_overrun(operation, name, image, span, "the pinned range ends after",
+                                  location.bytes);
+        if (access == WPX_ACCESS_KERNEL || !address)
+            address = location.gpu_address;
+    }
+    *view =
+        (wpx_view){.first = {address, image->pitch, image->width, image->height,
+                             wpx_format_channels(image->format), wpx_format_type(image->format)},
+                   .count = batch_count(image),
+                   .stride = image->batch_stride,
+                   .memory = location.memory};
+    return WPX_OK;
+}
+
+wpx_status wpx_check_same_size(const char *operation, const wpx_image *src, const wpx_image *dst) {
+    if (src->width != dst->width || src->height != dst->height) {
+        bool exchanged = src->width == dst->height && src->height == dst->width;
+        return WPX_FAIL(WPX_ERROR_MISMATCH, "%s: src is %dx%d but dst is %dx%d: %s", operation,
+                        src->width, src->height, dst->width, dst->height,
+                        exchanged ? "width and height look exchanged; width comes first"
+                                  : "give dst the same size, or crop one with wpx_image_crop");
+    }
+    if (batch_count(src) != batch_count(dst))
+        return WPX_FAIL(WPX_ERROR_MISMATCH,
+                        "%s: src's batch_count is %" PRId64 " but dst's is %" PRId64
+                        ": give both as many images",
+                        operation, src->batch_count, dst->batch_count);
+    return WPX_OK;
+}
+
+wpx_status wpx_check_same_format(const char *operation, const wpx_image *src,
+                                 const wpx_image *dst) {
+    if (src->format != dst->format)
+        return WPX_FAIL(WPX_ERROR_MISMATCH, "%s: src is %s but dst is %s: give dst the same format",
+                        operation, wpx_format_name(src->format), wpx_format_name(dst->format));
+    return wpx_check_same_order(operation, src, dst);
+}
+
+wpx_status wpx_check_same_order(const char *operation, const wpx_image *src, const wpx_image *dst) {
+    if (src->order && dst->order && src->order != dst->order)
+        return WPX_FAIL(WPX_ERROR_MISMATCH,
+                        "%s: src's order is %s but dst's is %s, and this operation moves no "
+                        "channel: give dst the same order",
+                        operation, src->order == WPX_ORDER_RGB ? "RGB" : "BGR",
+                        dst->order == WPX_ORDER_RGB ? "RGB" : "BGR");
+    return WPX_OK;
+}

@@ -1,0 +1,58 @@
+/* The checks on images that stand in front of every back end. `name` is the argument's. */
+#ifndef WPX_CORE_VALIDATE_H
+#define WPX_CORE_VALIDATE_H
+
+#include "core/context.h"
+
+/* A view that has passed every check. */
+typedef struct wpx_view {
+    wpx_frame first;
+    int64_t count; /* at least 1 */
+    int64_t stride;
+    wpx_memory memory;
+} wpx_view;
+
+static inline wpx_frame wpx_view_frame(const wpx_view *view, int64_t index) {
+    wpx_frame frame = view->first;
+    frame.data += index * view->stride;
+    return frame;
+}
+
+/* Takes 64-bit values, so that nothing is cut short before it is judged. */
+wpx_status wpx_check_shape(const char *operation, const char *name, int64_t width, int64_t height,
+                           wpx_format format);
+
+/* Only that `image` is there and has a valid size and format. */
+wpx_status wpx_check_described(const char *operation, const char *name, const wpx_image *image);
+
+/* The pitch and batch of an image whose shape is valid. *span runs from its first byte to its
+ * last. */
+wpx_status wpx_check_layout(const char *operation, const char *name, const wpx_image *image,
+                            uint64_t *span);
+
+/* Everything that needs no context: shape, layout, bounds, and that `memory` is true. */
+wpx_status wpx_check_image(const char *operation, const char *name, const wpx_image *image,
+                           wpx_location *location);
+
+typedef enum wpx_access {
+    WPX_ACCESS_KERNEL, /* the context's own processor reads or writes it */
+    WPX_ACCESS_COPY    /* CUDA's copies reach pageable memory and other GPUs too */
+} wpx_access;
+
+/* wpx_check_image, and that the context, which has been entered, can reach the pixels. */
+wpx_status wpx_resolve_view(const char *operation, const char *name, const wpx_context *context,
+                            const wpx_image *image, wpx_access access, wpx_view *view);
+
+/* Equal width, height and batch count. */
+wpx_status wpx_check_same_size(const char *operation, const wpx_image *src, const wpx_image *dst);
+/* Equal channel order, where both state one. */
+wpx_status wpx_check_same_order(const char *operation, const wpx_image *src, const wpx_image *dst);
+/* Equal format, and the above. */
+wpx_status wpx_check_same_format(const char *operation, const wpx_image *src, const wpx_image *dst);
+
+/* Exact: views whose rows interleave without touching, like two halves of a picture, pass. */
+wpx_status wpx_check_disjoint(const char *operation, const wpx_view *src, const wpx_view *dst);
+
+const char *wpx_memory_name(wpx_memory memory);
+
+#endif

@@ -1,0 +1,22 @@
+#include "cpu/features.h"
+
+#ifdef __aarch64__
+#include <sys/auxv.h>
+#endif
+
+bool wpx_cpu_has_avx2(void) {
+#if defined(WPX_HAS_SIMD) && defined(__x86_64__)
+    __builtin_cpu_init();
+    return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma");
+#else
+    return false;
+#endif
+}
+
+bool wpx_cpu_has_neon(void) {
+#if defined(WPX_HAS_SIMD) && defined(__aarch64__)
+    return getauxval(AT_HWCAP) & HWCAP_ASIMD;
+#else
+    return false;
+#endif
+}

@@ -1,0 +1,10 @@
+/* Instruction sets that this processor has and this build holds code for. */
+#ifndef WPX_CPU_FEATURES_H
+#define WPX_CPU_FEATURES_H
+
+#include <stdbool.h>
+
+bool wpx_cpu_has_avx2(void);
+bool wpx_cpu_has_neon(void);
+
+#endif

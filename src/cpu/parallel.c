@@ -1,0 +1,59 @@
+#include "cpu/parallel.h"
+
+#include <fenv.h>
+#include <omp.h>
+#include <stdlib.h>
+#include <warpix/context.h>
+
+#include "core/error.h"
+#include "core/fork.h"
+
+enum {
+    COST_WORTH_A_THREAD = 256 * 1024,
+    BANDS_PER_THREAD = 4 /* evens out cores of unequal speed */
+};
+
+int32_t wpx_default_threads(void) {
+    return wpx_fork_depth() ? 1 : WPX_MIN(omp_get_max_threads(), WPX_MAX_THREADS);
+}
+
+/* The caller may round upwards or flush denormals, which would change our bytes. */
+static void run_in_default_environment(const wpx_row_work *work, int32_t begin, int32_t end,
+                                       void *scratch) {
+    fenv_t callers;
+    fegetenv(&callers);
+    fesetenv(FE_DFL_ENV);
+    work->run(work->job, begin, end, scratch);
+    fesetenv(&callers);
+}
+
+static int32_t useful_threads(int32_t threads, const wpx_row_work *work) {
+    if (wpx_fork_depth())
+        return 1;
+    int64_t useful = work->rows / wpx_divide_up(COST_WORTH_A_THREAD, work->row_cost);
+    return (int32_t)WPX_MAX(1, WPX_MIN(threads, useful));
+}
+
+wpx_status wpx_parallel_rows(int32_t threads, const wpx_row_work *work) {
+    threads = useful_threads(threads, work);
+    size_t stride = (size_t)wpx_round_up((int64_t)work->scratch_bytes + 1, WPX_CACHE_LINE);
+    uint8_t *scratch = aligned_alloc(WPX_CACHE_LINE, stride * threads);
+    if (!scratch)
+        return WPX_FAIL(WPX_ERROR_OUT_OF_MEMORY,
+                        "%s: no host memory for %zu bytes of scratch on each of %d threads: use "
+                        "fewer threads or a narrower image",
+                        work->operation, stride, threads);
+
+    if (threads == 1) {
+        run_in_default_environment(work, 0, work->rows, scratch);
+    } else {
+        int64_t bands = WPX_MIN(work->rows, threads * BANDS_PER_THREAD);
+#pragma omp parallel for num_threads(threads) schedule(dynamic)
+        for (int64_t band = 0; band < bands; band++)
+            run_in_default_environment(work, (int32_t)(work->rows * band / bands),
+                                       (int32_t)(work->rows * (band + 1) / bands),
+                                       scratch + stride * omp_get_thread_num());
+    }
+    free(scratch);
+    return WPX_OK;
+}

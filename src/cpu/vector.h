@@ -1,0 +1,119 @@
+/* A thin layer over AVX2 and NEON, so that each SIMD kernel is written once.
+ *
+ * `vec` is a register of any lanes and `vec_f32` one of floats. Adding, shifting and xor come from
+ * the compiler's vector types. Each instruction set supplies the rest:
+ *
+ *   vec_add_pair_u8(sum, a, b, w)   sum + w * (a + b), in u16 lanes; every byte of w is one weight,
+ *                                   at most VEC_MAX_WEIGHT_U8
+ *   vec_add_pair_s16(sum, a, b, w)  the same from s16 to s32 lanes
+ *   vec_in_order(wide)              a widened pair's lanes in memory order; until then their order
+ *                                   is the instruction set's own
+ *   vec_narrow_u32(wide)            a widened pair's u32 lanes, each below 65536, as u16 in order
+ *   vec_unzip_u32(wide)             its even u32 lanes, then its odd ones, each in order
+ *   vec_pack_u32(a, b)              two vectors in order, as one of u16; vec_pack_u16 likewise
+ *   vec_widen_u8(v), vec_widen_u16  the first lanes, as u32
+ *   vec_fma(a, b, c)                fmaf in each lane
+ *   vec_round(v, most)              half to even, clamped to [0, most]; NaN gives 0
+ */
+#ifndef WPX_CPU_VECTOR_H
+#define WPX_CPU_VECTOR_H
+
+#include <string.h>
+
+#include "pixel/sample.h"
+
+#ifdef __AVX2__
+#define VEC_BYTES 32
+#else
+#define VEC_BYTES 16
+#endif
+
+#define VEC_INLINE static inline __attribute__((always_inline))
+#define VEC_UNROLL _Pragma("GCC unroll 16")
+
+enum {
+    VEC_FLOATS = VEC_BYTES / 4,
+    VEC_MAX_WEIGHT_U8 = 64, /* AVX2 saturates a pair's product at 32767 */
+    VEC_MAX_WEIGHT_S16 = 32767
+};
+
+typedef uint32_t vec __attribute__((vector_size(VEC_BYTES)));
+typedef int32_t vec_s32 __attribute__((vector_size(VEC_BYTES)));
+typedef float vec_f32 __attribute__((vector_size(VEC_BYTES)));
+
+typedef struct vec_wide {
+    vec first;
+    vec second;
+} vec_wide;
+
+#ifdef __AVX2__
+#include "cpu/vector_avx2.h"
+#else
+#include "cpu/vector_neon.h"
+#endif
+
+VEC_INLINE vec vec_splat(uint32_t word) {
+    return (vec){0} + word;
+}
+
+VEC_INLINE vec_wide vec_wide_splat(uint32_t word) {
+    return (vec_wide){vec_splat(word), vec_splat(word)};
+}
+
+/* Touch exactly `bytes` bytes, at any alignment; one instruction where that is a constant. */
+VEC_INLINE vec vec_load(const void *from, size_t bytes) {
+    if (__builtin_constant_p(bytes) && bytes == VEC_BYTES / 4)
+        return vec_load_quarter(from);
+    if (__builtin_constant_p(bytes) && bytes == VEC_BYTES / 2)
+        return vec_load_half(from);
+    vec value = {0};
+    memcpy(&value, from, bytes);
+    return value;
+}
+
+VEC_INLINE void vec_store(void *to, vec value, size_t bytes) {
+    memcpy(to, &value, bytes);
+}
+
+/* wpx_load_sample and wpx_store_sample for `count` samples, at most VEC_FLOATS. */
+VEC_INLINE vec_f32 vec_load_samples(const uint8_t *row, size_t index, size_t count, wpx_type type) {
+    size_t size = (size_t)wpx_sample_bytes(type);
+    vec raw = vec_load(row + index * size, count * size);
+    if (type == WPX_TYPE_F32)
+        return (vec_f32)raw;
+    vec whole = type == WPX_TYPE_U8 ? vec_widen_u8(raw) : vec_widen_u16(raw);
+    return __builtin_convertvector((vec_s32)whole, vec_f32);
+}
+
+VEC_INLINE void vec_store_samples(uint8_t *row, size_t index, size_t count, wpx_type type,
+                                  vec_f32 value) {
+    size_t size = (size_t)wpx_sample_bytes(type);
+    vec raw = (vec)value;
+    if (type != WPX_TYPE_F32) {
+        raw = vec_round(value, wpx_sample_max(type));
+        raw = vec_pack_u32(raw, raw);
+    }
+    if (type == WPX_TYPE_U8)
+        raw = vec_pack_u16(raw, raw);
+    vec_store(row + index * size, raw, count * size);
+}
+
+/* Makes `vectors` runs of `count` samples from sample `at` on. */
+typedef void (*vec_step)(const void *job, size_t at, int vectors, size_t count);
+
+/* Covers samples [begin, end) of a row with a step of `lanes` samples, never passing `end`. A
+ * ragged end redoes some earlier samples, so `step` must not read what it writes. */
+VEC_INLINE void vec_cover(vec_step step, const void *job, size_t begin, size_t end, size_t lanes,
+                          int unroll) {
+    if (end < lanes) {
+        step(job, 0, 1, end);
+        return;
+    }
+    size_t at = begin;
+    for (; at + unroll * lanes <= end; at += unroll * lanes)
+        step(job, at, unroll, lanes);
+    for (; at < end; at += lanes)
+        step(job, WPX_MIN(at, end - lanes), 1, lanes);
+}
+
+#endif

@@ -1,0 +1,73 @@
+/* vector.h for AVX2. Widening and narrowing work within each 128-bit half. */
+#ifndef WPX_CPU_VECTOR_AVX2_H
+#define WPX_CPU_VECTOR_AVX2_H
+
+#include <immintrin.h>
+
+VEC_INLINE vec vec_load_quarter(const void *from) {
+    return (vec)_mm256_castsi128_si256(_mm_loadl_epi64(from));
+}
+
+VEC_INLINE vec vec_load_half(const void *from) {
+    return (vec)_mm256_castsi128_si256(_mm_loadu_si128(from));
+}
+
+VEC_INLINE vec_wide vec_add_pair_u8(vec_wide sum, vec a, vec b, vec weight) {
+    __m256i low = _mm256_unpacklo_epi8((__m256i)a, (__m256i)b);
+    __m256i high = _mm256_unpackhi_epi8((__m256i)a, (__m256i)b);
+    return (vec_wide){
+        (vec)_mm256_add_epi16((__m256i)sum.first, _mm256_maddubs_epi16(low, (__m256i)weight)),
+        (vec)_mm256_add_epi16((__m256i)sum.second, _mm256_maddubs_epi16(high, (__m256i)weight))};
+}
+
+VEC_INLINE vec_wide vec_add_pair_s16(vec_wide sum, vec a, vec b, vec weight) {
+    __m256i low = _mm256_unpacklo_epi16((__m256i)a, (__m256i)b);
+    __m256i high = _mm256_unpackhi_epi16((__m256i)a, (__m256i)b);
+    return (vec_wide){sum.first + (vec)_mm256_madd_epi16(low, (__m256i)weight),
+                      sum.second + (vec)_mm256_madd_epi16(high, (__m256i)weight)};
+}
+
+VEC_INLINE vec_wide vec_in_order(vec_wide wide) {
+    __m256i first = (__m256i)wide.first;
+    __m256i second = (__m256i)wide.second;
+    return (vec_wide){(vec)_mm256_permute2x128_si256(first, second, 0x20),
+                      (vec)_mm256_permute2x128_si256(first, second, 0x31)};
+}
+
+VEC_INLINE vec vec_narrow_u32(vec_wide wide) {
+    return (vec)_mm256_packus_epi32((__m256i)wide.first, (__m256i)wide.second);
+}
+
+VEC_INLINE vec_wide vec_unzip_u32(vec_wide wide) {
+    __m256 first = (__m256)wide.first;
+    __m256 second = (__m256)wide.second;
+    return (vec_wide){(vec)_mm256_shuffle_ps(first, second, 0x88),
+                      (vec)_mm256_shuffle_ps(first, second, 0xdd)};
+}
+
+VEC_INLINE vec vec_pack_u32(vec a, vec b) {
+    return (vec)_mm256_permute4x64_epi64(_mm256_packus_epi32((__m256i)a, (__m256i)b), 0xd8);
+}
+
+VEC_INLINE vec vec_pack_u16(vec a, vec b) {
+    return (vec)_mm256_permute4x64_epi64(_mm256_packus_epi16((__m256i)a, (__m256i)b), 0xd8);
+}
+
+VEC_INLINE vec vec_widen_u8(vec value) {
+    return (vec)_mm256_cvtepu8_epi32(_mm256_castsi256_si128((__m256i)value));
+}
+
+VEC_INLINE vec vec_widen_u16(vec value) {
+    return (vec)_mm256_cvtepu16_epi32(_mm256_castsi256_si128((__m256i)value));
+}
+
+VEC_INLINE vec_f32 vec_fma(vec_f32 a, vec_f32 b, vec_f32 c) {
+    return _mm256_fmadd_ps(a, b, c);
+}
+
+VEC_INLINE vec vec_round(vec_f32 value, float most) {
+    __m256 low = _mm256_max_ps(value, _mm256_setzero_ps()); /* the second operand, for a NaN */
+    return (vec)_mm256_cvtps_epi32(_mm256_min_ps(low, _mm256_set1_ps(most)));
+}
+
+#endif

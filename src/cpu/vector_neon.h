@@ -1,0 +1,71 @@
+/* vector.h for 64-bit NEON, where widened lanes are always in order. */
+#ifndef WPX_CPU_VECTOR_NEON_H
+#define WPX_CPU_VECTOR_NEON_H
+
+#include <arm_neon.h>
+
+VEC_INLINE vec vec_load_quarter(const void *from) {
+    uint32_t word;
+    memcpy(&word, from, sizeof word);
+    return (vec)vdupq_n_u32(word);
+}
+
+VEC_INLINE vec vec_load_half(const void *from) {
+    return (vec)vcombine_u8(vld1_u8(from), vdup_n_u8(0));
+}
+
+VEC_INLINE vec_wide vec_add_pair_u8(vec_wide sum, vec a, vec b, vec weight) {
+    uint8x16_t w = (uint8x16_t)weight;
+    uint16x8_t low = vmlal_u8((uint16x8_t)sum.first, vget_low_u8((uint8x16_t)a), vget_low_u8(w));
+    uint16x8_t high = vmlal_high_u8((uint16x8_t)sum.second, (uint8x16_t)a, w);
+    return (vec_wide){(vec)vmlal_u8(low, vget_low_u8((uint8x16_t)b), vget_low_u8(w)),
+                      (vec)vmlal_high_u8(high, (uint8x16_t)b, w)};
+}
+
+VEC_INLINE vec_wide vec_add_pair_s16(vec_wide sum, vec a, vec b, vec weight) {
+    int16x8_t w = (int16x8_t)weight;
+    int32x4_t low = vmlal_s16((int32x4_t)sum.first, vget_low_s16((int16x8_t)a), vget_low_s16(w));
+    int32x4_t high = vmlal_high_s16((int32x4_t)sum.second, (int16x8_t)a, w);
+    return (vec_wide){(vec)vmlal_s16(low, vget_low_s16((int16x8_t)b), vget_low_s16(w)),
+                      (vec)vmlal_high_s16(high, (int16x8_t)b, w)};
+}
+
+VEC_INLINE vec_wide vec_in_order(vec_wide wide) {
+    return wide;
+}
+
+VEC_INLINE vec vec_pack_u32(vec a, vec b) {
+    return (vec)vuzp1q_u16((uint16x8_t)a, (uint16x8_t)b);
+}
+
+VEC_INLINE vec vec_pack_u16(vec a, vec b) {
+    return (vec)vuzp1q_u8((uint8x16_t)a, (uint8x16_t)b);
+}
+
+VEC_INLINE vec vec_narrow_u32(vec_wide wide) {
+    return vec_pack_u32(wide.first, wide.second);
+}
+
+VEC_INLINE vec_wide vec_unzip_u32(vec_wide wide) {
+    return (vec_wide){(vec)vuzp1q_u32((uint32x4_t)wide.first, (uint32x4_t)wide.second),
+                      (vec)vuzp2q_u32((uint32x4_t)wide.first, (uint32x4_t)wide.second)};
+}
+
+VEC_INLINE vec vec_widen_u16(vec value) {
+    return (vec)vmovl_u16(vget_low_u16((uint16x8_t)value));
+}
+
+VEC_INLINE vec vec_widen_u8(vec value) {
+    return vec_widen_u16((vec)vmovl_u8(vget_low_u8((uint8x16_t)value)));
+}
+
+VEC_INLINE vec_f32 vec_fma(vec_f32 a, vec_f32 b, vec_f32 c) {
+    return (vec_f32)vfmaq_f32((float32x4_t)c, (float32x4_t)a, (float32x4_t)b);
+}
+
+VEC_INLINE vec vec_round(vec_f32 value, float most) {
+    /* The conversion saturates, and gives 0 for NaN. */
+    return (vec)vminq_u32(vcvtnq_u32_f32((float32x4_t)value), vdupq_n_u32((uint32_t)most));
+}
+
+#endif

@@ -1,0 +1,17 @@
+/* Turns the CUDA runtime's results into statuses and messages. */
+#ifndef WPX_CUDA_CHECK_H
+#define WPX_CUDA_CHECK_H
+
+#include <cuda_runtime_api.h>
+
+#include "core/error.h"
+
+WPX_EXTERN wpx_status wpx_cuda_check(const char *operation, const char *call, cudaError_t result);
+
+#define WPX_CUDA(operation, function, ...)                                                         \
+    wpx_cuda_check(operation, #function, function(__VA_ARGS__))
+
+/* Fails if this build holds no code that the current GPU can run. */
+WPX_EXTERN cudaError_t wpx_cuda_probe(void);
+
+#endif

@@ -1,0 +1,70 @@
+/* All that the rest of the library knows of CUDA. absent.c stands in when built without it.
+ * Functions that take `operation` start their messages with it. */
+#ifndef WPX_CUDA_GPU_H
+#define WPX_CUDA_GPU_H
+
+#include "pixel/frame.h"
+
+typedef struct wpx_gpu {
+    int32_t ordinal;
+    int32_t multiprocessors;
+    int32_t shared_bytes; /* the most that one block can ask for */
+    void *stream;
+    void *own_stream;
+    void *pool; /* for stream-ordered scratch; NULL where the device has no pools */
+} wpx_gpu;
+
+/* Starts CUDA. `description` receives "GPU 0, NVIDIA H100, sm_90". */
+wpx_status wpx_gpu_open(wpx_gpu *gpu, int32_t ordinal, void *stream, char *description,
+                        size_t capacity);
+void wpx_gpu_close(wpx_gpu *gpu);
+
+/* Makes a GPU current for this thread, and then puts back whatever the caller had. The functions
+ * below, except wpx_gpu_locate, are called between the two. */
+typedef struct wpx_gpu_scope {
+    int32_t device;
+    int32_t capture_mode;
+} wpx_gpu_scope;
+wpx_status wpx_gpu_enter(const char *operation, int32_t ordinal, wpx_gpu_scope *scope);
+void wpx_gpu_leave(wpx_gpu_scope *scope);
+
+typedef struct wpx_location {
+    wpx_memory memory; /* the driver cannot tell mapped from pinned */
+    int32_t gpu;
+    uint8_t *cpu_address; /* NULL where that side cannot reach it */
+    uint8_t *gpu_address;
+    uint64_t bytes; /* to the end of the allocation; UINT64_MAX if unknown */
+} wpx_location;
+
+/* Asks the driver about the `span` bytes at `data`, if the process has started it; if not, or if it
+ * has never seen them, they are pageable. Never starts CUDA. */
+wpx_location wpx_gpu_locate(void *data, uint64_t span);
+
+static inline wpx_location wpx_pageable_location(void *data) {
+    wpx_location location = {WPX_MEMORY_HOST, 0, (uint8_t *)data, NULL, UINT64_MAX};
+    return location;
+}
+
+wpx_status wpx_gpu_alloc(const char *operation, wpx_memory memory, size_t bytes, void **data);
+wpx_status wpx_gpu_free(const char *operation, wpx_memory memory, void *data);
+
+/* Device memory that lives from one point of the stream to another. */
+wpx_status wpx_gpu_borrow(const char *operation, const wpx_gpu *gpu, size_t bytes, void **data);
+wpx_status wpx_gpu_give_back(const char *operation, const wpx_gpu *gpu, void *data);
+
+/* These queue work on the stream. Pageable memory has been read or written when they return. */
+wpx_status wpx_gpu_copy(const char *operation, const wpx_gpu *gpu, const void *src, void *dst,
+                        size_t bytes);
+wpx_status wpx_gpu_copy_frame(const char *operation, const wpx_gpu *gpu, const wpx_frame *src,
+                              const wpx_frame *dst);
+
+wpx_status wpx_gpu_wait(const char *operation, const wpx_gpu *gpu);
+wpx_status wpx_gpu_is_capturing(const char *operation, const wpx_gpu *gpu, bool *capturing);
+
+/* A fence makes a stream wait for the work that came before its latest signal, on any stream. */
+wpx_status wpx_gpu_fence_create(const char *operation, void **fence);
+wpx_status wpx_gpu_fence_await(const char *operation, const wpx_gpu *gpu, void *fence);
+wpx_status wpx_gpu_fence_signal(const char *operation, const wpx_gpu *gpu, void *fence);
+wpx_status wpx_gpu_fence_destroy(const char *operation, void *fence);
+
+#endif

@@ -1,0 +1,27 @@
+// Every kernel is launched through here, so every launch is checked.
+#pragma once
+
+#include "cuda/check.h"
+#include "cuda/gpu.h"
+
+namespace wpx {
+
+constexpr int WARP = 32;
+constexpr unsigned ALL_LANES = 0xffffffffu;
+constexpr int DEFAULT_SHARED_BYTES = 48 * 1024;
+
+// Grids are 1-D, because a grid's y stops at 65535 and an image's rows do not.
+template <class Job>
+wpx_status launch(const char *operation, const wpx_gpu *gpu, void (*kernel)(Job), int64_t blocks,
+                  int threads, int shared_bytes, const Job &job) {
+    const void *entry = reinterpret_cast<const void *>(kernel);
+    // Always the device's limit: a smaller value could undercut another thread's launch.
+    if (shared_bytes > DEFAULT_SHARED_BYTES)
+        WPX_TRY(WPX_CUDA(operation, cudaFuncSetAttribute, entry,
+                         cudaFuncAttributeMaxDynamicSharedMemorySize, gpu->shared_bytes));
+    void *arguments[] = {const_cast<Job *>(&job)};
+    return WPX_CUDA(operation, cudaLaunchKernel, entry, dim3(unsigned(blocks)), dim3(threads),
+                    arguments, shared_bytes, static_cast<cudaStream_t>(gpu->stream));
+}
+
+} // namespace wpx

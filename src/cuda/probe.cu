@@ -1,0 +1,9 @@
+#include "cuda/check.h"
+
+// Compiled for the same architectures as every other kernel, so it stands for them all.
+static __global__ void probe() {}
+
+cudaError_t wpx_cuda_probe(void) {
+    cudaFuncAttributes attributes;
+    return cudaFuncGetAttributes(&attributes, probe);
+}

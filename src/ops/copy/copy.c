@@ -1,0 +1,91 @@
+#include <stdio.h>
+#include <string.h>
+#include <warpix/copy.h>
+
+#include "core/error.h"
+#include "core/validate.h"
+#include "cpu/parallel.h"
+
+typedef struct copy_job {
+    wpx_frame src;
+    wpx_frame dst;
+} copy_job;
+
+static void copy_rows(const void *argument, int32_t begin, int32_t end, void *scratch) {
+    (void)scratch;
+    const copy_job *job = argument;
+    int64_t row_bytes = wpx_row_bytes(&job->src);
+    if (job->src.pitch == row_bytes && job->dst.pitch == row_bytes) {
+        memcpy(wpx_row(&job->dst, begin), wpx_row(&job->src, begin), row_bytes * (end - begin));
+        return;
+    }
+    for (int32_t y = begin; y < end; y++)
+        memcpy(wpx_row(&job->dst, y), wpx_row(&job->src, y), row_bytes);
+}
+
+static wpx_status copy_frame(const wpx_context *context, const copy_job *job) {
+    if (wpx_on_gpu(context))
+        return wpx_gpu_copy_frame("copy", &context->gpu, &job->src, &job->dst);
+    wpx_row_work work = {"copy", copy_rows, job, job->src.height, wpx_row_bytes(&job->src), 0};
+    return wpx_parallel_rows(context->threads, &work);
+}
+
+static bool same_pixels(const wpx_view *a, const wpx_view *b) {
+    return a->first.data == b->first.data &&
+           (a->first.height == 1 || a->first.pitch == b->first.pitch) &&
+           (a->count == 1 || a->stride == b->stride);
+}
+
+static wpx_status copy_views(wpx_context *context, const wpx_view *src, const wpx_view *dst,
+                             bool asynchronous) {
+    bool pageable = src->memory == WPX_MEMORY_HOST || dst->memory == WPX_MEMORY_HOST;
+    bool waits =
+        wpx_on_gpu(context) && dst->memory != WPX_MEMORY_DEVICE && (pageable || !asynchronous);
+    if (wpx_on_gpu(context) && pageable)
+        WPX_TRY(wpx_refuse_in_capture("copy", context,
+                                      "a graph cannot copy pageable host memory: use "
+                                      "WPX_MEMORY_PINNED and wpx_copy_async"));
+    else if (waits)
+        WPX_TRY(wpx_refuse_in_capture("copy", context,
+                                      "wpx_copy would wait for dst: use wpx_copy_async"));
+
+    if (!same_pixels(src, dst)) {
+        WPX_TRY(wpx_check_disjoint("copy", src, dst));
+        for (int64_t i = 0; i < src->count; i++)
+            WPX_TRY(
+                copy_frame(context, &(copy_job){wpx_view_frame(src, i), wpx_view_frame(dst, i)}));
+    }
+    if (waits)
+        WPX_TRY(wpx_gpu_wait("copy", &context->gpu));
+    snprintf(context->last_kernel, sizeof context->last_kernel, "%s",
+             wpx_on_gpu(context) ? "copy_cuda" : "copy_cpu");
+    return WPX_OK;
+}
+
+static wpx_status check_and_copy(wpx_context *context, const wpx_image *src, const wpx_image *dst,
+                                 bool asynchronous) {
+    wpx_view from;
+    wpx_view to;
+    WPX_TRY(wpx_resolve_view("copy", "src", context, src, WPX_ACCESS_COPY, &from));
+    WPX_TRY(wpx_resolve_view("copy", "dst", context, dst, WPX_ACCESS_COPY, &to));
+    WPX_TRY(wpx_check_same_size("copy", src, dst));
+    WPX_TRY(wpx_check_same_format("copy", src, dst));
+    return copy_views(context, &from, &to, asynchronous);
+}
+
+static wpx_status copy(wpx_context *context, const wpx_image *src, const wpx_image *dst,
+                       bool asynchronous) {
+    wpx_gpu_scope scope;
+    WPX_TRY(wpx_context_enter("copy", context, &scope));
+    wpx_status status = check_and_copy(context, src, dst, asynchronous);
+    wpx_context_leave(context, &scope);
+    return status;
+}
+
+wpx_status wpx_copy(wpx_context *context, const wpx_image *src, const wpx_image *dst) {
+    return copy(context, src, dst, false);
+}
+
+wpx_status wpx_copy_async(wpx_context *context, const wpx_image *src, const wpx_image *dst) {
+    return copy(context, src, dst, true);
+}

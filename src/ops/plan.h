@@ -1,0 +1,72 @@
+/* The spine of an operation from one image to another:
+ * caller -> validation -> an immutable plan -> one kernel.
+ * An operation supplies `prepare`; checking views, batches and GPU memory is done here for all. */
+#ifndef WPX_OPS_PLAN_H
+#define WPX_OPS_PLAN_H
+
+#include <warpix/plan.h>
+
+#include "core/context.h"
+
+/* One image's work. Kernels trust all of it. */
+typedef struct wpx_task {
+    const wpx_plan *plan;
+    const wpx_context *context;
+    wpx_frame src;
+    wpx_frame dst;
+    const void *gpu_table; /* the plan's `table`, in device memory */
+    void *gpu_scratch;
+} wpx_task;
+
+typedef wpx_status (*wpx_kernel)(const wpx_task *task);
+
+/* A build for a processor that has no vector layer holds no SIMD kernels to name. */
+#ifdef WPX_HAS_SIMD
+#define WPX_CPU_KERNEL(context, reference, simd)                                                   \
+    ((context)->path == WPX_PATH_REFERENCE ? (reference) : (simd))
+#else
+#define WPX_CPU_KERNEL(context, reference, simd) (reference)
+#endif
+
+/* The first member of each operation's own plan, which is one block from wpx_plan_alloc. */
+struct wpx_plan {
+    /* Set by the operation. */
+    const char *operation;
+    wpx_kernel kernel;
+    char kernel_name[WPX_KERNEL_NAME_BYTES];
+    const void *table; /* what a GPU kernel needs beyond its launch arguments */
+    size_t table_bytes;
+    size_t gpu_scratch_bytes;
+
+    /* Set for a plan that the caller owns. */
+    wpx_device device;
+    int32_t gpu;
+    int32_t width;
+    int32_t height;
+    wpx_format src_format;
+    wpx_format dst_format;
+    void *gpu_memory;
+    void *fence;
+};
+
+typedef struct wpx_operation {
+    const char *name;
+    /* Checks the parameters and formats, and chooses a kernel. The sizes are valid and equal. */
+    wpx_status (*prepare)(const wpx_context *context, const wpx_image *src, const wpx_image *dst,
+                          const void *params, wpx_plan **plan);
+} wpx_operation;
+
+/* A zeroed block of `bytes` that starts with a wpx_plan. */
+wpx_status wpx_plan_alloc(const char *operation, size_t bytes, wpx_plan **plan);
+
+/* Names the kernel OPERATION_VARIANT_PATH. */
+void wpx_plan_choose(wpx_plan *plan, wpx_kernel kernel, const char *variant, wpx_path path);
+
+/* The bodies of wpx_NAME and wpx_NAME_plan. */
+wpx_status wpx_run_once(const wpx_operation *operation, wpx_context *context, const wpx_image *src,
+                        const wpx_image *dst, const void *params);
+wpx_status wpx_plan_create(const wpx_operation *operation, wpx_context *context,
+                           const wpx_image *src, const wpx_image *dst, const void *params,
+                           wpx_plan **plan);
+
+#endif

@@ -1,0 +1,70 @@
+/* Chooses the kernel for a separable filter, and prepares what that kernel needs. */
+#include "ops/separable/separable.h"
+
+#include "core/error.h"
+
+enum {
+    BAND_BYTES = 32 << 20 /* fills a large GPU, and mostly stays in its L2 */
+};
+
+wpx_status wpx_separable_alloc(const char *operation, int32_t tap_count, wpx_separable **filter) {
+    wpx_plan *plan;
+    WPX_TRY(wpx_plan_alloc(operation, sizeof **filter + tap_count * sizeof(wpx_tap), &plan));
+    *filter = (wpx_separable *)plan;
+    return WPX_OK;
+}
+
+static const char *variant_name(const wpx_separable *filter, wpx_type type) {
+    if (type == WPX_TYPE_F32)
+        return "f32";
+    if (type == WPX_TYPE_U16)
+        return filter->fraction_bits ? "u16" : "u16_precise";
+    return filter->fraction_bits ? "u8" : "u8_precise";
+}
+
+static bool fits_fused(const wpx_separable *filter, int32_t channels) {
+    return filter->x.count <= WPX_TAP_GROUP && filter->y.count <= WPX_TAP_GROUP &&
+           (filter->x.count - 1) * channels <= WPX_FUSED_HALO_SAMPLES;
+}
+
+static void plan_two_passes(wpx_separable *filter, const wpx_image *src) {
+    int64_t row_bytes = (int64_t)sizeof(wpx_tap) * src->width * wpx_format_channels(src->format);
+    int64_t rows = WPX_MAX(BAND_BYTES / row_bytes / WPX_TILE_ROWS, 1) * WPX_TILE_ROWS;
+    filter->band_rows = (int32_t)WPX_MIN(rows, src->height);
+    filter->plan.gpu_scratch_bytes = (size_t)(filter->band_rows * row_bytes);
+    filter->plan.table = filter->x.taps;
+    filter->plan.table_bytes = (filter->x.count + filter->y.count) * sizeof(wpx_tap);
+}
+
+static void choose_gpu_kernel(wpx_separable *filter, const wpx_context *context,
+                              const wpx_image *src) {
+    wpx_type type = wpx_format_type(src->format);
+    int32_t channels = wpx_format_channels(src->format);
+    const char *variant = variant_name(filter, type);
+    if (context->path >= WPX_PATH_CUDA_TENSOR && filter->fraction_bits == 8 &&
+        wpx_tensor_lay_out(filter, channels, &filter->tensor)) {
+        wpx_plan_choose(&filter->plan, wpx_separable_cuda_tensor, variant, WPX_PATH_CUDA_TENSOR);
+        return;
+    }
+
+    if (filter->edge.border == WPX_BORDER_CONSTANT)
+        for (int32_t c = 0; c < channels; c++)
+            filter->constant_column[c] = wpx_separable_column(filter, type, channels, NULL, c);
+    if (context->path >= WPX_PATH_CUDA_FUSED && fits_fused(filter, channels)) {
+        wpx_plan_choose(&filter->plan, wpx_separable_cuda_fused, variant, WPX_PATH_CUDA_FUSED);
+        return;
+    }
+    plan_two_passes(filter, src);
+    wpx_plan_choose(&filter->plan, wpx_separable_cuda_two_pass, variant, WPX_PATH_CUDA_TWO_PASS);
+}
+
+void wpx_separable_choose_kernel(wpx_separable *filter, const wpx_context *context,
+                                 const wpx_image *src) {
+    if (wpx_on_gpu(context)) {
+        choose_gpu_kernel(filter, context, src);
+        return;
+    }
+    wpx_plan_choose(&filter->plan,
+                    WPX_CPU_KERNEL(context, wpx_separable_reference, wpx_separable_simd),
+                    variant_name(filter, wpx_format_type(src->format)), context->path);
+}

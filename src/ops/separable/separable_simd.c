@@ -1,0 +1,184 @@
+/* Drives the SIMD passes over an image.
+ *
+ * Going down the columns first needs no ring of filtered rows: a row of sums is made straight from
+ * the source, given its borders, and filtered along. A few rows are made together, a slice at a
+ * time, so that the source rows they share are still in the first-level cache. */
+#include "ops/separable/separable_simd.h"
+
+#include <stdlib.h>
+
+#include "core/error.h"
+#include "cpu/parallel.h"
+#include "cpu/vector.h"
+
+enum {
+    MAX_BLOCK_ROWS = 8,
+    BLOCK_BYTES = 256 * 1024, /* of sums: they wait in the second-level cache */
+    SLICE_CACHE_BYTES = 16 * 1024,
+    SLICE_MULTIPLE = 256,
+    SLACK = 2 * VEC_BYTES, /* a row shorter than a step is still read and written whole */
+    SPLIT_TERMS = 2        /* the most that splitting large taps adds to an axis */
+};
+
+typedef struct simd_job {
+    const wpx_task *task;
+    const wpx_separable *filter;
+    wpx_passes passes;
+    wpx_pass down;
+    wpx_pass along;
+    int32_t block_rows;
+    size_t slice_samples;
+    size_t sum_pixel_bytes;
+    size_t left_bytes; /* from the start of a row of sums to its pixel 0 */
+    size_t sums_pitch;
+    const int32_t *border_pixels; /* for each pixel left of the row, then right of it */
+    const uint8_t *constant_row;
+    uint8_t constant_sums[WPX_MAX_PIXEL_BYTES + SLACK];
+} simd_job;
+
+/* Skips zero taps, and splits those that the multiply cannot take. The centre tap is even, so it
+ * pairs with itself. */
+static int32_t make_terms(const wpx_axis *axis, int32_t step, bool in_bytes, wpx_term *terms) {
+    uint32_t most = in_bytes ? VEC_MAX_WEIGHT_U8 : VEC_MAX_WEIGHT_S16;
+    uint32_t repeat = in_bytes ? 0x01010101 : 0x00010001;
+    int32_t count = 0;
+    for (int32_t near = 0, far = axis->count - 1; near <= far; near++, far--) {
+        uint32_t left = axis->taps[near].fixed >> (near == far);
+        while (left) {
+            uint32_t weight = WPX_MIN(left, most);
+            terms[count++] = (wpx_term){near * step, far * step, weight * repeat};
+            left -= weight;
+        }
+    }
+    return count;
+}
+
+static void add_borders(const simd_job *job, uint8_t *sums) {
+    const wpx_axis *x = &job->filter->x;
+    ptrdiff_t size = (ptrdiff_t)job->sum_pixel_bytes;
+    for (int32_t i = 0; i < x->count - 1; i++) {
+        int32_t to = i < x->anchor ? i - x->anchor : i - x->anchor + job->task->src.width;
+        int32_t from = job->border_pixels[i];
+        memcpy(sums + to * size, from == WPX_OUTSIDE ? job->constant_sums : sums + from * size,
+               size);
+    }
+}
+
+static void filter_block(const simd_job *job, int32_t y, int32_t count, uint8_t *sums,
+                         const uint8_t **rows) {
+    const wpx_frame *src = &job->task->src;
+    const wpx_separable *filter = job->filter;
+    for (int32_t i = 0; i < count + filter->y.count - 1; i++) {
+        int32_t row = wpx_border_index(y + i - filter->y.anchor, src->height, filter->edge.border);
+        rows[i] = row == WPX_OUTSIDE ? job->constant_row : wpx_row(src, row);
+    }
+
+    size_t samples = (size_t)wpx_row_samples(src);
+    wpx_pass pass = job->down;
+    for (size_t begin = 0; begin < samples; begin += job->slice_samples) {
+        for (int32_t i = 0; i < count; i++) {
+            pass.rows = rows + i;
+            pass.out = sums + i * job->sums_pitch;
+            job->passes.down(&pass, begin, WPX_MIN(samples, begin + job->slice_samples));
+        }
+    }
+
+    pass = job->along;
+    for (int32_t i = 0; i < count; i++, sums += job->sums_pitch) {
+        add_borders(job, sums);
+        pass.sums = sums - filter->x.anchor * job->sum_pixel_bytes;
+        pass.out = wpx_row(&job->task->dst, y + i);
+        job->passes.along(&pass, 0, samples);
+    }
+}
+
+static void filter_rows(const void *argument, int32_t begin, int32_t end, void *scratch) {
+    const simd_job *job = argument;
+    uint8_t *sums = scratch;
+    const uint8_t **rows = (const uint8_t **)(sums + job->block_rows * job->sums_pitch);
+    for (int32_t y = begin; y < end; y += job->block_rows)
+        filter_block(job, y, WPX_MIN(job->block_rows, end - y), sums + job->left_bytes, rows);
+}
+
+static void choose_geometry(simd_job *job) {
+    const wpx_frame *src = &job->task->src;
+    const wpx_axis *x = &job->filter->x;
+    int64_t pixel = (int64_t)job->passes.sum_bytes * src->channels;
+    int64_t left = wpx_round_up(x->anchor * pixel, WPX_CACHE_LINE);
+    int64_t rest = (src->width + x->count - 1 - x->anchor) * pixel + SLACK;
+    int64_t pitch = left + wpx_round_up(rest, WPX_CACHE_LINE);
+    job->sum_pixel_bytes = (size_t)pixel;
+    job->left_bytes = (size_t)left;
+    job->sums_pitch = (size_t)pitch;
+    job->block_rows = (int32_t)WPX_MAX(1, WPX_MIN(MAX_BLOCK_ROWS, BLOCK_BYTES / pitch));
+
+    int64_t slice_bytes = wpx_round_up(SLICE_CACHE_BYTES / job->filter->y.count, SLICE_MULTIPLE);
+    job->slice_samples = (size_t)(slice_bytes / wpx_sample_bytes(src->type));
+}
+
+/* `rows` has room for a pointer to each tap of y, and `row` for a source row. */
+static void prepare_constant(simd_job *job, const uint8_t **rows, uint8_t *row) {
+    const wpx_frame *src = &job->task->src;
+    int64_t size = wpx_pixel_bytes(src);
+    for (int32_t x = 0; x < src->width; x++)
+        memcpy(row + x * size, job->filter->edge.pixel, size);
+    job->constant_row = row;
+
+    for (int32_t k = 0; k < job->filter->y.count; k++)
+        rows[k] = row;
+    wpx_pass pass = job->down;
+    pass.rows = rows;
+    pass.out = job->constant_sums;
+    job->passes.down(&pass, 0, (size_t)src->channels);
+}
+
+wpx_status wpx_separable_simd(const wpx_task *task) {
+    const wpx_separable *filter = (const wpx_separable *)task->plan;
+    const wpx_frame *src = &task->src;
+    const wpx_axis *x = &filter->x;
+    const wpx_axis *y = &filter->y;
+    simd_job job = {.task = task,
+                    .filter = filter,
+                    .passes = wpx_separable_passes(filter, src->type, task->dst.type),
+                    .down = {.axis = y},
+                    .along = {.axis = x, .channels = src->channels}};
+    choose_geometry(&job);
+
+    bool constant = filter->edge.border == WPX_BORDER_CONSTANT;
+    size_t term_room = (x->count + y->count) / 2 + 2 * (1 + SPLIT_TERMS);
+    size_t bytes = y->count * sizeof(uint8_t *) + term_room * sizeof(wpx_term) +
+                   x->count * sizeof(int32_t) + (constant ? wpx_row_bytes(src) : 0);
+    const uint8_t **rows = malloc(bytes);
+    if (!rows)
+        return WPX_FAIL(WPX_ERROR_OUT_OF_MEMORY, "%s: no host memory for %zu bytes of tables",
+                        task->plan->operation, bytes);
+    wpx_term *terms = (wpx_term *)(rows + y->count);
+    int32_t *border_pixels = (int32_t *)(terms + term_room);
+
+    if (filter->fraction_bits) {
+        job.down.terms = terms;
+        job.down.term_count = make_terms(y, 1, filter->fraction_bits == 8, terms);
+        terms += job.down.term_count;
+        job.along.terms = terms;
+        job.along.term_count = make_terms(x, (int32_t)job.sum_pixel_bytes, false, terms);
+    }
+    for (int32_t i = 0; i < x->count - 1; i++)
+        border_pixels[i] = wpx_border_index(i - x->anchor + (i < x->anchor ? 0 : src->width),
+                                            src->width, filter->edge.border);
+    job.border_pixels = border_pixels;
+    if (constant)
+        prepare_constant(&job, rows, (uint8_t *)(border_pixels + x->count));
+
+    wpx_row_work work = {
+        .operation = task->plan->operation,
+        .run = filter_rows,
+        .job = &job,
+        .rows = src->height,
+        .row_cost = (int64_t)wpx_row_bytes(src) * (x->count + y->count) / 2,
+        .scratch_bytes =
+            job.block_rows * job.sums_pitch + (job.block_rows + y->count) * sizeof(uint8_t *),
+    };
+    wpx_status status = wpx_parallel_rows(task->context->threads, &work);
+    free(rows);
+    return status;
+}
