@@ -17,19 +17,16 @@ endif()
 # enable_language would fill in nvcc's own default, so ask first whether the user chose.
 set(user_architectures "${CMAKE_CUDA_ARCHITECTURES}$ENV{CUDAARCHS}")
 enable_language(CUDA)
-if(CMAKE_CUDA_COMPILER_VERSION VERSION_LESS 11.4)
-  message(FATAL_ERROR "warpix needs CUDA 11.4 or later: upgrade, or pass -DWARPIX_CUDA=OFF")
+if(CMAKE_CUDA_COMPILER_VERSION VERSION_LESS 11.8)
+  message(FATAL_ERROR "warpix needs CUDA 11.8 or later: upgrade, or pass -DWARPIX_CUDA=OFF")
 endif()
 find_package(CUDAToolkit REQUIRED)
 
 if(NOT user_architectures)
   # Code for each generation, and PTX that the driver compiles for any later one.
-  set(architectures 75-real 80)
+  set(architectures 75-real 80-real 90)
   if(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
     list(APPEND architectures 87-real) # Jetson Orin does not run sm_80 code
-  endif()
-  if(CMAKE_CUDA_COMPILER_VERSION VERSION_GREATER_EQUAL 11.8)
-    list(APPEND architectures 90-real)
   endif()
   if(CMAKE_CUDA_COMPILER_VERSION VERSION_GREATER_EQUAL 12.8)
     list(APPEND architectures 100-real 120-real)

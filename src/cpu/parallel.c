@@ -1,11 +1,11 @@
 #include "cpu/parallel.h"
 
-#include <fenv.h>
 #include <omp.h>
 #include <stdlib.h>
 #include <warpix/context.h>
 
 #include "core/error.h"
+#include "core/float_mode.h"
 #include "core/fork.h"
 
 enum {
@@ -17,14 +17,10 @@ int32_t wpx_default_threads(void) {
     return wpx_fork_depth() ? 1 : WPX_MIN(omp_get_max_threads(), WPX_MAX_THREADS);
 }
 
-/* The caller may round upwards or flush denormals, which would change our bytes. */
-static void run_in_default_environment(const wpx_row_work *work, int32_t begin, int32_t end,
-                                       void *scratch) {
-    fenv_t callers;
-    fegetenv(&callers);
-    fesetenv(FE_DFL_ENV);
+static void run_band(const wpx_row_work *work, int32_t begin, int32_t end, void *scratch) {
+    femode_t callers = wpx_use_default_float_mode();
     work->run(work->job, begin, end, scratch);
-    fesetenv(&callers);
+    fesetmode(&callers);
 }
 
 static int32_t useful_threads(int32_t threads, const wpx_row_work *work) {
@@ -45,14 +41,14 @@ wpx_status wpx_parallel_rows(int32_t threads, const wpx_row_work *work) {
                         work->operation, stride, threads);
 
     if (threads == 1) {
-        run_in_default_environment(work, 0, work->rows, scratch);
+        run_band(work, 0, work->rows, scratch);
     } else {
         int64_t bands = WPX_MIN(work->rows, threads * BANDS_PER_THREAD);
 #pragma omp parallel for num_threads(threads) schedule(dynamic)
         for (int64_t band = 0; band < bands; band++)
-            run_in_default_environment(work, (int32_t)(work->rows * band / bands),
-                                       (int32_t)(work->rows * (band + 1) / bands),
-                                       scratch + stride * omp_get_thread_num());
+            run_band(work, (int32_t)(work->rows * band / bands),
+                     (int32_t)(work->rows * (band + 1) / bands),
+                     scratch + stride * omp_get_thread_num());
     }
     free(scratch);
     return WPX_OK;

@@ -11,7 +11,8 @@ WPX_EXTERN wpx_status wpx_cuda_check(const char *operation, const char *call, cu
 #define WPX_CUDA(operation, function, ...)                                                         \
     wpx_cuda_check(operation, #function, function(__VA_ARGS__))
 
-/* Fails if this build holds no code that the current GPU can run. */
-WPX_EXTERN cudaError_t wpx_cuda_probe(void);
+/* Fails if this build holds no code that the current GPU can run. Otherwise gives the
+ * architecture, such as 90, that the code was written for: it may be older than the GPU. */
+WPX_EXTERN cudaError_t wpx_cuda_probe(int *architecture);
 
 #endif

@@ -111,13 +111,17 @@ static wpx_status read_attribute(const wpx_gpu *gpu, enum cudaDeviceAttr name, i
     return WPX_CUDA("context_create", cudaDeviceGetAttribute, value, name, gpu->ordinal);
 }
 
-static wpx_status check_for_code(const struct cudaDeviceProp *properties, const char *description) {
+static wpx_status check_for_code(wpx_gpu *gpu, const struct cudaDeviceProp *properties,
+                                 const char *description) {
     int architecture = properties->major * 10 + properties->minor;
     if (architecture < OLDEST_ARCHITECTURE)
         return WPX_FAIL(WPX_ERROR_UNAVAILABLE,
                         "%s is older than sm_75, the oldest that warpix runs on: use the CPU",
                         description);
-    cudaError_t result = wpx_cuda_probe();
+    int compiled_for;
+    cudaError_t result = wpx_cuda_probe(&compiled_for);
+    /* Graphs can hold an early launch from CUDA 12.3. */
+    gpu->launches_early = compiled_for >= 90 && CUDART_VERSION >= 12030;
     if (result != cudaErrorNoKernelImageForDevice && result != cudaErrorInvalidDeviceFunction &&
         result != cudaErrorUnsupportedPtxVersion && result != cudaErrorJitCompilationDisabled)
         return wpx_cuda_check("context_create", "loading a kernel", result);
@@ -158,7 +162,7 @@ static wpx_status open_current(wpx_gpu *gpu, char *description, size_t capacity)
     WPX_TRY(WPX_CUDA("context_create", cudaGetDeviceProperties, &properties, gpu->ordinal));
     snprintf(description, capacity, "GPU %d, %.80s, sm_%d%d", gpu->ordinal, properties.name,
              properties.major, properties.minor);
-    WPX_TRY(check_for_code(&properties, description));
+    WPX_TRY(check_for_code(gpu, &properties, description));
     gpu->multiprocessors = properties.multiProcessorCount;
     gpu->shared_bytes = (int32_t)properties.sharedMemPerBlockOptin;
 

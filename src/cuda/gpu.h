@@ -9,6 +9,7 @@ typedef struct wpx_gpu {
     int32_t ordinal;
     int32_t multiprocessors;
     int32_t shared_bytes; /* the most that one block can ask for */
+    bool launches_early;  /* see await_earlier_work */
     void *stream;
     void *own_stream;
     void *pool; /* for stream-ordered scratch; NULL where the device has no pools */

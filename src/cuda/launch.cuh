@@ -10,6 +10,14 @@ constexpr int WARP = 32;
 constexpr unsigned ALL_LANES = 0xffffffffu;
 constexpr int DEFAULT_SHARED_BYTES = 48 * 1024;
 
+// From sm_90, a kernel may be set up while the one before it is finishing, which saves small jobs a
+// good part of their time. Every kernel calls this before it touches global memory.
+__device__ inline void await_earlier_work() {
+#if __CUDA_ARCH__ >= 900
+    asm volatile("griddepcontrol.wait;" ::: "memory");
+#endif
+}
+
 // Grids are 1-D, because a grid's y stops at 65535 and an image's rows do not.
 template <class Job>
 wpx_status launch(const char *operation, const wpx_gpu *gpu, void (*kernel)(Job), int64_t blocks,
@@ -19,9 +27,17 @@ wpx_status launch(const char *operation, const wpx_gpu *gpu, void (*kernel)(Job)
     if (shared_bytes > DEFAULT_SHARED_BYTES)
         WPX_TRY(WPX_CUDA(operation, cudaFuncSetAttribute, entry,
                          cudaFuncAttributeMaxDynamicSharedMemorySize, gpu->shared_bytes));
+    cudaLaunchAttribute early = {};
+    early.id = cudaLaunchAttributeProgrammaticStreamSerialization;
+    early.val.programmaticStreamSerializationAllowed = 1;
+    cudaLaunchConfig_t config = {dim3(unsigned(blocks)),
+                                 dim3(threads),
+                                 size_t(shared_bytes),
+                                 static_cast<cudaStream_t>(gpu->stream),
+                                 &early,
+                                 gpu->launches_early};
     void *arguments[] = {const_cast<Job *>(&job)};
-    return WPX_CUDA(operation, cudaLaunchKernel, entry, dim3(unsigned(blocks)), dim3(threads),
-                    arguments, shared_bytes, static_cast<cudaStream_t>(gpu->stream));
+    return WPX_CUDA(operation, cudaLaunchKernelExC, &config, entry, arguments);
 }
 
 } // namespace wpx

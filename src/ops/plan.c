@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "core/error.h"
+#include "core/float_mode.h"
 #include "core/validate.h"
 
 enum {
@@ -42,6 +43,15 @@ static size_t gpu_bytes(const wpx_plan *plan) {
 
 static wpx_status upload_table(const wpx_context *context, const wpx_plan *plan, void *memory) {
     return wpx_gpu_copy(plan->operation, &context->gpu, plan->table, memory, plan->table_bytes);
+}
+
+static wpx_status prepare(const wpx_operation *operation, const wpx_context *context,
+                          const wpx_image *src, const wpx_image *dst, const void *params,
+                          wpx_plan **plan) {
+    femode_t callers = wpx_use_default_float_mode();
+    wpx_status status = operation->prepare(context, src, dst, params, plan);
+    fesetmode(&callers);
+    return status;
 }
 
 static wpx_status resolve_pair(const char *operation, const wpx_context *context,
@@ -85,7 +95,7 @@ static wpx_status run_once(const wpx_operation *operation, wpx_context *context,
     view_pair views;
     wpx_plan *plan;
     WPX_TRY(resolve_pair(operation->name, context, src, dst, &views));
-    WPX_TRY(operation->prepare(context, src, dst, params, &plan));
+    WPX_TRY(prepare(operation, context, src, dst, params, &plan));
     wpx_status status = gpu_bytes(plan) ? run_with_borrowed_memory(context, plan, &views)
                                         : run_batch(context, plan, &views, NULL);
     free(plan);
@@ -119,7 +129,7 @@ static wpx_status create(const wpx_operation *operation, const wpx_context *cont
     WPX_TRY(wpx_check_described(operation->name, "src", src));
     WPX_TRY(wpx_check_described(operation->name, "dst", dst));
     WPX_TRY(wpx_check_same_size(operation->name, src, dst));
-    WPX_TRY(operation->prepare(context, src, dst, params, &plan));
+    WPX_TRY(prepare(operation, context, src, dst, params, &plan));
     plan->device = context->device;
     plan->gpu = context->gpu.ordinal;
     plan->width = src->width;

@@ -13,14 +13,8 @@ static double sigmas_each_side(wpx_type type) {
     return type == WPX_TYPE_U8 ? 3 : 4;
 }
 
-/* Whatever rounding mode the caller has set. */
-static double round_half_even(double value) {
-    double nearest = round(value);
-    return fabs(nearest - value) == 0.5 ? 2 * round(value / 2) : nearest;
-}
-
 double wpx_gaussian_size(double sigma, wpx_type type) {
-    double size = round_half_even(2 * sigmas_each_side(type) * sigma + 1);
+    double size = rint(2 * sigmas_each_side(type) * sigma + 1);
     return 2 * floor(size / 2) + 1;
 }
 
@@ -58,7 +52,7 @@ static void quantise(const double *weights, int32_t radius, int32_t fraction_bit
     double carry = 0;
     for (int32_t i = 0; i < radius; i++) {
         double wanted = weights[i] * one + carry;
-        taps[i].fixed = (uint32_t)round_half_even(wanted);
+        taps[i].fixed = (uint32_t)rint(wanted);
         carry = wanted - taps[i].fixed;
         left -= 2 * taps[i].fixed;
     }

@@ -16,7 +16,7 @@
 enum {
     WPX_TAP_GROUP = 64,
     /* The fused GPU kernel holds a tile and this many more samples of each row. */
-    WPX_FUSED_HALO_SAMPLES = 126,
+    WPX_FUSED_HALO_SAMPLES = 120,
     /* The GPU kernels other than the tensor one work in tiles this high. */
     WPX_TILE_ROWS = 32
 };

@@ -1,0 +1,40 @@
+// Exact products of byte matrices on the integer tensor cores, made by a whole warp.
+//
+// With g = lane / 4 and t = lane % 4, and four bytes to a register:
+//   A (16 rows)     a.x is row g and a.y row g + 8, columns 4t to 4t + 3
+//   B (8 columns)   b is column g, rows 4t to 4t + 3
+//   sum (16 x 8)    sum[0] and sum[1] are row g, columns 2t and 2t + 1; sum[2] and sum[3] row g + 8
+#pragma once
+
+#include <stdint.h>
+
+namespace wpx {
+
+// sum += A B, over 16 columns of A.
+__device__ inline void multiply_add(int (&sum)[4], uint2 a, uint32_t b) {
+#if __CUDA_ARCH__ >= 800
+    asm("mma.sync.aligned.m16n8k16.row.col.s32.u8.u8.s32 {%0,%1,%2,%3},{%4,%5},{%6},{%0,%1,%2,%3};"
+        : "+r"(sum[0]), "+r"(sum[1]), "+r"(sum[2]), "+r"(sum[3])
+        : "r"(a.x), "r"(a.y), "r"(b));
+#else // Turing multiplies eight rows at a time
+    asm("mma.sync.aligned.m8n8k16.row.col.s32.u8.u8.s32 {%0,%1},{%4},{%6},{%0,%1};"
+        "mma.sync.aligned.m8n8k16.row.col.s32.u8.u8.s32 {%2,%3},{%5},{%6},{%2,%3};"
+        : "+r"(sum[0]), "+r"(sum[1]), "+r"(sum[2]), "+r"(sum[3])
+        : "r"(a.x), "r"(a.y), "r"(b));
+#endif
+}
+
+// sum += A0 B0 + A1 B1.
+__device__ inline void multiply_add(int (&sum)[4], uint2 a0, uint32_t b0, uint2 a1, uint32_t b1) {
+#if __CUDA_ARCH__ >= 800
+    asm("mma.sync.aligned.m16n8k32.row.col.s32.u8.u8.s32 "
+        "{%0,%1,%2,%3},{%4,%5,%6,%7},{%8,%9},{%0,%1,%2,%3};"
+        : "+r"(sum[0]), "+r"(sum[1]), "+r"(sum[2]), "+r"(sum[3])
+        : "r"(a0.x), "r"(a0.y), "r"(a1.x), "r"(a1.y), "r"(b0), "r"(b1));
+#else
+    multiply_add(sum, a0, b0);
+    multiply_add(sum, a1, b1);
+#endif
+}
+
+} // namespace wpx

@@ -1,0 +1,343 @@
+// Streams a vertical strip of an image through shared memory, 16 rows at a step.
+//
+// Bytes move in aligned chunks of 16 whatever the image's alignment, and none outside its rows is
+// touched. Kernels see aligned rows that have their borders. Half a warp owns each row of a step.
+#pragma once
+
+#include <cuda_pipeline.h>
+
+#include "cuda/launch.cuh"
+#include "pixel/border.h"
+
+namespace wpx {
+
+constexpr int CHUNK = 16;
+constexpr int STEP_ROWS = 16;
+constexpr int STRIP_BYTES = 256;
+constexpr int STRIP_THREADS = STEP_ROWS * STRIP_BYTES / CHUNK;
+
+// A row pitch for `width` bytes and one more chunk, at which four rows of 32 bytes share no bank.
+constexpr int shared_pitch(int width) {
+    return ((width + CHUNK + 31) / 32 | 1) * 32;
+}
+
+__device__ inline int misalignment(const void *address) {
+    return int(reinterpret_cast<uintptr_t>(address) % CHUNK);
+}
+
+// The 16 bytes of shared memory at `bytes`, whose address is `shift` modulo 8.
+__device__ inline uint4 read_unaligned(const uint8_t *bytes, unsigned shift) {
+    const uint2 *pairs = reinterpret_cast<const uint2 *>(bytes - shift % 8);
+    uint2 a = pairs[0], b = pairs[1], c = pairs[2];
+    uint4 low = shift & 4 ? uint4{a.y, b.x, b.y, c.x} : uint4{a.x, a.y, b.x, b.y};
+    uint32_t high = shift & 4 ? c.y : c.x;
+    unsigned bits = 8 * shift; // the funnel shift takes it modulo 32
+    return {__funnelshift_r(low.x, low.y, bits), __funnelshift_r(low.y, low.z, bits),
+            __funnelshift_r(low.z, low.w, bits), __funnelshift_r(low.w, high, bits)};
+}
+
+__device__ inline bool rows_start_on_chunks(const wpx_frame &frame) {
+    return (misalignment(frame.data) | unsigned(frame.pitch)) % CHUNK == 0;
+}
+
+// A thread moves one chunk of one row in each step.
+__device__ inline int row_in_step() {
+    return threadIdx.x / CHUNK;
+}
+__device__ inline int part() {
+    return threadIdx.x % CHUNK;
+}
+
+// `value`, hidden from the assembler, which would otherwise work it out afresh at every step.
+__device__ inline int kept(int value) {
+    return __shfl_xor_sync(ALL_LANES, value, 0);
+}
+
+// A block's share of the image.
+struct Segment {
+    int x; // in bytes
+    int y, rows;
+    bool at_side; // the strip, with its halo, meets an end of the rows
+};
+
+// How an image is cut into strips, and those into segments.
+//
+// Long segments repeat the least work, so all blocks run at once if they can. The slowest block
+// then sets the time: strips at a side fetch their borders at every step, and so get shorter
+// segments.
+class StripGrid {
+  public:
+    StripGrid(const wpx_frame &dst, int halo, int blocks_at_once) : height(dst.height) {
+        constexpr int LONGEST_STEPS = 32, SIDE_COST = 3;
+        inner = WPX_MAX((wpx_row_bytes(&dst) - halo - CHUNK) / STRIP_BYTES - 1, 0);
+        sides = int(wpx_divide_up(wpx_row_bytes(&dst), STRIP_BYTES)) - inner;
+        int64_t steps = wpx_divide_up(height, STEP_ROWS);
+        int64_t cost = inner + SIDE_COST * sides;
+        int64_t slots = wpx_round_up(wpx_divide_up(steps * cost, LONGEST_STEPS), blocks_at_once);
+        int64_t inner_segments = WPX_MAX(slots / cost, 1);
+        int64_t side_segments = WPX_MAX((slots - inner * inner_segments) / sides, inner_segments);
+        inner_rows = int(wpx_divide_up(steps, inner_segments)) * STEP_ROWS;
+        side_rows = int(wpx_divide_up(steps, side_segments)) * STEP_ROWS;
+        side_blocks = unsigned(sides * wpx_divide_up(height, side_rows));
+    }
+
+    int64_t blocks() const {
+        return side_blocks + inner * wpx_divide_up(height, inner_rows);
+    }
+
+    __device__ Segment segment() const {
+        bool at_side = blockIdx.x < side_blocks;
+        unsigned index = at_side ? blockIdx.x : blockIdx.x - side_blocks;
+        unsigned across = at_side ? sides : inner;
+        int rows = at_side ? side_rows : inner_rows;
+        int y = int(index / across) * rows, strip = int(index % across);
+        strip += !at_side ? 1 : strip ? inner : 0;
+        return {strip * STRIP_BYTES, y, min(rows, height - y), at_side};
+    }
+
+  private:
+    int height;
+    int inner, sides; // strips: one at the left side, the inner ones, and the rest at the right
+    int inner_rows, side_rows;
+    unsigned side_blocks;
+};
+
+// Reads the strip and HALO more bytes on each side into a ring of SLOTS steps.
+template <int HALO, int SLOTS>
+class StripReader {
+    static constexpr int WIDTH = STRIP_BYTES + 2 * HALO;
+    static constexpr int END_BYTES = HALO + CHUNK; // the most at a row's end that no chunk brings
+    static_assert(HALO % CHUNK == 0 && 2 * HALO <= STRIP_BYTES);
+
+  public:
+    static constexpr int PITCH = shared_pitch(WIDTH);
+    static constexpr int SLOT_BYTES = STEP_ROWS * PITCH;
+
+    struct alignas(CHUNK) Shared {
+        uint8_t ring[SLOTS * SLOT_BYTES];
+        // For each byte of the left end and of the right: its source column, or ~its constant.
+        int ends[2][END_BYTES];
+    };
+
+    // Reads the segment and `above` and `below` more rows. Later rows, and bytes further than
+    // `reach` outside the image, are left undefined. A barrier must come before the first receive.
+    __device__ StripReader(Shared &shared, const wpx_frame &src, const wpx_edge &edge,
+                           Segment segment, int above, int below, int reach)
+        : shared(shared), src(src), edge(edge), left(segment.x - HALO),
+          bottom(segment.y + segment.rows + below), reach(reach) {
+        int row_bytes = wpx_row_bytes(&src);
+        top = segment.y - above;
+        plain_end = max(min(bottom, src.height) - (STEP_ROWS - 1), 0);
+        chunks_end = max(min(min(left + WIDTH, row_bytes + reach), row_bytes - CHUNK + 1), 0);
+        own = kept(row_in_step() * PITCH + part() * CHUNK);
+        const uint8_t *row = wpx_row(&src, top + row_in_step());
+        column = first_column(row);
+        next = row + column;
+        shift = kept(segment.at_side             ? AT_SIDE
+                     : rows_start_on_chunks(src) ? ALIGNED
+                                                 : misalignment(row));
+        if (segment.at_side)
+            find_ends();
+    }
+
+    // Starts copying the next step's rows into `slot`.
+    __device__ void request(int slot) const {
+        uint8_t *to = shared.ring + slot * SLOT_BYTES + own;
+        if (is_plain(top)) {
+            copy_chunks(to, next, column);
+        } else if (top + row_in_step() < bottom) {
+            if (const uint8_t *row = source_row(top + row_in_step()))
+                copy_chunks(to, row + first_column(row), first_column(row));
+        }
+        __pipeline_commit();
+    }
+
+    // Follows each request. Apart from it, so that it can go where its latency is hidden.
+    __device__ void advance() {
+        top += STEP_ROWS;
+        next += STEP_ROWS * src.pitch; // keeps its alignment
+    }
+
+    // Completes the step that was requested AHEAD requests ago. A barrier must follow.
+    template <int AHEAD>
+    __device__ void receive(int slot) const {
+        uint8_t *chunk = shared.ring + slot * SLOT_BYTES + own;
+        __pipeline_wait_prior(AHEAD - 1);
+        if (shift == AT_SIDE || !is_plain(top - AHEAD * STEP_ROWS))
+            mend(chunk, source_row(top - AHEAD * STEP_ROWS + row_in_step()));
+        else if (shift != ALIGNED)
+            slide(chunk, shift);
+    }
+
+  private:
+    Shared &shared;
+    const wpx_frame &src;
+    const wpx_edge &edge;
+    int left, bottom, reach;
+    int top;        // of the next step to request
+    int plain_end;  // a step that starts before this row has only wanted rows within the image
+    int chunks_end; // chunks that start before this column are wanted, and within the row
+    // This thread's first chunk in the next step, if that is plain, and its column.
+    const uint8_t *next;
+    int column;
+    int own;   // its first chunk in a slot
+    int shift; // how far its row is out of place in a plain step, or one of these
+    static constexpr int ALIGNED = -1, AT_SIDE = -2;
+
+    __device__ bool is_plain(int step_top) const {
+        return unsigned(step_top) < unsigned(plain_end);
+    }
+    __device__ int first_column(const uint8_t *row) const {
+        return left + part() * CHUNK - misalignment(row);
+    }
+    __device__ const uint8_t *source_row(int row) const {
+        int source = wpx_border_index(row, src.height, edge.border);
+        return source == WPX_OUTSIDE ? nullptr : wpx_row(&src, source);
+    }
+
+    __device__ void copy_chunks(uint8_t *to, const uint8_t *from, int first) const {
+#pragma unroll
+        for (int at = 0; at <= WIDTH; at += STRIP_BYTES)
+            if (unsigned(first + at) < unsigned(chunks_end))
+                __pipeline_memcpy_async(to + at, from + at, CHUNK);
+    }
+
+    struct Columns {
+        int begin, end;
+    };
+    __device__ Columns end_columns(int side) const {
+        int row_bytes = wpx_row_bytes(&src);
+        int ragged = rows_start_on_chunks(src) ? 0 : CHUNK - 1;
+        int head_end = min(ragged, row_bytes);
+        if (side == 0)
+            return {max(left, -reach), head_end};
+        int tail_begin = row_bytes - max(ragged, row_bytes % CHUNK);
+        return {max(tail_begin, head_end), min(left + WIDTH, row_bytes + reach)};
+    }
+
+    __device__ void find_ends() const {
+        for (int i = threadIdx.x; i < 2 * END_BYTES; i += STRIP_THREADS) {
+            int side = i / END_BYTES, byte;
+            int source = wpx_border_column(end_columns(side).begin + i % END_BYTES,
+                                           wpx_pixel_bytes(&src), src.width, edge.border, &byte);
+            shared.ends[side][i % END_BYTES] = source == WPX_OUTSIDE ? ~edge.pixel[byte] : source;
+        }
+    }
+
+    // Chunks arrive as they lie in memory, so a row starts `shift` bytes late.
+    static __device__ void slide(uint8_t *chunk, int shift) {
+        bool has_second = part() < 2 * HALO / CHUNK;
+        __syncwarp();
+        uint4 first = read_unaligned(chunk + shift, shift), second;
+        if (has_second)
+            second = read_unaligned(chunk + STRIP_BYTES + shift, shift);
+        __syncwarp();
+        *reinterpret_cast<uint4 *>(chunk) = first;
+        if (has_second)
+            *reinterpret_cast<uint4 *>(chunk + STRIP_BYTES) = second;
+    }
+
+    // All the bytes are read before any is written, so that their latencies overlap.
+    __device__ void add_end(uint8_t *bytes, const uint8_t *row, int side) const {
+        Columns columns = end_columns(side);
+        int count = columns.end - columns.begin - part();
+        uint8_t values[END_BYTES / CHUNK];
+#pragma unroll
+        for (int i = 0; i < END_BYTES / CHUNK; i++) {
+            if (i * CHUNK < count) {
+                int source = shared.ends[side][i * CHUNK + part()];
+                values[i] = source < 0 ? ~source : __ldg(row + source);
+            }
+        }
+#pragma unroll
+        for (int i = 0; i < END_BYTES / CHUNK; i++)
+            if (i * CHUNK < count)
+                bytes[columns.begin - left + i * CHUNK + part()] = values[i];
+    }
+
+    // The whole job, for a step that has a border in it. A null `row` is the constant.
+    __device__ void mend(uint8_t *chunk, const uint8_t *row) const {
+        if (!rows_start_on_chunks(src))
+            slide(chunk, misalignment(row));
+        __syncwarp();
+        uint8_t *bytes = chunk - part() * CHUNK;
+        if (!row) {
+#pragma unroll 1
+            for (int i = part(); i < WIDTH; i += CHUNK)
+                bytes[i] = edge.pixel[wpx_wrap_index(left + i, wpx_pixel_bytes(&src))];
+            return;
+        }
+        if (left < 0)
+            add_end(bytes, row, 0);
+        if (left + WIDTH > wpx_row_bytes(&src) - CHUNK)
+            add_end(bytes, row, 1);
+    }
+};
+
+// Writes a strip from two slots in turn, so that one can be filled while the other is written.
+class StripWriter {
+  public:
+    static constexpr int PITCH = shared_pitch(STRIP_BYTES);
+    static constexpr int SLOT_BYTES = STEP_ROWS * PITCH;
+
+    struct alignas(CHUNK) Shared {
+        uint8_t slots[2 * SLOT_BYTES];
+    };
+
+    // A thread stores one aligned chunk of its row, and its share of the bytes left at the ends:
+    // one, or in an image's last strip up to two.
+    __device__ StripWriter(const Shared &shared, const wpx_frame &dst, Segment segment)
+        : shared(shared), dst(dst) {
+        int bytes = min(STRIP_BYTES, wpx_row_bytes(&dst) - segment.x);
+        to = wpx_row(&dst, segment.y - STEP_ROWS + row_in_step()) + segment.x;
+        int head = (CHUNK - misalignment(to)) % CHUNK;
+        int chunk = head + part() * CHUNK;
+        int in_chunks = max(bytes - head, 0) / CHUNK * CHUNK;
+        int byte = part() < head ? part() : part() + in_chunks;
+        to += chunk;
+        from = kept(row_in_step() * PITCH + chunk);
+        rows_left = segment.rows + STEP_ROWS - row_in_step();
+        whole = kept(rows_start_on_chunks(dst) && bytes % CHUNK == 0);
+        has_chunk = chunk + CHUNK <= bytes;
+        first_byte = kept(byte < bytes ? byte - chunk : NONE);
+        second_byte =
+            kept(part() + in_chunks + CHUNK < bytes ? part() + in_chunks + CHUNK - chunk : NONE);
+    }
+
+    // Writes a step's rows from `slot`.
+    __device__ void write(int slot) const {
+        const uint8_t *chunk = shared.slots + slot * SLOT_BYTES + from;
+        bool live = rows_left > 0;
+        if (whole) {
+            uint4 value = *reinterpret_cast<const uint4 *>(chunk);
+            if (live && has_chunk)
+                *reinterpret_cast<uint4 *>(to) = value;
+        } else {
+            uint8_t byte = first_byte != NONE ? chunk[first_byte] : 0;
+            uint4 value = read_unaligned(chunk, from);
+            if (live && first_byte != NONE)
+                to[first_byte] = byte;
+            if (live && has_chunk)
+                *reinterpret_cast<uint4 *>(to) = value;
+            if (live && second_byte != NONE)
+                to[second_byte] = chunk[second_byte];
+        }
+    }
+
+    // Comes before each write.
+    __device__ void advance() {
+        rows_left -= STEP_ROWS;
+        to += STEP_ROWS * dst.pitch;
+    }
+
+  private:
+    static constexpr int NONE = 2 * STRIP_BYTES;
+    const Shared &shared;
+    const wpx_frame &dst;
+    int from, rows_left;
+    uint8_t *to;
+    bool whole, has_chunk;
+    int first_byte, second_byte; // counted from the chunk
+};
+
+} // namespace wpx

@@ -1,0 +1,37 @@
+find_path(CMOCKA_INCLUDE_DIR cmocka.h REQUIRED)
+find_library(CMOCKA_LIBRARY cmocka REQUIRED)
+find_package(Threads REQUIRED)
+
+add_library(test_support STATIC support/harness.c support/suite.c)
+warpix_compile_options(test_support)
+target_include_directories(test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
+target_include_directories(test_support SYSTEM PUBLIC ${CMOCKA_INCLUDE_DIR})
+target_link_libraries(test_support PUBLIC ${CMOCKA_LIBRARY} Threads::Threads m)
+
+# Builds test_NAME.c, and runs it as NAME.DEVICE for each device that follows.
+function(warpix_test name library)
+  add_executable(test_${name} test_${name}.c)
+  warpix_compile_options(test_${name})
+  target_link_libraries(test_${name} PRIVATE test_support ${library})
+  foreach(device ${ARGN})
+    add_test(NAME ${name}.${device} COMMAND test_${name} ${device})
+    set_tests_properties(${name}.${device} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 900
+      LABELS ${device} ENVIRONMENT ASAN_OPTIONS=allocator_may_return_null=1)
+  endforeach()
+endfunction()
+
+warpix_test(core warpix cpu)
+foreach(name blur calls copy huge refusals)
+  warpix_test(${name} warpix cpu cuda)
+endforeach()
+
+warpix_test(mocked warpix_static cpu)
+foreach(symbol wpx_gpu_open wpx_gpu_close wpx_gpu_enter wpx_gpu_leave wpx_gpu_locate
+               malloc calloc aligned_alloc)
+  target_link_options(test_mocked PRIVATE LINKER:--wrap=${symbol})
+endforeach()
+
+if(WARPIX_HAS_CUDA)
+  warpix_test(cuda warpix cuda)
+  target_link_libraries(test_cuda PRIVATE CUDA::cudart_static)
+endif()

@@ -1,0 +1,25 @@
+import os
+
+import pytest
+from warpix_ctypes import Context, WarpixError
+
+
+def open_gpu(**options):
+    try:
+        return Context("cuda", **options)
+    except WarpixError as error:
+        if os.environ.get("WARPIX_REQUIRE_GPU") == "1":
+            raise
+        pytest.skip(str(error))
+
+
+@pytest.fixture(scope="session", params=["reference", "best cpu", "cuda"])
+def context(request):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("WARPIX_MAX_PATH", "reference" if request.param == "reference" else "")
+        return open_gpu() if request.param == "cuda" else Context()
+
+
+@pytest.fixture
+def gpu():
+    return open_gpu()

@@ -1,0 +1,127 @@
+"""The blur against code that shares nothing with it: OpenCV, and NumPy in float64."""
+
+import cv2
+import numpy as np
+import pytest
+from warpix_ctypes import BORDERS
+
+OPENCV_BORDERS = {
+    "constant": cv2.BORDER_CONSTANT,
+    "replicate": cv2.BORDER_REPLICATE,
+    "reflect": cv2.BORDER_REFLECT,
+    "reflect101": cv2.BORDER_REFLECT_101,
+    "wrap": cv2.BORDER_WRAP,
+}
+NUMPY_BORDERS = {"replicate": "edge", "reflect": "symmetric", "reflect101": "reflect"}
+
+
+def noise(rng, dtype, height, width, channels):
+    shape = (height, width, channels)
+    if dtype == np.float32:
+        return rng.uniform(-1000, 1000, shape).astype(dtype)
+    return rng.integers(0, np.iinfo(dtype).max, shape, dtype, endpoint=True)
+
+
+def random_picture(rng, dtype):
+    return noise(rng, dtype, rng.integers(1, 60), rng.integers(1, 90), rng.integers(1, 5))
+
+
+def random_axis(rng):
+    """A size, a sigma or both."""
+    size = int(rng.integers(0, 20)) * 2 + 1
+    sigma = float(np.exp(rng.uniform(np.log(0.1), np.log(12))))
+    return [(size, 0.0), (0, sigma), (size, sigma)][rng.integers(3)]
+
+
+def opencv_blur(src, size, sigma_x, sigma_y, border):
+    return cv2.GaussianBlur(
+        src, size, sigmaX=sigma_x, sigmaY=sigma_y, borderType=OPENCV_BORDERS[border]
+    ).reshape(src.shape)
+
+
+def exact_blur(src, size, sigma, border, value=0):
+    radius = size // 2
+    taps = np.exp(-0.5 * (np.arange(-radius, radius + 1) / sigma) ** 2)
+    taps /= taps.sum()
+    result = src.astype(np.float64) - value
+    for axis in (0, 1):
+        padding = [(radius, radius) if a == axis else (0, 0) for a in range(3)]
+        padded = np.pad(result, padding, NUMPY_BORDERS.get(border, border))
+        result = np.lib.stride_tricks.sliding_window_view(padded, size, axis) @ taps
+    return result + value
+
+
+@pytest.mark.parametrize("border", BORDERS)
+@pytest.mark.parametrize("dtype", [np.uint8, np.uint16])
+def test_integers_equal_opencv(context, dtype, border):
+    rng = np.random.default_rng(BORDERS[border])
+    for case in range(60):
+        src = random_picture(rng, dtype)
+        size_x, sigma_x = random_axis(rng)
+        size_y, sigma_y = random_axis(rng) if case % 2 else (size_x, sigma_x)
+        sigma_y = sigma_y or sigma_x  # as OpenCV reads a 0
+        fields = {"size_x": size_x, "size_y": size_y, "sigma_x": sigma_x, "sigma_y": sigma_y}
+        np.testing.assert_array_equal(
+            context.blur(src, border=border, **fields),
+            opencv_blur(src, (size_x, size_y), sigma_x, sigma_y, border),
+            err_msg=f"{src.shape} {fields}",
+        )
+
+
+@pytest.mark.parametrize("dtype", [np.uint8, np.uint16])
+@pytest.mark.parametrize(
+    ("size", "sigma"),
+    [(size, 0) for size in range(1, 15, 2)]
+    + [(0, sigma) for sigma in (0.25, 0.283, 0.284, 0.75, 0.8125, 1.25, 50, 500)]
+    + [(4095, 0), (4095, 1e6)],
+)
+def test_special_sizes_and_sigmas_equal_opencv(context, dtype, size, sigma):
+    src = noise(np.random.default_rng(1), dtype, 23, 41, 3)
+    np.testing.assert_array_equal(
+        context.blur(src, size=size, sigma=sigma),
+        opencv_blur(src, (size, size), sigma, sigma, "reflect101"),
+    )
+
+
+@pytest.mark.parametrize("dtype", [np.uint8, np.uint16])
+def test_constant_border_is_a_padded_picture(context, dtype):
+    src = noise(np.random.default_rng(2), dtype, 20, 50, 4)
+    value = (255, 0, 17, 200)
+    padded = cv2.copyMakeBorder(src, 9, 9, 9, 9, cv2.BORDER_CONSTANT, value=value)
+    np.testing.assert_array_equal(
+        context.blur(src, size=19, sigma=4, border="constant", border_value=value),
+        opencv_blur(padded, (19, 19), 4, 4, "replicate")[9:-9, 9:-9],
+    )
+
+
+def assert_near_exact(context, src, size, sigma, border, value=0):
+    got = context.blur(
+        src, size=size, sigma=sigma, border=border, precise=1, border_value=(value,) * 4
+    )
+    bound = 1e-5 * max(np.abs(src).max(), value) if src.dtype == np.float32 else 1
+    np.testing.assert_array_less(np.abs(got - exact_blur(src, size, sigma, border, value)), bound)
+
+
+@pytest.mark.parametrize("border", BORDERS)
+@pytest.mark.parametrize("dtype", [np.uint8, np.uint16, np.float32])
+def test_float_taps_are_near_float64(context, dtype, border):
+    rng = np.random.default_rng(BORDERS[border])
+    for sigma in (0.3, 1, 2.5, 9, 50):
+        size = int(8 * sigma) | 1
+        value = 99 if border == "constant" else 0
+        assert_near_exact(context, random_picture(rng, dtype), size, sigma, border, value)
+
+
+@pytest.mark.parametrize("sigma", [100, 500, 1e9])
+@pytest.mark.parametrize(
+    "level", [np.uint16(65535), np.uint16(43691), np.float32(1.0000001), np.float32(0.7)]
+)
+def test_long_sums_do_not_drift(context, level, sigma):
+    """On a flat picture, rounding errors all fall the same way."""
+    assert_near_exact(context, np.full((5, 9, 1), level), 4095, sigma, "replicate")
+
+
+def test_float_size_follows_opencv(context):
+    src = noise(np.random.default_rng(3), np.float32, 40, 40, 1)
+    expected = opencv_blur(src, (0, 0), 1.7, 1.7, "reflect101")
+    np.testing.assert_array_less(np.abs(context.blur(src, sigma=1.7) - expected), 1e-5 * 1000)

@@ -1,0 +1,206 @@
+/* Every blur kernel gives the reference's bytes. */
+#include "support/harness.h"
+
+static wpx_status run_blur(wpx_context *context, const wpx_image *src, const wpx_image *dst,
+                           const void *params) {
+    return wpx_blur(context, src, dst, params);
+}
+
+/* The limits that docs/operations.md states. */
+static const char *expected_path(const test_case *test, const char *cap) {
+    const wpx_blur_params *params = test->params;
+    int halo = (params->size_x - 1) * wpx_format_channels(test->format);
+    bool bytes = wpx_format_type(test->format) == WPX_TYPE_U8 && !params->precise;
+    if (strncmp(cap, "cuda", 4) != 0)
+        return cap;
+    if (strcmp(cap, "cuda_tensor") == 0 && bytes && halo <= 256 && params->size_y <= 65)
+        return cap;
+    if (strcmp(cap, "cuda_two_pass") != 0 && halo <= 120 && params->size_x <= 63 &&
+        params->size_y <= 63)
+        return "cuda_fused";
+    return "cuda_two_pass";
+}
+
+static void expected_kernel(const test_case *test, const char *cap, char *name, size_t capacity) {
+    static const char *const types[] = {"", "u8", "u16", "f32"};
+    const wpx_blur_params *params = test->params;
+    wpx_type type = wpx_format_type(test->format);
+    snprintf(name, capacity, "blur_%s%s_%s", types[type],
+             params->precise && type != WPX_TYPE_F32 ? "_precise" : "", expected_path(test, cap));
+}
+
+/* A long kernel stays wide, or its zero taps would be dropped and a faster path taken. */
+static double random_sigma(int size) {
+    if (size > 31)
+        return size * random_between(50, 200) / 100.0;
+    return random_bits() % 5 ? size * random_between(2, 50) / 100.0 : 0;
+}
+
+static wpx_blur_params random_params(wpx_format format, int size_x, int size_y) {
+    wpx_blur_params params = {WPX_PARAMS_INIT(blur), .size_x = size_x, .size_y = size_y};
+    params.sigma_x = random_sigma(size_x);
+    params.sigma_y = random_sigma(size_y);
+    params.border = (wpx_border)random_between(WPX_BORDER_DEFAULT, WPX_BORDER_WRAP);
+    params.precise = random_bits() % 5 == 0;
+    for (int c = 0; c < 4 && params.border == WPX_BORDER_CONSTANT; c++)
+        params.border_value[c] =
+            random_between(0, wpx_format_type(format) == WPX_TYPE_U8 ? 255 : 65535);
+    return params;
+}
+
+static void check_blur(test_case test, wpx_blur_params params) {
+    test.params = &params;
+    test.run = run_blur;
+    test.expected_kernel = expected_kernel;
+    snprintf(test.label, sizeof test.label, "size %dx%d, sigma %g and %g, border %d, precise %d",
+             params.size_x, params.size_y, params.sigma_x, params.sigma_y, params.border,
+             params.precise);
+    check_case(&test);
+}
+
+static void check_placed(int width, int height, wpx_format format, wpx_blur_params params) {
+    test_case test = {.width = width, .height = height, .format = format};
+    test.content = random_bits() % 4 ? CONTENT_NOISE : CONTENT_EXTREMES;
+    place_randomly(&test);
+    check_blur(test, params);
+}
+
+static int random_size(int most) {
+    return 2 * random_between(0, most / 2) + 1;
+}
+
+static void check_random(int most_width, int most_height, wpx_format format, int most_size) {
+    int width = random_between(1, most_width);
+    int height = random_between(1, most_height);
+    int size_x = random_size(most_size);
+    check_placed(width, height, format, random_params(format, size_x, random_size(most_size)));
+}
+
+TEST(random_images) {
+    for (int i = 0; i < repeats(400); i++)
+        check_random(300, 150, random_format(), 31);
+}
+
+TEST(tiny_images_under_larger_kernels) {
+    for (int i = 0; i < repeats(600); i++)
+        check_random(i % 2 ? 3 : 40, i % 3 ? 3 : 20, random_format(), 71);
+}
+
+TEST(one_pixel) {
+    for (wpx_type type = WPX_TYPE_U8; type <= WPX_TYPE_F32; type++)
+        for (int channels = 1; channels <= 4; channels++)
+            check_random(1, 1, wpx_format_make(type, channels), 9);
+}
+
+/* Vectors, unrolled steps, chunks, windows, tiles and slices all end at one of these. */
+TEST(widths_around_each_edge) {
+    static const int edges[] = {4, 8, 16, 32, 64, 96, 128, 240, 256, 512, 768, 1024, 2048};
+    for (wpx_type type = WPX_TYPE_U8; type <= WPX_TYPE_F32; type++)
+        for (int channels = 1; channels <= 4; channels++)
+            for (int i = 0; i < repeats(3 * COUNT(edges)); i++) {
+                wpx_format format = wpx_format_make(type, channels);
+                int width = edges[i / 3] / channels + i % 3 - 1;
+                check_placed(width > 0 ? width : 1, 5, format,
+                             random_params(format, random_size(31), 3));
+            }
+}
+
+TEST(heights_around_each_edge) {
+    static const int edges[] = {8, 16, 32, 48, 64, 96, 128};
+    for (int i = 0; i < repeats(9 * COUNT(edges)); i++) {
+        wpx_format format = wpx_format_make((wpx_type)(WPX_TYPE_U8 + i % 3), random_between(1, 4));
+        check_placed(37, edges[i / 9] + i / 3 % 3 - 1, format,
+                     random_params(format, 3, random_size(31)));
+    }
+}
+
+/* Reaches every shape of the tensor kernel, and each side of every limit between kernels. */
+TEST(sizes_around_each_limit) {
+    static const int across[] = {1,  9,  11, 13, 17, 19, 21, 23, 25, 27, 31,  33,  35,  41,  43, 45,
+                                 49, 51, 61, 63, 65, 67, 85, 87, 97, 99, 127, 129, 131, 257, 259};
+    static const int down[] = {1, 17, 19, 33, 35, 63, 65, 67};
+    int step = 10 / repeats(10);
+    for (int i = 0; i < 4 * COUNT(across) * COUNT(down); i += step == 1 ? 1 : step + 1) {
+        wpx_format format = wpx_format_make(WPX_TYPE_U8, i % 4 + 1);
+        wpx_blur_params params =
+            random_params(format, across[i / 4 % COUNT(across)], down[i / 4 / COUNT(across)]);
+        params.precise = 0;
+        check_placed(300 / wpx_format_channels(format), 19, format, params);
+    }
+    for (int i = 0; i < repeats(4 * COUNT(across)); i++) {
+        wpx_format format = wpx_format_make(i % 2 ? WPX_TYPE_U16 : WPX_TYPE_F32, i / 2 % 4 + 1);
+        check_placed(90, 40, format,
+                     random_params(format, across[i % COUNT(across)], down[i / 3 % COUNT(down)]));
+    }
+}
+
+TEST(the_longest_kernels) {
+    for (int i = 0; i < repeats(18); i++) {
+        wpx_format format = random_format();
+        int other = i % 3 == 2 ? 301 : 3;
+        check_placed(i % 2 ? 70 : 9, 35, format,
+                     i % 2 ? random_params(format, other, WPX_MAX_TAPS)
+                           : random_params(format, WPX_MAX_TAPS, other));
+    }
+}
+
+/* The centre tap passes 127 and reaches 256, or 65536, on images that make every sum its largest.
+ */
+TEST(small_sigmas_on_extreme_values) {
+    static const double sigmas[] = {1e-300, 0.1, 0.2, 0.25, 0.283, 0.29, 0.35, 0.5, 0.8, 0.85};
+    for (int i = 0; i < repeats(4 * COUNT(sigmas) * COUNT(sigmas)); i++) {
+        test_case test = {.width = 70, .height = 9, .format = i % 2 ? WPX_U8C3 : WPX_U16C3};
+        test.content = i / 2 % 2 ? CONTENT_EXTREMES : CONTENT_GREATEST;
+        check_blur(test, (wpx_blur_params){WPX_PARAMS_INIT(blur), .size_x = 5, .size_y = 5,
+                                           .sigma_x = sigmas[i / 4 % COUNT(sigmas)],
+                                           .sigma_y = sigmas[i / 4 / COUNT(sigmas)]});
+    }
+}
+
+TEST(every_alignment) {
+    for (int i = 0; i < repeats(16 * 16); i++) {
+        test_case test = {.width = 190, .height = 18, .format = WPX_U8C3};
+        test.src = (placement){i % 16, i / 16, 0};
+        test.dst = (placement){i / 16, (i * 7) % 16, 0};
+        check_blur(test, random_params(WPX_U8C3, 7, 5));
+    }
+}
+
+TEST(very_wide_and_very_tall) {
+    static const wpx_format formats[] = {WPX_U8C3, WPX_U16C1, WPX_F32C2};
+    for (int i = 0; i < repeats(COUNT(formats)); i++) {
+        check_placed(33000, 5, formats[i], random_params(formats[i], 13, 5));
+        test_case tall = {.width = 2, .height = 70000, .format = formats[i]};
+        check_blur(tall, random_params(formats[i], 3, 5));
+    }
+}
+
+/* Only these give a GPU its tallest tiles, and the two-pass kernels more than one band. */
+TEST(large_frames) {
+    static const int sizes[] = {5, 19, 45};
+    if (repeats(10) < 10)
+        skip();
+    bool gpu = suite_device() == WPX_DEVICE_CUDA;
+    for (int i = 0; i < (gpu ? 2 * COUNT(sizes) : 1); i++) {
+        test_case test = {.width = 3840 - i % 2, .height = 1003, .format = WPX_U8C3};
+        wpx_blur_params params = random_params(WPX_U8C3, sizes[i / 2], sizes[i / 2]);
+        params.precise = 0;
+        check_blur(test, params);
+    }
+    check_placed(1920, gpu ? 1200 : 100, WPX_F32C4, random_params(WPX_F32C4, 9, 9));
+}
+
+int main(int argc, char **argv) {
+    const struct CMUnitTest tests[] = {CASE(random_images),
+                                       CASE(tiny_images_under_larger_kernels),
+                                       CASE(one_pixel),
+                                       CASE(widths_around_each_edge),
+                                       CASE(heights_around_each_edge),
+                                       CASE(sizes_around_each_limit),
+                                       CASE(the_longest_kernels),
+                                       CASE(small_sigmas_on_extreme_values),
+                                       CASE(every_alignment),
+                                       CASE(very_wide_and_very_tall),
+                                       CASE(large_frames)};
+    return RUN_SUITE(tests);
+}
