@@ -35,3 +35,14 @@ if(WARPIX_HAS_CUDA)
   warpix_test(cuda warpix cuda)
   target_link_libraries(test_cuda PRIVATE CUDA::cudart_static)
 endif()
+
+# Builds examples/NAME.c, which must print `output`.
+function(warpix_example name output)
+  add_executable(${name} ${PROJECT_SOURCE_DIR}/examples/${name}.c)
+  warpix_compile_options(${name})
+  target_link_libraries(${name} PRIVATE warpix)
+  add_test(NAME example.${name} COMMAND ${name})
+  set_tests_properties(example.${name} PROPERTIES PASS_REGULAR_EXPRESSION "^${output}\n$" LABELS cpu)
+endfunction()
+
+warpix_example(blur_buffer "25 40 25")

@@ -4,7 +4,7 @@
  * the compiler's vector types. Each instruction set supplies the rest:
  *
  *   vec_add_pair_u8(sum, a, b, w)   sum + w * (a + b), in u16 lanes; every byte of w is one weight,
- *                                   at most VEC_MAX_WEIGHT_U8
+ *                                   at most VEC_MAX_WEIGHT_U8, and no lane may overflow
  *   vec_add_pair_s16(sum, a, b, w)  the same from s16 to s32 lanes
  *   vec_in_order(wide)              a widened pair's lanes in memory order; until then their order
  *                                   is the instruction set's own

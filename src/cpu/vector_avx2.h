@@ -12,17 +12,24 @@ VEC_INLINE vec vec_load_half(const void *from) {
     return (vec)_mm256_castsi128_si256(_mm_loadu_si128(from));
 }
 
+/* Holds a value in a register. Left alone, GCC loads an operand once for each use. */
+VEC_INLINE __m256i held(__m256i value) {
+    __asm__("" : "+x"(value));
+    return value;
+}
+
 VEC_INLINE vec_wide vec_add_pair_u8(vec_wide sum, vec a, vec b, vec weight) {
-    __m256i low = _mm256_unpacklo_epi8((__m256i)a, (__m256i)b);
-    __m256i high = _mm256_unpackhi_epi8((__m256i)a, (__m256i)b);
-    return (vec_wide){
-        (vec)_mm256_add_epi16((__m256i)sum.first, _mm256_maddubs_epi16(low, (__m256i)weight)),
-        (vec)_mm256_add_epi16((__m256i)sum.second, _mm256_maddubs_epi16(high, (__m256i)weight))};
+    __m256i twice = held((__m256i)b);
+    __m256i low = _mm256_maddubs_epi16(_mm256_unpacklo_epi8((__m256i)a, twice), (__m256i)weight);
+    __m256i high = _mm256_maddubs_epi16(_mm256_unpackhi_epi8((__m256i)a, twice), (__m256i)weight);
+    /* A whole sum fits 16 bits, so no lane carries into its neighbour. */
+    return (vec_wide){sum.first + (vec)low, sum.second + (vec)high};
 }
 
 VEC_INLINE vec_wide vec_add_pair_s16(vec_wide sum, vec a, vec b, vec weight) {
-    __m256i low = _mm256_unpacklo_epi16((__m256i)a, (__m256i)b);
-    __m256i high = _mm256_unpackhi_epi16((__m256i)a, (__m256i)b);
+    __m256i twice = held((__m256i)b);
+    __m256i low = _mm256_unpacklo_epi16((__m256i)a, twice);
+    __m256i high = _mm256_unpackhi_epi16((__m256i)a, twice);
     return (vec_wide){sum.first + (vec)_mm256_madd_epi16(low, (__m256i)weight),
                       sum.second + (vec)_mm256_madd_epi16(high, (__m256i)weight)};
 }

@@ -88,6 +88,10 @@ static void filter_block(const simd_job *job, int32_t y, int32_t count, uint8_t 
         add_borders(job, sums);
         pass.sums = sums - filter->x.anchor * job->sum_pixel_bytes;
         pass.out = wpx_row(&job->task->dst, y + i);
+        int32_t last = src->height - 1;
+        int32_t below = filter->y.count - 1 - filter->y.anchor;
+        pass.next_source = wpx_row(src, WPX_MIN(y + i + count + below, last));
+        pass.next_out = wpx_row(&job->task->dst, WPX_MIN(y + i + 1, last));
         job->passes.along(&pass, 0, samples);
     }
 }

@@ -19,6 +19,9 @@ typedef struct wpx_pass {
     const uint8_t *const *rows; /* the first pass reads one source row for each tap */
     const uint8_t *sums;        /* the second reads the first's sums, from under its first tap */
     uint8_t *out;
+    /* Rows that will be needed soon, for the second pass to prefetch. */
+    const uint8_t *next_source;
+    const uint8_t *next_out;
 } wpx_pass;
 
 /* Makes samples [begin, end) of pass->out; may also redo some before them. */

@@ -1,4 +1,5 @@
 /* The inner loops of the SIMD separable filter. */
+#include "cpu/parallel.h"
 #include "cpu/vector.h"
 #include "ops/separable/separable_simd.h"
 
@@ -15,7 +16,7 @@ static const uint32_t signed_halves = 0x80008000u;
 VEC_INLINE void down_u8_step(const void *job, size_t at, int vectors, size_t count) {
     const wpx_pass *pass = job;
     vec_wide sum[WIDE_SUMS];
-    VEC_UNROLL for (int v = 0; v < vectors; v++) sum[v] = vec_wide_splat(signed_halves);
+    VEC_UNROLL for (int v = 0; v < vectors; v++) sum[v] = vec_wide_splat(0);
     for (const wpx_term *term = pass->terms; term < pass->terms + pass->term_count; term++) {
         const uint8_t *near = pass->rows[term->near] + at;
         const uint8_t *far = pass->rows[term->far] + at;
@@ -27,8 +28,8 @@ VEC_INLINE void down_u8_step(const void *job, size_t at, int vectors, size_t cou
     uint8_t *out = pass->out + 2 * at;
     VEC_UNROLL for (int v = 0; v < vectors; v++) {
         vec_wide ordered = vec_in_order(sum[v]);
-        vec_store(out + 2 * v * count, ordered.first, VEC_BYTES);
-        vec_store(out + 2 * v * count + VEC_BYTES, ordered.second, VEC_BYTES);
+        vec_store(out + 2 * v * count, ordered.first ^ signed_halves, VEC_BYTES);
+        vec_store(out + 2 * v * count + VEC_BYTES, ordered.second ^ signed_halves, VEC_BYTES);
     }
 }
 
@@ -69,6 +70,14 @@ VEC_INLINE void sum_along(const wpx_pass *pass, size_t at, int vectors, uint32_t
     }
 }
 
+/* The second pass only computes, so the memory's latency is best spent during it. */
+VEC_INLINE void prefetch(const wpx_pass *pass, size_t at, size_t samples, size_t from, size_t to) {
+    for (size_t byte = 0; byte < samples * from; byte += WPX_CACHE_LINE)
+        __builtin_prefetch(pass->next_source + at * from + byte, 0, 2);
+    for (size_t byte = 0; byte < samples * to; byte += WPX_CACHE_LINE)
+        __builtin_prefetch(pass->next_out + at * to + byte, 1, 2);
+}
+
 VEC_INLINE vec high_halves(vec_wide sum) {
     return vec_narrow_u32((vec_wide){sum.first >> 16, sum.second >> 16});
 }
@@ -77,6 +86,7 @@ VEC_INLINE void along_u8_step(const void *job, size_t at, int vectors, size_t co
     const wpx_pass *pass = job;
     uint8_t *out = pass->out + at;
     vec_wide sum[WIDE_SUMS];
+    prefetch(pass, at, vectors * count, 1, 1);
     sum_along(pass, 2 * at, 2 * vectors, (32768u << 8) + 32768, sum);
     VEC_UNROLL for (ptrdiff_t v = 0; v < vectors; v++) {
         vec bytes = vec_pack_u16(high_halves(sum[2 * v]), high_halves(sum[2 * v + 1]));
@@ -94,6 +104,7 @@ VEC_INLINE void along_u16_step(const void *job, size_t at, int vectors, size_t c
     const wpx_pass *pass = job;
     uint8_t *out = pass->out + 2 * at;
     vec_wide sum[WIDE_SUMS];
+    prefetch(pass, at, vectors * count, 2, 2);
     sum_along(pass, 4 * at, 2 * vectors, 32768u << 16, sum);
     VEC_UNROLL for (ptrdiff_t v = 0; v < vectors; v++) {
         vec words = vec_pack_u32(round_split_sum(sum[2 * v]), round_split_sum(sum[2 * v + 1]));
@@ -119,6 +130,8 @@ VEC_INLINE void float_step(const wpx_pass *pass, bool down, wpx_type from, wpx_t
                            int vectors, size_t count) {
     int32_t taps = pass->axis->count;
     vec_f32 total[SUMS];
+    if (!down)
+        prefetch(pass, at, vectors * count, wpx_sample_bytes(to), wpx_sample_bytes(to));
     float_chain(pass, down, from, at, vectors, count, 0, WPX_MIN(taps, WPX_TAP_GROUP), total);
     for (int32_t first = WPX_TAP_GROUP; __builtin_expect(first < taps, 0); first += WPX_TAP_GROUP) {
         vec_f32 group[SUMS];
