@@ -15,7 +15,8 @@ enum {
     FRAME_BYTES = WIDTH * HEIGHT * 12, /* f32x3, the largest here */
     FRAME_PAIRS = 12,
     CALLS_PER_ROUND = 2 * FRAME_PAIRS,
-    ROUNDS = 9
+    ROUNDS = 9,
+    ENOUGH_MILLISECONDS = 200 /* a slow peer gets fewer rounds */
 };
 
 static wpx_context *context;
@@ -85,18 +86,20 @@ double bench_time(bench_shape shape, bench_call call, const void *argument) {
     float milliseconds[ROUNDS];
     bench_check(cudaEventCreate(&start));
     bench_check(cudaEventCreate(&end));
-    for (int round = 0; round < ROUNDS; round++) {
+    int rounds = 0;
+    for (float total = 0; rounds < ROUNDS && total < ENOUGH_MILLISECONDS; rounds++) {
         bench_check(cudaEventRecord(start, bench_stream()));
         for (int i = 0; i < CALLS_PER_ROUND; i++)
             call(&src[i % FRAME_PAIRS], &dst[i % FRAME_PAIRS], argument);
         bench_check(cudaEventRecord(end, bench_stream()));
         bench_check(cudaEventSynchronize(end));
-        bench_check(cudaEventElapsedTime(&milliseconds[round], start, end));
+        bench_check(cudaEventElapsedTime(&milliseconds[rounds], start, end));
+        total += milliseconds[rounds];
     }
     bench_check(cudaEventDestroy(start));
     bench_check(cudaEventDestroy(end));
-    qsort(milliseconds, ROUNDS, sizeof *milliseconds, compare_times);
-    return 1000.0 * milliseconds[ROUNDS / 2] / CALLS_PER_ROUND;
+    qsort(milliseconds, rounds, sizeof *milliseconds, compare_times);
+    return 1000.0 * milliseconds[rounds / 2] / CALLS_PER_ROUND;
 }
 
 static bool device_copy(const wpx_image *src, const wpx_image *dst, const void *unused) {

@@ -167,11 +167,11 @@ TEST(every_alignment) {
 }
 
 TEST(very_wide_and_very_tall) {
-    static const wpx_format formats[] = {WPX_U8C3, WPX_U16C1, WPX_F32C2};
-    for (int i = 0; i < repeats(COUNT(formats)); i++) {
-        check_placed(33000, 5, formats[i], random_params(formats[i], 13, 5));
-        test_case tall = {.width = 2, .height = 70000, .format = formats[i]};
-        check_blur(tall, random_params(formats[i], 3, 5));
+    for (int i = 0; i < repeats(3); i++) {
+        wpx_format format = wpx_format_make((wpx_type)(WPX_TYPE_U8 + i), 3 - i);
+        check_placed(33000, 5, format, random_params(format, 13, 5));
+        test_case tall = {.width = 2, .height = 70000, .format = format};
+        check_blur(tall, random_params(format, 3, 5));
     }
 }
 

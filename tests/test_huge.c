@@ -73,9 +73,9 @@ TEST(pitch_over_two_gigabytes) {
     wpx_image expected = make_image(NULL, 100, 3, WPX_U8C3, WPX_MEMORY_HOST);
     assert_ok(wpx_blur(reference, &original, &expected, &params));
     assert_same_anywhere(context, &expected, &packed);
-    wpx_image *images[] = {&original, &packed, &spread, &expected};
+    wpx_image images[] = {original, packed, spread, expected};
     for (int i = 0; i < COUNT(images); i++)
-        wpx_image_free(images[i]);
+        wpx_image_free(&images[i]);
     wpx_context_destroy(reference);
     wpx_context_destroy(context);
 }

@@ -55,8 +55,9 @@ def expected_netpbm(path):
 
 @pytest.mark.parametrize("folder", ["png", "jpeg", "pnm", "photos"])
 def test_real_files(warpix, real_images, folder):
-    paths = sorted((real_images / folder).iterdir())
-    assert paths
+    paths = sorted((real_images / folder).glob("*"))
+    if not paths:
+        pytest.skip(f"WARPIX_TEST_DATA has no images/{folder}")
     for path in paths:
         expected = {".png": expected_png, ".jpg": expected_jpeg}.get(path.suffix, expected_netpbm)
         try:
