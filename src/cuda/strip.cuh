@@ -238,6 +238,7 @@ class StripReader {
     }
 
     // All the bytes are read before any is written, so that their latencies overlap.
+    // NOLINTNEXTLINE(readability-non-const-parameter): it misses a write in a template
     __device__ void add_end(uint8_t *bytes, const uint8_t *row, int side) const {
         Columns columns = end_columns(side);
         int count = columns.end - columns.begin - part();

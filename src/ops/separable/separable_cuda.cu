@@ -291,7 +291,7 @@ __global__ __launch_bounds__(THREADS, 2) void filter_columns(const __grid_consta
     int band_row = blockIdx.x / job.tiles_across * ROWS;
     int offset = threadIdx.x / DOWN_COLUMNS * RUN;
 
-    Sum total[RUN];
+    Sum total[RUN] = {};
     add_groups(total, job.y.count, [&](Sum(&sum)[RUN], int first, int count) {
         int top = job.band_top + band_row - job.y.anchor + first;
         bool irregular = RowTable::needed(job, top, count);
@@ -320,7 +320,7 @@ __global__ __launch_bounds__(THREADS, 2) void filter_rows(const __grid_constant_
     const Sum *band = static_cast<const Sum *>(job.band) + (tile.y - job.band_top) * samples;
     int share = threadIdx.x / WARP;
 
-    Total total[RUN];
+    Total total[RUN] = {};
     add_groups(total, job.x.count, [&](Total(&sum)[RUN], int first, int count) {
         for (int i = threadIdx.x; i < (tile.pixels + count - 1) * tile.channels; i += THREADS) {
             int channel;
