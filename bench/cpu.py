@@ -2,75 +2,43 @@
 
 import argparse
 import os
-import statistics
-import time
 from collections.abc import Callable
-from functools import partial
 
-import numpy as np
-from warpix_ctypes import Array, Context, blur_params, call, wrap
+from warpix_ctypes import Context
 
-try:
-    import cv2
+import cpu_blur
+import cpu_channels
+import cpu_convolve
+import cpu_warp
+from timing import WIDTH, Row, cv2, frame_pairs, median_milliseconds
 
-    HAS_OPENCV = True
-except ImportError:
-    HAS_OPENCV = False
-
-WIDTH, HEIGHT = 3840, 2160
-FRAME_PAIRS = 4
-ROUNDS = 11
-TAPS = (3, 5, 9, 15, 31)
-FORMATS = {
-    "u8x3": ("uint8", 3),
-    "u8x1": ("uint8", 1),
-    "u8x4": ("uint8", 4),
-    "u16x3": ("uint16", 3),
-    "f32x1": ("float32", 1),
-    "f32x3": ("float32", 3),
+SECTIONS = {
+    "blur": cpu_blur.rows,
+    "convolve": cpu_convolve.rows,
+    "warp": cpu_warp.rows,
+    "channels": cpu_channels.rows,
 }
 
-Pair = tuple[Array, Array]
 
-
-def make_pairs(format_name: str, width: int) -> list[Pair]:
-    dtype, channels = FORMATS[format_name]
-    rng = np.random.default_rng(1)
-    shape = (HEIGHT, width, channels)
-    sources = [rng.integers(0, 65536, shape, np.uint16).astype(dtype) for _ in range(FRAME_PAIRS)]
-    return [(src, src.copy()) for src in sources]
-
-
-def median_milliseconds(runs: dict[str, Callable[[int], object]]) -> dict[str, float]:
-    """Gives each run a frame number that its neighbours in time do not use."""
-    times: dict[str, list[float]] = {name: [] for name in runs}
-    turn = 0
-    for _ in range(ROUNDS):
-        for name, run in runs.items():
-            turn += 1
-            # The other library's idle threads spin for a while after its call.
-            time.sleep(0.02)
-            start = time.perf_counter()
-            run(turn % FRAME_PAIRS)
-            times[name].append(1000 * (time.perf_counter() - start))
-    return {name: statistics.median(samples) for name, samples in times.items()}
-
-
-def time_blur(context: Context, pairs: list[Pair], odd: list[Pair], taps: int) -> dict[str, float]:
-    sigma = taps / 4  # wide enough that no tap is 0
-    params = blur_params(size=taps, sigma=sigma)
-
-    def blur(frames: list[Pair], i: int) -> None:
-        call("blur", context.handle, *map(wrap, frames[i]), params)
-
+def measure(row: Row, context: Context, threads: int) -> list[str]:
+    whole, odd = frame_pairs(row.format, WIDTH), frame_pairs(row.format, WIDTH - 1)
     runs: dict[str, Callable[[int], object]] = {
-        "copy": lambda i: call("copy", context.handle, *map(wrap, pairs[i])),
-        "blur": partial(blur, pairs),
-        "odd": partial(blur, odd),
+        "odd": lambda i: row.warpix(context, *odd[i]),
+        "whole": lambda i: row.warpix(context, *whole[i]),
     }
-    if HAS_OPENCV:
-        runs["opencv"] = lambda i: cv2.GaussianBlur(pairs[i][0], (taps, taps), sigma, pairs[i][1])
-    return median_milliseconds(runs)
+    if cv2 and (peer := row.opencv):
+        cv2.setNumThreads(threads)
+        runs["opencv"] = lambda i: peer(*whole[i])
+    ms = median_milliseconds(runs)
+    ratios = [f"{ms[run] / ms['whole']:.2f}" if run in ms else "" for run in ("opencv", "odd")]
+    return [
+        row.name,
+        row.format,
+        str(threads),
+        f"{ms['whole']:.1f}",
+        *ratios,
+        context.last_kernel(),
+    ]
 
 
 def processor_name() -> str:
@@ -81,29 +49,23 @@ def processor_name() -> str:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("formats", nargs="*", default=list(FORMATS), help=" ".join(FORMATS))
-    formats = parser.parse_args().formats
-    if unknown := set(formats) - set(FORMATS):
-        parser.error(f"unknown format {min(unknown)}: choose from {', '.join(FORMATS)}")
+    parser.add_argument("names", nargs="*", help=f"{', '.join(SECTIONS)}, or a format such as u8x3")
+    names = set(parser.parse_args().names)
+    formats = names - set(SECTIONS)
+    chosen = [rows for name, rows in SECTIONS.items() if name in names or names == formats]
+    rows = [row for rows in chosen for row in rows() if row.format in formats or not formats]
+    if not rows:
+        parser.error(f"no row matches {' '.join(sorted(names))}")
 
-    peer = f"OpenCV {cv2.__version__}" if HAS_OPENCV else "OpenCV not found"
-    print(f"{processor_name()}, {peer}, {WIDTH}x{HEIGHT}\n")
+    print(f"{processor_name()}, OpenCV {cv2.__version__ if cv2 else 'not found'}\n")
     print(
-        "| format | threads | taps | copy, ms | blur, ms | odd width / blur | OpenCV / blur ",
-        end="",
+        "| operation | format | threads | warpix, ms | OpenCV / warpix | odd width / whole ", end=""
     )
-    print("| kernel |\n|---|---|---|---|---|---|---|---|")
-    for name in formats:
-        pairs, odd = make_pairs(name, WIDTH), make_pairs(name, WIDTH - 1)
-        for threads in sorted({1, len(os.sched_getaffinity(0))}):
-            context = Context(threads=threads)
-            if HAS_OPENCV:
-                cv2.setNumThreads(threads)
-            for taps in TAPS:
-                ms = time_blur(context, pairs, odd, taps)
-                cells = [name, threads, taps, f"{ms['copy']:.1f}", f"{ms['blur']:.1f}"]
-                cells += [f"{ms.get(run, np.nan) / ms['blur']:.2f}" for run in ("odd", "opencv")]
-                print("|", " | ".join(map(str, [*cells, context.last_kernel()])), "|", flush=True)
+    print("| kernel |\n|---|---|---|---|---|---|---|")
+    contexts = {n: Context(threads=n) for n in sorted({1, len(os.sched_getaffinity(0))})}
+    for row in rows:
+        for threads, context in contexts.items():
+            print("|", " | ".join(measure(row, context, threads)), "|", flush=True)
 
 
 if __name__ == "__main__":

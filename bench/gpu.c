@@ -2,23 +2,34 @@
  * Frames hold random data and take turns, so that none is found in the L2. */
 #include "gpu.h"
 
-#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-#define COUNT(array) ((int)(sizeof(array) / sizeof *(array)))
-
 enum {
-    WIDTH = 3840,
-    HEIGHT = 2160,
-    FRAME_BYTES = WIDTH * HEIGHT * 12, /* f32x3, the largest here */
+    FRAME_BYTES = BENCH_WIDTH * BENCH_HEIGHT * 12,
     FRAME_PAIRS = 12,
     CALLS_PER_ROUND = 2 * FRAME_PAIRS,
     ROUNDS = 9,
     ENOUGH_MILLISECONDS = 200 /* a slow peer gets fewer rounds */
 };
 
+typedef struct bench_shape {
+    wpx_format format;
+    int x; /* of the view in its frame */
+    int width;
+    int frame_width; /* frames are packed, so this sets the pitch */
+} bench_shape;
+
+static const struct {
+    const char *name;
+    void (*run)(void);
+} sections[] = {{"blur", bench_blur},
+                {"convolve", bench_convolve},
+                {"warp", bench_warp},
+                {"channels", bench_channels}};
+
+static char **arguments;
 static wpx_context *context;
 static uint8_t *sources[FRAME_PAIRS];
 static uint8_t *destinations[FRAME_PAIRS];
@@ -33,18 +44,27 @@ void bench_check(cudaError_t result) {
         stop(cudaGetErrorString(result));
 }
 
-static void check(wpx_status status) {
+bool bench_ok(wpx_status status) {
     if (status != WPX_OK)
         stop(wpx_last_error());
+    return true;
 }
 
-cudaStream_t bench_stream(void) {
+wpx_context *bench_context(void) {
+    return context;
+}
+
+static cudaStream_t bench_stream(void) {
     return wpx_context_stream(context);
 }
 
 /* Each word is a float near 1, whose three low bytes serve as random integers. Integer frames get
  * a random fourth byte too. */
 static void fill_sources(wpx_type type) {
+    static wpx_type held;
+    if (held && (held == WPX_TYPE_F32) == (type == WPX_TYPE_F32))
+        return;
+    held = type;
     uint32_t *words = malloc(FRAME_BYTES);
     if (!words)
         stop("out of memory");
@@ -62,9 +82,9 @@ static void fill_sources(wpx_type type) {
 static wpx_image view_of(uint8_t *frame, bench_shape shape) {
     wpx_image view;
     int64_t pitch = (int64_t)shape.frame_width * wpx_format_pixel_bytes(shape.format);
-    check(wpx_image_wrap(&view, frame, FRAME_BYTES, shape.frame_width, HEIGHT, pitch, shape.format,
-                         WPX_MEMORY_DEVICE));
-    check(wpx_image_crop(&view, &view, shape.x, 0, shape.width, HEIGHT));
+    bench_ok(wpx_image_wrap(&view, frame, FRAME_BYTES, shape.frame_width, BENCH_HEIGHT, pitch,
+                            shape.format, WPX_MEMORY_DEVICE));
+    bench_ok(wpx_image_crop(&view, &view, shape.x, 0, shape.width, BENCH_HEIGHT));
     return view;
 }
 
@@ -72,7 +92,8 @@ static int compare_times(const void *a, const void *b) {
     return (*(const float *)a > *(const float *)b) - (*(const float *)a < *(const float *)b);
 }
 
-double bench_time(bench_shape shape, bench_call call, const void *argument) {
+static double time_shape(bench_shape shape, bench_call call, const void *argument) {
+    fill_sources(wpx_format_type(shape.format));
     wpx_image src[FRAME_PAIRS];
     wpx_image dst[FRAME_PAIRS];
     for (int i = 0; i < FRAME_PAIRS; i++) {
@@ -109,49 +130,70 @@ static bool device_copy(const wpx_image *src, const wpx_image *dst, const void *
     return true;
 }
 
-static bool blur(const wpx_image *src, const wpx_image *dst, const void *params) {
-    check(wpx_blur(context, src, dst, params));
-    return true;
+double bench_time(wpx_format format, bench_call call, const void *argument) {
+    return time_shape((bench_shape){format, 0, BENCH_WIDTH, BENCH_WIDTH}, call, argument);
 }
 
-#ifndef HAS_NPP
-double npp_gaussian_time(bench_shape shape, int taps) {
-    (void)shape;
-    (void)taps;
-    return NAN;
-}
-
-const char *npp_version(void) {
-    return "NPP not found";
-}
-#endif
-
-static void print_blur_row(wpx_format format, int taps) {
-    /* Wide enough that no tap is 0, so all of them are applied. */
-    wpx_blur_params params = {WPX_PARAMS_INIT(blur), .size = taps, .sigma = taps / 4.0,
-                              .border = WPX_BORDER_REPLICATE};
-    bench_shape whole = {format, 0, WIDTH, WIDTH};
-    double copy = bench_time(whole, device_copy, NULL);
-    double odd = bench_time((bench_shape){format, 0, WIDTH - 1, WIDTH - 1}, blur, &params);
-    double crop = bench_time((bench_shape){format, 1, WIDTH - 3, WIDTH}, blur, &params);
-    double aligned = bench_time(whole, blur, &params);
-    printf("| %s | %d | %.1f | %.1f | %.2f | %.2f | %.2f | %.1f | %s |\n", wpx_format_name(format),
-           taps, copy, aligned, aligned / copy, odd / aligned, crop / aligned,
-           npp_gaussian_time(whole, taps) / copy, wpx_context_last_kernel(context));
+void bench_row(const char *name, wpx_format format, bench_call call, const void *argument,
+               double npp_microseconds) {
+    const int width = BENCH_WIDTH;
+    double copy = bench_time(format, device_copy, NULL);
+    double odd = time_shape((bench_shape){format, 0, width - 1, width - 1}, call, argument);
+    double crop = time_shape((bench_shape){format, 1, width - 3, width}, call, argument);
+    double whole = bench_time(format, call, argument);
+    char npp[16] = "";
+    if (!isnan(npp_microseconds))
+        snprintf(npp, sizeof npp, "%.1f", npp_microseconds / copy);
+    printf("| %s | %s | %.1f | %.1f | %.2f | %s | %.2f | %.2f | %s |\n", name,
+           wpx_format_name(format), copy, whole, whole / copy, npp, odd / whole, crop / whole,
+           wpx_context_last_kernel(context));
     fflush(stdout);
 }
 
-static bool is_named(wpx_format format, int argc, char **argv) {
-    for (int i = 1; i < argc; i++)
-        if (strcmp(argv[i], wpx_format_name(format)) == 0)
+/* Arguments name sections and formats, and only a format has a digit. Naming none means all. */
+static bool is_wanted(const char *name) {
+    bool any_of_kind = false;
+    for (char **argument = arguments; *argument; argument++) {
+        if (strcmp(*argument, name) == 0)
             return true;
-    return argc == 1;
+        any_of_kind |= !strpbrk(*argument, "1234") == !strpbrk(name, "1234");
+    }
+    return !any_of_kind;
+}
+
+bool bench_wants(wpx_format format) {
+    return is_wanted(wpx_format_name(format));
+}
+
+#ifdef HAS_NPP
+NppStreamContext bench_npp_stream(void) {
+    struct cudaDeviceProp gpu;
+    bench_check(cudaGetDeviceProperties(&gpu, 0));
+    return (NppStreamContext){.hStream = bench_stream(),
+                              .nMultiProcessorCount = gpu.multiProcessorCount,
+                              .nMaxThreadsPerMultiProcessor = gpu.maxThreadsPerMultiProcessor,
+                              .nMaxThreadsPerBlock = gpu.maxThreadsPerBlock,
+                              .nSharedMemPerBlock = gpu.sharedMemPerBlock,
+                              .nCudaDevAttrComputeCapabilityMajor = gpu.major,
+                              .nCudaDevAttrComputeCapabilityMinor = gpu.minor};
+}
+#endif
+
+static void print_heading(void) {
+    printf("%s, CUDA %d.%d, ", wpx_context_description(context), CUDART_VERSION / 1000,
+           CUDART_VERSION % 1000 / 10);
+#ifdef HAS_NPP
+    const NppLibraryVersion *npp = nppGetLibVersion();
+    printf("NPP %d.%d.%d\n", npp->major, npp->minor, npp->build);
+#else
+    puts("NPP not found");
+#endif
+    puts("\n| operation | format | copy, us | warpix, us | warpix / copy | NPP / copy "
+         "| odd width / whole | crop / whole | kernel |\n|---|---|---|---|---|---|---|---|---|");
 }
 
 int main(int argc, char **argv) {
-    static const wpx_format formats[] = {WPX_U8C3,  WPX_U8C1,  WPX_U8C4,
-                                         WPX_U16C3, WPX_F32C1, WPX_F32C3};
-    static const int taps[] = {3, 5, 9, 15, 31, 63, 127};
+    arguments = argv + (argc > 0);
     wpx_context_params params = {WPX_PARAMS_INIT(context), .device = WPX_DEVICE_CUDA};
     if (wpx_context_create(&context, &params) != WPX_OK) {
         printf("GPU benchmark skipped: %s\n", wpx_last_error());
@@ -161,17 +203,10 @@ int main(int argc, char **argv) {
         bench_check(cudaMalloc((void **)&sources[i], FRAME_BYTES));
         bench_check(cudaMalloc((void **)&destinations[i], FRAME_BYTES));
     }
-    printf("%s, CUDA %d.%d, %s, %dx%d\n\n", wpx_context_description(context), CUDART_VERSION / 1000,
-           CUDART_VERSION % 1000 / 10, npp_version(), WIDTH, HEIGHT);
-    puts("| format | taps | copy, us | blur, us | blur / copy | odd width / blur | crop / blur "
-         "| NPP / copy | kernel |\n|---|---|---|---|---|---|---|---|---|");
-    for (int f = 0; f < COUNT(formats); f++) {
-        if (!is_named(formats[f], argc, argv))
-            continue;
-        fill_sources(wpx_format_type(formats[f]));
-        for (int t = 0; t < (f ? COUNT(taps) - 2 : COUNT(taps)); t++)
-            print_blur_row(formats[f], taps[t]);
-    }
+    print_heading();
+    for (int i = 0; i < COUNT(sections); i++)
+        if (is_wanted(sections[i].name))
+            sections[i].run();
     wpx_context_destroy(context);
     return EXIT_SUCCESS;
 }

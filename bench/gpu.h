@@ -1,29 +1,47 @@
-/* What the GPU benchmark shares with its peers. */
+/* The GPU benchmark's clock and table, shared by its sections. */
 #ifndef BENCH_GPU_H
 #define BENCH_GPU_H
 
 #include <cuda_runtime_api.h>
+#include <math.h>
 #include <stdbool.h>
 #include <warpix/warpix.h>
 
-/* Queues one call. False if it cannot be made. */
+#define COUNT(array) ((int)(sizeof(array) / sizeof *(array)))
+
+enum {
+    BENCH_WIDTH = 3840,
+    BENCH_HEIGHT = 2160
+};
+
+/* Queues one call. False if it cannot be made. The buffer behind each view holds a frame of f32x3,
+ * so a call may lay other views over it. */
 typedef bool (*bench_call)(const wpx_image *src, const wpx_image *dst, const void *argument);
 
-typedef struct bench_shape {
-    wpx_format format;
-    int x; /* of the view in its frame */
-    int width;
-    int frame_width; /* frames are packed, so this sets the pitch */
-} bench_shape;
+/* Median microseconds of a call on whole frames, or NaN if it cannot be made. */
+double bench_time(wpx_format format, bench_call call, const void *argument);
 
-/* Median microseconds of a call, or NaN if it cannot be made. */
-double bench_time(bench_shape shape, bench_call call, const void *argument);
+/* Times a call of warpix on whole frames, an odd width and a crop, and prints its row. */
+void bench_row(const char *name, wpx_format format, bench_call call, const void *argument,
+               double npp_microseconds);
 
-cudaStream_t bench_stream(void);
+/* Whether the command line asks for this format. */
+bool bench_wants(wpx_format format);
+
+wpx_context *bench_context(void);
+
+/* These stop the program on a failure. */
 void bench_check(cudaError_t result);
+bool bench_ok(wpx_status status);
 
-/* The faster of NPP's fixed-mask and own-taps Gaussians. */
-double npp_gaussian_time(bench_shape shape, int taps);
-const char *npp_version(void);
+#ifdef HAS_NPP
+#include <npp.h>
+NppStreamContext bench_npp_stream(void);
+#endif
+
+void bench_blur(void);
+void bench_channels(void);
+void bench_convolve(void);
+void bench_warp(void);
 
 #endif

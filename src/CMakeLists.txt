@@ -5,34 +5,54 @@ add_library(warpix_host OBJECT
   core/context.c core/error.c core/fork.c core/format.c core/image.c core/overlap.c core/params.c
   core/path.c core/validate.c
   cpu/features.c cpu/parallel.c
-  ops/plan.c
-  ops/blur/blur.c ops/blur/gaussian.c
-  ops/copy/copy.c
-  ops/separable/separable.c ops/separable/separable_ref.c ops/separable/tensor_layout.c)
+  ops/plan.c)
 warpix_compile_options(warpix_host)
 target_link_libraries(warpix_host PRIVATE OpenMP::OpenMP_C)
 
-# Written once over cpu/vector.h. Only these files may use the wider instruction set.
-set(simd_sources ops/separable/separable_simd.c ops/separable/separable_simd_rows.c)
-if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
-  set_source_files_properties(${simd_sources} PROPERTIES COMPILE_OPTIONS "-mavx2;-mfma")
-endif()
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64|aarch64|arm64")
-  target_sources(warpix_host PRIVATE ${simd_sources})
+  set(has_simd ON)
   target_compile_definitions(warpix_host PRIVATE WPX_HAS_SIMD)
 endif()
 
 set(libraries OpenMP::OpenMP_C m)
 if(WARPIX_HAS_CUDA)
   add_library(warpix_gpu OBJECT
-    cuda/check.c cuda/device.c cuda/driver.c cuda/memory.c cuda/probe.cu cuda/stream.c
-    ops/separable/separable_cuda.cu ops/separable/separable_tensor.cu)
+    cuda/check.c cuda/device.c cuda/driver.c cuda/memory.c cuda/probe.cu cuda/stream.c)
   target_include_directories(warpix_gpu SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
+  target_compile_definitions(warpix_host PRIVATE WPX_HAS_CUDA)
   list(APPEND libraries CUDA::cudart_static)
 else()
-  add_library(warpix_gpu OBJECT cuda/absent.c ops/absent_cuda.c)
+  add_library(warpix_gpu OBJECT cuda/absent.c)
 endif()
 warpix_compile_options(warpix_gpu)
+
+# The files of ops/FOLDER. SIMD ones are written over cpu/vector.h, and they alone may use the wider
+# instruction set.
+function(warpix_operation folder)
+  cmake_parse_arguments(files "" "" "HOST;SIMD;CUDA" ${ARGN})
+  foreach(kind HOST SIMD CUDA)
+    list(TRANSFORM files_${kind} PREPEND ops/${folder}/)
+  endforeach()
+  target_sources(warpix_host PRIVATE ${files_HOST})
+  if(has_simd)
+    target_sources(warpix_host PRIVATE ${files_SIMD})
+  endif()
+  if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
+    set_source_files_properties(${files_SIMD} PROPERTIES COMPILE_OPTIONS "-mavx2;-mfma")
+  endif()
+  if(WARPIX_HAS_CUDA)
+    target_sources(warpix_gpu PRIVATE ${files_CUDA})
+  endif()
+endfunction()
+
+warpix_operation(blur HOST blur.c gaussian.c)
+warpix_operation(copy HOST copy.c)
+warpix_operation(separable
+  HOST separable.c separable_ref.c tensor_layout.c
+  SIMD separable_simd.c separable_simd_rows.c
+  CUDA separable_cuda.cu separable_tensor.cu)
+include(ops/channels/sources.cmake OPTIONAL)
+include(ops/warp/sources.cmake OPTIONAL)
 
 set(objects $<TARGET_OBJECTS:warpix_host> $<TARGET_OBJECTS:warpix_gpu>)
 add_library(warpix SHARED ${objects})

@@ -46,3 +46,6 @@ function(warpix_example name output)
 endfunction()
 
 warpix_example(blur_buffer "25 40 25")
+include(channels.cmake OPTIONAL)
+include(warp.cmake OPTIONAL)
+include(examples.cmake OPTIONAL)

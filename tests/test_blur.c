@@ -9,22 +9,21 @@ static wpx_status run_blur(wpx_context *context, const wpx_image *src, const wpx
 /* The limits that docs/operations.md states. */
 static const char *expected_path(const test_case *test, const char *cap) {
     const wpx_blur_params *params = test->params;
-    int halo = (params->size_x - 1) * wpx_format_channels(test->format);
-    bool bytes = wpx_format_type(test->format) == WPX_TYPE_U8 && !params->precise;
+    int halo = (params->size_x - 1) * wpx_format_channels(test->src[0].format);
+    bool bytes = wpx_format_type(test->src[0].format) == WPX_TYPE_U8 && !params->precise;
     if (strncmp(cap, "cuda", 4) != 0)
         return cap;
     if (strcmp(cap, "cuda_tensor") == 0 && bytes && halo <= 256 && params->size_y <= 65)
         return cap;
-    if (strcmp(cap, "cuda_two_pass") != 0 && halo <= 120 && params->size_x <= 63 &&
-        params->size_y <= 63)
+    if (strcmp(cap, "cuda") != 0 && halo <= 120 && params->size_x <= 63 && params->size_y <= 63)
         return "cuda_fused";
-    return "cuda_two_pass";
+    return "cuda";
 }
 
 static void expected_kernel(const test_case *test, const char *cap, char *name, size_t capacity) {
     static const char *const types[] = {"", "u8", "u16", "f32"};
     const wpx_blur_params *params = test->params;
-    wpx_type type = wpx_format_type(test->format);
+    wpx_type type = wpx_format_type(test->src[0].format);
     snprintf(name, capacity, "blur_%s%s_%s", types[type],
              params->precise && type != WPX_TYPE_F32 ? "_precise" : "", expected_path(test, cap));
 }
@@ -59,8 +58,8 @@ static void check_blur(test_case test, wpx_blur_params params) {
 }
 
 static void check_placed(int width, int height, wpx_format format, wpx_blur_params params) {
-    test_case test = {.width = width, .height = height, .format = format};
-    test.content = random_bits() % 4 ? CONTENT_NOISE : CONTENT_EXTREMES;
+    test_case test = one_to_one(width, height, format);
+    test.src[0].content = random_bits() % 4 ? CONTENT_NOISE : CONTENT_EXTREMES;
     place_randomly(&test);
     check_blur(test, params);
 }
@@ -149,8 +148,8 @@ TEST(the_longest_kernels) {
 TEST(small_sigmas_on_extreme_values) {
     static const double sigmas[] = {1e-300, 0.1, 0.2, 0.25, 0.283, 0.29, 0.35, 0.5, 0.8, 0.85};
     for (int i = 0; i < repeats(4 * COUNT(sigmas) * COUNT(sigmas)); i++) {
-        test_case test = {.width = 70, .height = 9, .format = i % 2 ? WPX_U8C3 : WPX_U16C3};
-        test.content = i / 2 % 2 ? CONTENT_EXTREMES : CONTENT_GREATEST;
+        test_case test = one_to_one(70, 9, i % 2 ? WPX_U8C3 : WPX_U16C3);
+        test.src[0].content = i / 2 % 2 ? CONTENT_EXTREMES : CONTENT_GREATEST;
         check_blur(test, (wpx_blur_params){WPX_PARAMS_INIT(blur), .size_x = 5, .size_y = 5,
                                            .sigma_x = sigmas[i / 4 % COUNT(sigmas)],
                                            .sigma_y = sigmas[i / 4 / COUNT(sigmas)]});
@@ -159,9 +158,9 @@ TEST(small_sigmas_on_extreme_values) {
 
 TEST(every_alignment) {
     for (int i = 0; i < repeats(16 * 16); i++) {
-        test_case test = {.width = 190, .height = 18, .format = WPX_U8C3};
-        test.src = (placement){i % 16, i / 16, 0};
-        test.dst = (placement){i / 16, (i * 7) % 16, 0};
+        test_case test = one_to_one(190, 18, WPX_U8C3);
+        test.src[0].place = (placement){i % 16, i / 16, 0};
+        test.dst[0].place = (placement){i / 16, (i * 7) % 16, 0};
         check_blur(test, random_params(WPX_U8C3, 7, 5));
     }
 }
@@ -170,7 +169,7 @@ TEST(very_wide_and_very_tall) {
     for (int i = 0; i < repeats(3); i++) {
         wpx_format format = wpx_format_make((wpx_type)(WPX_TYPE_U8 + i), 3 - i);
         check_placed(33000, 5, format, random_params(format, 13, 5));
-        test_case tall = {.width = 2, .height = 70000, .format = format};
+        test_case tall = one_to_one(2, 70000, format);
         check_blur(tall, random_params(format, 3, 5));
     }
 }
@@ -182,7 +181,7 @@ TEST(large_frames) {
         skip();
     bool gpu = suite_device() == WPX_DEVICE_CUDA;
     for (int i = 0; i < (gpu ? 2 * COUNT(sizes) : 1); i++) {
-        test_case test = {.width = 3840 - i % 2, .height = 1003, .format = WPX_U8C3};
+        test_case test = one_to_one(3840 - i % 2, 1003, WPX_U8C3);
         wpx_blur_params params = random_params(WPX_U8C3, sizes[i / 2], sizes[i / 2]);
         params.precise = 0;
         check_blur(test, params);

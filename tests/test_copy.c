@@ -14,10 +14,11 @@ static void expected_kernel(const test_case *test, const char *cap, char *name, 
 
 TEST(any_two_pitches) {
     for (int i = 0; i < repeats(150); i++) {
-        test_case test = {.run = run_copy, .expected_kernel = expected_kernel, .label = "copy"};
-        test.width = random_between(1, i % 10 ? 100 : 1500);
-        test.height = random_between(1, i % 10 ? 20 : 300);
-        test.format = random_format();
+        int width = random_between(1, i % 10 ? 100 : 1500);
+        int height = random_between(1, i % 10 ? 20 : 300);
+        test_case test = one_to_one(width, height, random_format());
+        test.run = run_copy;
+        test.expected_kernel = expected_kernel;
         place_randomly(&test);
         check_case(&test);
     }

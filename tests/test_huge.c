@@ -27,7 +27,7 @@ static void check_band(wpx_context *context, const wpx_image *original, const wp
 }
 
 TEST(over_four_gigabytes) {
-    static const char *const gpu_paths[] = {"cuda_tensor", "cuda_fused", "cuda_two_pass"};
+    static const char *const gpu_paths[] = {"cuda_tensor", "cuda_fused", "cuda"};
     bool gpu = suite_device() == WPX_DEVICE_CUDA;
     wpx_image original = make_image(NULL, WIDTH, HEIGHT, WPX_U8C3, WPX_MEMORY_HOST);
     assert_true(original.bytes > UINT32_MAX);

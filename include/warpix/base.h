@@ -9,6 +9,8 @@
 #define WPX_VERSION_MINOR 1
 #define WPX_VERSION_PATCH 0
 
+#define WPX_MAX_TAPS 4095 /* along one axis of a separable filter */
+
 #ifdef __cplusplus
 #define WPX_API extern "C" __attribute__((visibility("default")))
 #else
@@ -19,6 +21,20 @@
  * Fields left out are zero, which selects their default. The structs grow only at the end, and the
  * recorded size lets a later library run a program built today. */
 #define WPX_PARAMS_INIT(name) .struct_size = sizeof(wpx_##name##_params)
+
+/* A number whose default is not 0, so that a given 0 is never taken for "left out":
+ *     .strength = WPX_GIVEN(0)
+ * A value set without `given` is refused. */
+typedef struct wpx_optional {
+    double value;
+    int64_t given; /* 0 or 1 */
+} wpx_optional;
+
+#ifdef __cplusplus
+#define WPX_GIVEN(number) (wpx_optional{static_cast<double>(number), 1})
+#else
+#define WPX_GIVEN(number) ((wpx_optional){(number), 1})
+#endif
 
 /* Later releases may add statuses: treat every value but WPX_OK as a failure. */
 typedef enum wpx_status {

@@ -4,8 +4,6 @@
 
 #include <warpix/plan.h>
 
-#define WPX_MAX_TAPS 4095
-
 /* Each axis needs a sigma, a size or both; whichever is 0 follows from the other. */
 typedef struct wpx_blur_params {
     uint32_t struct_size;

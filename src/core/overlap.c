@@ -19,6 +19,13 @@ static uintptr_t row_end(const wpx_view *view, int64_t row) {
     return row_start(view, row) + wpx_row_bytes(&view->first);
 }
 
+bool wpx_same_pixels(const wpx_view *a, const wpx_view *b) {
+    return a->first.data == b->first.data &&
+           wpx_pixel_bytes(&a->first) == wpx_pixel_bytes(&b->first) &&
+           (a->first.height == 1 || a->first.pitch == b->first.pitch) &&
+           (a->count == 1 || a->stride == b->stride);
+}
+
 wpx_status wpx_check_disjoint(const char *operation, const wpx_view *src, const wpx_view *dst) {
     if (row_end(src, row_count(src) - 1) <= row_start(dst, 0) ||
         row_end(dst, row_count(dst) - 1) <= row_start(src, 0))
@@ -31,10 +38,11 @@ wpx_status wpx_check_disjoint(const char *operation, const wpx_view *src, const 
             dst_row++;
         else
             return WPX_FAIL(WPX_ERROR_OVERLAP,
-                            "%s: src (%p) and dst (%p) overlap, from src's row %" PRId64
-                            ", so pixels would be overwritten before they are read: give dst "
+                            "%s: %s (%p) and %s (%p) overlap, from %s's row %" PRId64
+                            ", so pixels would be overwritten while they are needed: give %s "
                             "memory of its own",
-                            operation, (void *)src->first.data, (void *)dst->first.data, src_row);
+                            operation, src->name, (void *)src->first.data, dst->name,
+                            (void *)dst->first.data, src->name, src_row, dst->name);
     }
     return WPX_OK;
 }

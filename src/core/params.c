@@ -37,6 +37,39 @@ wpx_status wpx_check_flag(const char *operation, const char *field, int32_t valu
     return WPX_OK;
 }
 
+wpx_status wpx_check_reserved(const char *operation, int32_t value) {
+    if (value)
+        return WPX_FAIL(
+            WPX_ERROR_ARGUMENT,
+            "%s: reserved is %d: leave it 0, or upgrade the library if it has a meaning", operation,
+            value);
+    return WPX_OK;
+}
+
+wpx_status wpx_check_range(const char *operation, const char *field, double value, double least,
+                           double most) {
+    if (value >= least && value <= most)
+        return WPX_OK;
+    if (least == -DBL_MAX && most == DBL_MAX)
+        return WPX_FAIL(WPX_ERROR_ARGUMENT, "%s: %s is %g: use a finite number", operation, field,
+                        value);
+    return WPX_FAIL(WPX_ERROR_ARGUMENT, "%s: %s is %.10g: use a number from %g to %g", operation,
+                    field, value, least, most);
+}
+
+wpx_status wpx_read_optional(const char *operation, const char *field, wpx_optional optional,
+                             double fallback, double least, double most, double *number) {
+    *number = optional.given ? optional.value : fallback;
+    if (optional.given == 1)
+        return wpx_check_range(operation, field, optional.value, least, most);
+    if (optional.given || optional.value != 0)
+        return WPX_FAIL(WPX_ERROR_ARGUMENT,
+                        "%s: %s has the value %g, but its `given` is not 1: set it with "
+                        "WPX_GIVEN(%g)",
+                        operation, field, optional.value, optional.value);
+    return WPX_OK;
+}
+
 static wpx_status check_border_value(const char *operation, int32_t channel, double value,
                                      wpx_format format) {
     wpx_type type = wpx_format_type(format);

@@ -17,6 +17,17 @@ wpx_status wpx_read_params(const char *operation, const char *name, const void *
 /* A field that is 0 or 1. */
 wpx_status wpx_check_flag(const char *operation, const char *field, int32_t value);
 
+/* A `reserved` field, which must be 0. */
+wpx_status wpx_check_reserved(const char *operation, int32_t value);
+
+/* From `least` to `most`. -DBL_MAX and DBL_MAX admit every finite number. */
+wpx_status wpx_check_range(const char *operation, const char *field, double value, double least,
+                           double most);
+
+/* *number becomes the given value, checked as above, or else `fallback`. */
+wpx_status wpx_read_optional(const char *operation, const char *field, wpx_optional optional,
+                             double fallback, double least, double most, double *number);
+
 /* Checks the fields `border` and `border_value` for a source of `format`. */
 wpx_status wpx_read_edge(const char *operation, wpx_border border, wpx_border fallback,
                          const double value[WPX_MAX_CHANNELS], wpx_format format, wpx_edge *edge);

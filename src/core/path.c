@@ -6,8 +6,8 @@
 #include "core/error.h"
 #include "cpu/features.h"
 
-static const char *const names[WPX_PATH_COUNT] = {"reference",     "neon",       "avx2",
-                                                  "cuda_two_pass", "cuda_fused", "cuda_tensor"};
+static const char *const names[WPX_PATH_COUNT] = {"reference", "neon",       "avx2",
+                                                  "cuda",      "cuda_fused", "cuda_tensor"};
 
 const char *wpx_path_name(wpx_path path) {
     return names[path];
@@ -22,7 +22,7 @@ static wpx_path find_path(const char *name, size_t length) {
 }
 
 static wpx_device device_of(wpx_path path) {
-    return path >= WPX_PATH_CUDA_TWO_PASS ? WPX_DEVICE_CUDA : WPX_DEVICE_CPU;
+    return path >= WPX_PATH_CUDA ? WPX_DEVICE_CUDA : WPX_DEVICE_CPU;
 }
 
 static bool machine_has(wpx_path path) {
@@ -40,7 +40,7 @@ wpx_status wpx_best_path(wpx_device device, wpx_path *path) {
         if (cap == WPX_PATH_COUNT)
             return WPX_FAIL(WPX_ERROR_ARGUMENT,
                             "WARPIX_MAX_PATH is \"%s\": unset it, or name paths, with commas "
-                            "between, from reference, neon, avx2, cuda_two_pass, cuda_fused and "
+                            "between, from reference, neon, avx2, cuda, cuda_fused and "
                             "cuda_tensor",
                             caps);
         if (device_of(cap) == device)

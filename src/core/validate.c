@@ -206,29 +206,39 @@ wpx_status wpx_resolve_view(const char *operation, const char *name, const wpx_c
         if (access == WPX_ACCESS_KERNEL || !address)
             address = location.gpu_address;
     }
-    *view =
-        (wpx_view){.first = {address, image->pitch, image->width, image->height,
-                             wpx_format_channels(image->format), wpx_format_type(image->format)},
-                   .count = batch_count(image),
-                   .stride = image->batch_stride,
-                   .memory = location.memory};
+    *view = wpx_describe_view(name, image);
+    view->first.data = address;
+    view->memory = location.memory;
     return WPX_OK;
 }
 
-wpx_status wpx_check_same_size(const char *operation, const wpx_image *src, const wpx_image *dst) {
-    if (src->width != dst->width || src->height != dst->height) {
-        bool exchanged = src->width == dst->height && src->height == dst->width;
-        return WPX_FAIL(WPX_ERROR_MISMATCH, "%s: src is %dx%d but dst is %dx%d: %s", operation,
-                        src->width, src->height, dst->width, dst->height,
-                        exchanged ? "width and height look exchanged; width comes first"
-                                  : "give dst the same size, or crop one with wpx_image_crop");
-    }
-    if (batch_count(src) != batch_count(dst))
-        return WPX_FAIL(WPX_ERROR_MISMATCH,
-                        "%s: src's batch_count is %" PRId64 " but dst's is %" PRId64
-                        ": give both as many images",
-                        operation, src->batch_count, dst->batch_count);
-    return WPX_OK;
+wpx_view wpx_describe_view(const char *name, const wpx_image *image) {
+    return (wpx_view){.name = name,
+                      .first = {NULL, image->pitch, image->width, image->height,
+                                wpx_format_channels(image->format), wpx_format_type(image->format)},
+                      .count = batch_count(image),
+                      .stride = image->batch_stride};
+}
+
+wpx_status wpx_check_same_size(const char *operation, const wpx_view *src, const wpx_view *dst) {
+    const wpx_frame *a = &src->first;
+    const wpx_frame *b = &dst->first;
+    if (a->width == b->width && a->height == b->height)
+        return WPX_OK;
+    bool exchanged = a->width == b->height && a->height == b->width;
+    return WPX_FAIL(WPX_ERROR_MISMATCH, "%s: %s is %dx%d but %s is %dx%d: %s", operation, src->name,
+                    a->width, a->height, dst->name, b->width, b->height,
+                    exchanged ? "width and height look exchanged; width comes first"
+                              : "give both the same size, or crop one with wpx_image_crop");
+}
+
+wpx_status wpx_check_same_count(const char *operation, const wpx_view *src, const wpx_view *dst) {
+    if (src->count == dst->count)
+        return WPX_OK;
+    return WPX_FAIL(WPX_ERROR_MISMATCH,
+                    "%s: %s's batch_count is %" PRId64 " but %s's is %" PRId64
+                    ": give both as many images",
+                    operation, src->name, src->count, dst->name, dst->count);
 }
 
 wpx_status wpx_check_same_format(const char *operation, const wpx_image *src,

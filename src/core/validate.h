@@ -6,15 +6,18 @@
 
 /* A view that has passed every check. */
 typedef struct wpx_view {
+    const char *name;
     wpx_frame first;
     int64_t count; /* at least 1 */
     int64_t stride;
     wpx_memory memory;
 } wpx_view;
 
+/* A single image stands for every image of a batch. */
 static inline wpx_frame wpx_view_frame(const wpx_view *view, int64_t index) {
     wpx_frame frame = view->first;
-    frame.data += index * view->stride;
+    if (view->count > 1)
+        frame.data += index * view->stride;
     return frame;
 }
 
@@ -43,12 +46,18 @@ typedef enum wpx_access {
 wpx_status wpx_resolve_view(const char *operation, const char *name, const wpx_context *context,
                             const wpx_image *image, wpx_access access, wpx_view *view);
 
-/* Equal width, height and batch count. */
-wpx_status wpx_check_same_size(const char *operation, const wpx_image *src, const wpx_image *dst);
+/* An image that has passed wpx_check_described, as a view that is good for its shape alone. */
+wpx_view wpx_describe_view(const char *name, const wpx_image *image);
+
+wpx_status wpx_check_same_size(const char *operation, const wpx_view *src, const wpx_view *dst);
+wpx_status wpx_check_same_count(const char *operation, const wpx_view *src, const wpx_view *dst);
 /* Equal channel order, where both state one. */
 wpx_status wpx_check_same_order(const char *operation, const wpx_image *src, const wpx_image *dst);
 /* Equal format, and the above. */
 wpx_status wpx_check_same_format(const char *operation, const wpx_image *src, const wpx_image *dst);
+
+/* For views of one size: whether each pixel of one is that pixel of the other. */
+bool wpx_same_pixels(const wpx_view *a, const wpx_view *b);
 
 /* Exact: views whose rows interleave without touching, like two halves of a picture, pass. */
 wpx_status wpx_check_disjoint(const char *operation, const wpx_view *src, const wpx_view *dst);

@@ -12,10 +12,11 @@ enum {
     GPU_ALIGNMENT = 256
 };
 
-typedef struct view_pair {
-    wpx_view src;
-    wpx_view dst;
-} view_pair;
+/* A call's operands once they have passed every check. Unused ones have a count of 0. */
+typedef struct view_lists {
+    wpx_view src[WPX_MAX_OPERANDS];
+    wpx_view dst[WPX_MAX_OPERANDS];
+} view_lists;
 
 wpx_status wpx_plan_alloc(const char *operation, size_t bytes, wpx_plan **plan) {
     *plan = calloc(1, bytes);
@@ -46,30 +47,65 @@ static wpx_status upload_table(const wpx_context *context, const wpx_plan *plan,
 }
 
 static wpx_status prepare(const wpx_operation *operation, const wpx_context *context,
-                          const wpx_image *src, const wpx_image *dst, const void *params,
-                          wpx_plan **plan) {
+                          const wpx_call *call, wpx_plan **plan) {
     femode_t callers = wpx_use_default_float_mode();
-    wpx_status status = operation->prepare(context, src, dst, params, plan);
+    wpx_status status = operation->prepare(context, call, plan);
     fesetmode(&callers);
     return status;
 }
 
-static wpx_status resolve_pair(const char *operation, const wpx_context *context,
-                               const wpx_image *src, const wpx_image *dst, view_pair *views) {
-    WPX_TRY(wpx_resolve_view(operation, "src", context, src, WPX_ACCESS_KERNEL, &views->src));
-    WPX_TRY(wpx_resolve_view(operation, "dst", context, dst, WPX_ACCESS_KERNEL, &views->dst));
-    WPX_TRY(wpx_check_same_size(operation, src, dst));
-    return wpx_check_disjoint(operation, &views->src, &views->dst);
+static int length_of(const wpx_operand *list) {
+    int length = 0;
+    while (length < WPX_MAX_OPERANDS && list[length].name)
+        length++;
+    return length;
 }
 
-static wpx_status run_batch(wpx_context *context, const wpx_plan *plan, const view_pair *views,
+static wpx_status resolve_list(const char *operation, const wpx_context *context,
+                               const wpx_operand *list, wpx_view *views) {
+    for (int i = 0; i < length_of(list); i++)
+        WPX_TRY(wpx_resolve_view(operation, list[i].name, context, list[i].image, WPX_ACCESS_KERNEL,
+                                 &views[i]));
+    return WPX_OK;
+}
+
+static wpx_status check_source(const wpx_operation *operation, const wpx_view *src, bool is_first,
+                               const wpx_view *dst) {
+    if (!(operation->resamples && is_first))
+        WPX_TRY(wpx_check_same_size(operation->name, src, dst));
+    if (!(operation->resamples && !is_first && src->count == 1))
+        WPX_TRY(wpx_check_same_count(operation->name, src, dst));
+    if (operation->works_in_place && wpx_same_pixels(src, dst))
+        return WPX_OK;
+    return wpx_check_disjoint(operation->name, src, dst);
+}
+
+static wpx_status resolve(const wpx_operation *operation, const wpx_context *context,
+                          const wpx_call *call, view_lists *views) {
+    const char *name = operation->name;
+    *views = (view_lists){0};
+    WPX_TRY(resolve_list(name, context, call->src, views->src));
+    WPX_TRY(resolve_list(name, context, call->dst, views->dst));
+    for (int d = 0; d < length_of(call->dst); d++) {
+        const wpx_view *dst = &views->dst[d];
+        for (int s = 0; s < length_of(call->src); s++)
+            WPX_TRY(check_source(operation, &views->src[s], s == 0, dst));
+        for (int other = 0; other < d; other++)
+            WPX_TRY(wpx_check_disjoint(name, &views->dst[other], dst));
+    }
+    return WPX_OK;
+}
+
+static wpx_status run_batch(wpx_context *context, const wpx_plan *plan, const view_lists *views,
                             uint8_t *gpu_memory) {
     wpx_task task = {.plan = plan, .context = context, .gpu_table = gpu_memory};
     if (gpu_memory)
         task.gpu_scratch = gpu_memory + scratch_offset(plan);
-    for (int64_t i = 0; i < views->src.count; i++) {
-        task.src = wpx_view_frame(&views->src, i);
-        task.dst = wpx_view_frame(&views->dst, i);
+    for (int64_t image = 0; image < views->dst[0].count; image++) {
+        for (int i = 0; i < WPX_MAX_OPERANDS; i++) {
+            task.src[i] = wpx_view_frame(&views->src[i], image);
+            task.dst[i] = wpx_view_frame(&views->dst[i], image);
+        }
         WPX_TRY(plan->kernel(&task));
     }
     memcpy(context->last_kernel, plan->kernel_name, sizeof context->last_kernel);
@@ -77,7 +113,7 @@ static wpx_status run_batch(wpx_context *context, const wpx_plan *plan, const vi
 }
 
 static wpx_status run_with_borrowed_memory(wpx_context *context, const wpx_plan *plan,
-                                           const view_pair *views) {
+                                           const view_lists *views) {
     WPX_TRY(wpx_refuse_in_capture(plan->operation, context,
                                   "a kernel this large needs GPU memory that outlives the call: "
                                   "make a plan beforehand, and capture wpx_plan_run"));
@@ -91,22 +127,22 @@ static wpx_status run_with_borrowed_memory(wpx_context *context, const wpx_plan 
 }
 
 static wpx_status run_once(const wpx_operation *operation, wpx_context *context,
-                           const wpx_image *src, const wpx_image *dst, const void *params) {
-    view_pair views;
+                           const wpx_call *call) {
+    view_lists views;
     wpx_plan *plan;
-    WPX_TRY(resolve_pair(operation->name, context, src, dst, &views));
-    WPX_TRY(prepare(operation, context, src, dst, params, &plan));
+    WPX_TRY(resolve(operation, context, call, &views));
+    WPX_TRY(prepare(operation, context, call, &plan));
     wpx_status status = gpu_bytes(plan) ? run_with_borrowed_memory(context, plan, &views)
                                         : run_batch(context, plan, &views, NULL);
     free(plan);
     return status;
 }
 
-wpx_status wpx_run_once(const wpx_operation *operation, wpx_context *context, const wpx_image *src,
-                        const wpx_image *dst, const void *params) {
+wpx_status wpx_run_once(const wpx_operation *operation, wpx_context *context,
+                        const wpx_call *call) {
     wpx_gpu_scope scope;
     WPX_TRY(wpx_context_enter(operation->name, context, &scope));
-    wpx_status status = run_once(operation, context, src, dst, params);
+    wpx_status status = run_once(operation, context, call);
     wpx_context_leave(context, &scope);
     return status;
 }
@@ -123,13 +159,16 @@ static wpx_status give_own_memory(const wpx_context *context, wpx_plan *plan) {
 }
 
 static wpx_status create(const wpx_operation *operation, const wpx_context *context,
-                         const wpx_image *src, const wpx_image *dst, const void *params,
-                         wpx_plan **created) {
+                         const wpx_call *call, wpx_plan **created) {
+    const wpx_image *src = call->src[0].image;
+    const wpx_image *dst = call->dst[0].image;
     wpx_plan *plan;
     WPX_TRY(wpx_check_described(operation->name, "src", src));
     WPX_TRY(wpx_check_described(operation->name, "dst", dst));
-    WPX_TRY(wpx_check_same_size(operation->name, src, dst));
-    WPX_TRY(prepare(operation, context, src, dst, params, &plan));
+    wpx_view from = wpx_describe_view("src", src);
+    wpx_view to = wpx_describe_view("dst", dst);
+    WPX_TRY(wpx_check_same_size(operation->name, &from, &to));
+    WPX_TRY(prepare(operation, context, call, &plan));
     plan->device = context->device;
     plan->gpu = context->gpu.ordinal;
     plan->width = src->width;
@@ -145,15 +184,14 @@ static wpx_status create(const wpx_operation *operation, const wpx_context *cont
 }
 
 wpx_status wpx_plan_create(const wpx_operation *operation, wpx_context *context,
-                           const wpx_image *src, const wpx_image *dst, const void *params,
-                           wpx_plan **plan) {
+                           const wpx_call *call, wpx_plan **plan) {
     if (!plan)
         return WPX_FAIL(WPX_ERROR_ARGUMENT, "%s: plan is NULL: pass the address of a wpx_plan *",
                         operation->name);
     *plan = NULL;
     wpx_gpu_scope scope;
     WPX_TRY(wpx_context_enter(operation->name, context, &scope));
-    wpx_status status = create(operation, context, src, dst, params, plan);
+    wpx_status status = create(operation, context, call, plan);
     wpx_context_leave(context, &scope);
     return status;
 }
@@ -183,9 +221,10 @@ static wpx_status check_fits(const wpx_plan *plan, const char *name, const wpx_i
 static wpx_status run_plan(wpx_context *context, const wpx_plan *plan, const wpx_image *src,
                            const wpx_image *dst) {
     const char *operation = plan->operation;
-    view_pair views;
+    view_lists views;
     WPX_TRY(check_device(context, plan));
-    WPX_TRY(resolve_pair(operation, context, src, dst, &views));
+    WPX_TRY(resolve(&(wpx_operation){.name = operation}, context, WPX_ONE_TO_ONE(src, dst, NULL),
+                    &views));
     WPX_TRY(check_fits(plan, "src", src, plan->src_format));
     WPX_TRY(check_fits(plan, "dst", dst, plan->dst_format));
     WPX_TRY(wpx_check_same_order(operation, src, dst));

@@ -1,4 +1,4 @@
-/* The spine of an operation from one image to another:
+/* The spine of every operation:
  * caller -> validation -> an immutable plan -> one kernel.
  * An operation supplies `prepare`; checking views, batches and GPU memory is done here for all. */
 #ifndef WPX_OPS_PLAN_H
@@ -8,12 +8,32 @@
 
 #include "core/context.h"
 
-/* One image's work. Kernels trust all of it. */
+enum {
+    WPX_MAX_OPERANDS = 4
+};
+
+/* An image that the caller passed, and what messages call it. */
+typedef struct wpx_operand {
+    const char *name;
+    const wpx_image *image;
+} wpx_operand;
+
+/* The arguments of a call. Each list ends at its first operand without a name. */
+typedef struct wpx_call {
+    wpx_operand src[WPX_MAX_OPERANDS];
+    wpx_operand dst[WPX_MAX_OPERANDS];
+    const void *params;
+} wpx_call;
+
+#define WPX_ONE_TO_ONE(source, destination, parameters)                                            \
+    (&(wpx_call){{{"src", source}}, {{"dst", destination}}, parameters})
+
+/* One image's work, with frames in the order of the call's operands. Kernels trust all of it. */
 typedef struct wpx_task {
     const wpx_plan *plan;
     const wpx_context *context;
-    wpx_frame src;
-    wpx_frame dst;
+    wpx_frame src[WPX_MAX_OPERANDS];
+    wpx_frame dst[WPX_MAX_OPERANDS];
     const void *gpu_table; /* the plan's `table`, in device memory */
     void *gpu_scratch;
 } wpx_task;
@@ -26,6 +46,13 @@ typedef wpx_status (*wpx_kernel)(const wpx_task *task);
     ((context)->path == WPX_PATH_REFERENCE ? (reference) : (simd))
 #else
 #define WPX_CPU_KERNEL(context, reference, simd) (reference)
+#endif
+
+/* Nor does a build without CUDA hold GPU kernels; no context can choose one there. */
+#ifdef WPX_HAS_CUDA
+#define WPX_GPU_KERNEL(kernel) (kernel)
+#else
+#define WPX_GPU_KERNEL(kernel) NULL
 #endif
 
 /* The first member of each operation's own plan, which is one block from wpx_plan_alloc. */
@@ -51,9 +78,12 @@ struct wpx_plan {
 
 typedef struct wpx_operation {
     const char *name;
-    /* Checks the parameters and formats, and chooses a kernel. The sizes are valid and equal. */
-    wpx_status (*prepare)(const wpx_context *context, const wpx_image *src, const wpx_image *dst,
-                          const void *params, wpx_plan **plan);
+    /* Checks the parameters and formats, and chooses a kernel. The sizes have been checked. */
+    wpx_status (*prepare)(const wpx_context *context, const wpx_call *call, wpx_plan **plan);
+    /* The first source may have any size, and each further one may serve a whole batch. */
+    bool resamples;
+    /* A destination may be the very view that a source is. */
+    bool works_in_place;
 } wpx_operation;
 
 /* A zeroed block of `bytes` that starts with a wpx_plan. */
@@ -62,11 +92,11 @@ wpx_status wpx_plan_alloc(const char *operation, size_t bytes, wpx_plan **plan);
 /* Names the kernel OPERATION_VARIANT_PATH. */
 void wpx_plan_choose(wpx_plan *plan, wpx_kernel kernel, const char *variant, wpx_path path);
 
-/* The bodies of wpx_NAME and wpx_NAME_plan. */
-wpx_status wpx_run_once(const wpx_operation *operation, wpx_context *context, const wpx_image *src,
-                        const wpx_image *dst, const void *params);
+/* The body of wpx_NAME. */
+wpx_status wpx_run_once(const wpx_operation *operation, wpx_context *context, const wpx_call *call);
+
+/* The body of wpx_NAME_plan, for an operation from one image to one. */
 wpx_status wpx_plan_create(const wpx_operation *operation, wpx_context *context,
-                           const wpx_image *src, const wpx_image *dst, const void *params,
-                           wpx_plan **plan);
+                           const wpx_call *call, wpx_plan **plan);
 
 #endif

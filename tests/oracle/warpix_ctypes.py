@@ -2,6 +2,8 @@
 
 import ctypes
 import os
+from collections.abc import Iterator
+from contextlib import contextmanager
 from ctypes import c_char_p, c_double, c_int32, c_int64, c_uint32, c_uint64, c_void_p
 from functools import cache
 from typing import Any
@@ -43,6 +45,10 @@ class BlurParams(ctypes.Structure):
         ("precise", c_int32),
         ("border_value", c_double * 4),
     )
+
+
+class Optional(ctypes.Structure):
+    _fields_ = (("value", c_double), ("given", c_int64))
 
 
 class Image(ctypes.Structure):
@@ -97,18 +103,31 @@ class Context:
     def last_kernel(self) -> str:
         return str(library().wpx_context_last_kernel(self.handle).decode())
 
-    def blur(self, src: Array, **fields: Any) -> Array:
-        """Goes through the context's own kind of memory."""
-        dst = np.empty_like(src)
-        size = (c_int64(src.shape[1]), c_int64(src.shape[0]), format_of(src.dtype.name, src.shape))
-        staged = Image(), Image()
+    @contextmanager
+    def staged(self, *arrays: Array) -> Iterator[list[Image]]:
+        """Copies of the arrays in the context's own kind of memory, copied back at the end."""
+        images = [Image() for _ in arrays]
         try:
-            for image in staged:
-                call("image_alloc", self.handle, image, *size, 0)
-            call("copy", self.handle, wrap(src), staged[0])
-            call("blur", self.handle, *staged, blur_params(**fields))
-            call("copy", self.handle, staged[1], wrap(dst))
+            for array, image in zip(arrays, images, strict=True):
+                size = map(c_int64, (array.shape[1], array.shape[0]))
+                call(
+                    "image_alloc",
+                    self.handle,
+                    image,
+                    *size,
+                    format_of(array.dtype.name, array.shape),
+                    0,
+                )
+                call("copy", self.handle, wrap(array), image)
+            yield images
+            for array, image in zip(arrays, images, strict=True):
+                call("copy", self.handle, image, wrap(array))
         finally:
-            for image in staged:
+            for image in images:
                 call("image_free", image)
+
+    def blur(self, src: Array, **fields: Any) -> Array:
+        dst = np.zeros_like(src)
+        with self.staged(src, dst) as images:
+            call("blur", self.handle, *images, blur_params(**fields))
         return dst

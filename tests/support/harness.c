@@ -89,9 +89,25 @@ void assert_same_anywhere(wpx_context *context, const wpx_image *expected, const
     wpx_image_free(&copies[1]);
 }
 
-static placement random_placement(const test_case *test) {
-    int row = test->width * wpx_format_pixel_bytes(test->format);
-    int sample = wpx_format_pixel_bytes(test->format) / wpx_format_channels(test->format);
+test_case one_to_one(int width, int height, wpx_format format) {
+    test_image image = {.width = width, .height = height, .format = format};
+    return (test_case){.src = {image}, .dst = {image}};
+}
+
+static int length_of(const test_image *list) {
+    int length = 0;
+    while (length < MAX_TEST_IMAGES && list[length].format)
+        length++;
+    return length;
+}
+
+static size_t packed_pitch(const test_image *image) {
+    return (size_t)image->width * wpx_format_pixel_bytes(image->format);
+}
+
+static placement random_placement(const test_image *image) {
+    int row = (int)packed_pitch(image);
+    int sample = wpx_format_pixel_bytes(image->format) / wpx_format_channels(image->format);
     switch (random_between(0, 4)) {
     case 0:
         return (placement){0, (16 - row % 16) % 16, 0};
@@ -108,23 +124,26 @@ static placement random_placement(const test_case *test) {
 }
 
 void place_randomly(test_case *test) {
-    test->src = random_placement(test);
-    test->dst = random_placement(test);
+    for (int i = 0; i < length_of(test->src); i++)
+        test->src[i].place = random_placement(&test->src[i]);
+    for (int i = 0; i < length_of(test->dst); i++)
+        test->dst[i].place = random_placement(&test->dst[i]);
 }
 
 static size_t round_up(size_t value, size_t multiple) {
     return (value + multiple - 1) / multiple * multiple;
 }
 
-static size_t span_of(const test_case *test, size_t pitch) {
-    return (test->height - 1) * pitch + (size_t)test->width * wpx_format_pixel_bytes(test->format);
+static size_t span_of(const test_image *image, size_t pitch) {
+    return (image->height - 1) * pitch + packed_pitch(image);
 }
 
-static guarded make_guarded(const test_case *test, placement place) {
+static guarded make_guarded(const test_image *image) {
+    placement place = image->place;
     size_t page = (size_t)sysconf(_SC_PAGESIZE);
-    size_t row = (size_t)test->width * wpx_format_pixel_bytes(test->format);
+    size_t row = packed_pitch(image);
     size_t pitch = place.guard_rows ? round_up(row, page) + page : row + place.padding;
-    size_t span = span_of(test, pitch);
+    size_t span = span_of(image, pitch);
     size_t usable = round_up(span + (place.guard_rows ? 0 : place.offset), page);
     size_t offset = place.offset % 2 ? usable - span : (size_t)place.offset;
     if (place.guard_rows)
@@ -138,8 +157,8 @@ static guarded make_guarded(const test_case *test, placement place) {
         assert_int_equal(mprotect(buffer.pages + at, piece, PROT_READ | PROT_WRITE), 0);
         memset(buffer.pages + at, POISON, piece);
     }
-    assert_ok(wpx_image_wrap(&buffer.view, buffer.pages + page + offset, span, test->width,
-                             test->height, (int64_t)pitch, test->format, WPX_MEMORY_AUTO));
+    assert_ok(wpx_image_wrap(&buffer.view, buffer.pages + page + offset, span, image->width,
+                             image->height, (int64_t)pitch, image->format, WPX_MEMORY_AUTO));
     return buffer;
 }
 
@@ -165,56 +184,87 @@ static void run_on(const test_case *test, const backend *on, const wpx_image *sr
 
 static void check_on_cpu(const test_case *test, const backend *on, const wpx_image *src,
                          const wpx_image *expected, const char *what) {
-    guarded dst = make_guarded(test, test->dst);
-    run_on(test, on, src, &dst.view);
-    assert_same_pixels(expected, &dst.view, what);
     size_t page = (size_t)sysconf(_SC_PAGESIZE);
-    if (!dst.guard_rows)
-        assert_only_rows_written(&dst.view, dst.pages + page, dst.bytes - 2 * page, what);
-    munmap(dst.pages, dst.bytes);
+    int count = length_of(test->dst);
+    guarded buffers[MAX_TEST_IMAGES];
+    wpx_image dst[MAX_TEST_IMAGES] = {0};
+    for (int i = 0; i < count; i++) {
+        buffers[i] = make_guarded(&test->dst[i]);
+        dst[i] = buffers[i].view;
+    }
+    run_on(test, on, src, dst);
+    for (int i = 0; i < count; i++) {
+        assert_same_pixels(&expected[i], &dst[i], what);
+        if (!buffers[i].guard_rows)
+            assert_only_rows_written(&dst[i], buffers[i].pages + page, buffers[i].bytes - 2 * page,
+                                     what);
+        munmap(buffers[i].pages, buffers[i].bytes);
+    }
 }
 
-static wpx_image view_in(const test_case *test, const wpx_image *buffer, size_t offset,
-                         size_t pitch) {
+/* Allocates *buffer, with `margin` more bytes at each end than the placement needs. */
+static wpx_image place_in_buffer(wpx_context *context, wpx_memory memory, const test_image *image,
+                                 size_t margin, wpx_image *buffer) {
+    size_t pitch = packed_pitch(image) + image->place.padding;
+    size_t offset = margin + image->place.offset;
+    int64_t bytes = (int64_t)(offset + span_of(image, pitch) + margin);
     wpx_image view;
-    assert_ok(wpx_image_wrap(&view, (uint8_t *)buffer->data + offset, buffer->width - offset,
-                             test->width, test->height, (int64_t)pitch, test->format,
-                             WPX_MEMORY_AUTO));
+    assert_ok(wpx_image_alloc_pitched(context, buffer, bytes, 1, bytes, WPX_U8C1, memory));
+    assert_ok(wpx_image_wrap(&view, (uint8_t *)buffer->data + offset, bytes - offset, image->width,
+                             image->height, (int64_t)pitch, image->format, WPX_MEMORY_AUTO));
     return view;
 }
 
-static wpx_image make_bytes(wpx_context *context, size_t bytes, wpx_memory memory) {
-    wpx_image buffer;
-    assert_ok(wpx_image_alloc_pitched(context, &buffer, (int64_t)bytes, 1, (int64_t)bytes, WPX_U8C1,
-                                      memory));
-    return buffer;
-}
-
-/* The source's buffer ends with its last row, and nothing but its rows is ever written, so that
+/* A source's buffer ends with its last row, and nothing but its rows is ever written, so that
  * compute-sanitizer's memcheck and initcheck see any read outside them. */
 static void check_on_gpu(const test_case *test, const backend *on, const wpx_image *host_src,
                          const wpx_image *expected, const char *what) {
-    size_t src_pitch = row_bytes(expected) + test->src.padding;
-    size_t dst_pitch = row_bytes(expected) + test->dst.padding;
-    size_t dst_offset = GPU_MARGIN + test->dst.offset;
-    size_t dst_bytes = dst_offset + span_of(test, dst_pitch) + GPU_MARGIN;
-    wpx_image buffers[] = {
-        make_bytes(on->context, test->src.offset + span_of(test, src_pitch), WPX_MEMORY_DEVICE),
-        make_bytes(on->context, dst_bytes, WPX_MEMORY_DEVICE),
-        make_bytes(NULL, dst_bytes, WPX_MEMORY_HOST)};
-    wpx_image src = view_in(test, &buffers[0], test->src.offset, src_pitch);
-    wpx_image dst = view_in(test, &buffers[1], dst_offset, dst_pitch);
-    wpx_image got = view_in(test, &buffers[2], dst_offset, dst_pitch);
+    wpx_context *gpu = on->context;
+    wpx_image src[MAX_TEST_IMAGES] = {0};
+    wpx_image dst[MAX_TEST_IMAGES] = {0};
+    wpx_image got[MAX_TEST_IMAGES];
+    wpx_image src_buffers[MAX_TEST_IMAGES];
+    wpx_image dst_buffers[MAX_TEST_IMAGES];
+    wpx_image got_buffers[MAX_TEST_IMAGES];
+    int sources = length_of(test->src);
+    int destinations = length_of(test->dst);
+    for (int i = 0; i < sources; i++) {
+        src[i] = place_in_buffer(gpu, WPX_MEMORY_DEVICE, &test->src[i], 0, &src_buffers[i]);
+        assert_ok(wpx_copy(gpu, &host_src[i], &src[i]));
+    }
+    for (int i = 0; i < destinations; i++) {
+        dst[i] =
+            place_in_buffer(gpu, WPX_MEMORY_DEVICE, &test->dst[i], GPU_MARGIN, &dst_buffers[i]);
+        got[i] = place_in_buffer(gpu, WPX_MEMORY_HOST, &test->dst[i], GPU_MARGIN, &got_buffers[i]);
+        memset(got_buffers[i].data, POISON, got_buffers[i].bytes);
+        assert_ok(wpx_copy(gpu, &got_buffers[i], &dst_buffers[i]));
+    }
+    run_on(test, on, src, dst);
+    for (int i = 0; i < destinations; i++) {
+        assert_ok(wpx_copy(gpu, &dst_buffers[i], &got_buffers[i]));
+        assert_same_pixels(&expected[i], &got[i], what);
+        assert_only_rows_written(&got[i], got_buffers[i].data, got_buffers[i].bytes, what);
+        assert_ok(wpx_image_free(&dst_buffers[i]));
+        assert_ok(wpx_image_free(&got_buffers[i]));
+    }
+    for (int i = 0; i < sources; i++)
+        assert_ok(wpx_image_free(&src_buffers[i]));
+}
 
-    memset(buffers[2].data, POISON, dst_bytes);
-    assert_ok(wpx_copy(on->context, &buffers[2], &buffers[1]));
-    assert_ok(wpx_copy(on->context, host_src, &src));
-    run_on(test, on, &src, &dst);
-    assert_ok(wpx_copy(on->context, &buffers[1], &buffers[2]));
-    assert_same_pixels(expected, &got, what);
-    assert_only_rows_written(&got, buffers[2].data, dst_bytes, what);
-    for (int i = 0; i < COUNT(buffers); i++)
-        assert_ok(wpx_image_free(&buffers[i]));
+static void describe_images(FILE *text, const char *name, const test_image *list) {
+    for (int i = 0; i < length_of(list); i++)
+        fprintf(text, "%s %dx%d %s at %d + %d, ", name, list[i].width, list[i].height,
+                wpx_format_name(list[i].format), list[i].place.offset, list[i].place.padding);
+}
+
+static void describe_case(const test_case *test, const backend *on, char *what, size_t capacity) {
+    FILE *text = fmemopen(what, capacity, "w");
+    assert_non_null(text);
+    fprintf(text, "%s, ", on->path);
+    describe_images(text, "src", test->src);
+    describe_images(text, "dst", test->dst);
+    fputs(test->label, text);
+    fclose(text);
 }
 
 /* Asked here, not of the library, so that a library that overlooks SIMD fails. */
@@ -231,8 +281,7 @@ static const char *simd_path(void) {
 void check_case(const test_case *test) {
     static backend reference = {"reference", 0, NULL};
     static backend cpu[] = {{NULL, 1, NULL}, {NULL, 3, NULL}};
-    static backend gpu[] = {
-        {"cuda_tensor", 0, NULL}, {"cuda_fused", 0, NULL}, {"cuda_two_pass", 0, NULL}};
+    static backend gpu[] = {{"cuda_tensor", 0, NULL}, {"cuda_fused", 0, NULL}, {"cuda", 0, NULL}};
     bool on_gpu = suite_device() == WPX_DEVICE_CUDA;
     backend *backends = on_gpu ? gpu : cpu;
     int count = on_gpu ? COUNT(gpu) : COUNT(cpu);
@@ -244,18 +293,30 @@ void check_case(const test_case *test) {
                 make_context(suite_device(), backends[i].path, backends[i].threads);
     }
 
-    guarded src = make_guarded(test, test->src);
-    wpx_image expected = make_image(NULL, test->width, test->height, test->format, WPX_MEMORY_HOST);
-    fill_image(&src.view, test->content);
-    run_on(test, &reference, &src.view, &expected);
-    for (int i = 0; i < count; i++) {
-        char what[400];
-        snprintf(what, sizeof what, "%s, %dx%d %s, src at %d + %d, dst at %d + %d, %s",
-                 backends[i].path, test->width, test->height, wpx_format_name(test->format),
-                 test->src.offset, test->src.padding, test->dst.offset, test->dst.padding,
-                 test->label);
-        (on_gpu ? check_on_gpu : check_on_cpu)(test, &backends[i], &src.view, &expected, what);
+    int sources = length_of(test->src);
+    int destinations = length_of(test->dst);
+    guarded buffers[MAX_TEST_IMAGES];
+    wpx_image src[MAX_TEST_IMAGES] = {0};
+    wpx_image expected[MAX_TEST_IMAGES] = {0};
+    for (int i = 0; i < sources; i++) {
+        buffers[i] = make_guarded(&test->src[i]);
+        src[i] = buffers[i].view;
+        if (test->src[i].fill)
+            test->src[i].fill(&src[i], test);
+        else
+            fill_image(&src[i], test->src[i].content);
     }
-    wpx_image_free(&expected);
-    munmap(src.pages, src.bytes);
+    for (int i = 0; i < destinations; i++)
+        expected[i] = make_image(NULL, test->dst[i].width, test->dst[i].height, test->dst[i].format,
+                                 WPX_MEMORY_HOST);
+    run_on(test, &reference, src, expected);
+    for (int i = 0; i < count; i++) {
+        char what[600];
+        describe_case(test, &backends[i], what, sizeof what);
+        (on_gpu ? check_on_gpu : check_on_cpu)(test, &backends[i], src, expected, what);
+    }
+    for (int i = 0; i < destinations; i++)
+        wpx_image_free(&expected[i]);
+    for (int i = 0; i < sources; i++)
+        munmap(buffers[i].pages, buffers[i].bytes);
 }

@@ -19,15 +19,28 @@ typedef enum content {
 } content;
 
 typedef struct test_case test_case;
-struct test_case {
+
+typedef struct test_image {
     int width;
     int height;
     wpx_format format;
+    placement place;
+    /* A source is filled by `fill` if it has one, and otherwise with `content`. */
     content content;
-    placement src;
-    placement dst;
+    void (*fill)(const wpx_image *image, const test_case *test);
+} test_image;
+
+enum {
+    MAX_TEST_IMAGES = 4
+};
+
+struct test_case {
+    /* Each list ends at its first image without a format. */
+    test_image src[MAX_TEST_IMAGES];
+    test_image dst[MAX_TEST_IMAGES];
 
     const void *params;
+    /* `src` and `dst` are arrays, in the order of the lists. */
     wpx_status (*run)(wpx_context *context, const wpx_image *src, const wpx_image *dst,
                       const void *params);
     /* Writes the name of the kernel that must run when WARPIX_MAX_PATH is `path`. */
@@ -37,7 +50,10 @@ struct test_case {
 
 void check_case(const test_case *test);
 
-/* Sets both placements: sometimes aligned, mostly not. */
+/* A case with one source and one destination, alike and packed. */
+test_case one_to_one(int width, int height, wpx_format format);
+
+/* Sets every placement: sometimes aligned, mostly not. */
 void place_randomly(test_case *test);
 
 void fill_image(const wpx_image *image, content kind);

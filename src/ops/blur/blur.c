@@ -47,14 +47,14 @@ static wpx_status choose_axis(gaussian both, gaussian own, const char *suffix, w
     return WPX_OK;
 }
 
-static wpx_status prepare(const wpx_context *context, const wpx_image *src, const wpx_image *dst,
-                          const void *given, wpx_plan **plan) {
+static wpx_status prepare(const wpx_context *context, const wpx_call *call, wpx_plan **plan) {
+    const wpx_image *src = call->src[0].image;
     wpx_blur_params params;
     wpx_edge edge;
     gaussian x;
     gaussian y;
-    WPX_TRY(wpx_check_same_format("blur", src, dst));
-    WPX_TRY(WPX_READ_PARAMS("blur", blur, border_value, given, &params));
+    WPX_TRY(wpx_check_same_format("blur", src, call->dst[0].image));
+    WPX_TRY(WPX_READ_PARAMS("blur", blur, border_value, call->params, &params));
     gaussian both = {params.sigma, params.size};
     WPX_TRY(check_fields(both, ""));
     WPX_TRY(choose_axis(both, (gaussian){params.sigma_x, params.size_x}, "_x", src->format, &x));
@@ -79,14 +79,14 @@ static wpx_status prepare(const wpx_context *context, const wpx_image *src, cons
     return WPX_OK;
 }
 
-static const wpx_operation blur = {"blur", prepare};
+static const wpx_operation blur = {.name = "blur", .prepare = prepare};
 
 wpx_status wpx_blur(wpx_context *context, const wpx_image *src, const wpx_image *dst,
                     const wpx_blur_params *params) {
-    return wpx_run_once(&blur, context, src, dst, params);
+    return wpx_run_once(&blur, context, WPX_ONE_TO_ONE(src, dst, params));
 }
 
 wpx_status wpx_blur_plan(wpx_context *context, const wpx_image *src, const wpx_image *dst,
                          const wpx_blur_params *params, wpx_plan **plan) {
-    return wpx_plan_create(&blur, context, src, dst, params, plan);
+    return wpx_plan_create(&blur, context, WPX_ONE_TO_ONE(src, dst, params), plan);
 }

@@ -30,12 +30,6 @@ static wpx_status copy_frame(const wpx_context *context, const copy_job *job) {
     return wpx_parallel_rows(context->threads, &work);
 }
 
-static bool same_pixels(const wpx_view *a, const wpx_view *b) {
-    return a->first.data == b->first.data &&
-           (a->first.height == 1 || a->first.pitch == b->first.pitch) &&
-           (a->count == 1 || a->stride == b->stride);
-}
-
 static wpx_status copy_views(wpx_context *context, const wpx_view *src, const wpx_view *dst,
                              bool asynchronous) {
     bool pageable = src->memory == WPX_MEMORY_HOST || dst->memory == WPX_MEMORY_HOST;
@@ -49,7 +43,7 @@ static wpx_status copy_views(wpx_context *context, const wpx_view *src, const wp
         WPX_TRY(wpx_refuse_in_capture("copy", context,
                                       "wpx_copy would wait for dst: use wpx_copy_async"));
 
-    if (!same_pixels(src, dst)) {
+    if (!wpx_same_pixels(src, dst)) {
         WPX_TRY(wpx_check_disjoint("copy", src, dst));
         for (int64_t i = 0; i < src->count; i++)
             WPX_TRY(
@@ -68,7 +62,8 @@ static wpx_status check_and_copy(wpx_context *context, const wpx_image *src, con
     wpx_view to;
     WPX_TRY(wpx_resolve_view("copy", "src", context, src, WPX_ACCESS_COPY, &from));
     WPX_TRY(wpx_resolve_view("copy", "dst", context, dst, WPX_ACCESS_COPY, &to));
-    WPX_TRY(wpx_check_same_size("copy", src, dst));
+    WPX_TRY(wpx_check_same_size("copy", &from, &to));
+    WPX_TRY(wpx_check_same_count("copy", &from, &to));
     WPX_TRY(wpx_check_same_format("copy", src, dst));
     return copy_views(context, &from, &to, asynchronous);
 }

@@ -43,7 +43,8 @@ static void choose_gpu_kernel(wpx_separable *filter, const wpx_context *context,
     const char *variant = variant_name(filter, type);
     if (context->path >= WPX_PATH_CUDA_TENSOR && filter->fraction_bits == 8 &&
         wpx_tensor_lay_out(filter, channels, &filter->tensor)) {
-        wpx_plan_choose(&filter->plan, wpx_separable_cuda_tensor, variant, WPX_PATH_CUDA_TENSOR);
+        wpx_plan_choose(&filter->plan, WPX_GPU_KERNEL(wpx_separable_cuda_tensor), variant,
+                        WPX_PATH_CUDA_TENSOR);
         return;
     }
 
@@ -51,11 +52,13 @@ static void choose_gpu_kernel(wpx_separable *filter, const wpx_context *context,
         for (int32_t c = 0; c < channels; c++)
             filter->constant_column[c] = wpx_separable_column(filter, type, channels, NULL, c);
     if (context->path >= WPX_PATH_CUDA_FUSED && fits_fused(filter, channels)) {
-        wpx_plan_choose(&filter->plan, wpx_separable_cuda_fused, variant, WPX_PATH_CUDA_FUSED);
+        wpx_plan_choose(&filter->plan, WPX_GPU_KERNEL(wpx_separable_cuda_fused), variant,
+                        WPX_PATH_CUDA_FUSED);
         return;
     }
     plan_two_passes(filter, src);
-    wpx_plan_choose(&filter->plan, wpx_separable_cuda_two_pass, variant, WPX_PATH_CUDA_TWO_PASS);
+    wpx_plan_choose(&filter->plan, WPX_GPU_KERNEL(wpx_separable_cuda_two_pass), variant,
+                    WPX_PATH_CUDA);
 }
 
 void wpx_separable_choose_kernel(wpx_separable *filter, const wpx_context *context,

@@ -351,8 +351,8 @@ const wpx_separable *filter_of(const wpx_task *task) {
 Job describe(const wpx_task *task) {
     const wpx_separable *filter = filter_of(task);
     Job job = {};
-    job.src = task->src;
-    job.dst = task->dst;
+    job.src = task->src[0];
+    job.dst = task->dst[0];
     job.edge = filter->edge;
     job.x = filter->x;
     job.y = filter->y;
@@ -360,8 +360,8 @@ Job describe(const wpx_task *task) {
     auto is_aligned = [](const wpx_frame &frame) {
         return (uintptr_t(frame.data) | frame.pitch) % wpx_sample_bytes(frame.type) == 0;
     };
-    job.aligned = is_aligned(task->src) && is_aligned(task->dst);
-    job.band_rows = task->src.height;
+    job.aligned = is_aligned(task->src[0]) && is_aligned(task->dst[0]);
+    job.band_rows = task->src[0].height;
     return job;
 }
 
@@ -404,7 +404,7 @@ wpx_status run_two_passes(const wpx_task *task) {
 template <class Run>
 wpx_status with_arithmetic(const wpx_task *task, Run run) {
     bool fixed = filter_of(task)->fraction_bits;
-    switch (task->src.type) {
+    switch (task->src[0].type) {
     case WPX_TYPE_U8:
         return fixed ? run(Fixed<uint8_t>()) : run(Float<uint8_t>());
     case WPX_TYPE_U16:

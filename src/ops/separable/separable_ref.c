@@ -59,7 +59,7 @@ static int32_t padded_samples(const wpx_separable *filter, const wpx_frame *src)
 static void filter_rows(const void *job, int32_t begin, int32_t end, void *scratch) {
     const wpx_task *task = job;
     const wpx_separable *filter = (const wpx_separable *)task->plan;
-    const wpx_frame *src = &task->src;
+    const wpx_frame *src = task->src;
     wpx_border border = filter->edge.border;
     const uint8_t **rows = scratch;
     wpx_tap *padded = (wpx_tap *)(rows + filter->y.count);
@@ -78,19 +78,19 @@ static void filter_rows(const void *job, int32_t begin, int32_t end, void *scrat
                             : wpx_separable_column(filter, src->type, src->channels, rows, from);
         }
         for (int32_t i = 0; i < wpx_row_samples(src); i++)
-            wpx_store_sample(wpx_row(&task->dst, y), i, task->dst.type,
+            wpx_store_sample(wpx_row(task->dst, y), i, task->dst[0].type,
                              filter_row(filter, padded + i, src->channels));
     }
 }
 
 wpx_status wpx_separable_reference(const wpx_task *task) {
     const wpx_separable *filter = (const wpx_separable *)task->plan;
-    int64_t samples = padded_samples(filter, &task->src);
+    int64_t samples = padded_samples(filter, task->src);
     wpx_row_work work = {
         .operation = task->plan->operation,
         .run = filter_rows,
         .job = task,
-        .rows = task->src.height,
+        .rows = task->src[0].height,
         .row_cost = samples * (filter->x.count + filter->y.count),
         .scratch_bytes = filter->y.count * sizeof(uint8_t *) + samples * sizeof(wpx_tap),
     };

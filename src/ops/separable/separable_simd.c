@@ -57,7 +57,7 @@ static void add_borders(const simd_job *job, uint8_t *sums) {
     const wpx_axis *x = &job->filter->x;
     ptrdiff_t size = (ptrdiff_t)job->sum_pixel_bytes;
     for (int32_t i = 0; i < x->count - 1; i++) {
-        int32_t to = i < x->anchor ? i - x->anchor : i - x->anchor + job->task->src.width;
+        int32_t to = i < x->anchor ? i - x->anchor : i - x->anchor + job->task->src[0].width;
         int32_t from = job->border_pixels[i];
         memcpy(sums + to * size, from == WPX_OUTSIDE ? job->constant_sums : sums + from * size,
                size);
@@ -66,7 +66,7 @@ static void add_borders(const simd_job *job, uint8_t *sums) {
 
 static void filter_block(const simd_job *job, int32_t y, int32_t count, uint8_t *sums,
                          const uint8_t **rows) {
-    const wpx_frame *src = &job->task->src;
+    const wpx_frame *src = job->task->src;
     const wpx_separable *filter = job->filter;
     for (int32_t i = 0; i < count + filter->y.count - 1; i++) {
         int32_t row = wpx_border_index(y + i - filter->y.anchor, src->height, filter->edge.border);
@@ -87,11 +87,11 @@ static void filter_block(const simd_job *job, int32_t y, int32_t count, uint8_t 
     for (int32_t i = 0; i < count; i++, sums += job->sums_pitch) {
         add_borders(job, sums);
         pass.sums = sums - filter->x.anchor * job->sum_pixel_bytes;
-        pass.out = wpx_row(&job->task->dst, y + i);
+        pass.out = wpx_row(job->task->dst, y + i);
         int32_t last = src->height - 1;
         int32_t below = filter->y.count - 1 - filter->y.anchor;
         pass.next_source = wpx_row(src, WPX_MIN(y + i + count + below, last));
-        pass.next_out = wpx_row(&job->task->dst, WPX_MIN(y + i + 1, last));
+        pass.next_out = wpx_row(job->task->dst, WPX_MIN(y + i + 1, last));
         job->passes.along(&pass, 0, samples);
     }
 }
@@ -105,7 +105,7 @@ static void filter_rows(const void *argument, int32_t begin, int32_t end, void *
 }
 
 static void choose_geometry(simd_job *job) {
-    const wpx_frame *src = &job->task->src;
+    const wpx_frame *src = job->task->src;
     const wpx_axis *x = &job->filter->x;
     int64_t pixel = (int64_t)job->passes.sum_bytes * src->channels;
     int64_t left = wpx_round_up(x->anchor * pixel, WPX_CACHE_LINE);
@@ -122,7 +122,7 @@ static void choose_geometry(simd_job *job) {
 
 /* `rows` has room for a pointer to each tap of y, and `row` for a source row. */
 static void prepare_constant(simd_job *job, const uint8_t **rows, uint8_t *row) {
-    const wpx_frame *src = &job->task->src;
+    const wpx_frame *src = job->task->src;
     int64_t size = wpx_pixel_bytes(src);
     for (int32_t x = 0; x < src->width; x++)
         memcpy(row + x * size, job->filter->edge.pixel, size);
@@ -138,12 +138,12 @@ static void prepare_constant(simd_job *job, const uint8_t **rows, uint8_t *row) 
 
 wpx_status wpx_separable_simd(const wpx_task *task) {
     const wpx_separable *filter = (const wpx_separable *)task->plan;
-    const wpx_frame *src = &task->src;
+    const wpx_frame *src = task->src;
     const wpx_axis *x = &filter->x;
     const wpx_axis *y = &filter->y;
     simd_job job = {.task = task,
                     .filter = filter,
-                    .passes = wpx_separable_passes(filter, src->type, task->dst.type),
+                    .passes = wpx_separable_passes(filter, src->type, task->dst[0].type),
                     .down = {.axis = y},
                     .along = {.axis = x, .channels = src->channels}};
     choose_geometry(&job);

@@ -200,12 +200,12 @@ template <int WINDOWS, int GROUPS>
 wpx_status launch_strips(const wpx_task *task, const wpx_separable *filter) {
     using Shape = Job<WINDOWS, GROUPS>;
     const wpx_gpu *gpu = &task->context->gpu;
-    Shape job = {task->src,
-                 task->dst,
+    Shape job = {task->src[0],
+                 task->dst[0],
                  filter->edge,
-                 StripGrid(task->dst, WPX_TENSOR_HALO(WINDOWS),
+                 StripGrid(task->dst[0], WPX_TENSOR_HALO(WINDOWS),
                            gpu->multiprocessors * Shape::RESIDENT_BLOCKS),
-                 filter->x.anchor * task->src.channels,
+                 filter->x.anchor * task->src[0].channels,
                  filter->y.anchor,
                  filter->tensor.result_byte,
                  {}};

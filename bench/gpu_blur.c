@@ -1,10 +1,9 @@
-/* NPP as a peer. It has only the replicate border, so every row is timed with that. */
-#include <math.h>
-#include <npp.h>
+/* NPP has only the replicate border, so every row is timed with that. */
 #include <stdio.h>
 
 #include "gpu.h"
 
+#ifdef HAS_NPP
 enum {
     MAX_TAPS = 127
 };
@@ -14,18 +13,6 @@ typedef struct gaussian {
     int taps;
     const float *weights; /* on the device */
 } gaussian;
-
-static NppStreamContext stream_context(void) {
-    struct cudaDeviceProp gpu;
-    bench_check(cudaGetDeviceProperties(&gpu, 0));
-    return (NppStreamContext){.hStream = bench_stream(),
-                              .nMultiProcessorCount = gpu.multiProcessorCount,
-                              .nMaxThreadsPerMultiProcessor = gpu.maxThreadsPerMultiProcessor,
-                              .nMaxThreadsPerBlock = gpu.maxThreadsPerBlock,
-                              .nSharedMemPerBlock = gpu.sharedMemPerBlock,
-                              .nCudaDevAttrComputeCapabilityMajor = gpu.major,
-                              .nCudaDevAttrComputeCapabilityMinor = gpu.minor};
-}
 
 #define FILTER(function, ...)                                                                      \
     (function(src->data, (int)src->pitch, (NppiSize){src->width, src->height}, (NppiPoint){0, 0},  \
@@ -65,7 +52,8 @@ static bool fixed_mask(const wpx_image *src, const wpx_image *dst, const void *a
     RETURN_BY_FORMAT(nppiFilterGaussBorder, masks[filter->taps / 2 - 1])
 }
 
-double npp_gaussian_time(bench_shape shape, int taps) {
+/* The faster of its fixed-mask and own-taps Gaussians. */
+static double npp_time(wpx_format format, int taps) {
     /* NPP's time does not depend on the weights. */
     float weights[MAX_TAPS];
     for (int i = 0; i < MAX_TAPS; i++)
@@ -73,16 +61,37 @@ double npp_gaussian_time(bench_shape shape, int taps) {
     void *on_device;
     bench_check(cudaMalloc(&on_device, sizeof weights));
     bench_check(cudaMemcpy(on_device, weights, sizeof weights, cudaMemcpyDefault));
-    gaussian filter = {stream_context(), taps, on_device};
+    gaussian filter = {bench_npp_stream(), taps, on_device};
     double time =
-        fmin(bench_time(shape, own_taps, &filter), bench_time(shape, fixed_mask, &filter));
+        fmin(bench_time(format, own_taps, &filter), bench_time(format, fixed_mask, &filter));
     bench_check(cudaFree(on_device));
     return time;
 }
+#else
+#define npp_time(format, taps) NAN
+#endif
 
-const char *npp_version(void) {
-    static char text[40];
-    const NppLibraryVersion *version = nppGetLibVersion();
-    snprintf(text, sizeof text, "NPP %d.%d.%d", version->major, version->minor, version->build);
-    return text;
+static bool blur(const wpx_image *src, const wpx_image *dst, const void *params) {
+    return bench_ok(wpx_blur(bench_context(), src, dst, params));
+}
+
+static void blur_row(wpx_format format, int taps) {
+    /* Wide enough that no tap is 0, so all of them are applied. */
+    wpx_blur_params params = {WPX_PARAMS_INIT(blur), .size = taps, .sigma = taps / 4.0,
+                              .border = WPX_BORDER_REPLICATE};
+    char name[32];
+    snprintf(name, sizeof name, "blur %d", taps);
+    if (bench_wants(format))
+        bench_row(name, format, blur, &params, npp_time(format, taps));
+}
+
+void bench_blur(void) {
+    static const int taps[] = {3, 5, 9, 15, 31, 63, 127};
+    static const wpx_format others[] = {WPX_U8C1, WPX_U8C4, WPX_U16C3, WPX_F32C1, WPX_F32C3};
+    for (int i = 0; i < COUNT(taps); i++)
+        blur_row(WPX_U8C3, taps[i]);
+    for (int i = 0; i < COUNT(others); i++) {
+        blur_row(others[i], 3);
+        blur_row(others[i], 15);
+    }
 }

@@ -1,0 +1,3 @@
+#include "gpu.h"
+
+void bench_convolve(void) {}

@@ -1,0 +1,46 @@
+/* Operations on each pixel alone. All views of a call have one size, and no destination shares a
+ * byte with another view, except as stated. On a GPU these allocate nothing, and can be captured in
+ * a graph. "Opaque" is 255, 65535 or 1.0. */
+#ifndef WARPIX_CHANNELS_H
+#define WARPIX_CHANNELS_H
+
+#include <warpix/image.h>
+
+/* Copies channel c of `src` to planes[c], each of one channel and the same type. `count` is the
+ * number of channels, or for four channels may be 3, which drops alpha. */
+WPX_API wpx_status wpx_split(wpx_context *context, const wpx_image *src, const wpx_image *planes,
+                             int32_t count);
+
+/* The reverse. Three planes into four channels get an opaque alpha. A plane may be given twice. */
+WPX_API wpx_status wpx_merge(wpx_context *context, const wpx_image *planes, int32_t count,
+                             const wpx_image *dst);
+
+/* `from` and `to` name the channels of `src` and `dst`, one letter each, in either case:
+ *     wpx_reorder(context, &src, &dst, "bgr", "rgba")
+ * Each letter of `to` is one of `from`, or '0' for zero, or '1' for opaque; an 'a' that `from`
+ * lacks is opaque too. So "y" to "yyy" makes grey RGB. A view's stated `order` must agree with its
+ * letters. The types are equal. `dst` may be the very view that `src` is. */
+WPX_API wpx_status wpx_reorder(wpx_context *context, const wpx_image *src, const wpx_image *dst,
+                               const char *from, const char *to);
+
+typedef struct wpx_convert_params {
+    uint32_t struct_size;
+    int32_t reserved; /* 0 */
+    /* Finite. Default: 1, so values are kept, not ranges: for u8 to 0..1, give 1.0 / 255. */
+    wpx_optional scale;
+    /* Finite. */
+    double offset;
+} wpx_convert_params;
+
+/* dst = src * scale + offset, between any two types with equal channels. Integer results round half
+ * to even and saturate, and NaN gives 0. `dst` may be the very view that `src` is. `params` may be
+ * NULL. */
+WPX_API wpx_status wpx_convert(wpx_context *context, const wpx_image *src, const wpx_image *dst,
+                               const wpx_convert_params *params);
+
+/* Sets every pixel. `count` is 1, for all channels alike, or the number of channels. For u8 and u16
+ * the values are whole and within the type's range; for f32, any that a float holds, NaN too. */
+WPX_API wpx_status wpx_fill(wpx_context *context, const wpx_image *dst, const double *values,
+                            int32_t count);
+
+#endif

@@ -1,0 +1,32 @@
+/* The unsharp mask: src + amount * (src - blur(src)), rounded once, in one pass over memory. */
+#ifndef WARPIX_SHARPEN_H
+#define WARPIX_SHARPEN_H
+
+#include <warpix/plan.h>
+
+#define WPX_MAX_AMOUNT 1000
+
+typedef struct wpx_sharpen_params {
+    uint32_t struct_size;
+    /* The blur's, as in wpx_blur_params: give either or both. */
+    int32_t size;
+    double sigma;
+    /* From -WPX_MAX_AMOUNT to WPX_MAX_AMOUNT. 0 copies, and -1 gives the blur. Default: 1. */
+    wpx_optional amount;
+    /* As for a blur. Default: WPX_BORDER_REFLECT101. */
+    wpx_border border;
+    /* 1: float taps for u8 too, as the other types always have. Otherwise 0. */
+    int32_t precise;
+    double border_value[4];
+} wpx_sharpen_params;
+
+/* The rules for views, streams and graphs are wpx_blur's. */
+WPX_API wpx_status wpx_sharpen(wpx_context *context, const wpx_image *src, const wpx_image *dst,
+                               const wpx_sharpen_params *params);
+
+/* Prepares that call for wpx_plan_run, as wpx_blur_plan does. */
+WPX_API wpx_status wpx_sharpen_plan(wpx_context *context, const wpx_image *src,
+                                    const wpx_image *dst, const wpx_sharpen_params *params,
+                                    wpx_plan **plan);
+
+#endif
