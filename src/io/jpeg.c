@@ -13,11 +13,14 @@
 
 #define DEFAULT_QUALITY 95
 #define EXIF_MARKER (JPEG_APP0 + 1)
+#define MAX_ZEROS_TAKEN                                                                            \
+    10 /* libjpeg reads 8 bytes ahead, and sound data may end in a zero or two */
 
 typedef struct error_handler {
     struct jpeg_error_mgr base;
     jmp_buf jump;
     bool past_header;
+    const uint8_t *file_start;
 } error_handler;
 
 static void fail(j_common_ptr codec) {
@@ -32,13 +35,27 @@ static void fail(j_common_ptr codec) {
     longjmp(((error_handler *)codec->err)->jump, 1);
 }
 
+/* Whether the bytes just skipped are zeros between the last pixel and the end marker. Damage leaves
+ * bytes over too: other values, or the rest of a wiped stretch that was decoded as pixels. */
+static bool skipped_only_padding(j_decompress_ptr decoder) {
+    const uint8_t *start = ((error_handler *)decoder->err)->file_start;
+    ptrdiff_t position = decoder->src->next_input_byte - start;
+    ptrdiff_t zeros = 0;
+    while (zeros < position && start[position - zeros - 1] == 0)
+        zeros++;
+    int skipped = decoder->err->msg_parm.i[0];
+    int marker = decoder->err->msg_parm.i[1];
+    return marker == JPEG_EOI && zeros >= skipped && zeros - skipped <= MAX_ZEROS_TAKEN;
+}
+
 /* libjpeg only warns of damaged data, and makes up the rest. So its warnings are failures, except
- * for the quirks of headers that cameras write. */
+ * for the quirks of headers and the padding that cameras write. */
 static void judge_message(j_common_ptr codec, int level) {
     int code = codec->err->msg_code;
-    bool harmless = code == JWRN_JFIF_MAJOR || code == JWRN_ADOBE_XFORM ||
-                    code == JWRN_NOT_SEQUENTIAL ||
-                    (code == JWRN_EXTRANEOUS_DATA && !((error_handler *)codec->err)->past_header);
+    bool harmless =
+        code == JWRN_JFIF_MAJOR || code == JWRN_ADOBE_XFORM || code == JWRN_NOT_SEQUENTIAL ||
+        (code == JWRN_EXTRANEOUS_DATA && (!((error_handler *)codec->err)->past_header ||
+                                          skipped_only_padding((j_decompress_ptr)codec)));
     if (level < 0 && !harmless)
         fail(codec);
 }
@@ -111,6 +128,7 @@ static wpx_status try_reading(j_decompress_ptr decoder, const wpx_bytes *file, w
 wpx_status wpx_decode_jpeg(wpx_bytes file, wpx_image *image) {
     error_handler handler;
     struct jpeg_decompress_struct decoder = {.err = init_handler(&handler)};
+    handler.file_start = file.data;
     wpx_status status = try_reading(&decoder, &file, image);
     jpeg_destroy_decompress(&decoder);
     return status;

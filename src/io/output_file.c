@@ -11,6 +11,7 @@
 #include "io/codec.h"
 
 #define MAX_LINKS 40 /* as the kernel allows */
+#define CANNOT_CREATE "cannot create a file in its folder"
 
 bool wpx_output_is_stream(const char *path) {
     struct stat file;
@@ -63,7 +64,7 @@ static wpx_status create_temporary(wpx_output_file *output) {
     WPX_TRY(put_name(output->temporary, 0, output->target));
     WPX_TRY(put_name(output->temporary, folder_length(output->target), name));
     output->stream = fopen(output->temporary, "wbxe");
-    return output->stream ? WPX_OK : wpx_fail_errno("cannot create a file in its folder");
+    return output->stream ? WPX_OK : wpx_fail_errno(CANNOT_CREATE);
 }
 
 /* Only root may give a file away, and some file systems have no modes. Neither is a reason to lose
@@ -73,8 +74,22 @@ static void inherit_access(FILE *stream, const struct stat *replaced) {
     (void)fchmod(fileno(stream), replaced->st_mode & ACCESSPERMS);
 }
 
+wpx_status wpx_output_check(const char *path) {
+    if (wpx_output_is_stream(path))
+        return WPX_OK;
+    char target[PATH_MAX];
+    WPX_TRY(put_name(target, 0, path));
+    WPX_TRY(follow_links(target));
+    /* A rename would succeed on a file that its owner has made read-only. */
+    if (access(target, W_OK) != 0 && errno != ENOENT)
+        return wpx_fail_errno("cannot write");
+    WPX_TRY(put_name(target, folder_length(target), "."));
+    return access(target, W_OK) == 0 ? WPX_OK : wpx_fail_errno(CANNOT_CREATE);
+}
+
 wpx_status wpx_output_open(wpx_output_file *output, const char *path) {
     output->temporary[0] = '\0';
+    WPX_TRY(wpx_output_check(path));
     if (wpx_output_is_stream(path)) {
         output->stream = fopen(path, "wbe");
         return output->stream ? WPX_OK : wpx_fail_errno("cannot write");
@@ -83,9 +98,6 @@ wpx_status wpx_output_open(wpx_output_file *output, const char *path) {
     WPX_TRY(follow_links(output->target));
     struct stat replaced;
     bool replaces = stat(output->target, &replaced) == 0;
-    /* A rename would succeed on a file that its owner has made read-only. */
-    if (replaces && access(output->target, W_OK) != 0)
-        return wpx_fail_errno("cannot write");
     WPX_TRY(create_temporary(output));
     if (replaces)
         inherit_access(output->stream, &replaced);

@@ -16,6 +16,9 @@ typedef struct wpx_output_file {
 /* Whether `path` is a device, a pipe or standard output: things that a rename must not replace. */
 bool wpx_output_is_stream(const char *path);
 
+/* Refuses a read-only file, or a folder that is missing or read-only. Creates nothing. */
+wpx_status wpx_output_check(const char *path);
+
 wpx_status wpx_output_open(wpx_output_file *output, const char *path);
 
 /* Publishes the file if `status`, the outcome of writing it, is WPX_OK, and otherwise removes it.

@@ -24,6 +24,12 @@ static void ignore_warning(png_structp png, png_const_charp message) {
     (void)message;
 }
 
+/* libpng takes a wrong checksum of the pixels as lightly as spare bytes after a right one. */
+static void judge_warning(png_structp png, png_const_charp message) {
+    if (!strstr(message, "Extra compressed data"))
+        fail_reading(png, message);
+}
+
 static void read_bytes(png_structp png, png_bytep data, size_t size) {
     wpx_bytes *unread = png_get_io_ptr(png);
     if (size > unread->size)
@@ -58,8 +64,8 @@ static wpx_status read_image(png_structp png, png_infop info, wpx_bytes *unread,
         return WPX_FAIL(WPX_ERROR_FILE, WPX_TRUNCATED ": %zu bytes cannot hold %ux%u pixels",
                         unread->size, width, height);
 
-    /* Otherwise a wrong checksum of the pixels can be a mere warning. */
-    png_set_benign_errors(png, 0);
+    png_set_benign_errors(png, 1);
+    png_set_error_fn(png, NULL, fail_reading, judge_warning);
     png_set_expand(png);
     use_native_byte_order(png);
     int passes = png_set_interlace_handling(png);

@@ -23,7 +23,8 @@ static wpx_status choose_writer(const char *path, const wpx_save_params *params,
 
 wpx_status wpx_save_check(const char *path, const wpx_save_params *params) {
     const wpx_writer *writer = NULL;
-    return wpx_name_failure(choose_writer(path, params, &writer), path);
+    wpx_status status = choose_writer(path, params, &writer);
+    return wpx_name_failure(status == WPX_OK ? wpx_output_check(path) : status, path);
 }
 
 static wpx_status save(const char *path, const wpx_image *image, const wpx_save_params *params,

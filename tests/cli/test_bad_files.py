@@ -6,7 +6,7 @@ import zlib
 from pathlib import Path
 
 import pytest
-from pictures import noise
+from pictures import assert_same, noise, read_with_opencv, read_with_warpix
 from PIL import Image
 
 
@@ -79,9 +79,14 @@ REFUSED = {
     "png crc": (flip_byte(SOUND["png"], -13), "CRC"),
     "png adler": (grey_png(1, 1, ONE_PIXEL[:-4], b"\0\0\0\0"), "incorrect data check"),
     "png short": (grey_png(1, 2, ONE_PIXEL), "Not enough image data"),
+    "png adler, spare": (grey_png(1, 1, ONE_PIXEL[:-4] + bytes(20)), "incorrect data check"),
+    "png short, spare": (grey_png(1, 2, ONE_PIXEL + bytes(16)), "cannot decode PNG"),
     "png huge": (grey_png(32769, 32768, ONE_PIXEL), "32769x32768 pixels, and the limit"),
     "png hollow": (grey_png(30000, 30000, ONE_PIXEL), "cannot hold 30000x30000"),
     "jpeg gap": (SOUND["jpeg"][:-200] + b"\xff\xd9", "premature end"),
+    "jpeg wiped": (SOUND["jpeg"][:-200] + bytes(4000) + b"\xff\xd9", "extraneous bytes"),
+    "jpeg left over": (jpeg_claiming(37, 8), "extraneous bytes"),
+    "jpeg padded, no end": (SOUND["jpeg"][:-2] + bytes(16), "truncated"),
     "jpeg short": (jpeg_claiming(37, 500), "premature end"),
     "jpeg huge": (jpeg_claiming(60000, 60000), "60000x60000 pixels, and the limit"),
     "pgm huge": (b"P5 4294967295 4294967295 255\n", "limit"),
@@ -107,3 +112,21 @@ REFUSED = {
 def test_refused(warpix, case):
     data, words = REFUSED[case]
     assert words in refusal(warpix, data)
+
+
+@pytest.mark.parametrize("kind", ["jpeg", "progressive"])
+@pytest.mark.parametrize("zeros", [1, 16, 5000])
+def test_zeros_before_a_jpegs_end_are_no_damage(warpix, kind, zeros):
+    Path("clean.jpg").write_bytes(SOUND[kind])
+    Path("padded.jpg").write_bytes(SOUND[kind][:-2] + bytes(zeros) + b"\xff\xd9")
+    assert_same(read_with_warpix(warpix, "padded.jpg"), read_with_opencv("clean.jpg"))
+
+
+@pytest.mark.parametrize("spare", [b"\0", b"spare" * 4000], ids=["one", "many"])
+@pytest.mark.parametrize("in_own_chunk", [False, True])
+def test_bytes_after_a_pngs_pixels_are_no_damage(warpix, spare, in_own_chunk):
+    pixels = noise(1)
+    stream = zlib.compress(b"".join(b"\0" + row.tobytes() for row in pixels))
+    parts = [stream, spare] if in_own_chunk else [stream + spare]
+    Path("spare.png").write_bytes(grey_png(37, 23, *parts))
+    assert_same(read_with_warpix(warpix, "spare.png"), pixels)
