@@ -1,7 +1,62 @@
 from collections.abc import Iterator
 
-from timing import Row
+import numpy as np
+from channels_ctypes import convert_params, counted_images, counted_values
+from warpix_ctypes import Array, Context, call, wrap
+
+from timing import Row, cv2
+
+COLOUR = (10, 20, 30, 40)
+
+
+def planes_over(frame: Array) -> list[Array]:
+    height, width, channels = frame.shape
+    return list(frame.reshape(channels, height, width))
+
+
+def bytes_over(frame: Array) -> Array:
+    """A u8 frame of the same shape, at the start of this one's memory."""
+    return frame.reshape(-1).view(np.uint8)[: frame.size].reshape(frame.shape)
+
+
+def split(context: Context, src: Array, dst: Array) -> None:
+    call("split", context.handle, wrap(src), *counted_images([wrap(p) for p in planes_over(dst)]))
+
+
+def merge(context: Context, src: Array, dst: Array) -> None:
+    call("merge", context.handle, *counted_images([wrap(p) for p in planes_over(src)]), wrap(dst))
+
+
+def reorder(context: Context, src: Array, dst: Array) -> None:
+    letters = (name[: src.shape[2]] for name in (b"rgba", b"bgra"))
+    call("reorder", context.handle, wrap(src), wrap(dst), *letters)
+
+
+def opencv_reorder(src: Array, dst: Array) -> None:
+    cv2.cvtColor(src, cv2.COLOR_RGB2BGR if src.shape[2] == 3 else cv2.COLOR_RGBA2BGRA, dst)
+
+
+def to_u8(context: Context, src: Array, dst: Array) -> None:
+    call("convert", context.handle, wrap(src), wrap(bytes_over(dst)), convert_params(0.75, 3))
+
+
+def opencv_to_u8(src: Array, dst: Array) -> None:
+    """Python has no convertTo; this is the same work for results that are not negative."""
+    cv2.convertScaleAbs(src, bytes_over(dst), 0.75, 3)
+
+
+def fill(context: Context, _: Array, dst: Array) -> None:
+    call("fill", context.handle, wrap(dst), *counted_values(COLOUR[: dst.shape[2]]))
+
+
+def opencv_fill(_: Array, dst: Array) -> None:
+    cv2.rectangle(dst, (0, 0), dst.shape[1::-1], COLOUR, cv2.FILLED)
 
 
 def rows() -> Iterator[Row]:
-    yield from ()
+    for name in ("u8x3", "u8x4", "f32x3"):
+        yield Row("split", name, split, lambda src, dst: cv2.split(src, planes_over(dst)))
+        yield Row("merge", name, merge, lambda src, dst: cv2.merge(planes_over(src), dst))
+        yield Row("reorder", name, reorder, opencv_reorder)
+        yield Row("convert to u8", name, to_u8, opencv_to_u8)
+        yield Row("fill", name, fill, opencv_fill)

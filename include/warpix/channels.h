@@ -26,15 +26,16 @@ WPX_API wpx_status wpx_reorder(wpx_context *context, const wpx_image *src, const
 typedef struct wpx_convert_params {
     uint32_t struct_size;
     int32_t reserved; /* 0 */
-    /* Finite. Default: 1, so values are kept, not ranges: for u8 to 0..1, give 1.0 / 255. */
+    /* Finite as a float. Default: 1, which keeps values, not ranges: for u8 to 0..1, give
+     * 1.0 / 255. */
     wpx_optional scale;
-    /* Finite. */
+    /* Finite as a float. */
     double offset;
 } wpx_convert_params;
 
-/* dst = src * scale + offset, between any two types with equal channels. Integer results round half
- * to even and saturate, and NaN gives 0. `dst` may be the very view that `src` is. `params` may be
- * NULL. */
+/* dst = fmaf(src, scale, offset), between any two types with equal channels. Integer results round
+ * half to even and saturate, and NaN gives 0. With scale 1 and offset 0, equal types keep every
+ * bit. `dst` may be the very view that `src` is. `params` may be NULL. */
 WPX_API wpx_status wpx_convert(wpx_context *context, const wpx_image *src, const wpx_image *dst,
                                const wpx_convert_params *params);
 

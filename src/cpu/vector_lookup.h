@@ -1,0 +1,54 @@
+/* Moving bytes by table, for AVX2 and NEON. Both look up within blocks of 16 bytes, so a vector is
+ * taken as VEC_BLOCKS blocks that are worked on alike.
+ *
+ *   vec_lookup(v, indices)           byte i of each block becomes its byte indices[i], or 0 where
+ *                                    that is VEC_NO_BYTE
+ *   vec_load_blocks(from, stride)    blocks that lie `stride` bytes apart, at any alignment
+ *   vec_store_blocks(to, stride, v)  likewise
+ */
+#ifndef WPX_CPU_VECTOR_LOOKUP_H
+#define WPX_CPU_VECTOR_LOOKUP_H
+
+#include "cpu/vector.h"
+
+enum {
+    VEC_BLOCK_BYTES = 16,
+    VEC_BLOCKS = VEC_BYTES / VEC_BLOCK_BYTES,
+    VEC_NO_BYTE = 0x80
+};
+
+#ifdef __AVX2__
+
+VEC_INLINE vec vec_lookup(vec value, vec indices) {
+    return (vec)_mm256_shuffle_epi8((__m256i)value, (__m256i)indices);
+}
+
+VEC_INLINE vec vec_load_blocks(const uint8_t *from, size_t stride) {
+    return (vec)_mm256_inserti128_si256((__m256i)vec_load_half(from),
+                                        _mm_loadu_si128((const void *)(from + stride)), 1);
+}
+
+VEC_INLINE void vec_store_blocks(uint8_t *to, size_t stride, vec value) {
+    _mm_storeu_si128((void *)to, _mm256_castsi256_si128((__m256i)value));
+    _mm_storeu_si128((void *)(to + stride), _mm256_extracti128_si256((__m256i)value, 1));
+}
+
+#else
+
+VEC_INLINE vec vec_lookup(vec value, vec indices) {
+    return (vec)vqtbl1q_u8((uint8x16_t)value, (uint8x16_t)indices);
+}
+
+VEC_INLINE vec vec_load_blocks(const uint8_t *from, size_t stride) {
+    (void)stride;
+    return vec_load(from, VEC_BYTES);
+}
+
+VEC_INLINE void vec_store_blocks(uint8_t *to, size_t stride, vec value) {
+    (void)stride;
+    vec_store(to, value, VEC_BYTES);
+}
+
+#endif
+
+#endif

@@ -1,0 +1,16 @@
+/* dst = fmaf(src, scale, offset), stored as wpx_store_sample does. */
+#ifndef WPX_OPS_CHANNELS_CONVERT_H
+#define WPX_OPS_CHANNELS_CONVERT_H
+
+#include "ops/channels/pointwise.h"
+
+typedef struct wpx_conversion {
+    wpx_plan plan;
+    float scale;
+    float offset;
+} wpx_conversion;
+
+WPX_EXTERN wpx_status wpx_convert_simd(const wpx_task *task);
+WPX_EXTERN wpx_status wpx_convert_cuda(const wpx_task *task);
+
+#endif

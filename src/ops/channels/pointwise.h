@@ -1,0 +1,16 @@
+/* Walking images for work in which a pixel depends on no other. */
+#ifndef WPX_OPS_CHANNELS_POINTWISE_H
+#define WPX_OPS_CHANNELS_POINTWISE_H
+
+#include "ops/plan.h"
+
+/* Makes every pixel of a task whose frames are one row high. */
+typedef void (*wpx_row_kernel)(const wpx_task *row);
+
+/* Shares the task's rows among the context's threads. */
+WPX_EXTERN wpx_status wpx_for_each_row(const wpx_task *task, wpx_row_kernel kernel);
+
+/* Where no frame has padding, makes each one long row, which has only one ragged end. */
+WPX_EXTERN void wpx_join_rows(wpx_task *task);
+
+#endif

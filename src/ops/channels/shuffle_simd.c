@@ -1,0 +1,147 @@
+/* A shuffle as table look-ups.
+ *
+ * A group is as many pixels as one block holds samples, so it fills a block for each channel,
+ * whether those are interleaved or planes. Each output block is the union of a look-up in each
+ * input block and a constant. Only the tables know the sample's width and the layout. */
+#include "cpu/vector_lookup.h"
+#include "ops/channels/shuffle.h"
+
+typedef struct tabled_shuffle {
+    wpx_shuffle shuffle;
+    uint8_t indices[WPX_MAX_CHANNELS][WPX_MAX_CHANNELS][VEC_BLOCK_BYTES]; /* [output][input] */
+    uint8_t constants[WPX_MAX_CHANNELS][VEC_BLOCK_BYTES];
+} tabled_shuffle;
+
+/* One side of a row: the first group's blocks, and the bytes from a group to the next. */
+typedef struct side {
+    uint8_t *blocks[WPX_MAX_CHANNELS];
+    size_t stride;
+} side;
+
+/* Where a sample starts among its group's blocks, laid end to end. */
+static int32_t place_in_group(const wpx_frame *frame, int32_t channel, int32_t pixel) {
+    int32_t size = wpx_sample_bytes(frame->type);
+    return frame->channels == 1 ? channel * VEC_BLOCK_BYTES + pixel * size
+                                : (pixel * frame->channels + channel) * size;
+}
+
+static void make_tables(const wpx_task *task, tabled_shuffle *tables) {
+    const wpx_routes *routes = wpx_routes_of(task);
+    int32_t size = wpx_sample_bytes(task->dst->type);
+    memset(tables->indices, VEC_NO_BYTE, sizeof tables->indices);
+    for (int32_t c = 0; c < routes->outputs; c++) {
+        for (int32_t pixel = 0; pixel < VEC_BLOCK_BYTES / size; pixel++) {
+            int32_t to = place_in_group(task->dst, c, pixel);
+            int32_t output = to / VEC_BLOCK_BYTES;
+            to %= VEC_BLOCK_BYTES;
+            if (routes->from[c] == WPX_CONSTANT_CHANNEL) {
+                memcpy(&tables->constants[output][to], &routes->constant[c], (size_t)size);
+                continue;
+            }
+            int32_t from = place_in_group(task->src, routes->from[c], pixel);
+            for (int32_t byte = 0; byte < size; byte++)
+                tables->indices[output][from / VEC_BLOCK_BYTES][to + byte] =
+                    (uint8_t)(from % VEC_BLOCK_BYTES + byte);
+        }
+    }
+}
+
+/* A step is a group for each block of a vector. It reads all before it writes: in place is safe. */
+VEC_INLINE void run_steps(const tabled_shuffle *tables, side src, side dst, size_t steps,
+                          int inputs, int outputs) {
+    vec indices[WPX_MAX_CHANNELS][WPX_MAX_CHANNELS];
+    vec constants[WPX_MAX_CHANNELS];
+    VEC_UNROLL
+    for (int o = 0; o < outputs; o++) {
+        constants[o] = vec_load_blocks(tables->constants[o], 0);
+        VEC_UNROLL
+        for (int i = 0; i < inputs; i++)
+            indices[o][i] = vec_load_blocks(tables->indices[o][i], 0);
+    }
+    for (size_t group = 0; group < steps * VEC_BLOCKS; group += VEC_BLOCKS) {
+        vec blocks[WPX_MAX_CHANNELS];
+        VEC_UNROLL
+        for (int i = 0; i < inputs; i++)
+            blocks[i] = vec_load_blocks(src.blocks[i] + group * src.stride, src.stride);
+        VEC_UNROLL
+        for (int o = 0; o < outputs; o++) {
+            vec block = constants[o];
+            VEC_UNROLL
+            for (int i = 0; i < inputs; i++)
+                block |= vec_lookup(blocks[i], indices[o][i]);
+            vec_store_blocks(dst.blocks[o] + group * dst.stride, dst.stride, block);
+        }
+    }
+}
+
+VEC_INLINE void run_with_inputs(const tabled_shuffle *tables, side src, side dst, size_t steps,
+                                int inputs) {
+    int32_t outputs = tables->shuffle.routes.outputs;
+    if (outputs == 1)
+        run_steps(tables, src, dst, steps, inputs, 1);
+    else if (outputs == 2)
+        run_steps(tables, src, dst, steps, inputs, 2);
+    else if (outputs == 3)
+        run_steps(tables, src, dst, steps, inputs, 3);
+    else
+        run_steps(tables, src, dst, steps, inputs, 4);
+}
+
+static side side_of(const wpx_frame *frames, int32_t channels) {
+    side row = {.stride = (size_t)frames->channels * VEC_BLOCK_BYTES};
+    for (int32_t c = 0; c < channels; c++)
+        row.blocks[c] = frames->channels == 1 ? frames[c].data : frames->data + c * VEC_BLOCK_BYTES;
+    return row;
+}
+
+static void run(const wpx_task *row, size_t steps) {
+    const tabled_shuffle *tables = (const tabled_shuffle *)row->plan;
+    const wpx_routes *routes = wpx_routes_of(row);
+    side src = side_of(row->src, routes->inputs);
+    side dst = side_of(row->dst, routes->outputs);
+    if (routes->inputs == 0)
+        run_with_inputs(tables, src, dst, steps, 0);
+    else if (routes->inputs == 1)
+        run_with_inputs(tables, src, dst, steps, 1);
+    else if (routes->inputs == 2)
+        run_with_inputs(tables, src, dst, steps, 2);
+    else if (routes->inputs == 3)
+        run_with_inputs(tables, src, dst, steps, 3);
+    else
+        run_with_inputs(tables, src, dst, steps, 4);
+}
+
+/* The pixels from `first` on are fewer than a step, so they take one in a buffer. */
+static void run_ragged_end(const wpx_task *row, int32_t first) {
+    uint8_t in[WPX_MAX_CHANNELS * VEC_BYTES] = {0};
+    uint8_t out[WPX_MAX_CHANNELS * VEC_BYTES];
+    size_t src_pixel = (size_t)wpx_pixel_bytes(row->src);
+    size_t dst_pixel = (size_t)wpx_pixel_bytes(row->dst);
+    size_t pixels = (size_t)(row->dst->width - first);
+    wpx_task buffered = *row;
+    for (int i = 0; i < WPX_MAX_OPERANDS; i++) {
+        buffered.src[i].data = in + i * VEC_BYTES;
+        buffered.dst[i].data = out + i * VEC_BYTES;
+    }
+    for (int i = 0; i < WPX_MAX_OPERANDS && row->src[i].data; i++)
+        memcpy(buffered.src[i].data, row->src[i].data + first * src_pixel, pixels * src_pixel);
+    run(&buffered, 1);
+    for (int i = 0; i < WPX_MAX_OPERANDS && row->dst[i].data; i++)
+        memcpy(row->dst[i].data + first * dst_pixel, buffered.dst[i].data, pixels * dst_pixel);
+}
+
+static void shuffle_row(const wpx_task *row) {
+    int32_t step_pixels = VEC_BYTES / wpx_sample_bytes(row->dst->type);
+    int32_t steps = row->dst->width / step_pixels;
+    run(row, (size_t)steps);
+    if (row->dst->width % step_pixels)
+        run_ragged_end(row, steps * step_pixels);
+}
+
+wpx_status wpx_shuffle_simd(const wpx_task *task) {
+    tabled_shuffle tables = {.shuffle = *(const wpx_shuffle *)task->plan};
+    make_tables(task, &tables);
+    wpx_task tabled = *task;
+    tabled.plan = &tables.shuffle.plan;
+    return wpx_for_each_row(&tabled, shuffle_row);
+}
