@@ -36,8 +36,8 @@ need_python() {
     need_packages python3 python3-venv
     echo "Installing with pip, into build/venv: $1"
     [ -x "$build/venv/bin/pip" ] || python3 -m venv "$build/venv"
-    "$python" -m pip install --quiet --disable-pip-version-check -r "$root/$1"
-    cp "$root/$1" "$stamp"
+    "$python" -m pip install --quiet --disable-pip-version-check -r "$root/$1" &&
+        cp "$root/$1" "$stamp"
 }
 
 # build_in FOLDER [CMAKE OPTION]...
@@ -46,6 +46,6 @@ build_in() {
     shift
     echo "Building in $folder"
     cmake -S "$root" -B "$folder" -DCMAKE_RULE_MESSAGES=OFF -DCMAKE_TARGET_MESSAGES=OFF \
-        --log-level=WARNING "$@"
+        --log-level=NOTICE "$@"
     cmake --build "$folder" --parallel "$(nproc)"
 }

@@ -66,8 +66,9 @@ TEST(cropping) {
     assert_ptr_equal(crop.data, (uint8_t *)image.data + 2 * 60 + 3 * 6);
     assert_int_equal(crop.bytes, 480 - 138);
     assert_int_equal(crop.pitch, 60);
-    assert_ok(wpx_image_free(&crop));
+    assert_null(crop.allocation);
     assert_refused(wpx_image_crop(&image, &crop, 4, 2, 7, 6), WPX_ERROR_BOUNDS, "x 4", "10x8");
+    assert_null(crop.data);
     assert_refused(wpx_image_crop(&image, &crop, 0, -1, 1, 1), WPX_ERROR_BOUNDS, "y -1");
     assert_refused(wpx_image_crop(&image, &crop, INT64_MAX, 0, 1, 1), WPX_ERROR_BOUNDS, "leaves");
     assert_refused(wpx_image_crop(&image, &crop, 0, 0, 0, 1), WPX_ERROR_ARGUMENT, "width is 0");

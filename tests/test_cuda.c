@@ -209,10 +209,13 @@ TEST(calls_queue_on_the_callers_stream_and_return) {
     atomic_bool released = false;
     memset(pinned.data, 0, BYTES);
     assert_ptr_equal(wpx_context_stream(gpu), stream);
+    assert_ok(wpx_blur(gpu, &src, &dst, &large));
     assert_ok(wpx_blur(gpu, &src, &dst, &small));
 
     assert_cuda(cudaLaunchHostFunc(stream, hold_stream, &released));
-    wpx_status blurred = wpx_blur(gpu, &src, &dst, &small);
+    wpx_status blurred = wpx_blur(gpu, &src, &dst, &large);
+    if (blurred == WPX_OK)
+        blurred = wpx_blur(gpu, &src, &dst, &small);
     wpx_status copied = wpx_copy_async(gpu, &dst, &pinned);
     uint8_t early = *(volatile uint8_t *)pinned.data;
     released = true;
@@ -266,6 +269,29 @@ TEST(graphs) {
     wpx_image_free(&host);
 }
 
+/* Until the graph is launched, there is nothing behind this address. */
+TEST(memory_allocated_in_a_graph) {
+    void *data;
+    wpx_image image;
+    cudaGraph_t graph;
+    cudaGraphExec_t executable;
+    assert_cuda(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal));
+    assert_cuda(cudaMallocAsync(&data, BYTES, stream));
+    wpx_status status = wrap(&image, data, ROW, WPX_MEMORY_DEVICE);
+    if (status == WPX_OK)
+        status = wpx_blur(gpu, &src, &image, &small);
+    if (status == WPX_OK)
+        status = wpx_copy(gpu, &image, &dst);
+    assert_cuda(cudaFreeAsync(data, stream));
+    assert_cuda(cudaStreamEndCapture(stream, &graph));
+    assert_ok(status);
+    assert_cuda(cudaGraphInstantiateWithFlags(&executable, graph, 0));
+    assert_cuda(cudaGraphLaunch(executable, stream));
+    assert_blurred(&dst, &small);
+    assert_cuda(cudaGraphExecDestroy(executable));
+    assert_cuda(cudaGraphDestroy(graph));
+}
+
 /* The second run would finish first, in the same scratch, if nothing held it back. */
 TEST(one_plan_on_two_streams) {
     wpx_image other = make_image(gpu, WIDTH, HEIGHT, WPX_U8C3, WPX_MEMORY_DEVICE);
@@ -314,6 +340,7 @@ int main(int argc, char **argv) {
                                        WITH_GPU(another_thread_during_a_capture),
                                        WITH_GPU(calls_queue_on_the_callers_stream_and_return),
                                        WITH_GPU(graphs),
+                                       WITH_GPU(memory_allocated_in_a_graph),
                                        WITH_GPU(one_plan_on_two_streams),
                                        WITH_GPU(requests_that_cannot_be_met)};
     return RUN_SUITE(tests);

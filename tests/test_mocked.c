@@ -28,7 +28,7 @@ wpx_status __wrap_wpx_gpu_enter(const char *operation, int32_t ordinal, wpx_gpu_
 void __wrap_wpx_gpu_leave(wpx_gpu_scope *scope) {}
 void __wrap_wpx_gpu_close(wpx_gpu *gpu) {}
 
-wpx_location __wrap_wpx_gpu_locate(void *data, uint64_t span) {
+wpx_location __wrap_wpx_gpu_locate(void *data, uint64_t span, wpx_memory claim) {
     uintptr_t offset = (uintptr_t)data - (uintptr_t)gpu_memory;
     if (offset >= sizeof gpu_memory)
         return wpx_pageable_location(data);

@@ -7,13 +7,12 @@
 /* The views must agree in size and format, and be either the same view or share no byte. Device
  * memory, of any GPU, needs a CUDA context.
  *
- * A copy to memory that the CPU can read is complete on return, so it cannot be captured in a
- * graph. A copy to device memory is queued on the stream: a pageable source may be reused at once,
- * any other when the stream has passed the copy. */
+ * A copy to memory that the CPU can read, or from pageable memory, is complete on return, so it
+ * cannot be captured in a graph. Any other is queued on the stream. */
 WPX_API wpx_status wpx_copy(wpx_context *context, const wpx_image *src, const wpx_image *dst);
 
-/* wpx_copy that does not wait for a pinned, mapped or managed destination: read it after
- * wpx_context_synchronize. A pageable destination is still complete on return. */
+/* wpx_copy that need not wait for a pinned, mapped or managed destination: read it after
+ * wpx_context_synchronize. A copy to or from pageable memory is still complete on return. */
 WPX_API wpx_status wpx_copy_async(wpx_context *context, const wpx_image *src, const wpx_image *dst);
 
 #endif

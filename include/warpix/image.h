@@ -63,7 +63,7 @@ typedef struct wpx_image {
     int32_t gpu;          /* which GPU holds WPX_MEMORY_DEVICE; otherwise 0 */
     wpx_order order;      /* a source and a destination that both state one must agree */
     int64_t batch_count;  /* images of this shape, each processed alone; 0 means 1 */
-    int64_t batch_stride; /* bytes from the start of an image to the start of the next */
+    int64_t batch_stride; /* bytes from an image's start to the next, which lies wholly after it */
     void *allocation;     /* the library's: what wpx_image_free releases */
     uint64_t reserved[7]; /* zero */
 } wpx_image;
@@ -89,7 +89,8 @@ WPX_API wpx_status wpx_image_alloc_pitched(wpx_context *context, wpx_image *imag
 WPX_API wpx_status wpx_image_free(wpx_image *image);
 
 /* Views a rectangle that lies wholly inside `src`, in each image of a batch. `dst` may be `src`,
- * and then keeps its allocation. */
+ * and then keeps its allocation. Any other `dst` is overwritten, not freed, and after a failure is
+ * empty, as it is from wpx_image_wrap and wpx_image_alloc. */
 WPX_API wpx_status wpx_image_crop(const wpx_image *src, wpx_image *dst, int64_t x, int64_t y,
                                   int64_t width, int64_t height);
 

@@ -3,7 +3,8 @@
  * Rules that hold for every function:
  * - Source first, then destination.
  * - A call that is refused returns a status, sets wpx_last_error() and writes no pixel.
- * - Nothing is printed, and nothing exits or aborts.
+ * - Nothing is printed, and nothing exits or aborts, except that the OpenMP runtime does both if
+ * the system refuses it a thread. A context of one thread never starts any.
  * - No argument is kept after the call returns, except the pixels that queued GPU work uses.
  */
 #ifndef WARPIX_WARPIX_H

@@ -143,6 +143,8 @@ wpx_status wpx_image_crop(const wpx_image *src, wpx_image *dst, int64_t x, int64
                           int64_t height) {
     wpx_location location;
     WPX_TRY(check_output("image_crop", "dst", dst));
+    if (dst != src)
+        *dst = (wpx_image){0};
     WPX_TRY(wpx_check_image("image_crop", "src", src, &location));
     WPX_TRY(wpx_check_shape("image_crop", "the crop", width, height, src->format));
     if (x < 0 || y < 0 || x > src->width - width || y > src->height - height)

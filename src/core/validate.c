@@ -154,7 +154,7 @@ static wpx_status check_and_measure(const char *operation, const char *name, con
     if (*span > stated)
         return refuse_overrun(operation, name, image, *span, "its byte count is", stated);
 
-    *location = wpx_gpu_locate(image->data, *span);
+    *location = wpx_gpu_locate(image->data, *span, image->memory);
     WPX_TRY(check_claim(operation, name, image, location));
     /* A host buffer may be pinned only in part, which limits the GPU but not the CPU. */
     if (*span > location->bytes && location->memory != WPX_MEMORY_PINNED)

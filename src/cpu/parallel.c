@@ -27,7 +27,11 @@ static int32_t useful_threads(int32_t threads, const wpx_row_work *work) {
     if (wpx_fork_depth())
         return 1;
     int64_t useful = work->rows / wpx_divide_up(COST_WORTH_A_THREAD, work->row_cost);
-    return (int32_t)WPX_MAX(1, WPX_MIN(threads, useful));
+    if (threads == 1 || useful <= 1)
+        return 1;
+    /* More would gain nothing, and OpenMP exits if it cannot start a thread. */
+    int32_t cores = omp_get_num_procs();
+    return (int32_t)WPX_MIN(WPX_MIN(threads, cores), useful);
 }
 
 wpx_status wpx_parallel_rows(int32_t threads, const wpx_row_work *work) {

@@ -17,7 +17,7 @@ wpx_status wpx_gpu_count(int32_t *count) {
     return absent();
 }
 
-wpx_location wpx_gpu_locate(void *data, uint64_t span) {
+wpx_location wpx_gpu_locate(void *data, uint64_t span, wpx_memory claim) {
     return wpx_pageable_location(data);
 }
 
@@ -36,7 +36,8 @@ ABSENT(alloc, const char *operation, wpx_memory memory, size_t bytes, void **dat
 ABSENT(free, const char *operation, wpx_memory memory, void *data)
 ABSENT(borrow, const char *operation, const wpx_gpu *gpu, size_t bytes, void **data)
 ABSENT(give_back, const char *operation, const wpx_gpu *gpu, void *data)
-ABSENT(copy, const char *operation, const wpx_gpu *gpu, const void *src, void *dst, size_t bytes)
+ABSENT(upload, const char *operation, const wpx_gpu *gpu, const void *table, void *dst,
+       size_t bytes)
 ABSENT(copy_frame, const char *operation, const wpx_gpu *gpu, const wpx_frame *src,
        const wpx_frame *dst)
 ABSENT(wait, const char *operation, const wpx_gpu *gpu)

@@ -54,3 +54,7 @@ const wpx_driver *wpx_loaded_driver(void) {
     pthread_once(&once, bind_all);
     return complete ? &driver : NULL;
 }
+
+const wpx_driver *wpx_driver_if_quickly_found(void) {
+    return library || !wpx_fork_depth() ? wpx_loaded_driver() : NULL;
+}

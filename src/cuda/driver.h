@@ -18,4 +18,7 @@ typedef struct wpx_driver {
 /* NULL until something in this process has loaded the driver. Loads nothing itself. */
 const wpx_driver *wpx_loaded_driver(void);
 
+/* The same, but a forked child, where looking is slow, may miss a driver that it loaded itself. */
+const wpx_driver *wpx_driver_if_quickly_found(void);
+
 #endif

@@ -39,7 +39,7 @@ typedef struct wpx_location {
 
 /* Asks the driver about the `span` bytes at `data`, if the process has started it; if not, or if it
  * has never seen them, they are pageable. Never starts CUDA. */
-wpx_location wpx_gpu_locate(void *data, uint64_t span);
+wpx_location wpx_gpu_locate(void *data, uint64_t span, wpx_memory claim);
 
 static inline wpx_location wpx_pageable_location(void *data) {
     wpx_location location = {WPX_MEMORY_HOST, 0, (uint8_t *)data, NULL, UINT64_MAX};
@@ -53,9 +53,11 @@ wpx_status wpx_gpu_free(const char *operation, wpx_memory memory, void *data);
 wpx_status wpx_gpu_borrow(const char *operation, const wpx_gpu *gpu, size_t bytes, void **data);
 wpx_status wpx_gpu_give_back(const char *operation, const wpx_gpu *gpu, void *data);
 
-/* These queue work on the stream. Pageable memory has been read or written when they return. */
-wpx_status wpx_gpu_copy(const char *operation, const wpx_gpu *gpu, const void *src, void *dst,
-                        size_t bytes);
+/* Queues a table of whole words for device memory. The table may be freed on return. */
+WPX_EXTERN wpx_status wpx_gpu_upload(const char *operation, const wpx_gpu *gpu, const void *table,
+                                     void *dst, size_t bytes);
+
+/* Queues a copy between any two kinds of memory. */
 wpx_status wpx_gpu_copy_frame(const char *operation, const wpx_gpu *gpu, const wpx_frame *src,
                               const wpx_frame *dst);
 

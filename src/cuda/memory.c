@@ -41,8 +41,9 @@ static uint64_t mapped_bytes(const wpx_driver *driver, uintptr_t address, uint64
     return mapped;
 }
 
-wpx_location wpx_gpu_locate(void *data, uint64_t span) {
-    const wpx_driver *driver = wpx_loaded_driver();
+wpx_location wpx_gpu_locate(void *data, uint64_t span, wpx_memory claim) {
+    const wpx_driver *driver =
+        claim == WPX_MEMORY_HOST ? wpx_driver_if_quickly_found() : wpx_loaded_driver();
     uintptr_t address = (uintptr_t)data;
     pointer_facts facts = driver ? ask_driver(driver, address) : (pointer_facts){0};
     if (!facts.type)
@@ -91,8 +92,8 @@ wpx_status wpx_gpu_give_back(const char *operation, const wpx_gpu *gpu, void *da
     return WPX_CUDA(operation, cudaFreeAsync, data, gpu->stream);
 }
 
-wpx_status wpx_gpu_copy(const char *operation, const wpx_gpu *gpu, const void *src, void *dst,
-                        size_t bytes) {
+static wpx_status copy_bytes(const char *operation, const wpx_gpu *gpu, const void *src, void *dst,
+                             size_t bytes) {
     return WPX_CUDA(operation, cudaMemcpyAsync, dst, src, bytes, cudaMemcpyDefault, gpu->stream);
 }
 
@@ -100,12 +101,12 @@ wpx_status wpx_gpu_copy_frame(const char *operation, const wpx_gpu *gpu, const w
                               const wpx_frame *dst) {
     int64_t row_bytes = wpx_row_bytes(src);
     if (src->height == 1 || (src->pitch == row_bytes && dst->pitch == row_bytes))
-        return wpx_gpu_copy(operation, gpu, src->data, dst->data, row_bytes * src->height);
+        return copy_bytes(operation, gpu, src->data, dst->data, row_bytes * src->height);
     if (src->pitch <= INT32_MAX && dst->pitch <= INT32_MAX)
         return WPX_CUDA(operation, cudaMemcpy2DAsync, dst->data, dst->pitch, src->data, src->pitch,
                         row_bytes, src->height, cudaMemcpyDefault, gpu->stream);
     /* Past the largest pitch that a 2-D copy takes. Few such rows fit in any memory. */
     for (int32_t y = 0; y < src->height; y++)
-        WPX_TRY(wpx_gpu_copy(operation, gpu, wpx_row(src, y), wpx_row(dst, y), row_bytes));
+        WPX_TRY(copy_bytes(operation, gpu, wpx_row(src, y), wpx_row(dst, y), row_bytes));
     return WPX_OK;
 }

@@ -43,7 +43,7 @@ static size_t gpu_bytes(const wpx_plan *plan) {
 }
 
 static wpx_status upload_table(const wpx_context *context, const wpx_plan *plan, void *memory) {
-    return wpx_gpu_copy(plan->operation, &context->gpu, plan->table, memory, plan->table_bytes);
+    return wpx_gpu_upload(plan->operation, &context->gpu, plan->table, memory, plan->table_bytes);
 }
 
 static wpx_status prepare(const wpx_operation *operation, const wpx_context *context,

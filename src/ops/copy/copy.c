@@ -34,7 +34,7 @@ static wpx_status copy_views(wpx_context *context, const wpx_view *src, const wp
                              bool asynchronous) {
     bool pageable = src->memory == WPX_MEMORY_HOST || dst->memory == WPX_MEMORY_HOST;
     bool waits =
-        wpx_on_gpu(context) && dst->memory != WPX_MEMORY_DEVICE && (pageable || !asynchronous);
+        wpx_on_gpu(context) && (pageable || (dst->memory != WPX_MEMORY_DEVICE && !asynchronous));
     if (wpx_on_gpu(context) && pageable)
         WPX_TRY(wpx_refuse_in_capture("copy", context,
                                       "a graph cannot copy pageable host memory: use "
