@@ -47,10 +47,15 @@ function(warpix_operation folder)
 endfunction()
 
 warpix_operation(blur HOST blur.c gaussian.c)
+warpix_operation(convolve
+  HOST convolve.c stencil_ref.c weights.c
+  SIMD stencil_simd.c
+  CUDA stencil_cuda.cu stencil_tensor.cu)
 warpix_operation(copy HOST copy.c)
+warpix_operation(filter SIMD passes.c)
 warpix_operation(separable
   HOST separable.c separable_ref.c tensor_layout.c
-  SIMD separable_simd.c separable_simd_rows.c
+  SIMD separable_simd.c
   CUDA separable_cuda.cu separable_tensor.cu)
 include(ops/channels/sources.cmake OPTIONAL)
 include(ops/warp/sources.cmake OPTIONAL)

@@ -21,7 +21,7 @@ function(warpix_test name library)
 endfunction()
 
 warpix_test(core warpix cpu)
-foreach(name blur calls copy huge refusals)
+foreach(name blur calls convolve convolve_calls copy huge refusals sharpen)
   warpix_test(${name} warpix cpu cuda)
 endforeach()
 

@@ -39,11 +39,8 @@ static wpx_blur_params random_params(wpx_format format, int size_x, int size_y) 
     wpx_blur_params params = {WPX_PARAMS_INIT(blur), .size_x = size_x, .size_y = size_y};
     params.sigma_x = random_sigma(size_x);
     params.sigma_y = random_sigma(size_y);
-    params.border = (wpx_border)random_between(WPX_BORDER_DEFAULT, WPX_BORDER_WRAP);
+    params.border = random_border(format, params.border_value);
     params.precise = random_bits() % 5 == 0;
-    for (int c = 0; c < 4 && params.border == WPX_BORDER_CONSTANT; c++)
-        params.border_value[c] =
-            random_between(0, wpx_format_type(format) == WPX_TYPE_U8 ? 255 : 65535);
     return params;
 }
 

@@ -5,13 +5,14 @@
  *
  *   vec_add_pair_u8(sum, a, b, w)   sum + w * (a + b), in u16 lanes; every byte of w is one weight,
  *                                   at most VEC_MAX_WEIGHT_U8, and no lane may overflow
- *   vec_add_pair_s16(sum, a, b, w)  the same from s16 to s32 lanes
+ *   vec_add_pair_s16(sum, a, b, w)  sum + w0 * a + w1 * b, from s16 to s32 lanes; each word of w
+ *                                   holds w0, then w1
  *   vec_in_order(wide)              a widened pair's lanes in memory order; until then their order
  *                                   is the instruction set's own
  *   vec_narrow_u32(wide)            a widened pair's u32 lanes, each below 65536, as u16 in order
  *   vec_unzip_u32(wide)             its even u32 lanes, then its odd ones, each in order
  *   vec_pack_u32(a, b)              two vectors in order, as one of u16; vec_pack_u16 likewise
- *   vec_widen_u8(v), vec_widen_u16  the first lanes, as u32
+ *   vec_widen_u8(v), vec_widen_u16  the first lanes, as u32; vec_widen_u8_to_u16 likewise
  *   vec_fma(a, b, c)                fmaf in each lane
  *   vec_round(v, most)              half to even, clamped to [0, most]; NaN gives 0
  */

@@ -60,6 +60,10 @@ VEC_INLINE vec vec_pack_u16(vec a, vec b) {
     return (vec)_mm256_permute4x64_epi64(_mm256_packus_epi16((__m256i)a, (__m256i)b), 0xd8);
 }
 
+VEC_INLINE vec vec_widen_u8_to_u16(vec value) {
+    return (vec)_mm256_cvtepu8_epi16(_mm256_castsi256_si128((__m256i)value));
+}
+
 VEC_INLINE vec vec_widen_u8(vec value) {
     return (vec)_mm256_cvtepu8_epi32(_mm256_castsi256_si128((__m256i)value));
 }

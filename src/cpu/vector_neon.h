@@ -24,10 +24,10 @@ VEC_INLINE vec_wide vec_add_pair_u8(vec_wide sum, vec a, vec b, vec weight) {
 
 VEC_INLINE vec_wide vec_add_pair_s16(vec_wide sum, vec a, vec b, vec weight) {
     int16x8_t w = (int16x8_t)weight;
-    int32x4_t low = vmlal_s16((int32x4_t)sum.first, vget_low_s16((int16x8_t)a), vget_low_s16(w));
-    int32x4_t high = vmlal_high_s16((int32x4_t)sum.second, (int16x8_t)a, w);
-    return (vec_wide){(vec)vmlal_s16(low, vget_low_s16((int16x8_t)b), vget_low_s16(w)),
-                      (vec)vmlal_high_s16(high, (int16x8_t)b, w)};
+    int32x4_t low = vmlal_laneq_s16((int32x4_t)sum.first, vget_low_s16((int16x8_t)a), w, 0);
+    int32x4_t high = vmlal_high_laneq_s16((int32x4_t)sum.second, (int16x8_t)a, w, 0);
+    return (vec_wide){(vec)vmlal_laneq_s16(low, vget_low_s16((int16x8_t)b), w, 1),
+                      (vec)vmlal_high_laneq_s16(high, (int16x8_t)b, w, 1)};
 }
 
 VEC_INLINE vec_wide vec_in_order(vec_wide wide) {
@@ -55,8 +55,12 @@ VEC_INLINE vec vec_widen_u16(vec value) {
     return (vec)vmovl_u16(vget_low_u16((uint16x8_t)value));
 }
 
+VEC_INLINE vec vec_widen_u8_to_u16(vec value) {
+    return (vec)vmovl_u8(vget_low_u8((uint8x16_t)value));
+}
+
 VEC_INLINE vec vec_widen_u8(vec value) {
-    return vec_widen_u16((vec)vmovl_u8(vget_low_u8((uint8x16_t)value)));
+    return vec_widen_u16(vec_widen_u8_to_u16(value));
 }
 
 VEC_INLINE vec_f32 vec_fma(vec_f32 a, vec_f32 b, vec_f32 c) {

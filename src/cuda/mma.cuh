@@ -7,34 +7,46 @@
 #pragma once
 
 #include <stdint.h>
+#include <type_traits>
 
 namespace wpx {
 
+// B's bytes are unsigned, or signed if Byte is.
+#define WPX_MMA(shape, operands, ...)                                                              \
+    if constexpr (std::is_signed_v<Byte>)                                                          \
+        asm("mma.sync.aligned." shape ".row.col.s32.u8.s8.s32 " operands ";" : __VA_ARGS__);       \
+    else                                                                                           \
+        asm("mma.sync.aligned." shape ".row.col.s32.u8.u8.s32 " operands ";" : __VA_ARGS__)
+
 // sum += A B, over 16 columns of A.
-__device__ inline void multiply_add(int (&sum)[4], uint2 a, uint32_t b) {
+template <class Byte = uint8_t>
+__device__ void multiply_add(int (&sum)[4], uint2 a, uint32_t b) {
+    // clang-format off
 #if __CUDA_ARCH__ >= 800
-    asm("mma.sync.aligned.m16n8k16.row.col.s32.u8.u8.s32 {%0,%1,%2,%3},{%4,%5},{%6},{%0,%1,%2,%3};"
-        : "+r"(sum[0]), "+r"(sum[1]), "+r"(sum[2]), "+r"(sum[3])
-        : "r"(a.x), "r"(a.y), "r"(b));
+    WPX_MMA("m16n8k16", "{%0,%1,%2,%3},{%4,%5},{%6},{%0,%1,%2,%3}",
+            "+r"(sum[0]), "+r"(sum[1]), "+r"(sum[2]), "+r"(sum[3]) : "r"(a.x), "r"(a.y), "r"(b));
 #else // Turing multiplies eight rows at a time
-    asm("mma.sync.aligned.m8n8k16.row.col.s32.u8.u8.s32 {%0,%1},{%4},{%6},{%0,%1};"
-        "mma.sync.aligned.m8n8k16.row.col.s32.u8.u8.s32 {%2,%3},{%5},{%6},{%2,%3};"
-        : "+r"(sum[0]), "+r"(sum[1]), "+r"(sum[2]), "+r"(sum[3])
-        : "r"(a.x), "r"(a.y), "r"(b));
+    WPX_MMA("m8n8k16", "{%0,%1},{%2},{%3},{%0,%1}", "+r"(sum[0]), "+r"(sum[1]) : "r"(a.x), "r"(b));
+    WPX_MMA("m8n8k16", "{%0,%1},{%2},{%3},{%0,%1}", "+r"(sum[2]), "+r"(sum[3]) : "r"(a.y), "r"(b));
 #endif
+    // clang-format on
 }
 
 // sum += A0 B0 + A1 B1.
-__device__ inline void multiply_add(int (&sum)[4], uint2 a0, uint32_t b0, uint2 a1, uint32_t b1) {
+template <class Byte = uint8_t>
+__device__ void multiply_add(int (&sum)[4], uint2 a0, uint32_t b0, uint2 a1, uint32_t b1) {
 #if __CUDA_ARCH__ >= 800
-    asm("mma.sync.aligned.m16n8k32.row.col.s32.u8.u8.s32 "
-        "{%0,%1,%2,%3},{%4,%5,%6,%7},{%8,%9},{%0,%1,%2,%3};"
-        : "+r"(sum[0]), "+r"(sum[1]), "+r"(sum[2]), "+r"(sum[3])
-        : "r"(a0.x), "r"(a0.y), "r"(a1.x), "r"(a1.y), "r"(b0), "r"(b1));
+    // clang-format off
+    WPX_MMA("m16n8k32", "{%0,%1,%2,%3},{%4,%5,%6,%7},{%8,%9},{%0,%1,%2,%3}",
+            "+r"(sum[0]), "+r"(sum[1]), "+r"(sum[2]), "+r"(sum[3])
+            : "r"(a0.x), "r"(a0.y), "r"(a1.x), "r"(a1.y), "r"(b0), "r"(b1));
+    // clang-format on
 #else
-    multiply_add(sum, a0, b0);
-    multiply_add(sum, a1, b1);
+    multiply_add<Byte>(sum, a0, b0);
+    multiply_add<Byte>(sum, a1, b1);
 #endif
 }
+
+#undef WPX_MMA
 
 } // namespace wpx

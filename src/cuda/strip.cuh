@@ -112,6 +112,7 @@ class StripReader {
   public:
     static constexpr int PITCH = shared_pitch(WIDTH);
     static constexpr int SLOT_BYTES = STEP_ROWS * PITCH;
+    static constexpr unsigned SLOT_COUNT = SLOTS;
 
     struct alignas(CHUNK) Shared {
         uint8_t ring[SLOTS * SLOT_BYTES];
@@ -191,8 +192,7 @@ class StripReader {
         return left + part() * CHUNK - misalignment(row);
     }
     __device__ const uint8_t *source_row(int row) const {
-        int source = wpx_border_index(row, src.height, edge.border);
-        return source == WPX_OUTSIDE ? nullptr : wpx_row(&src, source);
+        return wpx_border_row(&src, row, edge.border);
     }
 
     __device__ void copy_chunks(uint8_t *to, const uint8_t *from, int first) const {
@@ -287,7 +287,7 @@ class StripWriter {
 
     // A thread stores one aligned chunk of its row, and its share of the bytes left at the ends:
     // one, or in an image's last strip up to two.
-    __device__ StripWriter(const Shared &shared, const wpx_frame &dst, Segment segment)
+    __device__ StripWriter(Shared &shared, const wpx_frame &dst, Segment segment)
         : shared(shared), dst(dst) {
         int bytes = min(STRIP_BYTES, wpx_row_bytes(&dst) - segment.x);
         to = wpx_row(&dst, segment.y - STEP_ROWS + row_in_step()) + segment.x;
@@ -305,9 +305,13 @@ class StripWriter {
             kept(part() + in_chunks + CHUNK < bytes ? part() + in_chunks + CHUNK - chunk : NONE);
     }
 
+    __device__ uint8_t *slot_bytes(int slot) const {
+        return shared.slots + slot * SLOT_BYTES;
+    }
+
     // Writes a step's rows from `slot`.
     __device__ void write(int slot) const {
-        const uint8_t *chunk = shared.slots + slot * SLOT_BYTES + from;
+        const uint8_t *chunk = slot_bytes(slot) + from;
         bool live = rows_left > 0;
         if (whole) {
             uint4 value = *reinterpret_cast<const uint4 *>(chunk);
@@ -333,12 +337,48 @@ class StripWriter {
 
   private:
     static constexpr int NONE = 2 * STRIP_BYTES;
-    const Shared &shared;
+    Shared &shared;
     const wpx_frame &dst;
     int from, rows_left;
     uint8_t *to;
     bool whole, has_chunk;
     int first_byte, second_byte; // counted from the chunk
 };
+
+// Puts the first AHEAD steps in flight. The block meets at a barrier between this and run_stream.
+template <int AHEAD, class Reader>
+__device__ void start_stream(Reader &reader) {
+    await_earlier_work();
+#pragma unroll 1
+    for (int slot = 0; slot < AHEAD; slot++) {
+        reader.request(slot);
+        reader.advance();
+    }
+}
+
+// Calls take(step) when a step's rows are in the ring. From step `lag` on, it then calls
+// make(step, slot), which fills the writer's slot with the rows that came `lag` steps before.
+template <int AHEAD, class Reader, class Take, class Make>
+__device__ void run_stream(Reader &reader, StripWriter &writer, Segment segment, unsigned lag,
+                           Take take, Make make) {
+    unsigned steps = (segment.rows + STEP_ROWS - 1) / STEP_ROWS + lag;
+    for (unsigned step = 0; step < steps; step++) {
+        reader.template receive<AHEAD>(step % Reader::SLOT_COUNT);
+        // One barrier serves all three hand-overs: this step's rows are in, the last step's reads
+        // are over, and its results are ready to leave.
+        __syncthreads();
+        reader.request((step + AHEAD) % Reader::SLOT_COUNT);
+        if (step > lag)
+            writer.write((step - 1) % 2);
+        take(step);
+        reader.advance();
+        if (step >= lag) {
+            make(step, writer.slot_bytes(step % 2));
+            writer.advance();
+        }
+    }
+    __syncthreads();
+    writer.write((steps - 1) % 2);
+}
 
 } // namespace wpx

@@ -34,6 +34,12 @@ WPX_INLINE int32_t wpx_border_index(int32_t index, int32_t length, wpx_border bo
     return (int32_t)(phase < (uint32_t)length ? phase : period - 1 + skips_end - phase);
 }
 
+/* The row that stands at `y`, or NULL for the constant. */
+WPX_INLINE const uint8_t *wpx_border_row(const wpx_frame *frame, int32_t y, wpx_border border) {
+    int32_t row = wpx_border_index(y, frame->height, border);
+    return row == WPX_OUTSIDE ? NULL : wpx_row(frame, row);
+}
+
 /* wpx_border_index for a row seen as a string of units (samples or bytes), `per_pixel` to a pixel.
  * *part is the unit's place in its pixel. */
 WPX_INLINE int32_t wpx_border_column(int32_t column, int32_t per_pixel, int32_t width,

@@ -38,6 +38,8 @@ int repeats(int count);
 uint32_t random_bits(void);
 int random_between(int least, int most);
 wpx_format random_format(void);
+/* Also sets the values, if it is the constant border. */
+wpx_border random_border(wpx_format format, double values[4]);
 
 /* `path` is the cap for WARPIX_MAX_PATH, or NULL for none. */
 wpx_context *make_context(wpx_device device, const char *path, int threads);

@@ -14,14 +14,6 @@ wpx_status wpx_separable_alloc(const char *operation, int32_t tap_count, wpx_sep
     return WPX_OK;
 }
 
-static const char *variant_name(const wpx_separable *filter, wpx_type type) {
-    if (type == WPX_TYPE_F32)
-        return "f32";
-    if (type == WPX_TYPE_U16)
-        return filter->fraction_bits ? "u16" : "u16_precise";
-    return filter->fraction_bits ? "u8" : "u8_precise";
-}
-
 static bool fits_fused(const wpx_separable *filter, int32_t channels) {
     return filter->x.count <= WPX_TAP_GROUP && filter->y.count <= WPX_TAP_GROUP &&
            (filter->x.count - 1) * channels <= WPX_FUSED_HALO_SAMPLES;
@@ -37,10 +29,9 @@ static void plan_two_passes(wpx_separable *filter, const wpx_image *src) {
 }
 
 static void choose_gpu_kernel(wpx_separable *filter, const wpx_context *context,
-                              const wpx_image *src) {
+                              const wpx_image *src, const char *variant) {
     wpx_type type = wpx_format_type(src->format);
     int32_t channels = wpx_format_channels(src->format);
-    const char *variant = variant_name(filter, type);
     if (context->path >= WPX_PATH_CUDA_TENSOR && filter->fraction_bits == 8 &&
         wpx_tensor_lay_out(filter, channels, &filter->tensor)) {
         wpx_plan_choose(&filter->plan, WPX_GPU_KERNEL(wpx_separable_cuda_tensor), variant,
@@ -62,12 +53,12 @@ static void choose_gpu_kernel(wpx_separable *filter, const wpx_context *context,
 }
 
 void wpx_separable_choose_kernel(wpx_separable *filter, const wpx_context *context,
-                                 const wpx_image *src) {
+                                 const wpx_image *src, const char *variant) {
     if (wpx_on_gpu(context)) {
-        choose_gpu_kernel(filter, context, src);
+        choose_gpu_kernel(filter, context, src, variant);
         return;
     }
     wpx_plan_choose(&filter->plan,
-                    WPX_CPU_KERNEL(context, wpx_separable_reference, wpx_separable_simd),
-                    variant_name(filter, wpx_format_type(src->format)), context->path);
+                    WPX_CPU_KERNEL(context, wpx_separable_reference, wpx_separable_simd), variant,
+                    context->path);
 }

@@ -3,28 +3,17 @@
  * Fixed-point taps are symmetric, not negative, and sum to 2^fraction_bits on each axis. Their sums
  * are exact, so a kernel may add them in any order, and are rounded once at the end.
  *
- * Float taps have one order on every back end. Columns come first. Each group of WPX_TAP_GROUP taps
- * is a chain of fmaf from 0, and the groups are added from the first. One long chain would drift
- * past 1e-5. */
+ * Float taps may be any, and have one order on every back end: columns first, in groups. */
 #ifndef WPX_OPS_SEPARABLE_H
 #define WPX_OPS_SEPARABLE_H
 
-#include "ops/plan.h"
+#include "ops/filter/filter.h"
 #include "ops/separable/tensor_layout.h"
-#include "pixel/border.h"
 
 enum {
-    WPX_TAP_GROUP = 64,
     /* The fused GPU kernel holds a tile and this many more samples of each row. */
-    WPX_FUSED_HALO_SAMPLES = 120,
-    /* The GPU kernels other than the tensor one work in tiles this high. */
-    WPX_TILE_ROWS = 32
+    WPX_FUSED_HALO_SAMPLES = 120
 };
-
-typedef union wpx_tap {
-    uint32_t fixed;
-    float real;
-} wpx_tap;
 
 typedef struct wpx_axis {
     const wpx_tap *taps;
@@ -38,6 +27,7 @@ typedef struct wpx_separable {
     wpx_axis x;
     wpx_axis y; /* its taps follow x's in memory */
     wpx_edge edge;
+    wpx_finish finish; /* 16-bit taps do not sharpen */
 
     /* For the GPU kernels. */
     wpx_tap constant_column[WPX_MAX_CHANNELS]; /* the first pass over a column of the constant */
@@ -52,9 +42,9 @@ static inline wpx_tap *wpx_separable_taps(wpx_separable *filter) {
     return (wpx_tap *)(filter + 1);
 }
 
-/* Completes a filter whose taps and edge are set. */
+/* Completes a filter whose taps, edge and finish are set. */
 void wpx_separable_choose_kernel(wpx_separable *filter, const wpx_context *context,
-                                 const wpx_image *src);
+                                 const wpx_image *src, const char *variant);
 
 /* The reference's first pass for sample `index` of `rows`, one for each tap of y. A NULL row, or
  * NULL for them all, is the constant. */

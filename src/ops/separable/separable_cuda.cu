@@ -1,81 +1,19 @@
 // The separable filter on ordinary CUDA cores, for every type: both passes in one kernel while the
 // taps are few, and otherwise two kernels with a band of sums between them.
 //
-// In either pass a thread makes a run of 16 results in the direction of the taps, so that a value
-// is loaded once for 16 multiplications. Going down, lanes are neighbouring columns, which reads
-// the image in whole lines at any alignment. Going along, lanes are the rows of a tile of sums.
-#include <string.h>
-#include <type_traits>
-
-#include "cuda/launch.cuh"
+// Going along the rows, lanes are the rows of a tile of sums in shared memory.
+#include "ops/filter/filter_run.cuh"
 #include "ops/separable/separable.h"
-#include "pixel/sample.h"
 
 namespace wpx {
 namespace {
 
-constexpr int RUN = 16;
-constexpr int WARPS = 8;
-constexpr int THREADS = WARPS * WARP;
-constexpr int ROWS = WPX_TILE_ROWS;
 static_assert(ROWS == WARP);
 
-// Each arithmetic names its sample, its sums after one pass and after both, and its rounding.
-template <class SampleType>
-struct Fixed {
-    using Sample = SampleType;
-    using Sum = uint32_t;
-    using Total = std::conditional_t<sizeof(Sample) == 1, uint32_t, uint64_t>;
-    static constexpr int SHIFT = 16 * sizeof(Sample);
-
-    template <class Wide>
-    static __device__ Wide add(wpx_tap tap, Sum value, Wide sum) {
-        return sum + Wide(tap.fixed) * value;
-    }
-    static __device__ Sum unpack(wpx_tap value) {
-        return value.fixed;
-    }
-    static __device__ Sum round(Total total) {
-        return Sum((total + (Total(1) << (SHIFT - 1))) >> SHIFT);
-    }
-};
-
-template <class SampleType>
-struct Float {
-    using Sample = SampleType;
-    using Sum = float;
-    using Total = float;
-
-    static __device__ float add(wpx_tap tap, float value, float sum) {
-        return fmaf(tap.real, value, sum);
-    }
-    static __device__ float unpack(wpx_tap value) {
-        return value.real;
-    }
-    static __device__ float round(float total) {
-        return total;
-    }
-};
-
-template <class Sample>
-__device__ Sample to_sample(uint32_t rounded) {
-    return Sample(rounded);
-}
-
-template <class Sample>
-__device__ Sample to_sample(float total) {
-    if constexpr (std::is_same_v<Sample, float>)
-        return total;
-    else
-        return Sample(wpx_round_sample(total, sizeof(Sample) == 1 ? WPX_TYPE_U8 : WPX_TYPE_U16));
-}
-
-struct Job {
-    wpx_frame src, dst;
-    wpx_edge edge;
+struct Job : Images {
     wpx_axis x, y; // for two passes, their taps are in device memory
+    wpx_finish finish;
     wpx_tap constant_column[WPX_MAX_CHANNELS];
-    bool aligned; // every sample of both images, to its own size
     int tile_pixels, tiles_across;
     int band_top, band_rows;
     void *band;
@@ -85,75 +23,13 @@ struct FusedJob : Job {
     wpx_tap x_taps[WPX_TAP_GROUP], y_taps[WPX_TAP_GROUP];
 };
 
-// sum[i] += taps[k] * load(i + k) for each k in turn. Loads nothing that it does not use.
-template <class Math, class Wide, class Load>
-__device__ void filter_run(Wide (&sum)[RUN], const wpx_tap *taps, int count, Load load) {
-    typename Math::Sum window[2 * RUN - 1];
-#pragma unroll
-    for (int i = 0; i < RUN - 1; i++)
-        window[i] = load(i);
-    for (int first = 0; first < count; first += RUN) {
-        int left = count - first;
-#pragma unroll
-        for (int k = 0; k < RUN; k++)
-            if (k < left)
-                window[RUN - 1 + k] = load(first + RUN - 1 + k);
-#pragma unroll
-        for (int k = 0; k < RUN; k++) {
-            if (k == left)
-                break;
-            wpx_tap tap = taps[first + k];
-#pragma unroll
-            for (int i = 0; i < RUN; i++)
-                sum[i] = Math::add(tap, window[i + k], sum[i]);
-        }
-#pragma unroll
-        for (int i = 0; i < RUN - 1; i++)
-            window[i] = window[RUN + i];
-    }
-}
-
-// The source rows under one group of taps, for a tile whose first tap lies on row `top`.
-struct RowTable {
-    static constexpr int SIZE = ROWS + WPX_TAP_GROUP;
-    int rows[SIZE];
-
-    static __device__ bool needed(const Job &job, int top, int count) {
-        return !job.aligned || top < 0 || top + ROWS + count - 1 > job.src.height;
-    }
-    __device__ void fill(const Job &job, int top) {
-        if (threadIdx.x < SIZE)
-            rows[threadIdx.x] =
-                wpx_border_index(top + threadIdx.x, job.src.height, job.edge.border);
-        __syncthreads();
-    }
-};
-
-// One group of taps down source column `column`, for the run that starts `offset` rows below `top`.
-// `table` is null for the common tile, which is aligned and has no border above or below.
-template <class Math>
-__device__ void filter_down(typename Math::Sum (&sum)[RUN], const Job &job, const RowTable *table,
-                            const wpx_tap *taps, int count, int column, int top, int offset) {
-    using Sample = typename Math::Sample;
-    const uint8_t *first = job.src.data + column * int(sizeof(Sample));
-    if (!table) {
-        const uint8_t *next = first + (top + offset) * job.src.pitch;
-        filter_run<Math>(sum, taps, count, [&](int) {
-            Sample value = __ldg(reinterpret_cast<const Sample *>(next));
-            next += job.src.pitch;
-            return value;
-        });
-        return;
-    }
-    Sample constant;
-    memcpy(&constant, job.edge.pixel + column % job.src.channels * sizeof(Sample), sizeof constant);
-    filter_run<Math>(sum, taps, count, [&](int i) {
-        int row = table->rows[offset + i];
-        Sample value = constant;
-        if (row != WPX_OUTSIDE)
-            memcpy(&value, first + row * job.src.pitch, sizeof value);
-        return value;
-    });
+// A total in the room of a sum: a 48-bit one loses bits that its rounding does not look at.
+template <class Total>
+__device__ auto shorten(Total total) {
+    if constexpr (sizeof(Total) == 8)
+        return uint32_t(total >> 16);
+    else
+        return total;
 }
 
 // A tile's place in the image, and its rows of sums in shared memory.
@@ -197,25 +73,33 @@ struct Tile {
         typename Math::Sum *first = share(index);
 #pragma unroll
         for (int i = 0; i < RUN; i++)
-            first[i * channels] = Math::round(total[i]);
+            first[i * channels] = shorten(total[i]);
     }
 
-    // A thread writes one column, so that a warp writes whole lines.
     __device__ void store(const Job &job) const {
         using Sample = typename Math::Sample;
+        constexpr bool FLOAT = std::is_same_v<typename Math::Sum, float>;
         if (threadIdx.x >= pixels * channels)
             return;
-        uint8_t *to = wpx_row(&job.dst, y) + (x * channels + threadIdx.x) * sizeof(Sample);
-        const typename Math::Sum *from = sums + threadIdx.x;
-        if (job.aligned) {
-#pragma unroll 8
-            for (int row = 0; row < rows; row++, to += job.dst.pitch)
-                *reinterpret_cast<Sample *>(to) = to_sample<Sample>(from[row * pitch]);
-            return;
-        }
-        for (int row = 0; row < rows; row++, to += job.dst.pitch) {
-            Sample value = to_sample<Sample>(from[row * pitch]);
-            memcpy(to, &value, sizeof value);
+        int column = x * channels + threadIdx.x;
+        auto total = [&](int row) { return sums[row * pitch + threadIdx.x]; };
+        if (!job.finish.sharpens) {
+            store_column<Math, 8, ROWS>(job, column, y, rows, [&](int row) {
+                if constexpr (FLOAT)
+                    return total(row) + job.finish.bias;
+                else
+                    return (total(row) + 32768) >> 16;
+            });
+        } else if constexpr (FLOAT || sizeof(Sample) == 1) {
+            store_column_as<Sample, 8, ROWS>(job, column, y, rows, [&](int row) {
+                const uint8_t *at = wpx_row(&job.src, y + row) + column * int(sizeof(Sample));
+                float centre = job.aligned ? __ldg(reinterpret_cast<const Sample *>(at))
+                                           : load_unaligned<Sample>(at);
+                if constexpr (FLOAT)
+                    return wpx_finish_real(&job.finish, total(row), centre);
+                else
+                    return wpx_sharpen_fixed(&job.finish, total(row), centre);
+            });
         }
     }
 };
@@ -224,13 +108,13 @@ extern __shared__ uint32_t shared_sums[];
 
 template <class Math>
 __global__ __launch_bounds__(THREADS, 3) void filter_fused(const __grid_constant__ FusedJob job) {
-    __shared__ RowTable table;
+    __shared__ int table[ROWS + WPX_TAP_GROUP];
     await_earlier_work();
     Tile<Math> tile(job, shared_sums, job.x.count);
     int top = tile.y - job.y.anchor;
-    bool irregular = RowTable::needed(job, top, job.y.count);
+    bool irregular = needs_row_table(job, top, job.y.count);
     if (irregular)
-        table.fill(job, top);
+        fill_row_table(table, job, top, job.y.count);
 
     int columns = (tile.pixels + job.x.count - 1) * tile.channels;
     for (int item = threadIdx.x; item < ROWS / RUN * columns; item += THREADS) {
@@ -243,8 +127,8 @@ __global__ __launch_bounds__(THREADS, 3) void filter_fused(const __grid_constant
                 wpx_border_column(source, tile.channels, job.src.width, job.edge.border, &channel);
         typename Math::Sum sum[RUN] = {};
         if (source != WPX_OUTSIDE)
-            filter_down<Math>(sum, job, irregular ? &table : nullptr, job.y_taps, job.y.count,
-                              source, top, offset);
+            filter_down<Math>(sum, job, irregular ? table : nullptr, job.y_taps, job.y.count,
+                              source, irregular ? source % tile.channels : 0, top, offset);
         else
             for (auto &value : sum)
                 value = Math::unpack(job.constant_column[channel]);
@@ -267,24 +151,20 @@ __global__ __launch_bounds__(THREADS, 3) void filter_fused(const __grid_constant
     tile.store(job);
 }
 
-// Adds the groups of taps as separable.h lays down. `group` gets a zeroed run and its first tap.
+// Adds the groups of taps as filter.h lays down. `group` gets a zeroed run and its first tap.
 template <class Wide, class Group>
 __device__ void add_groups(Wide (&total)[RUN], int taps, Group group) {
     for (int first = 0; first < taps; first += WPX_TAP_GROUP) {
         Wide sum[RUN] = {};
         group(sum, first, min(int(WPX_TAP_GROUP), taps - first));
-#pragma unroll
-        for (int i = 0; i < RUN; i++)
-            total[i] = first ? total[i] + sum[i] : sum[i];
+        add_group(total, sum, first == 0);
     }
 }
-
-constexpr int DOWN_COLUMNS = THREADS * RUN / ROWS;
 
 template <class Math>
 __global__ __launch_bounds__(THREADS, 2) void filter_columns(const __grid_constant__ Job job) {
     using Sum = typename Math::Sum;
-    __shared__ RowTable table;
+    __shared__ int table[ROWS + WPX_TAP_GROUP];
     await_earlier_work();
     int samples = wpx_row_samples(&job.src);
     int column = blockIdx.x % job.tiles_across * DOWN_COLUMNS + threadIdx.x % DOWN_COLUMNS;
@@ -294,14 +174,14 @@ __global__ __launch_bounds__(THREADS, 2) void filter_columns(const __grid_consta
     Sum total[RUN] = {};
     add_groups(total, job.y.count, [&](Sum(&sum)[RUN], int first, int count) {
         int top = job.band_top + band_row - job.y.anchor + first;
-        bool irregular = RowTable::needed(job, top, count);
+        bool irregular = needs_row_table(job, top, count);
         if (irregular) {
             __syncthreads();
-            table.fill(job, top);
+            fill_row_table(table, job, top, count);
         }
         if (column < samples)
-            filter_down<Math>(sum, job, irregular ? &table : nullptr, job.y.taps + first, count,
-                              column, top, offset);
+            filter_down<Math>(sum, job, irregular ? table : nullptr, job.y.taps + first, count,
+                              column, column % job.src.channels, top, offset);
     });
 #pragma unroll
     for (int i = 0; i < RUN; i++)
@@ -350,18 +230,9 @@ const wpx_separable *filter_of(const wpx_task *task) {
 
 Job describe(const wpx_task *task) {
     const wpx_separable *filter = filter_of(task);
-    Job job = {};
-    job.src = task->src[0];
-    job.dst = task->dst[0];
-    job.edge = filter->edge;
-    job.x = filter->x;
-    job.y = filter->y;
+    Job job = {{task, filter->edge}, filter->x, filter->y, filter->finish, {}, 0, 0, 0,
+               task->src->height,    nullptr};
     memcpy(job.constant_column, filter->constant_column, sizeof job.constant_column);
-    auto is_aligned = [](const wpx_frame &frame) {
-        return (uintptr_t(frame.data) | frame.pitch) % wpx_sample_bytes(frame.type) == 0;
-    };
-    job.aligned = is_aligned(task->src[0]) && is_aligned(task->dst[0]);
-    job.band_rows = task->src[0].height;
     return job;
 }
 
@@ -403,15 +274,10 @@ wpx_status run_two_passes(const wpx_task *task) {
 
 template <class Run>
 wpx_status with_arithmetic(const wpx_task *task, Run run) {
-    bool fixed = filter_of(task)->fraction_bits;
-    switch (task->src[0].type) {
-    case WPX_TYPE_U8:
-        return fixed ? run(Fixed<uint8_t>()) : run(Float<uint8_t>());
-    case WPX_TYPE_U16:
-        return fixed ? run(Fixed<uint16_t>()) : run(Float<uint16_t>());
-    default:
-        return run(Float<float>());
-    }
+    int bits = filter_of(task)->fraction_bits;
+    if (!bits)
+        return with_float_taps(task->src->type, run);
+    return bits == 8 ? run(Fixed<uint8_t>()) : run(Fixed<uint16_t>());
 }
 
 } // namespace

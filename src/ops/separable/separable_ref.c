@@ -1,53 +1,35 @@
 /* The definition of a separable filter, one sample at a time. */
 #include "cpu/parallel.h"
 #include "ops/separable/separable.h"
-#include "pixel/sample.h"
 
-/* A weighted sum, in whichever arithmetic the filter has. */
-typedef struct running_sum {
-    uint64_t fixed;
-    float group;
-    float total;
-} running_sum;
-
-/* -0 plus any float is that float, sign of zero included. */
-static const running_sum empty_sum = {.total = -0.0f};
-
-static void add_tap(running_sum *sum, const wpx_separable *filter, const wpx_axis *axis, int32_t k,
+static void add_tap(wpx_sum *sum, const wpx_separable *filter, const wpx_axis *axis, int32_t k,
                     wpx_tap value) {
-    if (filter->fraction_bits) {
-        sum->fixed += (uint64_t)axis->taps[k].fixed * value.fixed;
-        return;
-    }
-    sum->group = fmaf(axis->taps[k].real, value.real, sum->group);
-    if ((k + 1) % WPX_TAP_GROUP == 0 || k + 1 == axis->count) {
-        sum->total += sum->group;
-        sum->group = 0;
-    }
+    wpx_sum_add(sum, filter->fraction_bits, axis->taps[k], value,
+                (k + 1) % WPX_TAP_GROUP == 0 || k + 1 == axis->count);
 }
 
 wpx_tap wpx_separable_column(const wpx_separable *filter, wpx_type type, int32_t channels,
                              const uint8_t *const *rows, int32_t index) {
-    running_sum sum = empty_sum;
-    for (int32_t k = 0; k < filter->y.count; k++) {
-        wpx_tap value = {.real = rows && rows[k]
-                                     ? wpx_load_sample(rows[k], index, type)
-                                     : wpx_load_sample(filter->edge.pixel, index % channels, type)};
-        if (filter->fraction_bits)
-            value.fixed = (uint32_t)value.real;
-        add_tap(&sum, filter, &filter->y, k, value);
-    }
+    wpx_sum sum = WPX_EMPTY_SUM;
+    int32_t channel = index % channels;
+    for (int32_t k = 0; k < filter->y.count; k++)
+        add_tap(&sum, filter, &filter->y, k,
+                wpx_tap_value(&filter->edge, rows ? rows[k] : NULL, index, channel, type,
+                              filter->fraction_bits));
     return filter->fraction_bits ? (wpx_tap){.fixed = (uint32_t)sum.fixed}
                                  : (wpx_tap){.real = sum.total};
 }
 
 /* `columns` starts under the first tap, and the taps lie `channels` apart. */
-static float filter_row(const wpx_separable *filter, const wpx_tap *columns, int64_t channels) {
-    running_sum sum = empty_sum;
+static float filter_row(const wpx_separable *filter, const wpx_tap *columns, int64_t channels,
+                        float centre) {
+    wpx_sum sum = WPX_EMPTY_SUM;
     for (int32_t k = 0; k < filter->x.count; k++)
         add_tap(&sum, filter, &filter->x, k, columns[k * channels]);
     if (!filter->fraction_bits)
-        return sum.total;
+        return wpx_finish_real(&filter->finish, sum.total, centre);
+    if (filter->finish.sharpens)
+        return wpx_sharpen_fixed(&filter->finish, (uint32_t)sum.fixed, centre);
     int32_t shift = 2 * filter->fraction_bits;
     return (float)((sum.fixed + (UINT64_C(1) << (shift - 1))) >> shift);
 }
@@ -66,10 +48,8 @@ static void filter_rows(const void *job, int32_t begin, int32_t end, void *scrat
     int32_t left = filter->x.anchor * src->channels;
 
     for (int32_t y = begin; y < end; y++) {
-        for (int32_t k = 0; k < filter->y.count; k++) {
-            int32_t row = wpx_border_index(y + k - filter->y.anchor, src->height, border);
-            rows[k] = row == WPX_OUTSIDE ? NULL : wpx_row(src, row);
-        }
+        for (int32_t k = 0; k < filter->y.count; k++)
+            rows[k] = wpx_border_row(src, y + k - filter->y.anchor, border);
         for (int32_t i = 0; i < padded_samples(filter, src); i++) {
             int32_t channel;
             int32_t from = wpx_border_column(i - left, src->channels, src->width, border, &channel);
@@ -79,7 +59,8 @@ static void filter_rows(const void *job, int32_t begin, int32_t end, void *scrat
         }
         for (int32_t i = 0; i < wpx_row_samples(src); i++)
             wpx_store_sample(wpx_row(task->dst, y), i, task->dst[0].type,
-                             filter_row(filter, padded + i, src->channels));
+                             filter_row(filter, padded + i, src->channels,
+                                        wpx_load_sample(wpx_row(src, y), i, src->type)));
     }
 }
 

@@ -3,13 +3,13 @@
  * Going down the columns first needs no ring of filtered rows: a row of sums is made straight from
  * the source, given its borders, and filtered along. A few rows are made together, a slice at a
  * time, so that the source rows they share are still in the first-level cache. */
-#include "ops/separable/separable_simd.h"
-
 #include <stdlib.h>
 
 #include "core/error.h"
 #include "cpu/parallel.h"
 #include "cpu/vector.h"
+#include "ops/filter/passes.h"
+#include "ops/separable/separable.h"
 
 enum {
     MAX_BLOCK_ROWS = 8,
@@ -20,10 +20,16 @@ enum {
     SPLIT_TERMS = 2        /* the most that splitting large taps adds to an axis */
 };
 
+typedef struct pass_pair {
+    wpx_pass_function *down;
+    wpx_pass_function *along;
+    int32_t sum_bytes; /* of one sum between them */
+} pass_pair;
+
 typedef struct simd_job {
     const wpx_task *task;
     const wpx_separable *filter;
-    wpx_passes passes;
+    pass_pair passes;
     wpx_pass down;
     wpx_pass along;
     int32_t block_rows;
@@ -35,6 +41,16 @@ typedef struct simd_job {
     const uint8_t *constant_row;
     uint8_t constant_sums[WPX_MAX_PIXEL_BYTES + SLACK];
 } simd_job;
+
+static pass_pair choose_passes(const wpx_separable *filter, wpx_type src, wpx_type dst) {
+    if (filter->fraction_bits == 8)
+        return (pass_pair){
+            wpx_pass_down_u8,
+            filter->finish.sharpens ? wpx_pass_along_u8_sharpening : wpx_pass_along_u8, 2};
+    if (filter->fraction_bits == 16)
+        return (pass_pair){wpx_pass_down_u16, wpx_pass_along_u16, 4};
+    return (pass_pair){wpx_float_pass(src, WPX_TYPE_F32), wpx_float_pass(WPX_TYPE_F32, dst), 4};
+}
 
 /* Skips zero taps, and splits those that the multiply cannot take. The centre tap is even, so it
  * pairs with itself. */
@@ -69,8 +85,8 @@ static void filter_block(const simd_job *job, int32_t y, int32_t count, uint8_t 
     const wpx_frame *src = job->task->src;
     const wpx_separable *filter = job->filter;
     for (int32_t i = 0; i < count + filter->y.count - 1; i++) {
-        int32_t row = wpx_border_index(y + i - filter->y.anchor, src->height, filter->edge.border);
-        rows[i] = row == WPX_OUTSIDE ? job->constant_row : wpx_row(src, row);
+        const uint8_t *row = wpx_border_row(src, y + i - filter->y.anchor, filter->edge.border);
+        rows[i] = row ? row : job->constant_row;
     }
 
     size_t samples = (size_t)wpx_row_samples(src);
@@ -84,9 +100,13 @@ static void filter_block(const simd_job *job, int32_t y, int32_t count, uint8_t 
     }
 
     pass = job->along;
+    pass.rows = rows;
     for (int32_t i = 0; i < count; i++, sums += job->sums_pitch) {
         add_borders(job, sums);
         pass.sums = sums - filter->x.anchor * job->sum_pixel_bytes;
+        for (int32_t k = 0; !filter->fraction_bits && k < filter->x.count; k++)
+            rows[k] = pass.sums + k * job->sum_pixel_bytes;
+        pass.centre = wpx_row(src, y + i);
         pass.out = wpx_row(job->task->dst, y + i);
         int32_t last = src->height - 1;
         int32_t below = filter->y.count - 1 - filter->y.anchor;
@@ -141,11 +161,12 @@ wpx_status wpx_separable_simd(const wpx_task *task) {
     const wpx_frame *src = task->src;
     const wpx_axis *x = &filter->x;
     const wpx_axis *y = &filter->y;
-    simd_job job = {.task = task,
-                    .filter = filter,
-                    .passes = wpx_separable_passes(filter, src->type, task->dst[0].type),
-                    .down = {.axis = y},
-                    .along = {.axis = x, .channels = src->channels}};
+    simd_job job = {
+        .task = task,
+        .filter = filter,
+        .passes = choose_passes(filter, src->type, task->dst[0].type),
+        .down = {y->taps, WPX_TAP_GROUP, .count = y->count, .finish = {.bias = WPX_NO_BIAS}},
+        .along = {x->taps, WPX_TAP_GROUP, .count = x->count, .finish = filter->finish}};
     choose_geometry(&job);
 
     bool constant = filter->edge.border == WPX_BORDER_CONSTANT;
@@ -161,10 +182,10 @@ wpx_status wpx_separable_simd(const wpx_task *task) {
 
     if (filter->fraction_bits) {
         job.down.terms = terms;
-        job.down.term_count = make_terms(y, 1, filter->fraction_bits == 8, terms);
-        terms += job.down.term_count;
+        job.down.count = make_terms(y, 1, filter->fraction_bits == 8, terms);
+        terms += job.down.count;
         job.along.terms = terms;
-        job.along.term_count = make_terms(x, (int32_t)job.sum_pixel_bytes, false, terms);
+        job.along.count = make_terms(x, (int32_t)job.sum_pixel_bytes, false, terms);
     }
     for (int32_t i = 0; i < x->count - 1; i++)
         border_pixels[i] = wpx_border_index(i - x->anchor + (i < x->anchor ? 0 : src->width),
@@ -179,8 +200,8 @@ wpx_status wpx_separable_simd(const wpx_task *task) {
         .job = &job,
         .rows = src->height,
         .row_cost = (int64_t)wpx_row_bytes(src) * (x->count + y->count) / 2,
-        .scratch_bytes =
-            job.block_rows * job.sums_pitch + (job.block_rows + y->count) * sizeof(uint8_t *),
+        .scratch_bytes = job.block_rows * job.sums_pitch +
+                         WPX_MAX(job.block_rows + y->count, x->count) * sizeof(uint8_t *),
     };
     wpx_status status = wpx_parallel_rows(task->context->threads, &work);
     free(rows);

@@ -8,6 +8,7 @@
 
 #include "cuda/mma.cuh"
 #include "cuda/strip.cuh"
+#include "ops/filter/pack.cuh"
 #include "ops/separable/separable.h"
 
 namespace wpx {
@@ -16,13 +17,16 @@ namespace {
 constexpr int WINDOW = WPX_TENSOR_WINDOW;
 constexpr int GROUP = WPX_TENSOR_GROUP;
 static_assert(GROUP == STEP_ROWS && STRIP_THREADS / WARP * WINDOW == STRIP_BYTES);
-constexpr int AHEAD = 3; // steps in flight: enough bytes to cover the memory's latency
+constexpr int SLOTS = 4;
 
-template <int WINDOWS, int GROUPS>
+template <int WINDOWS, int GROUPS, bool SHARPENS>
 struct Job {
+    // Steps in flight. Sharpening reads the step before as well, for its centre pixels.
+    static constexpr int AHEAD = SLOTS - 1 - SHARPENS;
+    static_assert(!SHARPENS || GROUPS == 2);
     static constexpr int ROW_WORDS = WPX_TENSOR_ROW_WORDS(WINDOWS);
     static constexpr int WORDS = ROW_WORDS + WPX_TENSOR_COLUMN_WORDS(GROUPS);
-    using Reader = StripReader<WPX_TENSOR_HALO(WINDOWS), AHEAD + 1>;
+    using Reader = StripReader<WPX_TENSOR_HALO(WINDOWS), SLOTS>;
 
     struct Shared {
         typename Reader::Shared in;
@@ -39,6 +43,7 @@ struct Job {
     int reach;  // bytes that the taps reach to each side
     int radius; // and rows
     int result_byte;
+    float gain; // for sharpening
     uint32_t words[WORDS];
 };
 
@@ -121,6 +126,35 @@ struct ColumnFilter {
             multiply_add(sum, a[GROUPS - 1], plane(GROUPS - 1));
     }
 
+    // As `apply` below, but finished as in wpx_sharpen_fixed. `centres` holds the source's own
+    // bytes.
+    __device__ void sharpen(const Sums (&sums)[GROUPS], const uint2 (&centres)[2], float gain,
+                            uint8_t *bytes, int pitch) const {
+        float sharp[2][2][4];
+#pragma unroll
+        for (int n = 0; n < 4; n++) {
+            int sum[4] = {};
+            uint32_t centre[4]; // as floats, with the rounder added
+            add(sum, [&](int i) { return sums[i].high[n]; });
+#pragma unroll
+            for (int i = 0; i < 4; i++) {
+                centre[i] = __byte_perm(n < 2 ? centres[i / 2].x : centres[i / 2].y,
+                                        WPX_ROUNDER_BITS, 0x7650 + n % 2 * 2 + i % 2);
+                sum[i] =
+                    int(unsigned(sum[i]) * 256 - centre[i] * 65536); // the rounder overflows away
+            }
+            add(sum, [&](int i) { return sums[i].low[n]; });
+#pragma unroll
+            for (int i = 0; i < 4; i++)
+                sharp[i / 2][n / 2][n % 2 * 2 + i % 2] =
+                    fmaf(float(sum[i]), gain, __uint_as_float(centre[i]));
+        }
+#pragma unroll
+        for (int rows = 0; rows < 2; rows++)
+            *reinterpret_cast<uint2 *>(bytes + 8 * rows * pitch) = {pack_rounded(sharp[rows][0]),
+                                                                    pack_rounded(sharp[rows][1])};
+    }
+
     // Writes this lane's eight bytes of rows g and g + 8.
     __device__ void apply(const Sums (&sums)[GROUPS], uint8_t *bytes, int pitch) const {
         uint32_t pairs[2][4];
@@ -143,7 +177,7 @@ struct ColumnFilter {
     }
 };
 
-template <class Shape, int WINDOWS, int GROUPS>
+template <int WINDOWS, int GROUPS, bool SHARPENS, class Shape = Job<WINDOWS, GROUPS, SHARPENS>>
 __global__
 __launch_bounds__(STRIP_THREADS,
                   Shape::RESIDENT_BLOCKS) void filter_strip(const __grid_constant__ Shape job) {
@@ -155,12 +189,7 @@ __launch_bounds__(STRIP_THREADS,
     // Whatever the reader leaves undefined meets only zero taps, or makes results that are dropped.
     Reader reader(shared.in, job.src, job.edge, segment, job.radius, job.radius, job.reach);
     StripWriter writer(shared.out, job.dst, segment);
-    await_earlier_work();
-#pragma unroll 1
-    for (int slot = 0; slot < AHEAD; slot++) {
-        reader.request(slot);
-        reader.advance();
-    }
+    start_stream<Shape::AHEAD>(reader);
     for (int i = threadIdx.x; i < Shape::WORDS; i += STRIP_THREADS)
         shared.words[i] = job.words[i];
     __syncthreads();
@@ -168,37 +197,35 @@ __launch_bounds__(STRIP_THREADS,
     int g = threadIdx.x % WARP / 4, t = threadIdx.x % 4;
     int column = threadIdx.x / WARP * WINDOW + 8 * t;
     const uint8_t *in = shared.in.ring + kept(g * Reader::PITCH + column);
-    uint8_t *out = shared.out.slots + kept(g * StripWriter::PITCH + column);
+    int out = kept(g * StripWriter::PITCH + column);
     RowFilter<WINDOWS> along(shared.words, g, t);
     ColumnFilter<GROUPS> down(shared.words + Shape::ROW_WORDS, g, t, job.result_byte);
 
-    // One barrier a step serves all three hand-overs: this step's rows are in, the last step's
-    // have been read, and the last step's results are ready to leave.
     Sums sums[GROUPS] = {};
-    unsigned steps = (segment.rows + GROUP - 1) / GROUP + GROUPS - 1;
-    for (unsigned step = 0; step < steps; step++) {
-        reader.template receive<AHEAD>(step % (AHEAD + 1));
-        __syncthreads();
-        reader.request((step + AHEAD) % (AHEAD + 1));
-        if (step >= GROUPS)
-            writer.write((step - 1) % 2);
+    auto take = [&](unsigned step) {
 #pragma unroll
         for (int i = 1; i < GROUPS; i++)
             sums[i - 1] = sums[i];
-        sums[GROUPS - 1] = along.apply(in + step % (AHEAD + 1) * Reader::SLOT_BYTES, Reader::PITCH);
-        reader.advance();
-        if (step >= GROUPS - 1) {
-            down.apply(sums, out + step % 2 * StripWriter::SLOT_BYTES, StripWriter::PITCH);
-            writer.advance();
+        sums[GROUPS - 1] = along.apply(in + step % SLOTS * Reader::SLOT_BYTES, Reader::PITCH);
+    };
+    auto make = [&](unsigned step, uint8_t *slot) {
+        if constexpr (SHARPENS) {
+            auto centre = [&](int offset) {
+                unsigned row = ((step - 1) * GROUP + job.radius + g + offset) % (SLOTS * GROUP);
+                return *reinterpret_cast<const uint2 *>(shared.in.ring + row * Reader::PITCH +
+                                                        WPX_TENSOR_HALO(WINDOWS) + column);
+            };
+            down.sharpen(sums, {centre(0), centre(8)}, job.gain, slot + out, StripWriter::PITCH);
+        } else {
+            down.apply(sums, slot + out, StripWriter::PITCH);
         }
-    }
-    __syncthreads();
-    writer.write((steps - 1) % 2);
+    };
+    run_stream<Shape::AHEAD>(reader, writer, segment, GROUPS - 1, take, make);
 }
 
-template <int WINDOWS, int GROUPS>
+template <int WINDOWS, int GROUPS, bool SHARPENS = false>
 wpx_status launch_strips(const wpx_task *task, const wpx_separable *filter) {
-    using Shape = Job<WINDOWS, GROUPS>;
+    using Shape = Job<WINDOWS, GROUPS, SHARPENS>;
     const wpx_gpu *gpu = &task->context->gpu;
     Shape job = {task->src[0],
                  task->dst[0],
@@ -208,9 +235,10 @@ wpx_status launch_strips(const wpx_task *task, const wpx_separable *filter) {
                  filter->x.anchor * task->src[0].channels,
                  filter->y.anchor,
                  filter->tensor.result_byte,
+                 filter->finish.amount / -65536,
                  {}};
     memcpy(job.words, filter->tensor.words, sizeof job.words);
-    return launch(task->plan->operation, gpu, filter_strip<Shape, WINDOWS, GROUPS>,
+    return launch(task->plan->operation, gpu, filter_strip<WINDOWS, GROUPS, SHARPENS>,
                   job.grid.blocks(), STRIP_THREADS, sizeof(typename Shape::Shared), job);
 }
 
@@ -231,6 +259,10 @@ wpx_status launch_windows(const wpx_task *task, const wpx_separable *filter) {
 
 wpx_status wpx_separable_cuda_tensor(const wpx_task *task) {
     const auto *filter = reinterpret_cast<const wpx_separable *>(task->plan);
+    // With at most 17 taps, sharpening needs at most three windows.
+    if (filter->finish.sharpens)
+        return filter->tensor.windows == 2 ? wpx::launch_strips<2, 2, true>(task, filter)
+                                           : wpx::launch_strips<3, 2, true>(task, filter);
     switch (filter->tensor.windows) {
     case 2:
         return wpx::launch_windows<2>(task, filter);

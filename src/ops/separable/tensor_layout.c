@@ -18,6 +18,8 @@ bool wpx_tensor_lay_out(const wpx_separable *filter, int32_t channels, wpx_tenso
     if (layout->windows > WPX_TENSOR_MAX_WINDOWS || layout->groups > WPX_TENSOR_MAX_GROUPS)
         return false;
     layout->result_byte = (filter->x.count > 1) + (filter->y.count > 1);
+    if (filter->finish.sharpens && (layout->groups > 2 || layout->result_byte < 2))
+        return false;
 
     static const int32_t rows_in_word[4] = {0, 1, 8, 9};
     uint32_t *along = layout->words + WPX_TENSOR_WINDOW + WPX_TENSOR_HALO(layout->windows) - reach;

@@ -1,0 +1,179 @@
+/* Turns a convolution's parameters into a 2-D or a separable filter, and chooses its kernel. */
+#include <float.h>
+
+#include "core/error.h"
+#include "core/params.h"
+#include "core/validate.h"
+#include "ops/convolve/stencil.h"
+#include "ops/convolve/weights.h"
+#include "ops/separable/separable.h"
+
+enum {
+    /* Up to here, fixed-point weights in one pass beat float ones in two. */
+    SMALL_SEPARABLE_WEIGHTS = 81,
+    /* A coarser scale could give results too large for WPX_ROUNDER. */
+    LEAST_SHIFT = 9,
+    MOST_SHIFT = 23
+};
+
+/* What `prepare` has checked. */
+typedef struct request {
+    wpx_weights weights;
+    double bias;
+    wpx_edge edge;
+    wpx_type type;
+    bool bytes_to_bytes;
+} request;
+
+static wpx_status check_formats(const wpx_image *src, const wpx_image *dst) {
+    wpx_format as_float = wpx_format_make(WPX_TYPE_F32, wpx_format_channels(src->format));
+    if (dst->format != src->format && dst->format != as_float)
+        return WPX_FAIL(WPX_ERROR_MISMATCH,
+                        "convolve: src is %s but dst is %s: give dst the same format, or %s",
+                        wpx_format_name(src->format), wpx_format_name(dst->format),
+                        wpx_format_name(as_float));
+    return wpx_check_same_order("convolve", src, dst);
+}
+
+static wpx_status plan_separable(const wpx_context *context, const wpx_image *src,
+                                 const request *wanted, wpx_plan **plan) {
+    static const char *const variants[] = {"separable_u8", "separable_u16", "separable_f32"};
+    const wpx_weights *weights = &wanted->weights;
+    wpx_separable *filter;
+    WPX_TRY(wpx_separable_alloc("convolve", weights->width + weights->height, &filter));
+    wpx_tap *taps = wpx_separable_taps(filter);
+    filter->x = (wpx_axis){taps, weights->width, weights->anchor_x};
+    filter->y = (wpx_axis){taps + weights->width, weights->height, weights->anchor_y};
+    for (int32_t i = 0; i < weights->width; i++)
+        (taps++)->real = (float)wpx_listed_weight(&weights->x, i);
+    for (int32_t j = 0; j < weights->height; j++)
+        (taps++)->real = (float)wpx_listed_weight(&weights->y, j);
+    filter->edge = wanted->edge;
+    filter->finish.bias = (float)wanted->bias;
+    wpx_separable_choose_kernel(filter, context, src, variants[wanted->type - WPX_TYPE_U8]);
+    *plan = &filter->plan;
+    return WPX_OK;
+}
+
+/* The finest scale at which each weight fits 16 bits, and any sum 32. */
+static int32_t largest_shift(const request *wanted) {
+    const wpx_weights *weights = &wanted->weights;
+    double largest = 0;
+    double largest_sum = fabs(wanted->bias);
+    for (int32_t i = 0; i < weights->width; i++)
+        for (int32_t j = 0; j < weights->height; j++) {
+            double magnitude = fabs(wpx_weight_at(weights, i, j));
+            largest = fmax(largest, magnitude);
+            largest_sum += UINT8_MAX * magnitude;
+        }
+    double rounding = UINT8_MAX * (weights->width * weights->height + 1.0);
+    double finest = fmin(INT16_MAX / largest, (INT32_MAX - rounding) / largest_sum);
+    return finest < (1 << MOST_SHIFT) ? ilogb(finest) : MOST_SHIFT;
+}
+
+/* False if, for some image, the weights' rounding could move a result by half a level. */
+static bool make_fixed(const request *wanted, wpx_stencil_shape *shape, wpx_tap *taps) {
+    int32_t shift = largest_shift(wanted);
+    if (shift < LEAST_SHIFT)
+        return false;
+    double one = 1 << shift;
+    double too_high = 0;
+    double too_low = 0;
+    for (int32_t i = 0; i < shape->width; i++)
+        for (int32_t j = 0; j < shape->height; j++) {
+            double exact = wpx_weight_at(&wanted->weights, i, j) * one;
+            double rounded = rint(exact);
+            (taps++)->fixed = (uint32_t)(int32_t)rounded;
+            *(rounded > exact ? &too_high : &too_low) += fabs(rounded - exact);
+        }
+    shape->start = (int32_t)rint(wanted->bias * one);
+    shape->scale = (float)(1 / one);
+    return (UINT8_MAX * fmax(too_high, too_low) + 0.5) / one < 0.499;
+}
+
+static bool fits_tensor(const wpx_stencil_shape *shape, const wpx_gpu *gpu, int32_t channels) {
+    wpx_stencil_span span = wpx_stencil_span_of(shape, channels);
+    return shape->fixed && WPX_MAX(shape->width, shape->height) <= WPX_STENCIL_LAUNCH_SIZE &&
+           span.reach <= WPX_STENCIL_TENSOR_REACH &&
+           WPX_STENCIL_TENSOR_SHARED_BYTES +
+                   shape->height * span.windows * WPX_STENCIL_WINDOW_SHARED_BYTES <=
+               gpu->shared_bytes;
+}
+
+static void choose_kernel(wpx_stencil *stencil, const wpx_context *context, wpx_format format) {
+    static const char *const float_variants[] = {"u8_float", "u16", "f32"};
+    const wpx_stencil_shape *shape = &stencil->shape;
+    wpx_plan *plan = &stencil->plan;
+    const char *variant =
+        shape->fixed ? "u8" : float_variants[wpx_format_type(format) - WPX_TYPE_U8];
+    if (!wpx_on_gpu(context)) {
+        wpx_plan_choose(plan, WPX_CPU_KERNEL(context, wpx_stencil_reference, wpx_stencil_simd),
+                        variant, context->path);
+    } else if (context->path >= WPX_PATH_CUDA_TENSOR &&
+               fits_tensor(shape, &context->gpu, wpx_format_channels(format))) {
+        wpx_plan_choose(plan, WPX_GPU_KERNEL(wpx_stencil_cuda_tensor), variant,
+                        WPX_PATH_CUDA_TENSOR);
+    } else {
+        wpx_plan_choose(plan, WPX_GPU_KERNEL(wpx_stencil_cuda), variant, WPX_PATH_CUDA);
+        if (shape->width * shape->height > WPX_STENCIL_LAUNCH_WEIGHTS) {
+            plan->table = stencil->weights;
+            plan->table_bytes = sizeof(wpx_tap) * shape->width * shape->height;
+        }
+    }
+}
+
+static wpx_status plan_stencil(const wpx_context *context, const wpx_image *src,
+                               const request *wanted, wpx_plan **plan) {
+    const wpx_weights *weights = &wanted->weights;
+    size_t table_bytes = sizeof(wpx_tap) * weights->width * weights->height;
+    WPX_TRY(wpx_plan_alloc("convolve", sizeof(wpx_stencil) + table_bytes, plan));
+    wpx_stencil *stencil = (wpx_stencil *)*plan;
+    wpx_tap *taps = (wpx_tap *)(stencil + 1);
+    stencil->weights = taps;
+    stencil->edge = wanted->edge;
+    stencil->shape =
+        (wpx_stencil_shape){weights->width,
+                            weights->height,
+                            weights->anchor_x,
+                            weights->anchor_y,
+                            .group_columns = WPX_MAX(WPX_TAP_GROUP / weights->height, 1),
+                            .finish = {.bias = (float)wanted->bias}};
+    stencil->shape.fixed = wanted->bytes_to_bytes && make_fixed(wanted, &stencil->shape, taps);
+    for (int32_t i = 0; !stencil->shape.fixed && i < weights->width; i++)
+        for (int32_t j = 0; j < weights->height; j++)
+            (taps++)->real = (float)wpx_weight_at(weights, i, j);
+    choose_kernel(stencil, context, src->format);
+    return WPX_OK;
+}
+
+static wpx_status prepare(const wpx_context *context, const wpx_call *call, wpx_plan **plan) {
+    const wpx_image *src = call->src[0].image;
+    const wpx_image *dst = call->dst[0].image;
+    wpx_convolve_params params;
+    WPX_TRY(check_formats(src, dst));
+    WPX_TRY(WPX_READ_PARAMS("convolve", convolve, border_value, call->params, &params));
+    request wanted = {.bias = params.bias,
+                      .type = wpx_format_type(src->format),
+                      .bytes_to_bytes = wpx_format_type(dst->format) == WPX_TYPE_U8};
+    WPX_TRY(wpx_read_weights(&params, &wanted.weights));
+    WPX_TRY(wpx_check_range("convolve", "bias", params.bias, -FLT_MAX, FLT_MAX));
+    WPX_TRY(wpx_check_reserved("convolve", params.reserved));
+    WPX_TRY(wpx_read_edge("convolve", params.border, WPX_BORDER_REFLECT101, params.border_value,
+                          src->format, &wanted.edge));
+    bool small = wanted.weights.width * wanted.weights.height <= SMALL_SEPARABLE_WEIGHTS;
+    if (wanted.weights.separable && !(small && wanted.bytes_to_bytes))
+        return plan_separable(context, src, &wanted, plan);
+    return plan_stencil(context, src, &wanted, plan);
+}
+
+static const wpx_operation convolve = {.name = "convolve", .prepare = prepare};
+
+wpx_status wpx_convolve(wpx_context *context, const wpx_image *src, const wpx_image *dst,
+                        const wpx_convolve_params *params) {
+    return wpx_run_once(&convolve, context, WPX_ONE_TO_ONE(src, dst, params));
+}
+
+wpx_status wpx_convolve_plan(wpx_context *context, const wpx_image *src, const wpx_image *dst,
+                             const wpx_convolve_params *params, wpx_plan **plan) {
+    return wpx_plan_create(&convolve, context, WPX_ONE_TO_ONE(src, dst, params), plan);
+}

@@ -1,0 +1,79 @@
+/* What the separable and the 2-D filters share: taps, and how a sum becomes a sample. */
+#ifndef WPX_OPS_FILTER_H
+#define WPX_OPS_FILTER_H
+
+#include "ops/plan.h"
+#include "pixel/border.h"
+#include "pixel/sample.h"
+
+enum {
+    /* Float taps are added in groups of about this many. Each is a chain of fmaf from 0, and the
+     * groups are added from the first. One long chain would drift past 1e-5. */
+    WPX_TAP_GROUP = 64,
+    /* The GPU kernels, other than the tensor ones, work in tiles this high. */
+    WPX_TILE_ROWS = 32
+};
+
+typedef union wpx_tap {
+    uint32_t fixed; /* two's complement where it may be negative */
+    float real;
+} wpx_tap;
+
+typedef struct wpx_finish {
+    float bias; /* for float taps; -0 adds nothing, even to -0 */
+    bool sharpens;
+    float amount;
+} wpx_finish;
+
+#define WPX_NO_BIAS (-0.0f)
+
+/* Adding this rounds any float of magnitude below 2^22 to a whole number, half to even, which is
+ * then the sum's bits less the rounder's. */
+#define WPX_ROUNDER 12582912.0f
+#define WPX_ROUNDER_BITS 0x4b400000
+
+/* The result for float taps, before rounding. `centre` is the source's own sample. */
+WPX_INLINE float wpx_finish_real(const wpx_finish *finish, float sum, float centre) {
+    return finish->sharpens ? fmaf(finish->amount, centre - sum, centre) : sum + finish->bias;
+}
+
+/* The unsharp mask from a blur in 65536ths, rounded once but not yet saturated. */
+WPX_INLINE float wpx_sharpen_fixed(const wpx_finish *finish, uint32_t blurred, float centre) {
+    float excess = (float)blurred - centre * 65536; /* exact */
+    return fmaf(excess, finish->amount / -65536, centre + WPX_ROUNDER) - WPX_ROUNDER;
+}
+
+/* A weighted sum in either arithmetic, for the references. */
+typedef struct wpx_sum {
+    uint64_t fixed;
+    float group;
+    float total;
+} wpx_sum;
+
+#define WPX_EMPTY_SUM ((wpx_sum){.total = WPX_NO_BIAS})
+
+static inline void wpx_sum_add(wpx_sum *sum, bool fixed, wpx_tap tap, wpx_tap value,
+                               bool ends_group) {
+    if (fixed) {
+        sum->fixed += (uint64_t)tap.fixed * value.fixed;
+        return;
+    }
+    sum->group = fmaf(tap.real, value.real, sum->group);
+    if (ends_group) {
+        sum->total += sum->group;
+        sum->group = 0;
+    }
+}
+
+/* Sample `index` of `row`, or of the constant if `row` is NULL, in either arithmetic. */
+static inline wpx_tap wpx_tap_value(const wpx_edge *edge, const uint8_t *row, int32_t index,
+                                    int32_t channel, wpx_type type, bool fixed) {
+    wpx_tap value;
+    value.real =
+        row ? wpx_load_sample(row, index, type) : wpx_load_sample(edge->pixel, channel, type);
+    if (fixed)
+        value.fixed = (uint32_t)value.real;
+    return value;
+}
+
+#endif

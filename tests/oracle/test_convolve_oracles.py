@@ -1,0 +1,145 @@
+"""Convolve and sharpen against SciPy in float64, OpenCV and scikit-image."""
+
+import cv2
+import numpy as np
+import pytest
+from convolve_ctypes import convolve_params, run, sharpen_params
+from scipy import ndimage
+from skimage.filters import unsharp_mask
+from test_blur_oracles import NUMPY_BORDERS, exact_blur, noise, random_picture
+from warpix_ctypes import BORDERS
+
+INTEGERS = [np.uint8, np.uint16]
+DTYPES = [*INTEGERS, np.float32]
+
+
+def convolve(context, src, kernel, dtype=None, **fields):
+    return run(context, "convolve", src, convolve_params(kernel, **fields), dtype)
+
+
+def exact(src, kernel, border="reflect101", anchor=None, bias=0):
+    """NumPy makes the border, so that kernels larger than the picture are right too."""
+    height, width = kernel.shape
+    x, y = anchor or (width // 2, height // 2)
+    padding = ((y, height - 1 - y), (x, width - 1 - x), (0, 0))
+    padded = np.pad(src.astype(np.float64), padding, NUMPY_BORDERS.get(border, border))
+    windows = np.lib.stride_tricks.sliding_window_view(padded, kernel.shape, (0, 1))
+    return np.einsum("yxcji,ji->yxc", windows, kernel) + bias
+
+
+def assert_near(got, expected, scale):
+    if got.dtype == np.float32:
+        np.testing.assert_array_less(np.abs(got - expected), 1e-5 * scale)
+    else:
+        clipped = np.clip(expected, 0, np.iinfo(got.dtype).max)
+        np.testing.assert_array_less(np.abs(got - clipped), 1)
+
+
+def rounded(values, dtype):
+    return np.clip(np.rint(values), 0, np.iinfo(dtype).max).astype(dtype)
+
+
+@pytest.mark.parametrize("border", BORDERS)
+@pytest.mark.parametrize("dtype", DTYPES)
+def test_any_weights_are_near_float64(context, dtype, border):
+    rng = np.random.default_rng(BORDERS[border])
+    for case in range(24):
+        src = random_picture(rng, dtype)
+        height, width = rng.integers(1, 16, 2)
+        kernel = axes = rng.uniform(-0.6, 1, width), rng.uniform(-0.6, 1, height)
+        full = np.outer(axes[1], axes[0])
+        if case % 2:
+            kernel = full = rng.uniform(-1, 1, (height, width)) * 10 ** rng.uniform(-2, 0)
+        x, y, bias = rng.integers(width), rng.integers(height), rng.uniform(-50, 200)
+        fields = {"border": border, "anchor_x": (x, 1), "anchor_y": (y, 1), "bias": bias}
+        got = convolve(context, src, kernel, np.float32 if case % 3 == 0 else None, **fields)
+        scale = np.abs(full).sum() * np.abs(src).max() + abs(bias)
+        assert_near(got, exact(src, full, border, (x, y), bias), scale)
+
+
+@pytest.mark.parametrize("dtype", INTEGERS)
+@pytest.mark.parametrize("divisor", [1, 2, 4, 16])
+def test_small_integers_and_halves_are_exact(context, dtype, divisor):
+    rng = np.random.default_rng(divisor)
+    for size in (2, 3, 5, 7):
+        src = noise(rng, dtype, 30, 70, 3)
+        kernel = rng.integers(-3, 5, (size, size)) / divisor
+        got = convolve(context, src, kernel, bias=0.5)
+        np.testing.assert_array_equal(got, rounded(exact(src, kernel, bias=0.5), dtype))
+
+
+def test_fixed_point_holds_on_the_worst_picture(context):
+    """Each weight's rounding error is met by 0 or 255, whichever does more harm."""
+    rng = np.random.default_rng(4)
+    for size, magnitude in [(9, 4), (15, 1), (15, 3), (21, 0.5), (31, 0.2), (31, 2)]:
+        kernel = rng.uniform(-magnitude, magnitude, (size, size))
+        for shift in range(11, 19):
+            scaled = kernel * 2**shift
+            src = np.where(np.rint(scaled) > scaled, 255, 0).astype(np.uint8)[..., None]
+            bias = 100.49 - (kernel * src[..., 0]).sum()
+            got = convolve(context, src, kernel, bias=bias)[size // 2, size // 2, 0]
+            assert got in (100, 101)
+
+
+@pytest.mark.parametrize("shape", [(3, 3), (2, 4), (5, 2)])
+def test_flip_and_normalize_are_scipys_convolution(context, shape):
+    rng = np.random.default_rng(5)
+    src = noise(rng, np.float32, 20, 30, 1)
+    kernel = rng.uniform(0, 9, shape)
+    expected = ndimage.convolve(src.astype(float), kernel[..., None] / kernel.sum(), mode="mirror")
+    assert_near(convolve(context, src, kernel, flip=1, normalize=1), expected, 1000)
+    axes = kernel[0].copy(), kernel[:, 0].copy()
+    full = np.outer(axes[1], axes[0])[..., None]
+    expected = ndimage.convolve(src.astype(float), full / full.sum(), mode="mirror")
+    assert_near(convolve(context, src, axes, flip=1, normalize=1), expected, 1000)
+
+
+def test_named_kernels_are_opencvs(context):
+    src = noise(np.random.default_rng(6), np.uint8, 40, 50, 3)
+    signed = {
+        "sobel-x": cv2.Sobel(src, cv2.CV_32F, 1, 0),
+        "sobel-y": cv2.Sobel(src, cv2.CV_32F, 0, 1),
+        "laplacian": cv2.Laplacian(src, cv2.CV_32F),
+        "sharpen": src - cv2.Laplacian(src, cv2.CV_32F),
+        "emboss": cv2.filter2D(src, cv2.CV_32F, np.array([[-2, -1, 0], [-1, 1, 1], [0, 1, 2]])),
+    }
+    for name, expected in signed.items():
+        np.testing.assert_array_equal(convolve(context, src, name, np.float32), expected)
+        np.testing.assert_array_equal(convolve(context, src, name), rounded(expected, np.uint8))
+    np.testing.assert_array_equal(convolve(context, src, "box"), cv2.blur(src, (3, 3)))
+    got = convolve(context, src, "box", width=21, height=4)
+    assert_near(got, cv2.blur(src.astype(float), (21, 4)), 255)
+
+
+@pytest.mark.parametrize("level", [np.uint8(255), np.uint16(65535), np.float32(1.0000001)])
+def test_the_largest_kernel_does_not_drift(context, level):
+    src = np.full((3, 4, 1), level)
+    got = convolve(context, src, np.ones((255, 255)), normalize=1)
+    assert_near(got, src.astype(float), 1)
+
+
+@pytest.mark.parametrize("border", BORDERS)
+@pytest.mark.parametrize("dtype", DTYPES)
+def test_sharpen_is_near_float64(context, dtype, border):
+    rng = np.random.default_rng(BORDERS[border])
+    for sigma, amount in [(1, 1.5), (0.6, 4), (3, 0.5), (2, -1), (1, 0)]:
+        src = random_picture(rng, dtype)
+        size = int(8 * sigma) | 1
+        params = sharpen_params(border, size=size, sigma=sigma, amount=(amount, 1), precise=1)
+        expected = src + amount * (src - exact_blur(src, size, sigma, border))
+        assert_near(run(context, "sharpen", src, params), expected, 1000 * (1 + abs(amount)))
+
+
+@pytest.mark.parametrize("amount", [0.5, 1.5, 7, -1])
+def test_sharpening_bytes_rounds_once(context, amount):
+    src = noise(np.random.default_rng(7), np.uint8, 40, 90, 3)
+    taps = np.array([1, 14, 62, 102, 62, 14, 1]) / 256
+    expected = src + amount * (src - exact(src, np.outer(taps, taps)))
+    got = run(context, "sharpen", src, sharpen_params(sigma=1, amount=(amount, 1)))
+    np.testing.assert_array_equal(got, rounded(expected, np.uint8))
+
+
+def test_sharpen_is_scikit_images_by_default(context):
+    src = noise(np.random.default_rng(8), np.float32, 30, 40, 1)
+    expected = unsharp_mask(src[..., 0].astype(float), 1, preserve_range=True)[..., None]
+    assert_near(run(context, "sharpen", src, sharpen_params("reflect", sigma=1)), expected, 2000)

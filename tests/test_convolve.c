@@ -1,0 +1,191 @@
+/* Every convolution kernel gives the reference's bytes. */
+#include "support/harness.h"
+
+/* The variant is the one that docs/operations.md promises for the weights that the test makes. */
+typedef struct convolution {
+    wpx_convolve_params params;
+    const char *u8_variant;
+} convolution;
+
+static double weights[WPX_MAX_KERNEL_SIZE * WPX_MAX_KERNEL_SIZE];
+
+static wpx_status run_convolve(wpx_context *context, const wpx_image *src, const wpx_image *dst,
+                               const void *params) {
+    return wpx_convolve(context, src, dst, params);
+}
+
+static bool fits_tensor(const wpx_convolve_params *params, int channels) {
+    int anchor = params->anchor_x.given ? (int)params->anchor_x.value : params->width / 2;
+    return params->width <= 31 && params->height <= 31 && anchor * channels <= 64 &&
+           (params->width - 1 - anchor) * channels <= 64;
+}
+
+static void expected_kernel(const test_case *test, const char *cap, char *name, size_t capacity) {
+    static const char *const types[] = {"", "u8", "u16", "f32"};
+    const convolution *filter = test->params;
+    const wpx_convolve_params *params = &filter->params;
+    wpx_type type = wpx_format_type(test->src[0].format);
+    int channels = wpx_format_channels(test->src[0].format);
+    bool bytes = wpx_format_type(test->dst[0].format) == WPX_TYPE_U8;
+    bool gpu = strncmp(cap, "cuda", 4) == 0;
+    if (params->weights_x && !(bytes && params->width * params->height <= 81)) {
+        bool fused = strcmp(cap, "cuda") != 0 && params->width <= 64 && params->height <= 64 &&
+                     (params->width - 1) * channels <= 120;
+        snprintf(name, capacity, "convolve_separable_%s_%s", types[type],
+                 !gpu    ? cap
+                 : fused ? "cuda_fused"
+                         : "cuda");
+        return;
+    }
+    const char *variant = bytes                 ? filter->u8_variant
+                          : type == WPX_TYPE_U8 ? "u8_float"
+                                                : types[type];
+    bool tensor = strcmp(cap, "cuda_tensor") == 0 && strcmp(variant, "u8") == 0 &&
+                  fits_tensor(params, channels);
+    snprintf(name, capacity, "convolve_%s_%s", variant, !gpu || tensor ? cap : "cuda");
+}
+
+/* Signed, some zero, and with magnitudes that sum to about `gain`. */
+static const double *random_weights(double *to, int count, double gain) {
+    for (int i = 0; i < count; i++)
+        to[i] = random_bits() % 8 ? gain * random_between(-700, 2000) / 800 / count : 0;
+    return to;
+}
+
+static convolution random_filter(wpx_format format, int width, int height, bool separable) {
+    wpx_convolve_params params = {WPX_PARAMS_INIT(convolve), .width = width, .height = height};
+    if (separable) {
+        params.weights_x = random_weights(weights, width, 1.3);
+        params.weights_y = random_weights(weights + width, height, 1.3);
+    } else {
+        params.weights = random_weights(weights, width * height, 1.5);
+    }
+    if (random_bits() % 3 == 0) {
+        params.anchor_x = WPX_GIVEN(random_between(0, width - 1));
+        params.anchor_y = WPX_GIVEN(random_between(0, height - 1));
+    }
+    params.bias = random_bits() % 2 ? random_between(-500, 500) / 7.0 : 0;
+    params.border = random_border(format, params.border_value);
+    return (convolution){params, "u8"};
+}
+
+static void check_filter(test_case test, const convolution *filter) {
+    const wpx_convolve_params *params = &filter->params;
+    test.params = filter;
+    test.run = run_convolve;
+    test.expected_kernel = expected_kernel;
+    snprintf(test.label, sizeof test.label, "%s %dx%d, anchor %g and %g, border %d",
+             params->weights ? "2-D" : "separable", params->width, params->height,
+             params->anchor_x.value, params->anchor_y.value, params->border);
+    check_case(&test);
+}
+
+static void check_random(int width, int height, wpx_format format, int kernel_width,
+                         int kernel_height, bool separable, bool to_float) {
+    test_case test = one_to_one(width, height, format);
+    if (to_float)
+        test.dst[0].format = wpx_format_make(WPX_TYPE_F32, wpx_format_channels(format));
+    test.src[0].content = random_bits() % 4 ? CONTENT_NOISE : CONTENT_EXTREMES;
+    place_randomly(&test);
+    convolution filter = random_filter(format, kernel_width, kernel_height, separable);
+    check_filter(test, &filter);
+}
+
+static void check_any(int most_width, int most_height, int most_size, bool separable) {
+    int width = random_between(1, most_width);
+    int height = random_between(1, most_height);
+    int kernel_width = random_between(1, most_size);
+    int kernel_height = random_between(1, most_size);
+    bool to_float = random_bits() % 4 == 0;
+    check_random(width, height, random_format(), kernel_width, kernel_height, separable, to_float);
+}
+
+TEST(random_kernels) {
+    for (int i = 0; i < repeats(250); i++)
+        check_any(200, 70, 8, false);
+}
+
+TEST(tiny_images_under_larger_kernels) {
+    for (int i = 0; i < repeats(300); i++)
+        check_any(i % 2 ? 3 : 24, i % 3 ? 3 : 12, 34, i % 5 == 0);
+}
+
+TEST(separable_kernels) {
+    for (int i = 0; i < repeats(150); i++)
+        check_any(150, 50, i % 3 ? 12 : 70, true);
+    for (int i = 0; i < repeats(6); i++)
+        check_random(40, 9, random_format(), i % 2 ? 4095 : 2, i % 2 ? 3 : 4094, true, i % 3 == 0);
+}
+
+/* Reaches each shape of the tensor kernel, and each side of its limits. */
+TEST(bytes_at_every_size) {
+    static const int sizes[] = {1, 2, 3, 5, 7, 9, 16, 17, 18, 31, 32};
+    int count = 4 * COUNT(sizes) * COUNT(sizes);
+    for (int i = 0; i < count; i += repeats(count) < count ? 9 : 1) {
+        int across = sizes[i / 4 % COUNT(sizes)];
+        int down = sizes[i / 4 / COUNT(sizes)];
+        check_random(270 / (i % 4 + 1), across * down > 200 ? 3 : 19,
+                     wpx_format_make(WPX_TYPE_U8, i % 4 + 1), across, down, false, false);
+    }
+}
+
+TEST(sizes_around_each_edge) {
+    static const int edges[] = {8, 16, 32, 64, 128, 256, 512, 768};
+    for (int i = 0; i < repeats(9 * COUNT(edges)); i++) {
+        wpx_format format = wpx_format_make((wpx_type)(WPX_TYPE_U8 + i % 3), 1);
+        int size = edges[i / 9] + i / 3 % 3 - 1;
+        check_random(size, 4, format, 3, 3, false, false);
+        check_random(20, size / 8 + i / 3 % 3 + 1, format, 5, 5, false, false);
+    }
+}
+
+TEST(the_largest_kernel) {
+    for (int i = 0; i < repeats(3); i++) {
+        wpx_format format = wpx_format_make((wpx_type)(WPX_TYPE_U8 + i), 3 - i);
+        test_case test = one_to_one(11, 5, format);
+        convolution filter = random_filter(format, 255, 255, false);
+        /* Rounding so many weights, at this gain, could add up to more than half a level. */
+        random_weights(weights, COUNT(weights), 5);
+        filter.u8_variant = "u8_float";
+        check_filter(test, &filter);
+    }
+    check_random(11, 5, WPX_U8C3, 101, 101, false, false);
+    /* Wide enough for the SIMD ring to go in strips. */
+    check_random(repeats(1100), 3, WPX_F32C4, 2, 255, false, false);
+}
+
+TEST(weights_at_the_limits_of_fixed_point) {
+    static const double extremes[][3] = {
+        {63.998, -63.998, 1}, {1e-9, 0, 0}, {0, 0, 0}, {64, -64, 1}, {1e30, -1e30, 1}};
+    for (int i = 0; i < 2 * COUNT(extremes); i++) {
+        test_case test = one_to_one(100, 20, WPX_U8C3);
+        test.src[0].content = i % 2 ? CONTENT_EXTREMES : CONTENT_NOISE;
+        convolution filter = {
+            {WPX_PARAMS_INIT(convolve), .width = 3, .height = 1, .weights = extremes[i / 2]},
+            i / 2 < 3 ? "u8" : "u8_float"};
+        check_filter(test, &filter);
+    }
+}
+
+/* 1000x600 is no multiple of any block; the larger frames give a GPU long segments. */
+TEST(whole_frames) {
+    static const int sizes[] = {3, 5, 9, 18};
+    if (repeats(10) < 10)
+        skip();
+    check_random(1000, 600, WPX_U8C3, 3, 3, false, false);
+    check_random(33000, 3, WPX_U8C3, 5, 3, false, false);
+    for (int i = 0; suite_device() == WPX_DEVICE_CUDA && i < COUNT(sizes); i++)
+        check_random(1999, 1500, WPX_U8C3, i < 2 ? sizes[i] : 3, sizes[i], false, false);
+}
+
+int main(int argc, char **argv) {
+    const struct CMUnitTest tests[] = {CASE(random_kernels),
+                                       CASE(tiny_images_under_larger_kernels),
+                                       CASE(separable_kernels),
+                                       CASE(bytes_at_every_size),
+                                       CASE(sizes_around_each_edge),
+                                       CASE(the_largest_kernel),
+                                       CASE(weights_at_the_limits_of_fixed_point),
+                                       CASE(whole_frames)};
+    return RUN_SUITE(tests);
+}
