@@ -1,0 +1,41 @@
+/* pixel/lanes.h with a pixel in each lane of a vector, and what moves pixels in and out of lanes.
+ *
+ *   vec_floor(v), vec_nearest(v)    floorf and rintf
+ *   vec_all_set(mask)               whether a comparison held in every lane
+ *   vec_dot_pairs(a, b)             the sum of the products of each word's halves, all below 2^15
+ *   vec_join_halves(low, high)      each word's low half from one and its high half from the other
+ *   vec_gather(at, offset)          the word at at[lane] + offset
+ *   vec_gather_two(at, offset)      that word, and the one after it
+ *   vec_store_triples(to, v)        the three low bytes of each word, packed
+ */
+#ifndef WPX_CPU_VECTOR_LANES_H
+#define WPX_CPU_VECTOR_LANES_H
+
+#include "cpu/vector.h"
+
+#ifdef WPX_PIXEL_LANES_H
+#error "include cpu/vector_lanes.h before any header that uses pixel/lanes.h"
+#endif
+#define WPX_LANES_INLINE VEC_INLINE
+
+typedef vec_f32 wpx_reals;
+typedef vec wpx_words;
+
+#ifdef __AVX2__
+#include "cpu/vector_lanes_avx2.h"
+#else
+#include "cpu/vector_lanes_neon.h"
+#endif
+
+VEC_INLINE wpx_reals wpx_fma(wpx_reals a, wpx_reals b, wpx_reals c) {
+    return vec_fma(a, b, c);
+}
+
+VEC_INLINE wpx_reals wpx_if_zero(wpx_reals test, wpx_reals then, wpx_reals otherwise) {
+    vec is_zero = (vec)(test == 0);
+    return (wpx_reals)(((vec)then & is_zero) | ((vec)otherwise & ~is_zero));
+}
+
+#include "pixel/lanes.h"
+
+#endif

@@ -1,0 +1,61 @@
+/* vector_lanes.h for 64-bit NEON. */
+#ifndef WPX_CPU_VECTOR_LANES_NEON_H
+#define WPX_CPU_VECTOR_LANES_NEON_H
+
+#define VEC_LANE_NUMBERS ((vec_s32){0, 1, 2, 3})
+
+VEC_INLINE wpx_reals wpx_all(float value) {
+    return (wpx_reals)vdupq_n_f32(value);
+}
+
+VEC_INLINE wpx_reals wpx_lesser(wpx_reals a, wpx_reals b) {
+    return (wpx_reals)vminq_f32((float32x4_t)a, (float32x4_t)b);
+}
+
+VEC_INLINE wpx_reals wpx_root(wpx_reals value) {
+    return (wpx_reals)vsqrtq_f32((float32x4_t)value);
+}
+
+VEC_INLINE vec_f32 vec_floor(vec_f32 value) {
+    return (vec_f32)vrndmq_f32((float32x4_t)value);
+}
+
+VEC_INLINE vec_f32 vec_nearest(vec_f32 value) {
+    return (vec_f32)vrndnq_f32((float32x4_t)value);
+}
+
+VEC_INLINE bool vec_all_set(vec_s32 mask) {
+    return vminvq_u32((uint32x4_t)mask) != 0;
+}
+
+VEC_INLINE vec vec_dot_pairs(vec a, vec b) {
+    uint16x8_t left = (uint16x8_t)a;
+    uint16x8_t right = (uint16x8_t)b;
+    return (vec)vpaddq_u32(vmull_u16(vget_low_u16(left), vget_low_u16(right)),
+                           vmull_high_u16(left, right));
+}
+
+VEC_INLINE vec vec_join_halves(vec low, vec high) {
+    return (vec)vbslq_u32(vdupq_n_u32(0xffff), (uint32x4_t)low, (uint32x4_t)high);
+}
+
+VEC_INLINE vec vec_gather(const uint8_t *const *at, int64_t offset) {
+    uint32_t words[VEC_FLOATS];
+    VEC_UNROLL
+    for (int lane = 0; lane < VEC_FLOATS; lane++)
+        memcpy(&words[lane], at[lane] + offset, sizeof *words);
+    return (vec){words[0], words[1], words[2], words[3]};
+}
+
+VEC_INLINE vec_wide vec_gather_two(const uint8_t *const *at, int64_t offset) {
+    return vec_unzip_u32(
+        (vec_wide){(vec)vcombine_u8(vld1_u8(at[0] + offset), vld1_u8(at[1] + offset)),
+                   (vec)vcombine_u8(vld1_u8(at[2] + offset), vld1_u8(at[3] + offset))});
+}
+
+VEC_INLINE void vec_store_triples(uint8_t *to, vec words) {
+    uint8x16_t order = {0, 1, 2, 4, 5, 6, 8, 9, 10, 12, 13, 14, 0, 0, 0, 0};
+    vec_store(to, (vec)vqtbl1q_u8((uint8x16_t)words, order), 3 * VEC_FLOATS);
+}
+
+#endif

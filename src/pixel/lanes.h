@@ -1,0 +1,72 @@
+/* Lets one formula serve a scalar, a GPU thread and a CPU vector, so that all three round alike.
+ * These are the scalar forms; a SIMD file includes cpu/vector_lanes.h first, which replaces them. */
+#ifndef WPX_PIXEL_LANES_H
+#define WPX_PIXEL_LANES_H
+
+#include <math.h>
+#include <string.h>
+
+#include "pixel/portable.h"
+
+#ifndef WPX_LANES_INLINE
+#ifdef __CUDACC__
+#define WPX_LANES_INLINE static __device__ __forceinline__
+#else
+#define WPX_LANES_INLINE static inline
+#endif
+#define WPX_ONE_LANE
+
+typedef float wpx_reals;
+typedef uint32_t wpx_words;
+
+WPX_LANES_INLINE wpx_reals wpx_all(float value) {
+    return value;
+}
+
+WPX_LANES_INLINE wpx_reals wpx_fma(wpx_reals a, wpx_reals b, wpx_reals c) {
+    return fmaf(a, b, c);
+}
+
+/* Neither may be NaN. */
+WPX_LANES_INLINE wpx_reals wpx_lesser(wpx_reals a, wpx_reals b) {
+#ifdef __CUDA_ARCH__
+    return fminf(a, b);
+#else
+    return WPX_MIN(a, b);
+#endif
+}
+
+/* Correctly rounded, for a finite value of at least 2^-100. */
+WPX_LANES_INLINE wpx_reals wpx_root(wpx_reals value) {
+#ifdef __CUDA_ARCH__
+    /* What sqrtf does in this range, without its branch for the rest. */
+    float inverse;
+    asm("rsqrt.approx.ftz.f32 %0, %1;" : "=f"(inverse) : "f"(value));
+    float root = value * inverse;
+    return fmaf(fmaf(-root, root, value), 0.5f * inverse, root);
+#else
+    return sqrtf(value);
+#endif
+}
+
+WPX_LANES_INLINE wpx_reals wpx_if_zero(wpx_reals test, wpx_reals then, wpx_reals otherwise) {
+    return test == 0 ? then : otherwise;
+}
+#endif
+
+WPX_LANES_INLINE wpx_words wpx_bits_of(wpx_reals value) {
+    wpx_words bits;
+    memcpy(&bits, &value, sizeof bits);
+    return bits;
+}
+
+WPX_LANES_INLINE wpx_reals wpx_from_bits(wpx_words bits) {
+    wpx_reals value;
+    memcpy(&value, &bits, sizeof value);
+    return value;
+}
+
+/* Adding this rounds a number of magnitude below 2^22 to a whole one, left in the sum's low bits. */
+#define WPX_ROUNDER 0x1.8p23f
+
+#endif

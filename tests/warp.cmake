@@ -1,0 +1,2 @@
+warpix_test(warp warpix cpu cuda)
+warpix_test(warp_calls warpix cpu cuda)
