@@ -10,8 +10,8 @@ static wpx_image maps[2];
 static void make_maps(void) {
     wpx_image host[2];
     for (int i = 0; i < 2; i++) {
-        bench_ok(wpx_image_alloc(NULL, &host[i], BENCH_WIDTH, BENCH_HEIGHT, WPX_F32C1,
-                                 WPX_MEMORY_HOST));
+        bench_ok(
+            wpx_image_alloc(NULL, &host[i], BENCH_WIDTH, BENCH_HEIGHT, WPX_F32C1, WPX_MEMORY_HOST));
         bench_ok(wpx_image_alloc(bench_context(), &maps[i], BENCH_WIDTH, BENCH_HEIGHT, WPX_F32C1,
                                  WPX_MEMORY_DEVICE));
     }

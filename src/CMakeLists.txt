@@ -47,6 +47,10 @@ function(warpix_operation folder)
 endfunction()
 
 warpix_operation(blur HOST blur.c gaussian.c)
+warpix_operation(channels
+  HOST convert.c fill.c planes.c pointwise.c reorder.c shuffle.c
+  SIMD convert_simd.c shuffle_simd.c
+  CUDA convert_cuda.cu shuffle_cuda.cu)
 warpix_operation(convolve
   HOST convolve.c stencil_ref.c weights.c
   SIMD stencil_simd.c
@@ -57,8 +61,10 @@ warpix_operation(separable
   HOST separable.c separable_ref.c tensor_layout.c
   SIMD separable_simd.c
   CUDA separable_cuda.cu separable_tensor.cu)
-include(ops/channels/sources.cmake OPTIONAL)
-include(ops/warp/sources.cmake OPTIONAL)
+warpix_operation(warp
+  HOST remap.c swirl.c warp.c warp_ref.c
+  SIMD warp_simd.c
+  CUDA warp_cuda.cu)
 
 set(objects $<TARGET_OBJECTS:warpix_host> $<TARGET_OBJECTS:warpix_gpu>)
 add_library(warpix SHARED ${objects})

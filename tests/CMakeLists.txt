@@ -21,7 +21,8 @@ function(warpix_test name library)
 endfunction()
 
 warpix_test(core warpix cpu)
-foreach(name blur calls convolve convolve_calls copy huge refusals sharpen)
+foreach(name blur calls channels channels_refusals convolve convolve_calls copy huge refusals sharpen
+             warp warp_calls)
   warpix_test(${name} warpix cpu cuda)
 endforeach()
 
@@ -36,16 +37,4 @@ if(WARPIX_HAS_CUDA)
   target_link_libraries(test_cuda PRIVATE CUDA::cudart_static)
 endif()
 
-# Builds examples/NAME.c, which must print `output`.
-function(warpix_example name output)
-  add_executable(${name} ${PROJECT_SOURCE_DIR}/examples/${name}.c)
-  warpix_compile_options(${name})
-  target_link_libraries(${name} PRIVATE warpix)
-  add_test(NAME example.${name} COMMAND ${name})
-  set_tests_properties(example.${name} PROPERTIES PASS_REGULAR_EXPRESSION "^${output}\n$" LABELS cpu)
-endfunction()
-
-warpix_example(blur_buffer "25 40 25")
-include(channels.cmake OPTIONAL)
-include(warp.cmake OPTIONAL)
-include(examples.cmake OPTIONAL)
+include(examples.cmake)

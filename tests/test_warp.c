@@ -19,7 +19,7 @@ static wpx_interpolation random_interpolation(void) {
     return (wpx_interpolation)random_between(WPX_INTERPOLATION_NEAREST, WPX_INTERPOLATION_CUBIC);
 }
 
-static wpx_border random_border(void) {
+static wpx_border any_border(void) {
     return (wpx_border)random_between(WPX_BORDER_DEFAULT, WPX_BORDER_WRAP);
 }
 
@@ -54,7 +54,7 @@ static wpx_swirl_params random_swirl(int width, int height, wpx_format format) {
     wpx_swirl_params params = {WPX_PARAMS_INIT(swirl)};
     params.style = (wpx_swirl_style)random_between(WPX_SWIRL_EXPONENTIAL, WPX_SWIRL_HYPERBOLIC);
     params.interpolation = random_interpolation();
-    params.border = random_border();
+    params.border = any_border();
     if (params.border == WPX_BORDER_CONSTANT)
         choose_border_value(format, params.border_value);
     if (params.style == WPX_SWIRL_HYPERBOLIC)
@@ -85,7 +85,7 @@ typedef struct remap_case {
 } remap_case;
 
 static float random_position(map_kind kind, int length, int row) {
-    static const float wild[] = {NAN,     INFINITY, -INFINITY, 1e30f,   -1e30f, 0x1p30f,
+    static const float wild[] = {NAN,      INFINITY, -INFINITY, 1e30f,   -1e30f, 0x1p30f,
                                  -0x1p30f, 0x1p31f,  -0x1p31f,  0x1p22f, -0.0f,  -1e-20f};
     if (kind == MAP_AT_EDGES) {
         float step = (float)(row / 8 % 12) / 2 - (random_bits() % 2 ? 0 : 0.01f);
@@ -93,8 +93,8 @@ static float random_position(map_kind kind, int length, int row) {
     }
     if (kind == MAP_WILD && random_bits() % 8 == 0)
         return wild[random_between(0, COUNT(wild) - 1)];
-    double position =
-        kind == MAP_AROUND ? random_real(-3 * length - 3, 4 * length + 3) : random_real(0, length - 1);
+    double position = kind == MAP_AROUND ? random_real(-3 * length - 3, 4 * length + 3)
+                                         : random_real(0, length - 1);
     return (float)(random_bits() % 4 ? position : round(2 * position) / 2);
 }
 
@@ -136,7 +136,7 @@ static void remap_kernel(const test_case *test, const char *cap, char *name, siz
 /* `test` has its source and destination; this adds the maps. */
 static void check_remap(test_case test, wpx_interpolation interpolation, map_kind kind) {
     remap_case remap = {{WPX_PARAMS_INIT(remap), .interpolation = interpolation}, kind};
-    remap.params.border = random_border();
+    remap.params.border = any_border();
     choose_border_value(test.src[0].format, remap.params.border_value);
     bool pairs = random_bits() % 2;
     for (int i = 1; i <= (pairs ? 1 : 2); i++)
@@ -240,12 +240,9 @@ TEST(very_wide_and_very_tall) {
 }
 
 int main(int argc, char **argv) {
-    const struct CMUnitTest tests[] = {CASE(random_swirls),
-                                       CASE(random_remaps),
-                                       CASE(every_kernel_at_the_ends_of_rows),
-                                       CASE(sizes_around_each_tile),
-                                       CASE(extreme_swirls),
-                                       CASE(a_size_that_no_block_divides),
-                                       CASE(very_wide_and_very_tall)};
+    const struct CMUnitTest tests[] = {
+        CASE(random_swirls),          CASE(random_remaps),  CASE(every_kernel_at_the_ends_of_rows),
+        CASE(sizes_around_each_tile), CASE(extreme_swirls), CASE(a_size_that_no_block_divides),
+        CASE(very_wide_and_very_tall)};
     return RUN_SUITE(tests);
 }

@@ -1,14 +1,28 @@
 add_executable(warpix_cli
+  border.c
   commands.c
   device.c
+  files.c
   help.c
   info.c
+  kernel_rows.c
+  kernel_text.c
   main.c
   op_blur.c
+  op_convert.c
+  op_convolve.c
   op_copy.c
+  op_fill.c
+  op_planes.c
+  op_remap.c
+  op_reorder.c
+  op_sharpen.c
+  op_swirl.c
   options.c
+  pictures.c
   pipeline.c
   process.c
+  rectangle.c
   report.c
   stopwatch.c
   values.c)

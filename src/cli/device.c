@@ -26,6 +26,15 @@ static bool parse_device(const char *text, void *field) {
 
 const value_kind device_value = {parse_device, "auto, cpu, cuda, or cuda:N with N from 0"};
 
+double filter_seconds(picture_shape source, double taps, bool has_float_taps) {
+    bool has_byte_taps = wpx_format_type(source.format) == WPX_TYPE_U8 && !has_float_taps;
+    return samples_in(source) * taps * (has_byte_taps ? 0.03e-9 : 0.1e-9);
+}
+
+double warp_seconds(picture_shape result, wpx_interpolation interpolation) {
+    return samples_in(result) * (interpolation == WPX_INTERPOLATION_CUBIC ? 6e-9 : 2e-9);
+}
+
 /* Threads beyond the cores add no speed. */
 static int32_t working_threads(int32_t threads) {
     const char *from_environment = getenv("OMP_NUM_THREADS");

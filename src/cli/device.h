@@ -2,8 +2,9 @@
 #ifndef WPX_CLI_DEVICE_H
 #define WPX_CLI_DEVICE_H
 
-#include <warpix/context.h>
+#include <warpix/warp.h>
 
+#include "cli/pictures.h"
 #include "cli/values.h"
 
 typedef struct device_choice {
@@ -12,6 +13,10 @@ typedef struct device_choice {
 } device_choice;
 
 extern const value_kind device_value; /* device_choice */
+
+/* Roughly what one CPU thread needs for a filter with `taps` for each sample, and for a warp. */
+double filter_seconds(picture_shape source, double taps, bool has_float_taps);
+double warp_seconds(picture_shape result, wpx_interpolation interpolation);
 
 /* Whether a GPU, started from cold, should beat `threads` threads (0: the default) at work that
  * takes one thread `cpu_seconds` and moves `transfer_bytes` to and from the GPU. */

@@ -12,7 +12,7 @@ void print_overview(FILE *stream) {
                 "Commands:\n",
                 stream);
     for (const command *row = commands; row->name; row++)
-        (void)fprintf(stream, "  %-8s%s\n", row->name, row->summary);
+        (void)fprintf(stream, "  %-10s%s\n", row->name, row->summary);
     (void)fprintf(stream,
                   "\nExample:\n  warpix %s %s\n\n"
                   "'warpix COMMAND --help' lists a command's options.\n",

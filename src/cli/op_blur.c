@@ -1,7 +1,8 @@
 /* warpix blur. The library checks its parameters too, but its messages name fields, not options. */
-#include <float.h>
 #include <math.h>
 
+#include "cli/border.h"
+#include "cli/device.h"
 #include "cli/operation.h"
 #include "cli/report.h"
 
@@ -17,8 +18,7 @@ typedef struct blur_settings {
     int32_t size;
     int32_t axis_size[AXES];
     bool precise;
-    wpx_border border;
-    channel_values border_value;
+    border_settings border;
 } blur_settings;
 
 static bool parse_size(const char *text, void *field) {
@@ -44,10 +44,7 @@ static const option options[] = {
     {"--size-y", "N", &size_value, FIELD(axis_size[AXIS_Y]),
      .help = "replaces --size along y; 1 leaves that axis alone"},
     {"--precise", FIELD(precise), .help = "finer taps than OpenCV's, for a large sigma"},
-    {"--border", "MODE", &border_value, FIELD(border),
-     .help = "constant|replicate|reflect|reflect101 (default)|wrap"},
-    {"--border-value", "V[,V...]", &channels_value, FIELD(border_value),
-     .help = "for constant: one, or one per channel (default: 0)"},
+    BORDER_OPTIONS(blur_settings, "for constant"),
     {0},
 };
 
@@ -73,7 +70,7 @@ static double taps_along(const blur_settings *blur, int axis, wpx_format format)
     return size > 0 ? size : rint(taps_per_sigma(format) * sigma_along(blur, axis) + 1);
 }
 
-static bool check(const void *settings) {
+static bool prepare(void *settings) {
     const blur_settings *blur = settings;
     if (!describes_axis(blur, AXIS_X) && !describes_axis(blur, AXIS_Y))
         return REFUSE("blur needs a --sigma or a --size above 0, such as --sigma 2");
@@ -84,32 +81,7 @@ static bool check(const void *settings) {
                           "leave that axis alone",
                           name, name, name);
     }
-    if (blur->border_value.count > 0 && blur->border != WPX_BORDER_CONSTANT)
-        return REFUSE("--border-value is '%s', but the border is not constant: add --border "
-                      "constant",
-                      blur->border_value.text);
-    return true;
-}
-
-static bool border_value_fits(const channel_values *list, wpx_format format) {
-    int channels = wpx_format_channels(format);
-    if (list->count > 1 && list->count != channels)
-        return REFUSE("--border-value is '%s', but the picture has %d channel%s: give one value, "
-                      "or one for each channel",
-                      list->text, channels, channels == 1 ? "" : "s");
-    wpx_type type = wpx_format_type(format);
-    double most = type == WPX_TYPE_U8 ? UINT8_MAX : UINT16_MAX;
-    for (int c = 0; c < list->count; c++) {
-        double value = list->values[c];
-        if (type == WPX_TYPE_F32 && fabs(value) > FLT_MAX)
-            return REFUSE("--border-value is '%s': give numbers that a 32-bit float holds",
-                          list->text);
-        if (type != WPX_TYPE_F32 && (value < 0 || value > most || value != floor(value)))
-            return REFUSE("--border-value is '%s', but the picture is %s: give whole numbers from "
-                          "0 to %.0f",
-                          list->text, wpx_format_name(format), most);
-    }
-    return true;
+    return check_border(&blur->border);
 }
 
 static bool fit(const void *settings, picture_shape *shape) {
@@ -122,20 +94,16 @@ static bool fit(const void *settings, picture_shape *shape) {
                           blur->axis_sigma[axis] > 0 ? axis_options[axis] : "--sigma",
                           sigma_along(blur, axis), WPX_MAX_TAPS,
                           floor((WPX_MAX_TAPS - 1) / taps_per_sigma(shape->format)));
-    return border_value_fits(&blur->border_value, shape->format);
+    return border_fits(&blur->border, shape->format);
 }
 
 static double cpu_seconds(const void *settings, picture_shape source) {
     const blur_settings *blur = settings;
-    bool has_byte_taps = wpx_format_type(source.format) == WPX_TYPE_U8 && !blur->precise;
-    double seconds_per_tap = has_byte_taps ? 0.03e-9 : 0.1e-9;
-    double samples = (double)source.width * source.height * wpx_format_channels(source.format);
     double taps = taps_along(blur, AXIS_X, source.format) + taps_along(blur, AXIS_Y, source.format);
-    return samples * taps * seconds_per_tap;
+    return filter_seconds(source, taps, blur->precise);
 }
 
-static wpx_status apply(wpx_context *context, const void *settings, const wpx_image *src,
-                        const wpx_image *dst) {
+static wpx_status apply(wpx_context *context, const void *settings, const operands *images) {
     const blur_settings *blur = settings;
     wpx_blur_params params = {
         WPX_PARAMS_INIT(blur),
@@ -143,18 +111,17 @@ static wpx_status apply(wpx_context *context, const void *settings, const wpx_im
         .sigma_y = sigma_along(blur, AXIS_Y),
         .size_x = size_along(blur, AXIS_X),
         .size_y = size_along(blur, AXIS_Y),
-        .border = blur->border,
+        .border = blur->border.mode,
         .precise = blur->precise,
     };
-    for (int c = 0; c < wpx_format_channels(src->format); c++)
-        params.border_value[c] = blur->border_value.values[blur->border_value.count > 1 ? c : 0];
-    return wpx_blur(context, src, dst, &params);
+    spread_border_value(&blur->border, images->src->format, params.border_value);
+    return wpx_blur(context, images->src, images->dst, &params);
 }
 
 const operation blur_operation = {
     .options = options,
     .settings_size = sizeof(blur_settings),
-    .check = check,
+    .prepare = prepare,
     .fit = fit,
     .cpu_seconds = cpu_seconds,
     .apply = apply,

@@ -1,33 +1,52 @@
-/* An operation turns one picture into another, on any device. It knows nothing of files. */
+/* An operation turns pictures into others, on any device. It knows nothing of the command's inputs
+ * and outputs. */
 #ifndef WPX_CLI_OPERATION_H
 #define WPX_CLI_OPERATION_H
 
 #include <warpix/warpix.h>
 
 #include "cli/options.h"
+#include "cli/pictures.h"
 
-typedef struct picture_shape {
-    int32_t width;
-    int32_t height;
-    wpx_format format;
-} picture_shape;
+/* All in memory that the context can reach. */
+typedef struct operands {
+    const wpx_image *src;
+    const wpx_image *dst;
+    const wpx_image *maps;
+    int32_t src_count;
+    int32_t dst_count;
+} operands;
 
 /* `settings` is the operation's own struct, which starts zeroed and is filled by its options.
- * Functions that return false have reported why. */
+ * Functions that return false have reported why. Only `apply` may not be NULL. */
 typedef struct operation {
     const option *options;
     size_t settings_size;
-    /* Checks the options against each other, before any file is read. May be NULL. */
-    bool (*check)(const void *settings);
-    /* Checks them against the source, and changes *shape to that of the result. */
+    bool takes_planes; /* an input for each channel */
+    bool gives_planes; /* a numbered output for each channel */
+    /* Checks the options against each other, and reads the files that they name. */
+    bool (*prepare)(void *settings);
+    /* Frees what `prepare` left in the settings, even if it failed or never ran. */
+    void (*release)(void *settings);
+    /* Pictures of its own, which must follow the source to the device. */
+    const picture_set *(*maps)(const void *settings);
+    /* Checks the options against the source, and changes *shape to that of the result. */
     bool (*fit)(const void *settings, picture_shape *shape);
     /* Roughly what one CPU thread needs for this source. NULL: less than sending it to a GPU. */
     double (*cpu_seconds)(const void *settings, picture_shape source);
-    wpx_status (*apply)(wpx_context *context, const void *settings, const wpx_image *src,
-                        const wpx_image *dst);
+    wpx_status (*apply)(wpx_context *context, const void *settings, const operands *images);
 } operation;
 
 extern const operation blur_operation;
+extern const operation convert_operation;
+extern const operation convolve_operation;
 extern const operation copy_operation;
+extern const operation fill_operation;
+extern const operation merge_operation;
+extern const operation remap_operation;
+extern const operation reorder_operation;
+extern const operation sharpen_operation;
+extern const operation split_operation;
+extern const operation swirl_operation;
 
 #endif

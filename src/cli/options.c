@@ -67,3 +67,26 @@ parse_outcome parse_options(const char *command_name, const option_group *groups
     }
     return PARSE_OK;
 }
+
+const char *path_given_to(const option *row, const void *settings) {
+    return row->kind == &path_value ? *(const char *const *)((const char *)settings + row->offset)
+                                    : NULL;
+}
+
+bool report_under_option(const option *options, const char *refusal) {
+    const char *field = strchr(refusal, ' ');
+    if (!field)
+        return false;
+    field++;
+    size_t length = strcspn(field, " _");
+    for (const option *row = options; row->name; row++) {
+        if (!is_named(row->name + strlen("--"), field, length))
+            continue;
+        if (field[length] == '_')
+            report("%s: %s", row->name, field + length + 1);
+        else
+            report("%s%s", row->name, field + length);
+        return true;
+    }
+    return false;
+}

@@ -1,4 +1,4 @@
-/* Takes a picture in host memory through operations, with one upload and one download at most. */
+/* Takes pictures in host memory through operations, with one upload and one download at most. */
 #ifndef WPX_CLI_PIPELINE_H
 #define WPX_CLI_PIPELINE_H
 
@@ -8,7 +8,7 @@
 typedef struct pipeline_step {
     const operation *operation;
     const void *settings;
-    picture_shape result; /* set by run_pipeline */
+    picture_shape result; /* set by fit_pipeline */
 } pipeline_step;
 
 typedef struct pipeline {
@@ -19,8 +19,12 @@ typedef struct pipeline {
     bool verbose;
 } pipeline;
 
-/* On success *result is a new image in host memory. A failure has been reported, under `name`. */
-bool run_pipeline(const pipeline *self, const char *name, const wpx_image *source,
-                  wpx_image *result);
+/* Takes *shape from the source's to the result's, or reports the step that does not fit. */
+bool fit_pipeline(const pipeline *self, picture_shape *shape);
+
+/* Runs a pipeline that has been fitted to `source`. On success *result holds new images in host
+ * memory. A failure has been reported, under an option's name or else under `name`. */
+bool run_pipeline(const pipeline *self, const char *name, const picture_set *source,
+                  picture_set *result);
 
 #endif

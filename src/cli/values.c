@@ -2,9 +2,15 @@
 #include "cli/values.h"
 
 #include <errno.h>
+#include <float.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <warpix/base.h>
+#include <warpix/warp.h>
+
+#include "cli/report.h"
+
+#define A_NUMBER "a finite number, such as 1.5 or -2"
 
 /* Reads up to `most` numbers separated by commas. Returns their count, or 0 for anything else.
  * `alphabet` keeps out what strtod would also take: spaces, hexadecimal, "inf" and "nan". */
@@ -38,7 +44,14 @@ bool parse_integers(const char *text, int count, int32_t least, int32_t most, in
     return true;
 }
 
-static bool parse_path(const char *text, void *field) {
+int place_among(const char *text, const char *const *names) {
+    for (int i = 0; names[i]; i++)
+        if (strcmp(text, names[i]) == 0)
+            return i + 1;
+    return 0;
+}
+
+bool parse_text(const char *text, void *field) {
     *(const char **)field = text;
     return text[0] != '\0';
 }
@@ -47,19 +60,37 @@ static bool parse_non_negative(const char *text, void *field) {
     return parse_reals(text, 1, field) == 1 && *(double *)field >= 0;
 }
 
-static bool parse_border(const char *text, void *field) {
-    static const char *const names[] = {
-        [WPX_BORDER_CONSTANT] = "constant", [WPX_BORDER_REPLICATE] = "replicate",
-        [WPX_BORDER_REFLECT] = "reflect",   [WPX_BORDER_REFLECT101] = "reflect101",
-        [WPX_BORDER_WRAP] = "wrap",
-    };
-    for (wpx_border border = WPX_BORDER_CONSTANT; border <= WPX_BORDER_WRAP; border++) {
-        if (strcmp(text, names[border]) == 0) {
-            *(wpx_border *)field = border;
-            return true;
-        }
-    }
-    return false;
+static bool parse_number(const char *text, void *field) {
+    return parse_reals(text, 1, field) == 1;
+}
+
+static bool parse_optional(const char *text, void *field) {
+    wpx_optional *number = field;
+    number->given = 1;
+    return parse_number(text, &number->value);
+}
+
+static bool parse_point(const char *text, void *field) {
+    double numbers[2];
+    if (parse_reals(text, 2, numbers) != 2)
+        return false;
+    *(optional_point *)field = (optional_point){WPX_GIVEN(numbers[0]), WPX_GIVEN(numbers[1])};
+    return true;
+}
+
+static const char *const type_names[] = {"u8", "u16", "f32", NULL};
+
+const char *type_name(wpx_type type) {
+    return type_names[type - 1];
+}
+
+static bool parse_type(const char *text, void *field) {
+    return (*(wpx_type *)field = place_among(text, type_names)) != WPX_TYPE_DEFAULT;
+}
+
+static bool parse_interpolation(const char *text, void *field) {
+    static const char *const names[] = {"nearest", "linear", "cubic", NULL};
+    return (*(wpx_interpolation *)field = place_among(text, names)) != WPX_INTERPOLATION_DEFAULT;
 }
 
 static bool parse_channels(const char *text, void *field) {
@@ -69,9 +100,34 @@ static bool parse_channels(const char *text, void *field) {
     return list->count > 0;
 }
 
-const value_kind path_value = {parse_path, "a file name"};
+bool channel_values_fit(const char *option_name, const channel_values *list, wpx_format format) {
+    int channels = wpx_format_channels(format);
+    if (list->count > 1 && list->count != channels)
+        return REFUSE("%s is '%s', but the picture has %d channel%s: give one value, "
+                      "or one for each channel",
+                      option_name, list->text, channels, channels == 1 ? "" : "s");
+    wpx_type type = wpx_format_type(format);
+    double most = type == WPX_TYPE_U8 ? UINT8_MAX : UINT16_MAX;
+    for (int c = 0; c < list->count; c++) {
+        double value = list->values[c];
+        if (type == WPX_TYPE_F32 && fabs(value) > FLT_MAX)
+            return REFUSE("%s is '%s': give numbers that a 32-bit float holds", option_name,
+                          list->text);
+        if (type != WPX_TYPE_F32 && (value < 0 || value > most || value != floor(value)))
+            return REFUSE("%s is '%s', but the picture is %s: give whole numbers from "
+                          "0 to %.0f",
+                          option_name, list->text, wpx_format_name(format), most);
+    }
+    return true;
+}
+
+const value_kind path_value = {parse_text, "a file name"};
 const value_kind non_negative_value = {parse_non_negative,
                                        "a finite number that is not negative, such as 1.5"};
-const value_kind border_value = {parse_border, "constant, replicate, reflect, reflect101 or wrap"};
+const value_kind number_value = {parse_number, A_NUMBER};
+const value_kind optional_value = {parse_optional, A_NUMBER};
+const value_kind point_value = {parse_point, "two numbers, X,Y, such as 2,0"};
+const value_kind type_value = {parse_type, "u8, u16 or f32"};
+const value_kind interpolation_value = {parse_interpolation, "nearest, linear or cubic"};
 const value_kind channels_value = {parse_channels,
                                    "one number, or one for each channel, such as 255,128,0"};

@@ -12,7 +12,8 @@ enum {
     WPX_CUBIC_TAPS = 4
 };
 
-/* Keys' kernel with a = -0.75, for the outer and the inner tap that lie `away` beyond a fraction. */
+/* Keys' kernel with a = -0.75, for the outer and the inner tap that lie `away` beyond a fraction.
+ */
 WPX_LANES_INLINE wpx_reals wpx_cubic_outer(wpx_reals away) {
     return (-0.75f * away) * ((1.0f - away) * (1.0f - away));
 }

@@ -1,5 +1,6 @@
 /* Lets one formula serve a scalar, a GPU thread and a CPU vector, so that all three round alike.
- * These are the scalar forms; a SIMD file includes cpu/vector_lanes.h first, which replaces them. */
+ * These are the scalar forms; a SIMD file includes cpu/vector_lanes.h first, which replaces them.
+ */
 #ifndef WPX_PIXEL_LANES_H
 #define WPX_PIXEL_LANES_H
 
@@ -66,7 +67,8 @@ WPX_LANES_INLINE wpx_reals wpx_from_bits(wpx_words bits) {
     return value;
 }
 
-/* Adding this rounds a number of magnitude below 2^22 to a whole one, left in the sum's low bits. */
+/* Adding this rounds a number of magnitude below 2^22 to a whole one, left in the sum's low bits.
+ */
 #define WPX_ROUNDER 0x1.8p23f
 
 #endif

@@ -36,7 +36,8 @@ WPX_INLINE wpx_interior wpx_interior_of(const wpx_frame *src, int taps) {
     return interior;
 }
 
-/* The pixels that a position reads along one axis, each perhaps WPX_OUTSIDE. Returns its fraction. */
+/* The pixels that a position reads along one axis, each perhaps WPX_OUTSIDE. Returns its fraction.
+ */
 WPX_INLINE float wpx_find_taps(float position, int taps, int32_t length, wpx_border border,
                                int32_t *indices) {
     float whole = taps == WPX_NEAREST_TAPS ? rintf(position) : floorf(position);

@@ -6,6 +6,15 @@ from pathlib import Path
 import cv2
 import numpy as np
 
+# SciPy's name for each border.
+BORDERS = {
+    "constant": "grid-constant",
+    "replicate": "nearest",
+    "reflect": "reflect",
+    "reflect101": "mirror",
+    "wrap": "grid-wrap",
+}
+
 
 def noise(channels=3, dtype=np.uint8, width=37, height=23):
     generator = np.random.default_rng(channels)
@@ -56,3 +65,34 @@ def read_with_warpix(warpix, path):
     output = "decoded.pfm" if is_float else "decoded.pam"
     assert warpix.run("copy", path, "-o", output).stderr == ""
     return read_with_opencv(output) if is_float else read_pam(output)
+
+
+def write_exactly(stem, pixels):
+    """Writes a file that holds the pixels unchanged, and returns its name."""
+    if pixels.dtype == np.float32:
+        write_with_opencv(f"{stem}.pfm", pixels)
+        return f"{stem}.pfm"
+    write_pam(f"{stem}.pam", pixels)
+    return f"{stem}.pam"
+
+
+def result_of(warpix, command, pixels, *options, dtype=None):
+    """Runs a command on the pixels, and returns its result, whose type is `dtype` or theirs."""
+    is_float = (dtype or pixels.dtype) == np.float32
+    output = "out.pfm" if is_float else "out.pam"
+    assert warpix.run(command, *options, write_exactly("in", pixels), "-o", output).stderr == ""
+    return read_with_opencv(output) if is_float else read_pam(output)
+
+
+def saturate(exact, dtype=np.uint8):
+    return np.rint(exact).clip(0, np.iinfo(dtype).max).astype(dtype)
+
+
+def assert_near(got, exact):
+    """Integers within 1 of the float64 result, and floats within 1e-5 of its largest magnitude."""
+    exact = np.atleast_3d(exact)
+    assert got.shape == exact.shape
+    if got.dtype == np.float32:
+        assert np.abs(got - exact).max() <= 1e-5 * np.abs(exact).max()
+    else:
+        assert np.abs(got - exact.clip(0, np.iinfo(got.dtype).max)).max() <= 1

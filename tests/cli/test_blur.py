@@ -8,15 +8,21 @@ from pathlib import Path
 import cv2
 import numpy as np
 import pytest
-from pictures import assert_same, noise, read_pam, read_with_opencv, write_pam, write_with_opencv
+from pictures import (
+    assert_same,
+    noise,
+    read_pam,
+    read_with_opencv,
+    result_of,
+    write_pam,
+    write_with_opencv,
+)
 
 NO_GPU = {**os.environ, "CUDA_VISIBLE_DEVICES": ""}
 
 
 def blur(warpix, pixels, *options):
-    write_pam("in.pam", pixels)
-    assert warpix.run("blur", *options, "in.pam", "-o", "out.pam").stderr == ""
-    return read_pam("out.pam")
+    return result_of(warpix, "blur", pixels, *options)
 
 
 def blur_padded(pixels, sigma, radius, border, value=0):

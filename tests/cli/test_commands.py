@@ -1,4 +1,4 @@
-"""copy, info, help, and the messages for wrong arguments."""
+"""copy, info, help, and every command's messages for wrong arguments."""
 
 import re
 import shlex
@@ -7,6 +7,20 @@ from pathlib import Path
 import numpy as np
 import pytest
 from pictures import assert_same, noise, read_pam, write_pam, write_with_opencv
+
+OPERATIONS = [
+    "blur",
+    "convolve",
+    "sharpen",
+    "swirl",
+    "remap",
+    "split",
+    "merge",
+    "reorder",
+    "convert",
+    "fill",
+    "copy",
+]
 
 
 def test_crop(warpix, device):
@@ -49,18 +63,20 @@ def test_no_arguments_is_an_error_that_shows_the_help(warpix):
     assert warpix.run(status=2).stderr == warpix.run("--help").stdout
 
 
-@pytest.mark.parametrize("command", ["blur", "copy", "info"])
+@pytest.mark.parametrize("command", [*OPERATIONS, "info"])
 def test_help_has_an_example_that_works(warpix, command):
     assert f"\n  {command} " in warpix.run("-h").stdout
     text = warpix.run(command, "--help").stdout
     assert max(map(len, text.splitlines())) <= 80
     write_with_opencv("photo.jpg", noise(width=800, height=600))
-    example = text.split("Example:")[1].split()
+    for name in ["r.pgm", "g.pgm", "b.pgm", "x.pfm", "y.pfm"]:
+        write_with_opencv(name, noise(1, np.float32 if name.endswith(".pfm") else np.uint8))
+    example = shlex.split(text.split("Example:")[1])
     assert example[:2] == ["warpix", command]
     warpix.run(*example[1:])
 
 
-@pytest.mark.parametrize("command", ["blur", "copy"])
+@pytest.mark.parametrize("command", OPERATIONS)
 def test_the_manual_has_every_option(warpix, command):
     manual = (Path(__file__).parents[2] / "docs" / "command-line.md").read_text()
     option = re.compile(r"--[a-z-]+")
@@ -72,6 +88,16 @@ BAD_VALUES = {
     "blur --size": ["4", "-3", "4097", "3.0", "1e1", "4294967299", "9" * 400],
     "blur --border": ["mirror", "reflect1"],
     "blur --border-value": ["1,", ",1", "1,,2", "1,2,3,4,5", "red"],
+    "convolve --size": ["0", "3,0", "3x3", "4096"],
+    "convolve --anchor": ["1", "1,2,3", "a,b"],
+    "convolve --bias": ["nan", "1,5"],
+    "sharpen --sigma": ["0", "-1"],
+    "sharpen --size": ["0", "4"],
+    "swirl --style": ["round"],
+    "swirl --strength": ["inf", "4x"],
+    "remap --interpolation": ["bilinear"],
+    "reorder --to": ["", "rgbaa"],
+    "convert --type": ["f64"],
     "copy --crop": ["1,2,3", "1,2,3,4,5", "-1,0,2,2", "0,0,0,2", "0,0,2,0", "0,0,2147483648,1"],
     "copy --device": ["gpu", "cuda:", "cuda:-1", "cuda:0x", "cuda0", "cpu:0"],
     "copy --threads": ["0", "1025", "two"],
@@ -127,3 +153,48 @@ def test_mistakes_are_explained(warpix, arguments, words):
     message = warpix.refuse(*shlex.split(arguments))
     for word in words:
         assert word in message
+
+
+FILES = "in.pam -o out.png"
+MISTAKES = {
+    f"convolve {FILES}": "convolve needs --kernel",
+    f"convolve --kernel 1 --kernel-y 1 {FILES}": "--kernel and --kernel-y each give a kernel",
+    f"convolve --kernel sobel {FILES}": "--kernel is 'sobel': give weights, such as",
+    f"convolve --kernel '1 x' {FILES}": "--kernel, line 1: 'x' is not a weight",
+    f"convolve --kernel-file none.csv {FILES}": "none.csv: cannot read: No such file",
+    f"convolve --kernel-file . {FILES}": ".: cannot read: Is a directory",
+    f"convolve --kernel-x '1 2; 3 4' {FILES}": "--kernel-x has 2 rows of 2 weights",
+    f"convolve --kernel emboss --size 3 {FILES}": "--size is '3', which only --kernel box uses",
+    f"convolve --kernel box --anchor 1,3 {FILES}": "--anchor: y is 3: use a",
+    f"convolve --kernel box --anchor 0.5,0 {FILES}": "--anchor: x is 0.5: use a whole number",
+    f"convolve --kernel sobel-x --normalize {FILES}": "--normalize divides by",
+    f"convolve --kernel box --type u16 {FILES}": "--type is 'u16', but the picture is u8x3",
+    f"convolve --kernel box --border-value 0 {FILES}": "--border-value is '0', but",
+    "convolve --kernel box in.pam -o in.pam": "in.pam: the output is also the input",
+    f"sharpen --amount 1001 {FILES}": "--amount is 1001: use a number from -1000 to 1000",
+    f"sharpen --sigma 1000 {FILES}": "--sigma is 1000, which",
+    f"swirl --radius 0 {FILES}": "--radius is 0: use",
+    f"swirl --factor 0 {FILES}": "--factor is 0, which the exponential style does not use",
+    f"swirl --style quadratic --radius 9 {FILES}": "--radius is 9, which the quadratic style",
+    f"swirl --style quadratic --rotation 0 {FILES}": "--rotation is 0, which the quadratic style",
+    f"swirl --style hyperbolic --strength 1 {FILES}": "--strength is 1, which the hyperbolic style",
+    f"swirl --style hyperbolic --factor -1 {FILES}": "--factor is -1: use",
+    f"remap --map-x x.pfm {FILES}": "remap needs both --map-x FILE and --map-y FILE",
+    f"split {FILES}": "--output is 'out.png': give a name with one %d",
+    "split in.pam -o %02d.pgm": "--output is '%02d.pgm': give a name with one %d",
+    "split in.pam -o %d%d.pgm": "--output is '%d%d.pgm': give a name with one %d",
+    f"merge a b c d {FILES}": "merge has 5 inputs",
+    f"reorder {FILES}": "reorder needs --to",
+    f"reorder --to y {FILES}": "--to is 'y', but the picture's channels are rgb",
+    f"convert --scale 1e300 {FILES}": "--scale is 1e+300: use",
+    f"fill {FILES}": "fill needs a --value",
+    f"fill --value 256 {FILES}": "--value is '256', but the picture is u8x3",
+    f"fill --value 1,2 {FILES}": "--value is '1,2', but the picture has 3 channels",
+    f"fill --value 1 --rectangle 0,1,1,23 {FILES}": "--rectangle is '0,1,1,23', which leaves",
+}
+
+
+@pytest.mark.parametrize("arguments", MISTAKES)
+def test_messages_start_with_the_cause(warpix, arguments):
+    write_pam("in.pam", noise())
+    assert warpix.refuse(*shlex.split(arguments)).startswith(f"warpix: {MISTAKES[arguments]}")

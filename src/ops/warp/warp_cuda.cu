@@ -59,7 +59,8 @@ struct TapRow {
         constexpr int SIZE = S::SAMPLE_BYTES;
         uint32_t word = words[sample * SIZE / 4];
         int byte = sample * SIZE % 4;
-        return SIZE == 4 ? word : __byte_perm(word, 0, SIZE == 1 ? 0x4440 + byte : 0x4410 + 0x11 * byte);
+        return SIZE == 4 ? word
+                         : __byte_perm(word, 0, SIZE == 1 ? 0x4440 + byte : 0x4410 + 0x11 * byte);
     }
 
     __device__ float value(int sample) const {
@@ -71,7 +72,8 @@ struct TapRow {
         int even = channel / 2 * 2;
         int pair = even | (even + S::CHANNELS) << 4;
         uint32_t two_pairs = __byte_perm(words[0], words[1], pair | ((pair + 0x11) & 0x77) << 8);
-        return channel % 2 ? __dp2a_hi(weights, two_pairs, sum) : __dp2a_lo(weights, two_pairs, sum);
+        return channel % 2 ? __dp2a_hi(weights, two_pairs, sum)
+                           : __dp2a_lo(weights, two_pairs, sum);
     }
 };
 
@@ -82,8 +84,8 @@ struct Axis {
     float fraction;
 
     __device__ explicit Axis(float position) {
-        float rounded = TAPS == WPX_NEAREST_TAPS ? position + WPX_ROUNDER
-                                                 : __fadd_rd(position, WPX_ROUNDER);
+        float rounded =
+            TAPS == WPX_NEAREST_TAPS ? position + WPX_ROUNDER : __fadd_rd(position, WPX_ROUNDER);
         first_tap = __float_as_uint(rounded) - __float_as_uint(WPX_ROUNDER) - (TAPS - 1) / 2;
         fraction = position - (rounded - WPX_ROUNDER);
     }
@@ -93,8 +95,8 @@ template <class S>
 __device__ Pixel<S> sample_interior(const wpx_frame &src, wpx_position at) {
     Axis<S::TAPS> x(at.x);
     Axis<S::TAPS> y(at.y);
-    const uint8_t *first = src.data + uint64_t(y.first_tap) * src.pitch +
-                           uint64_t(x.first_tap) * S::PIXEL_BYTES;
+    const uint8_t *first =
+        src.data + uint64_t(y.first_tap) * src.pitch + uint64_t(x.first_tap) * S::PIXEL_BYTES;
     Pixel<S> pixel;
     if constexpr (S::TAPS == WPX_NEAREST_TAPS) {
         TapRow<S> row(first);

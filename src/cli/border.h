@@ -1,0 +1,39 @@
+/* The options --border and --border-value, for every operation that looks beyond the edge. */
+#ifndef WPX_CLI_BORDER_H
+#define WPX_CLI_BORDER_H
+
+#include <warpix/image.h>
+
+#include "cli/options.h"
+
+typedef struct border_settings {
+    wpx_border mode;
+    channel_values value;
+} border_settings;
+
+extern const value_kind border_value; /* wpx_border */
+
+/* Rows for a table of options, whose struct `settings` has a field `border`. */
+#define BORDER_OPTIONS(settings, value_help)                                                       \
+    BORDER_MODE_OPTION(settings), BORDER_VALUE_OPTION(settings, value_help)
+#define BORDER_MODE_OPTION(settings)                                                               \
+    {                                                                                              \
+        "--border", "MODE", &border_value, offsetof(settings, border.mode),                        \
+            .help = "constant|replicate|reflect|reflect101 (default)|wrap"                         \
+    }
+#define BORDER_VALUE_OPTION(settings, value_help)                                                  \
+    {                                                                                              \
+        "--border-value", "V[,V...]", &channels_value, offsetof(settings, border.value),           \
+            .help = value_help ": one, or one per channel (default: 0)"                            \
+    }
+
+/* Refuses a value that the border would not use. */
+bool check_border(const border_settings *border);
+
+/* Refuses values that do not suit the picture. */
+bool border_fits(const border_settings *border, wpx_format format);
+
+/* Fills a parameter struct's border_value. */
+void spread_border_value(const border_settings *border, wpx_format format, double values[4]);
+
+#endif

@@ -1,0 +1,168 @@
+#include "cli/kernel_rows.h"
+
+#include <ctype.h>
+#include <stdlib.h>
+#include <string.h>
+
+#define DIGITS "0123456789"
+#define SEPARATORS " \t,;\""
+#define BRACKETS "[]{}"
+
+static bool starts_with(const char *text, const char *start) {
+    return strncmp(text, start, strlen(start)) == 0;
+}
+
+/* Leaves one spelling of each character that has several. */
+static void unify_spellings(char *text) {
+    static const char *const spellings[][2] = {
+        {"\r\n", "\n"},  {"\r", "\n"}, {"\ufeff", " "}, /* byte order mark */
+        {"\u00a0", " "},                                /* no-break space */
+        {"\u2212", "-"},                                /* minus sign */
+    };
+    const size_t count = sizeof spellings / sizeof *spellings;
+    char *out = text;
+    while (*text) {
+        size_t i = 0;
+        while (i < count && !starts_with(text, spellings[i][0]))
+            i++;
+        *out++ = i < count ? spellings[i][1][0] : *text;
+        text += i < count ? strlen(spellings[i][0]) : 1;
+    }
+    *out = '\0';
+}
+
+/* "10%" and a spreadsheet's "1,#N/A" are faults, which must not pass for comments. */
+static void blank_comment(char *line) {
+    const char *first = line + strspn(line, " \t\"");
+    for (char *at = line; *at; at++) {
+        bool follows_blank = at == first || (at > line && strchr(BLANKS, at[-1]));
+        if ((*at == '#' && follows_blank) || (*at == '%' && at == first) || starts_with(at, "//")) {
+            char *start = at == first ? line : at;
+            memset(start, ' ', strlen(start));
+            return;
+        }
+    }
+}
+
+/* Blanks what code puts around the brackets: "k = np.array(" and ", dtype=float32)". */
+static void blank_code(char *line) {
+    size_t before = 0;
+    while (isalnum((unsigned char)line[before]) ||
+           (line[before] && strchr(" \t_.=(", line[before])))
+        before++;
+    bool is_code =
+        isalpha((unsigned char)line[strspn(line, BLANKS)]) && strcspn(line, "=(") < before;
+    if (is_code && (line[before] == '[' || line[before] == '{'))
+        memset(line, ' ', before);
+
+    char *closing = strrchr(line, ']');
+    char *after = closing ? closing + 1 : line;
+    after += strspn(after, " \t,");
+    char *end = strchr(after, ')');
+    if (end && (end == after || starts_with(after, "dtype=")))
+        memset(after, ' ', (size_t)(end - after) + 1);
+}
+
+typedef struct field_tally {
+    int fields;
+    int numbers;
+    int leading_numbers;
+    int words;
+} field_tally;
+
+static field_tally tally_fields(const char *line) {
+    field_tally tally = {0};
+    while (*(line += strspn(line, SEPARATORS BRACKETS))) {
+        size_t length = strcspn(line, SEPARATORS BRACKETS);
+        char *end = NULL;
+        (void)strtod(line, &end);
+        bool has_digit = strcspn(line, DIGITS) < length;
+        /* "nan" and "inf" count, so that a row of them is refused rather than skipped. */
+        bool is_number =
+            end == line + length || (has_digit && strspn(line, DIGITS "+-./") >= length);
+        tally.leading_numbers += is_number && tally.leading_numbers == tally.fields;
+        tally.numbers += is_number;
+        tally.words += !is_number && (!has_digit || isalpha((unsigned char)*line));
+        tally.fields++;
+        line += length;
+    }
+    return tally;
+}
+
+/* A first row with a slip in it must not vanish as a title. */
+static bool is_title(const char *line, field_tally tally) {
+    const char *opening = strpbrk(line, "[{");
+    bool opens_row = opening && tally_fields(opening).leading_numbers > 1;
+    return tally.words > 0 && 2 * tally.numbers <= tally.fields && tally.leading_numbers < 2 &&
+           !opens_row;
+}
+
+/* Blanks everything but weights, separators and brackets. Returns how many lines have weights. */
+static int blank_prose(char *text, kernel_rows *rows) {
+    int lines_with_weights = 0;
+    bool is_one_line = !strchr(text, '\n');
+    for (int number = 1; text; number++) {
+        char *line = strsep(&text, "\n");
+        blank_comment(line);
+        blank_code(line);
+        field_tally tally = tally_fields(line);
+        if (lines_with_weights == 0 && !is_one_line && is_title(line, tally)) {
+            rows->doubtful_line = number;
+            rows->doubtful_width = 2 * tally.numbers == tally.fields ? tally.fields : 0;
+            memset(line, ' ', strlen(line));
+        } else if (tally.fields > 0) {
+            lines_with_weights++;
+        }
+        if (text)
+            text[-1] = '\n';
+    }
+    return lines_with_weights;
+}
+
+static void add_row(kernel_rows *rows, char *start, char *end, int line) {
+    while (end > start && strchr(BLANKS ",;", end[-1]))
+        end--;
+    *end = '\0';
+    if (start[strspn(start, SEPARATORS "\n")] != '\0')
+        rows->items[rows->count++] = (kernel_row){start, line};
+}
+
+/* A bracket ends a row. So does a line, except within double brackets, where NumPy wraps rows. */
+static bool cut_rows(char *text, bool semicolon_ends_row, kernel_rows *rows) {
+    int depth = 0;
+    int line = 1;
+    int row_line = 1;
+    int opening_line = 1;
+    char *start = text;
+    for (char *at = text;; at++) {
+        char mark = *at;
+        bool opens = mark == '[' || mark == '{';
+        bool closes = mark == ']' || mark == '}';
+        line += mark == '\n';
+        if (!opens && !closes && mark != '\0' && !(mark == '\n' && depth < 2) &&
+            !(mark == ';' && semicolon_ends_row))
+            continue;
+        add_row(rows, start, at, row_line);
+        if (opens && depth == 0)
+            opening_line = line;
+        depth += opens - closes;
+        if (depth < 0)
+            return REFUSE_LINE(rows, line, "'%c' closes no bracket: remove it", mark);
+        if (mark == '\0')
+            return depth == 0 ||
+                   REFUSE_LINE(rows, opening_line, "a bracket is never closed: add '%c'", ']');
+        rows->has_brackets |= opens;
+        start = at + 1;
+        row_line = line;
+    }
+}
+
+bool find_kernel_rows(char *text, kernel_rows *rows) {
+    unify_spellings(text);
+    int lines_with_weights = blank_prose(text, rows);
+    /* A row takes a character, and all but the last another that ends it. */
+    rows->items = malloc((strlen(text) / 2 + 1) * sizeof *rows->items);
+    if (!rows->items)
+        return REFUSE("%s: out of memory", rows->source);
+    return cut_rows(text, lines_with_weights == 1, rows);
+}

@@ -1,0 +1,46 @@
+/* warpix fill. */
+#include "cli/operation.h"
+#include "cli/rectangle.h"
+#include "cli/report.h"
+
+typedef struct fill_settings {
+    channel_values value;
+    rectangle part;
+} fill_settings;
+
+static const option options[] = {
+    {"--value", "V[,V...]", &channels_value, offsetof(fill_settings, value),
+     .help = "one, or one per channel, in the picture's own range"},
+    {"--rectangle", "X,Y,W,H", &rectangle_value, offsetof(fill_settings, part),
+     .help = "only W by H pixels, from column X and row Y (from 0)"},
+    {0},
+};
+
+static bool prepare(void *settings) {
+    const fill_settings *fill = settings;
+    return fill->value.count > 0 || REFUSE("fill needs a --value, such as --value 255,128,0");
+}
+
+static bool fit(const void *settings, picture_shape *shape) {
+    const fill_settings *fill = settings;
+    return channel_values_fit("--value", &fill->value, shape->format) &&
+           rectangle_fits("--rectangle", fill->part, *shape);
+}
+
+static wpx_status apply(wpx_context *context, const void *settings, const operands *images) {
+    const fill_settings *fill = settings;
+    wpx_image view;
+    wpx_status status = view_rectangle(images->dst, fill->part, &view);
+    if (status == WPX_OK && fill->part.width > 0)
+        status = wpx_copy(context, images->src, images->dst);
+    return status == WPX_OK ? wpx_fill(context, &view, fill->value.values, fill->value.count)
+                            : status;
+}
+
+const operation fill_operation = {
+    .options = options,
+    .settings_size = sizeof(fill_settings),
+    .prepare = prepare,
+    .fit = fit,
+    .apply = apply,
+};

@@ -1,0 +1,76 @@
+/* warpix sharpen. */
+#include "cli/border.h"
+#include "cli/device.h"
+#include "cli/operation.h"
+
+#define DEFAULT_SIGMA 1
+
+typedef struct sharpen_settings {
+    double sigma;
+    int32_t size;
+    wpx_optional amount;
+    bool precise;
+    border_settings border;
+} sharpen_settings;
+
+/* The library would take a 0 in either for "left out". */
+static bool parse_sigma(const char *text, void *field) {
+    return number_value.parse(text, field) && *(double *)field > 0;
+}
+
+static bool parse_size(const char *text, void *field) {
+    return parse_integers(text, 1, 1, WPX_MAX_TAPS, field) && *(int32_t *)field % 2 == 1;
+}
+
+static const value_kind sigma_value = {parse_sigma, "a finite number above 0, such as 1.5"};
+static const value_kind size_value = {parse_size, "an odd number from 1 to " SPELL(WPX_MAX_TAPS)};
+
+#define FIELD(name) .offset = offsetof(sharpen_settings, name)
+
+static const option options[] = {
+    {"--sigma", "S", &sigma_value, FIELD(sigma),
+     .help = "of the blur, in pixels (default: " SPELL(DEFAULT_SIGMA) ")"},
+    {"--size", "N", &size_value, FIELD(size),
+     .help = "taps: odd, up to " SPELL(WPX_MAX_TAPS) " (default: from sigma)"},
+    {"--amount", "A", &optional_value, FIELD(amount),
+     .help = "how much of the detail is added (default: 1)"},
+    {"--precise", FIELD(precise), .help = "finer taps for 8 bits, for a large sigma"},
+    BORDER_OPTIONS(sharpen_settings, "for constant"),
+    {0},
+};
+
+static bool prepare(void *settings) {
+    sharpen_settings *sharpen = settings;
+    if (sharpen->sigma == 0)
+        sharpen->sigma = DEFAULT_SIGMA;
+    return check_border(&sharpen->border);
+}
+
+static bool fit(const void *settings, picture_shape *shape) {
+    return border_fits(&((const sharpen_settings *)settings)->border, shape->format);
+}
+
+static double cpu_seconds(const void *settings, picture_shape source) {
+    const sharpen_settings *sharpen = settings;
+    double taps = sharpen->size > 0 ? sharpen->size : 7 * sharpen->sigma;
+    return filter_seconds(source, 2 * taps, sharpen->precise);
+}
+
+static wpx_status apply(wpx_context *context, const void *settings, const operands *images) {
+    const sharpen_settings *sharpen = settings;
+    wpx_sharpen_params params = {
+        WPX_PARAMS_INIT(sharpen),  .size = sharpen->size,          .sigma = sharpen->sigma,
+        .amount = sharpen->amount, .border = sharpen->border.mode, .precise = sharpen->precise,
+    };
+    spread_border_value(&sharpen->border, images->src->format, params.border_value);
+    return wpx_sharpen(context, images->src, images->dst, &params);
+}
+
+const operation sharpen_operation = {
+    .options = options,
+    .settings_size = sizeof(sharpen_settings),
+    .prepare = prepare,
+    .fit = fit,
+    .cpu_seconds = cpu_seconds,
+    .apply = apply,
+};

@@ -1,0 +1,142 @@
+"""Kernels as people type and save them give the clean one's weights, or a message with the line."""
+
+import io
+import os
+from pathlib import Path
+
+import numpy as np
+import pytest
+from pictures import noise, read_with_opencv, write_exactly
+
+WEIGHTS = np.array([[-0.5, 0.25, 1], [2, 0, -1.5]])
+CLEAN = "-0.5 0.25 1\n2 0 -1.5\n"
+CSV = CLEAN.replace(" ", ",")
+EUROPEAN = CLEAN.replace(" ", ";").replace(".", ",")
+
+
+def weights_read(warpix, shape, *options, **run_options):
+    """The kernel as warpix read it, with a margin of zeros: its response to one bright pixel."""
+    impulse = np.zeros((shape[0] + 2, shape[1] + 2), np.float32)
+    impulse[1, 1] = 1
+    fixed = ["--flip", "--anchor", "0,0", "--border", "constant", write_exactly("in", impulse)]
+    warpix.run("convolve", *options, *fixed, "-o", "out.pfm", **run_options)
+    return read_with_opencv("out.pfm")[..., 0]
+
+
+def assert_reads_as(warpix, text, expected):
+    expected = np.array(expected, np.float32)
+    Path("k.txt").write_bytes(text.encode())
+    for options in [("--kernel-file", "k.txt"), ("--kernel", text)]:
+        np.testing.assert_array_equal(
+            weights_read(warpix, expected.shape, *options), np.pad(expected, 1)
+        )
+
+
+def saved_by_numpy():
+    stream = io.StringIO()
+    np.savetxt(stream, WEIGHTS, header="2 rows, 3 columns")
+    return stream.getvalue()
+
+
+SPELLINGS = {
+    "clean": CLEAN,
+    "one line": "-0.5 0.25 1; 2 0 -1.5",
+    "one line, commas": "-0.5,0.25,1;2,0,-1.5;\n",
+    "one line, decimal commas": "-0,5 0,25 1; 2 0 -1,5",
+    "one line under a comment": "# edges\n\n-0.5 0.25 1; 2 0 -1.5\n",
+    "aligned": "  -0.5  +.25   1\n     2     0  -1.5  ",
+    "tabs": CLEAN.replace(" ", "\t"),
+    "tabs, decimal commas": EUROPEAN.replace(";", "\t"),
+    "commas": CSV,
+    "commas and spaces": CSV.replace(",", ", "),
+    "semicolons": CSV.replace(",", ";"),
+    "semicolons, decimal commas": EUROPEAN,
+    "bom and crlf": "\ufeff" + EUROPEAN.replace("\n", "\r\n"),
+    "cr": CSV.replace("\n", "\r"),
+    "blank lines": "\n" + CLEAN.replace("\n", "\n \n"),
+    "unused cells": ",,,,\n,-0.5,0.25,1,\n,,,,\n,2,0,-1.5,\n",
+    "comments": "# 1 2 3\n% 4 5 6\n-0.5 0.25 1 # top\n// 7 8 9\n2 0 -1.5 // [end\n",
+    "titles": "Größe 3 x 2 [draft], sigma = 1.5\nKernel 1\n-------\n" + CLEAN,
+    "header": "sep=;\nx0;x1;x2\n" + EUROPEAN,
+    "quoted": '"-0.5","0.25","1"\n"2","0","-1.5"\n',
+    "quoted decimal commas": '"-0,5","0,25",1\n2,0,"-1,5"\n',
+    "typeset": CLEAN.replace("-", "\u2212").replace(" ", "\u00a0"),
+    "fractions": "-1/2 1/4 9/9\n4/2 0/7 -3/2\n",
+    "numpy print": str(WEIGHTS),
+    "numpy repr": repr(WEIGHTS.astype(np.float32)),
+    "numpy wrapped": np.array2string(WEIGHTS, max_line_width=16),
+    "numpy savetxt": saved_by_numpy(),
+    "python": f"kernel = np.array({WEIGHTS.tolist()})",
+    "json": "[\n [\n  -0.5,\n  0.25,\n  1\n ],\n [\n  2,\n  0,\n  -1.5\n ]\n]\n",
+    "matlab": "k = [-0.5 0.25 1;\n     2 0 -1.5];\n",
+    "braces": "{{-0.5, 0.25, 1}, {2, 0, -1.5}}",
+}
+
+
+@pytest.mark.parametrize("spelling", SPELLINGS)
+def test_spellings(warpix, spelling):
+    assert_reads_as(warpix, SPELLINGS[spelling], WEIGHTS)
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("7", [[7]]),
+        ("1/9", [[1 / 9]]),
+        ("1,2,3", [[1, 2, 3]]),
+        ("1;2;3", [[1], [2], [3]]),
+        ("1;2\n3;4", [[1, 2], [3, 4]]),
+        ("1,2;3,4", [[1, 2], [3, 4]]),
+        ("0,1\n-1,0", [[0, 1], [-1, 0]]),
+        ("0,1,0\n0,1,0", [[0, 1, 0], [0, 1, 0]]),
+        ("0,125;1,500\n1;2", [[0.125, 1.5], [1, 2]]),
+    ],
+)
+def test_shapes(warpix, text, expected):
+    assert_reads_as(warpix, text, expected)
+
+
+def test_the_locale_changes_nothing(warpix):
+    german = {**os.environ, "LC_ALL": "de_DE.UTF-8"}
+    got = weights_read(warpix, WEIGHTS.shape, "--kernel", CSV, env=german)
+    np.testing.assert_array_equal(got, np.pad(WEIGHTS, 1))
+
+
+REFUSED = {
+    "1 2 1\r\n\r\n2 4\r\n": "line 3: row 2 has 2 weights, but row 1 has 3",
+    "1 2; 3": "line 1: row 2 has 1 weight, but row 1 has 2",
+    "1 2 l\n2 4 2\n": "line 1: 'l' is not a weight",
+    "1 2 1 the top row here\n2 4 2\n": "line 1: 'the' is not a weight",
+    "1 x\n2 4\n": "line 1: this is a title or a mistyped row",
+    "nan nan\n2 4\n": "line 1: 'nan' is not a weight",
+    "\u20131 \u20132\n2 4\n": "line 1: '\u20131' is not a weight",
+    "1 2\n3 4\nTotal\n": "line 3: 'Total' is not a weight",
+    "1,#N/A\n1,#N/A\n": "line 1: ",
+    "1 10%\n": "line 1: '10%' is not a weight",
+    "1 1/0\n": "line 1: '1/0' is not a weight",
+    "1 1e999\n": "line 1: '1e999' is not a weight",
+    "[[1 2]] / 3": "line 1: '/' is not a weight",
+    "1,2,3\n1,,3\n": "line 2: a cell is empty",
+    "1,2\n,1,2\n": "line 2: a cell is empty",
+    "1 2; 3 4\n5 6; 7 8\n": "line 1: both blanks and ';'",
+    "0,25\n0,5\n0,25\n": "line 1: the comma in '0,25' can be read in two ways",
+    "0,25;0,5;0,25\n": "line 1: the comma in '0,25' can be read in two ways",
+    "1 2\n1,000 2,000\n": "line 2: the comma in '1,000' can be read in two ways",
+    "1.000;2\n0,5;1\n": "line 2: the comma in '0,5' can be read in two ways",
+    "# k\n[[1 2]\n [3 4]\n": "line 2: a bracket is never closed",
+    "1 2]\n": "line 1: ']' closes no bracket",
+    "": "has no weights",
+    "only a title\n": "has no weights",
+    "1 " * 256: "the kernel is 256x1: give at most 255",
+    "1\0 \x002\0": "is not UTF-8 text",
+}
+
+
+@pytest.mark.parametrize("text", REFUSED, ids=lambda text: ascii(text[:24]))
+def test_refused(warpix, text):
+    Path("k.csv").write_bytes(text.encode())
+    message = warpix.refuse(
+        "convolve", "--kernel-file", "k.csv", write_exactly("in", noise()), "-o", "out.pam"
+    )
+    assert message.startswith("warpix: k.csv")
+    assert REFUSED[text] in message

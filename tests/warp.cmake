@@ -1,2 +1,0 @@
-warpix_test(warp warpix cpu cuda)
-warpix_test(warp_calls warpix cpu cuda)
