@@ -21,9 +21,7 @@ int main(int argc, char **argv) {
     check(wpx_copy(context, &file, &src));
     check(wpx_convolve(context, &src, &dst, &convolve));
     check(wpx_copy(context, &dst, &file));
-
-    wpx_save_notice notice;
-    check(wpx_save(argv[2], &file, &(wpx_save_params){WPX_PARAMS_INIT(save)}, &notice));
+    check(wpx_save(argv[2], &file, NULL, NULL));
 
     wpx_image_free(&file);
     wpx_image_free(&src);

@@ -23,9 +23,7 @@ int main(int argc, char **argv) {
     check(wpx_swirl(context, &floats, &swirled, &swirl));
     check(wpx_convert(context, &swirled, &bytes, &to_bytes));
     check(wpx_copy(context, &bytes, &file));
-
-    wpx_save_notice notice;
-    check(wpx_save(argv[2], &file, &(wpx_save_params){WPX_PARAMS_INIT(save)}, &notice));
+    check(wpx_save(argv[2], &file, NULL, NULL));
 
     wpx_image_free(&file);
     wpx_image_free(&bytes);

@@ -11,12 +11,15 @@
 #define NUMBER_MARK "%d"
 
 static bool check_input_count(const char *command_name, const operation *chosen,
-                              argument_list inputs) {
+                              const job_files *files) {
+    argument_list inputs = files->inputs;
     if (inputs.count == 0)
         return REFUSE("%s needs an input file: see 'warpix %s --help'", command_name, command_name);
     if (inputs.count > 1 && !chosen->takes_planes)
-        return REFUSE("%s takes one input, but '%s' follows '%s': name the output with -o",
-                      command_name, inputs.items[1], inputs.items[0]);
+        return REFUSE("%s takes one input, but '%s' follows '%s': %s", command_name,
+                      inputs.items[1], inputs.items[0],
+                      files->output ? "run it once for each, and quote a value that has spaces"
+                                    : "name the output with -o");
     if (inputs.count > MAX_PICTURES)
         return REFUSE("%s has %d inputs: give one for each channel, up to %d", command_name,
                       inputs.count, MAX_PICTURES);
@@ -24,10 +27,11 @@ static bool check_input_count(const char *command_name, const operation *chosen,
 }
 
 bool check_file_names(const char *command_name, const operation *chosen, const job_files *files) {
-    if (!check_input_count(command_name, chosen, files->inputs))
+    if (!check_input_count(command_name, chosen, files))
         return false;
     if (!files->output)
-        return REFUSE("%s needs an output file: add -o FILE", command_name);
+        return REFUSE("%s needs an output file: add -o %s", command_name,
+                      chosen->gives_planes ? "PATTERN, such as plane%d.pgm" : "FILE");
     if (strlen(files->output) >= PATH_MAX)
         return REFUSE("%s: the name is too long: keep it under %d bytes", files->output, PATH_MAX);
     const char *mark = strstr(files->output, NUMBER_MARK);
@@ -128,15 +132,17 @@ bool load_inputs(const operation *chosen, const job_files *files, bool verbose, 
 bool save_outputs(const operation *chosen, const job_files *files, bool verbose,
                   const picture_set *set) {
     stopwatch watch = start_stopwatch(verbose);
+    char names[MAX_PICTURES][PATH_MAX];
+    wpx_save_item items[MAX_PICTURES];
     for (int32_t i = 0; i < set->count; i++) {
-        char name[PATH_MAX];
-        wpx_save_notice notice;
-        name_output(chosen, files->output, i, name);
-        if (!succeeded(wpx_save(name, &set->images[i], &files->save, &notice)))
-            return false;
-        report_lap(&watch, "save", "");
-        if (notice.text[0] != '\0')
-            report("%s: %s", name, notice.text);
+        name_output(chosen, files->output, i, names[i]);
+        items[i] = (wpx_save_item){.path = names[i], .image = &set->images[i]};
     }
+    if (!succeeded(wpx_save_together(items, set->count, &files->save)))
+        return false;
+    report_lap(&watch, "save", "");
+    for (int32_t i = 0; i < set->count; i++)
+        if (items[i].notice.text[0] != '\0')
+            report("%s: %s", names[i], items[i].notice.text);
     return true;
 }

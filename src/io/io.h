@@ -28,9 +28,19 @@ typedef struct wpx_save_notice {
 wpx_status wpx_load(const char *path, wpx_image *image, wpx_file_info *info);
 
 /* Writes one RGB-ordered image that the CPU can read, in the format that the extension names; a
- * device or pipe with no such extension gets PNG. A file appears whole or not at all. */
+ * device or pipe with no such extension gets PNG. A file appears whole or not at all. `params` and
+ * `notice` may be NULL. */
 wpx_status wpx_save(const char *path, const wpx_image *image, const wpx_save_params *params,
                     wpx_save_notice *notice);
+
+typedef struct wpx_save_item {
+    const char *path;
+    const wpx_image *image;
+    wpx_save_notice notice; /* filled by the call */
+} wpx_save_item;
+
+/* As wpx_save for each item, but no file is replaced until all have been written. */
+wpx_status wpx_save_together(wpx_save_item *items, int32_t count, const wpx_save_params *params);
 
 /* Refuses the names and parameters that wpx_save would, so that no work is spent on them. */
 wpx_status wpx_save_check(const char *path, const wpx_save_params *params);

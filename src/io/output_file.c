@@ -107,6 +107,10 @@ wpx_status wpx_output_open(wpx_output_file *output, const char *path) {
 wpx_status wpx_output_close(wpx_output_file *output, wpx_status status) {
     if (fclose(output->stream) != 0 && status == WPX_OK)
         status = wpx_fail_errno("cannot write");
+    return status;
+}
+
+wpx_status wpx_output_publish(wpx_output_file *output, wpx_status status) {
     if (output->temporary[0] == '\0')
         return status;
     if (status == WPX_OK && rename(output->temporary, output->target) != 0)

@@ -21,8 +21,10 @@ wpx_status wpx_output_check(const char *path);
 
 wpx_status wpx_output_open(wpx_output_file *output, const char *path);
 
-/* Publishes the file if `status`, the outcome of writing it, is WPX_OK, and otherwise removes it.
- * Returns the first failure. */
+/* These two take the outcome so far, and return the first failure. */
 wpx_status wpx_output_close(wpx_output_file *output, wpx_status status);
+
+/* Gives a closed file its name if `status` is WPX_OK, and otherwise removes it. */
+wpx_status wpx_output_publish(wpx_output_file *output, wpx_status status);
 
 #endif
