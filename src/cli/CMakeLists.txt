@@ -5,6 +5,7 @@ add_executable(warpix_cli
   files.c
   help.c
   info.c
+  kernel_marks.c
   kernel_rows.c
   kernel_text.c
   main.c

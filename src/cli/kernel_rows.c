@@ -4,7 +4,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define DIGITS "0123456789"
 #define SEPARATORS " \t,;\""
 #define BRACKETS "[]{}"
 
@@ -31,12 +30,22 @@ static void unify_spellings(char *text) {
     *out = '\0';
 }
 
-/* "10%" and a spreadsheet's "1,#N/A" are faults, which must not pass for comments. */
+/* "#N/A", "#DIV/0!", "#NAME?" and their translations. */
+static bool is_error_cell(const char *text) {
+    if (*text != '#')
+        return false;
+    size_t name = strspn(text + 1, "ABCDEFGHIJKLMNOPQRSTUVWXYZ/0");
+    return starts_with(text, "#N/A") || (name > 0 && strspn(text + 1 + name, "!?") > 0);
+}
+
+/* "10%" and a spreadsheet's errors are faults, which must not pass for comments. */
 static void blank_comment(char *line) {
     const char *first = line + strspn(line, " \t\"");
     for (char *at = line; *at; at++) {
         bool follows_blank = at == first || (at > line && strchr(BLANKS, at[-1]));
-        if ((*at == '#' && follows_blank) || (*at == '%' && at == first) || starts_with(at, "//")) {
+        bool marks_line = at == first && (*at == '%' || starts_with(at, "```"));
+        if ((*at == '#' && follows_blank && !is_error_cell(at)) || marks_line ||
+            starts_with(at, "//")) {
             char *start = at == first ? line : at;
             memset(start, ' ', strlen(start));
             return;
@@ -77,9 +86,9 @@ static field_tally tally_fields(const char *line) {
         char *end = NULL;
         (void)strtod(line, &end);
         bool has_digit = strcspn(line, DIGITS) < length;
-        /* "nan" and "inf" count, so that a row of them is refused rather than skipped. */
-        bool is_number =
-            end == line + length || (has_digit && strspn(line, DIGITS "+-./") >= length);
+        /* "nan", "inf" and errors count, so that a row of them is refused rather than skipped. */
+        bool is_number = end == line + length || is_error_cell(line) ||
+                         (has_digit && strspn(line, DIGITS "+-./") >= length);
         tally.leading_numbers += is_number && tally.leading_numbers == tally.fields;
         tally.numbers += is_number;
         tally.words += !is_number && (!has_digit || isalpha((unsigned char)*line));
@@ -107,8 +116,9 @@ static int blank_prose(char *text, kernel_rows *rows) {
         blank_code(line);
         field_tally tally = tally_fields(line);
         if (lines_with_weights == 0 && !is_one_line && is_title(line, tally)) {
-            rows->doubtful_line = number;
-            rows->doubtful_width = 2 * tally.numbers == tally.fields ? tally.fields : 0;
+            rows->title.line = number;
+            rows->title.fields = tally.fields;
+            rows->title.numbers = tally.numbers;
             memset(line, ' ', strlen(line));
         } else if (tally.fields > 0) {
             lines_with_weights++;

@@ -3,10 +3,14 @@
 #define WPX_CLI_KERNEL_ROWS_H
 
 #include <stdbool.h>
+#include <stddef.h>
 
 #include "cli/report.h"
 
 #define BLANKS " \t\n"
+#define DIGITS "0123456789"
+#define FIELD_ENDS BLANKS ",;\""
+#define WEIGHT_CHARACTERS DIGITS "+-./eE"
 
 typedef struct kernel_row {
     char *text; /* weights and their separators, with neither at its end */
@@ -18,13 +22,21 @@ typedef struct kernel_rows {
     kernel_row *items;
     int count;
     bool has_brackets;
-    /* The last title, if half of it is numbers, such as "Kernel 1": it could be a mistyped row. */
-    int doubtful_line;
-    int doubtful_width;
+    /* The last title, which could be a mistyped row. */
+    struct {
+        int line;
+        int fields;
+        int numbers;
+    } title;
 } kernel_rows;
 
 #define REFUSE_LINE(rows, line, format, ...)                                                       \
     REFUSE("%s, line %d: " format, (rows)->source, line, __VA_ARGS__)
+
+/* How much of a field a message shows. */
+static inline int quoted_length(size_t length) {
+    return length < 40 ? (int)length : 40;
+}
 
 /* Cuts `text` up in place. The caller frees rows->items, after a failure too. */
 bool find_kernel_rows(char *text, kernel_rows *rows);

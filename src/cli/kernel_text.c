@@ -1,107 +1,18 @@
-/* Decides what commas mean, and turns rows into weights. */
+/* Turns rows into weights. */
 #include "cli/kernel_text.h"
 
 #include <ctype.h>
 #include <errno.h>
+#include <float.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "cli/kernel_rows.h"
+#include "cli/kernel_marks.h"
 #include "cli/values.h"
 
-#define DIGITS "0123456789"
 #define MAX_TEXT_BYTES (16 << 20)
-#define MAX_QUOTED 40 /* bytes of a field in a message */
-
-/* What the whole text shows of its commas. A tight one, between digits, could be a decimal mark. */
-typedef struct comma_evidence {
-    bool semicolons;       /* between weights */
-    bool quoted_commas;    /* "0,25" */
-    bool points;           /* so no comma is a decimal mark */
-    bool loose_commas;     /* 1, 2 or 1,-2 */
-    bool chains;           /* 1,2,1 */
-    bool blanks;           /* as the only thing between two weights */
-    bool padded_pairs;     /* 1,05 or -0,5, which nobody writes for two weights */
-    int pairs;             /* fields with a tight comma */
-    int pairs_from_zero;   /* 0,25 */
-    int pairs_like_groups; /* 1,000 */
-    const char *first_pair;
-    int first_pair_line;
-} comma_evidence;
-
-static void weigh_pair(comma_evidence *seen, const char *start, const char *comma, int line) {
-    const char *whole = start + strspn(start, "+-");
-    size_t decimals = strspn(comma + 1, DIGITS);
-    if (seen->pairs++ == 0) {
-        seen->first_pair = start;
-        seen->first_pair_line = line;
-    }
-    seen->chains |= comma[1 + strspn(comma + 1, DIGITS "eE+-")] == ',' &&
-                    strspn(comma + 2 + strspn(comma + 1, DIGITS "eE+-"), DIGITS "+-") > 0;
-    seen->padded_pairs |= (comma[1] == '0' && decimals > 1) || (start[0] == '-' && whole[0] == '0');
-    seen->pairs_from_zero += whole[0] == '0';
-    seen->pairs_like_groups += whole[0] != '0' && decimals == 3 && tolower(comma[4]) != 'e';
-}
-
-static void weigh_row(comma_evidence *seen, const kernel_row *row) {
-    const char *at = row->text + strspn(row->text, BLANKS ",;\"");
-    bool has_quotes = strchr(row->text, '"');
-    seen->points |= strchr(at, '.') != NULL;
-    while (*at) {
-        const char *field = at;
-        at += strcspn(at, BLANKS ",;\"");
-        size_t gap = strspn(at, BLANKS ",;\"");
-        bool has_comma = strcspn(at, ",") < gap;
-        if (gap == 1 && has_comma && isdigit((unsigned char)at[-1]) &&
-            isdigit((unsigned char)at[1])) {
-            weigh_pair(seen, field, at, row->line);
-            seen->quoted_commas |= has_quotes && field > row->text && field[-1] == '"';
-        } else if (at[gap] != '\0') {
-            seen->semicolons |= strcspn(at, ";") < gap;
-            seen->loose_commas |= has_comma;
-            seen->blanks |= !has_comma;
-        }
-        at += gap;
-    }
-}
-
-/* Each is the set of characters that part a row's cells. */
-#define BY_SEMICOLONS ";"
-#define BY_COMMAS ","
-#define BY_BLANKS ""
-
-/* NULL, after a message, if the text can be read in two ways. */
-static const char *choose_separator(const kernel_rows *rows) {
-    comma_evidence seen = {0};
-    for (int i = 0; i < rows->count; i++)
-        weigh_row(&seen, &rows->items[i]);
-    bool could_be_decimal = seen.pairs > 0 && !seen.points && !seen.chains;
-    bool could_be_thousands = seen.pairs > 0 && seen.pairs_like_groups == seen.pairs;
-    const char *separator = BY_COMMAS;
-    bool is_ambiguous = false;
-    if (seen.semicolons) {
-        separator = BY_SEMICOLONS;
-        is_ambiguous = seen.pairs > 0 && seen.points;
-    } else if (seen.quoted_commas) {
-        is_ambiguous = could_be_thousands || seen.points;
-    } else if (seen.blanks && seen.pairs > 0) {
-        separator = BY_BLANKS;
-        is_ambiguous = !could_be_decimal || could_be_thousands || seen.loose_commas;
-    } else if (could_be_decimal) {
-        is_ambiguous = seen.padded_pairs || (!rows->has_brackets && !seen.loose_commas &&
-                                             seen.pairs_from_zero == seen.pairs);
-    }
-    if (!is_ambiguous)
-        return separator;
-    size_t length = strspn(seen.first_pair, DIGITS "+-.,eE/");
-    (void)REFUSE_LINE(rows, seen.first_pair_line,
-                      "the comma in '%.*s' can be read in two ways: write decimals with a point, "
-                      "thousands with no mark, and a space after a comma between weights",
-                      (int)(length < MAX_QUOTED ? length : MAX_QUOTED), seen.first_pair);
-    return NULL;
-}
 
 /* A decimal number, with a point or a comma, or a fraction of two. */
 static bool parse_weight(const char *field, size_t length, double *weight) {
@@ -118,7 +29,56 @@ static bool parse_weight(const char *field, size_t length, double *weight) {
         (divisor_text && !number_value.parse(divisor_text, &divisor)) || divisor == 0)
         return false;
     *weight /= divisor;
-    return isfinite(*weight);
+    return fabs(*weight) <= FLT_MAX;
+}
+
+static bool refuse_field(const kernel_rows *rows, int line, const char *field, size_t length) {
+    return REFUSE_LINE(rows, line,
+                       "'%.*s' is not a weight: give a number that a 32-bit float holds, such as "
+                       "-2, 0.25 or 1/9, or start a comment with '# '",
+                       quoted_length(length), field);
+}
+
+/* Comes first, since the blank after a stray word would be blamed on the commas. */
+static bool check_for_words(const kernel_rows *rows, const kernel_row *row) {
+    for (const char *at = row->text; *(at += strspn(at, FIELD_ENDS));) {
+        size_t length = strcspn(at, FIELD_ENDS);
+        if (strspn(at, WEIGHT_CHARACTERS) < length)
+            return refuse_field(rows, row->line, at, length);
+        at += length;
+    }
+    return true;
+}
+
+/* pandas writes "0,1,2" above a table whose columns have no names. */
+static bool check_for_column_numbers(const kernel_rows *rows) {
+    const kernel_row *first = &rows->items[0];
+    if (rows->has_brackets || first->line == rows->items[rows->count - 1].line)
+        return true;
+    char *at = first->text + (first->text[0] == ',');
+    int columns = 0;
+    while (isdigit((unsigned char)*at) && strtol(at, &at, 10) == columns) {
+        if (++columns >= 3 && *at == '\0')
+            return REFUSE_LINE(rows, first->line,
+                               "'%.*s' could be column numbers: save the table without a header "
+                               "or an index, or write 0.0 for 0 if these are weights",
+                               quoted_length(strlen(first->text)), first->text);
+        at += *at == ',';
+    }
+    return true;
+}
+
+/* A title of a row's width is never dropped in silence. */
+static bool check_title(const kernel_rows *rows, int32_t width) {
+    if (rows->title.fields != width && rows->title.numbers != width)
+        return true;
+    if (2 * rows->title.numbers == rows->title.fields)
+        return REFUSE_LINE(
+            rows, rows->title.line,
+            "this is a title or a mistyped row: give %d number%s, or start it with '# '", width,
+            width == 1 ? "" : "s");
+    report("%s, line %d: skipped as a title", rows->source, rows->title.line);
+    return true;
 }
 
 typedef struct weight_reader {
@@ -140,10 +100,7 @@ static bool read_field(weight_reader *reader, int line, const char **at) {
         *at = closing + 1;
     }
     return parse_weight(start, length, reader->next++) ||
-           REFUSE_LINE(reader->rows, line,
-                       "'%.*s' is not a weight: give a finite number, such as -2, 0.25 or 1/9, or "
-                       "start a comment with '#'",
-                       (int)(length < MAX_QUOTED ? length : MAX_QUOTED), start);
+           refuse_field(reader->rows, line, start, length);
 }
 
 /* How many separators stand among the blanks at *at, which it steps past. */
@@ -167,7 +124,7 @@ static bool read_row(weight_reader *reader, const kernel_row *row, int margin) {
             return REFUSE_LINE(
                 reader->rows, row->line,
                 "both blanks and '%c' part the weights: with several lines, put each "
-                "row on its own and use one separator",
+                "row on its own, use one separator, and write thousands with no space",
                 ';');
         has_hole = separators > 1;
     }
@@ -177,6 +134,11 @@ static bool read_row(weight_reader *reader, const kernel_row *row, int margin) {
 static bool read_rows(const kernel_rows *rows, kernel *result) {
     if (rows->count == 0)
         return REFUSE("%s has no weights: give rows of numbers, such as 1 2 1", rows->source);
+    for (int i = 0; i < rows->count; i++)
+        if (!check_for_words(rows, &rows->items[i]))
+            return false;
+    if (!check_for_column_numbers(rows))
+        return false;
     weight_reader reader = {rows, choose_separator(rows), result->weights};
     if (!reader.separator)
         return false;
@@ -195,10 +157,7 @@ static bool read_rows(const kernel_rows *rows, kernel *result) {
         result->width = width;
     }
     result->height = rows->count;
-    return result->width != rows->doubtful_width ||
-           REFUSE_LINE(rows, rows->doubtful_line,
-                       "this is a title or a mistyped row: give %d numbers, or start it with '#'",
-                       result->width);
+    return check_title(rows, result->width);
 }
 
 bool parse_kernel(const char *source, const char *text, kernel *result) {

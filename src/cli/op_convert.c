@@ -1,5 +1,6 @@
 /* warpix convert. */
 #include "cli/operation.h"
+#include "cli/report.h"
 
 typedef struct convert_settings {
     wpx_type type;
@@ -16,10 +17,22 @@ static const option options[] = {
     {0},
 };
 
+static double white_of(wpx_type type) {
+    if (type == WPX_TYPE_F32)
+        return 1;
+    return type == WPX_TYPE_U8 ? UINT8_MAX : UINT16_MAX;
+}
+
 static bool fit(const void *settings, picture_shape *shape) {
     const convert_settings *convert = settings;
-    if (convert->type != WPX_TYPE_DEFAULT)
-        *shape = with_type(*shape, convert->type);
+    wpx_type from = wpx_format_type(shape->format);
+    wpx_type to = convert->type ? convert->type : from;
+    /* Unscaled, an ordinary picture comes out all white or all black, and is lost. */
+    bool narrows = from != to && (from == WPX_TYPE_F32 || to == WPX_TYPE_U8);
+    if (narrows && !convert->scale.given)
+        report("%s becomes %s with its values kept: to keep white white, add --scale %.9g",
+               type_name(from), type_name(to), white_of(to) / white_of(from));
+    *shape = with_type(*shape, to);
     return true;
 }
 

@@ -106,8 +106,12 @@ static bool check_kernel_size(const char *source, const kernel *whole) {
                   source, whole->width, whole->height, WPX_MAX_KERNEL_SIZE);
 }
 
+/* A kernel's name or a file's, such as "./3x3.csv". */
 static bool is_meant_as_name(const char *text) {
-    return isalpha((unsigned char)text[0]) && !strpbrk(text, "[\r\n");
+    const char *extension = strrchr(text, '.');
+    bool has_extension =
+        extension && isalpha((unsigned char)extension[1]) && isalpha((unsigned char)extension[2]);
+    return (isalpha((unsigned char)text[0]) || has_extension) && !strpbrk(text, "[{\r\n");
 }
 
 static bool read_kernel(convolve_settings *convolve) {

@@ -59,6 +59,14 @@ def test_split_checks_every_output_before_it_writes_one(warpix):
     assert Path("link0.pgm").read_text() == "kept"
 
 
+def test_split_replaces_no_plane_if_a_later_one_cannot_be_written(warpix):
+    Path("0.pgm").write_text("kept")
+    Path("2.pgm").symlink_to("/dev/full")
+    message = warpix.refuse("split", write_exactly("in", noise()), "-o", "%d.pgm")
+    assert "2.pgm: cannot write: No space left" in message
+    assert Path("0.pgm").read_text() == "kept"
+
+
 @pytest.mark.parametrize(
     ("second", "words"),
     [
@@ -110,6 +118,16 @@ def test_convert_to_floats(warpix, device):
 def test_convert_rounds_and_saturates(warpix, device, options, scale, offset, dtype):
     got = result_of(warpix, "convert", noise(), *options.split(), "--device", device)
     assert_same(got, saturate(noise().astype(float) * scale + offset, dtype))
+
+
+@pytest.mark.parametrize(("dtype", "white"), [(np.uint16, 65535), (np.float32, 1)])
+def test_narrowing_without_a_scale_suggests_the_right_one(warpix, dtype, white):
+    pixels = noise(3, dtype)
+    done = warpix.run("convert", "--type", "u8", write_exactly("in", pixels), "-o", "out.pam")
+    assert_same(read_pam("out.pam"), saturate(pixels))
+    scale = done.stderr.split("--scale ")[1].strip()
+    got = result_of(warpix, "convert", pixels, "--type", "u8", "--scale", scale, dtype=np.uint8)
+    assert_near(got, pixels / white * 255)
 
 
 def test_fill_everything_with_0(warpix, device):

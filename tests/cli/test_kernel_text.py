@@ -69,6 +69,7 @@ SPELLINGS = {
     "python": f"kernel = np.array({WEIGHTS.tolist()})",
     "json": "[\n [\n  -0.5,\n  0.25,\n  1\n ],\n [\n  2,\n  0,\n  -1.5\n ]\n]\n",
     "matlab": "k = [-0.5 0.25 1;\n     2 0 -1.5];\n",
+    "markdown": f"```text\n{CLEAN}```\n",
     "braces": "{{-0.5, 0.25, 1}, {2, 0, -1.5}}",
 }
 
@@ -89,11 +90,21 @@ def test_spellings(warpix, spelling):
         ("1,2;3,4", [[1, 2], [3, 4]]),
         ("0,1\n-1,0", [[0, 1], [-1, 0]]),
         ("0,1,0\n0,1,0", [[0, 1, 0], [0, 1, 0]]),
+        ("0.0,1,2\n1,2,1", [[0, 1, 2], [1, 2, 1]]),
+        ("1.000;2.500\n3.000;4.000", [[1, 2.5], [3, 4]]),
+        ("1.1250;2\n3;4", [[1.125, 2], [3, 4]]),
+        ("#NOTE 1\n1 2 #TOP\n3 4", [[1, 2], [3, 4]]),
         ("0,125;1,500\n1;2", [[0.125, 1.5], [1, 2]]),
     ],
 )
 def test_shapes(warpix, text, expected):
     assert_reads_as(warpix, text, expected)
+
+
+def test_a_title_as_wide_as_a_row_is_skipped_aloud(warpix):
+    source = write_exactly("in", noise())
+    done = warpix.run("convolve", "--kernel", "n/a\n1\n2", source, "-o", "out.pam")
+    assert done.stderr == "warpix: --kernel, line 1: skipped as a title\n"
 
 
 def test_the_locale_changes_nothing(warpix):
@@ -111,7 +122,16 @@ REFUSED = {
     "nan nan\n2 4\n": "line 1: 'nan' is not a weight",
     "\u20131 \u20132\n2 4\n": "line 1: '\u20131' is not a weight",
     "1 2\n3 4\nTotal\n": "line 3: 'Total' is not a weight",
-    "1,#N/A\n1,#N/A\n": "line 1: ",
+    "1,#N/A\n1,#N/A\n": "line 1: '#N/A' is not a weight",
+    "#DIV/0!,2\n3,4\n": "line 1: '#DIV/0!' is not a weight",
+    "1\t#REF!\n3\t#REF!\n": "line 1: '#REF!' is not a weight",
+    "about 0.5,1,2\n3,4,5\n": "line 1: 'about' is not a weight",
+    "about 0.25\n0.5\n0.25\n": "line 1: this is a title or a mistyped row",
+    "0,1,2\n1,2,1\n": "line 1: '0,1,2' could be column numbers",
+    ",0,1,2\n0,1,2,1\n": "line 1: ',0,1,2' could be column numbers",
+    '1,2,1\n2,"4,000",2\n': "line 2: the comma in '4,000' can be read in two ways",
+    "1;2\n4.000;2\n": "line 2: the point in '4.000' can be read in two ways",
+    "1 1e39\n": "line 1: '1e39' is not a weight",
     "1 10%\n": "line 1: '10%' is not a weight",
     "1 1/0\n": "line 1: '1/0' is not a weight",
     "1 1e999\n": "line 1: '1e999' is not a weight",
