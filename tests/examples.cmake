@@ -31,7 +31,7 @@ if(WARPIX_CLI)
       COMMAND ${CMAKE_COMMAND} -DNAME=${name} -DEXAMPLE=$<TARGET_FILE:${name}>
               -DWARPIX=$<TARGET_FILE:warpix_cli> "-DEMULATOR=${CMAKE_CROSSCOMPILING_EMULATOR}"
               -P ${CMAKE_CURRENT_SOURCE_DIR}/cli/check_example.cmake
-      WORKING_DIRECTORY ${name}.files)
+      WORKING_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/${name}.files)
     set_tests_properties(example.${name} PROPERTIES LABELS "cpu;cuda")
   endforeach()
 endif()
