@@ -16,7 +16,8 @@ enum {
      * for each window of each kernel row. */
     WPX_STENCIL_TENSOR_REACH = 64,
     WPX_STENCIL_TENSOR_SHARED_BYTES = 44 * 1024,
-    WPX_STENCIL_WINDOW_SHARED_BYTES = 1024
+    WPX_STENCIL_WINDOW_SHARED_BYTES = 512,
+    WPX_STENCIL_BLOCK_BYTES = 8
 };
 
 typedef struct wpx_stencil_shape {
@@ -46,7 +47,7 @@ WPX_INLINE bool wpx_stencil_ends_group(const wpx_stencil_shape *shape, int32_t c
     return (column + 1) % shape->group_columns == 0 || column + 1 == shape->width;
 }
 
-/* How the tensor kernel lays a row of weights over 16 bytes of output. */
+/* How the tensor kernel lays a row of weights over a block of output bytes. */
 typedef struct wpx_stencil_span {
     int32_t left;    /* bytes before them at which it starts to read: whole words */
     int32_t reach;   /* the furthest that a weight lies to either side */
@@ -57,7 +58,7 @@ WPX_INLINE wpx_stencil_span wpx_stencil_span_of(const wpx_stencil_shape *shape, 
     int32_t left = (int32_t)wpx_round_up(shape->anchor_x * channels, 4);
     int32_t right = (shape->width - 1 - shape->anchor_x) * channels;
     wpx_stencil_span span = {left, WPX_MAX(left, right),
-                             (int32_t)wpx_divide_up(left + 16 + right, 32)};
+                             (int32_t)wpx_divide_up(left + WPX_STENCIL_BLOCK_BYTES + right, 32)};
     return span;
 }
 
