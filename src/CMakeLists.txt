@@ -17,7 +17,8 @@ endif()
 set(libraries OpenMP::OpenMP_C m)
 if(WARPIX_HAS_CUDA)
   add_library(warpix_gpu OBJECT
-    cuda/check.c cuda/device.c cuda/driver.c cuda/memory.c cuda/probe.cu cuda/stream.c cuda/upload.cu)
+    cuda/check.c cuda/device.c cuda/driver.c cuda/graph_memory.c cuda/memory.c cuda/probe.cu
+    cuda/stream.c cuda/upload.cu)
   target_include_directories(warpix_gpu SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
   set_target_properties(warpix_gpu PROPERTIES CUDA_ARCHITECTURES "${warpix_architectures}")
   target_compile_definitions(warpix_host PRIVATE WPX_HAS_CUDA)

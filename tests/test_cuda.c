@@ -282,9 +282,15 @@ TEST(memory_allocated_in_a_graph) {
         status = wpx_blur(gpu, &src, &image, &small);
     if (status == WPX_OK)
         status = wpx_copy(gpu, &image, &dst);
+    wpx_image longer = image;
+    longer.pitch++;
+    longer.bytes *= 2;
+    wpx_status overrun = wpx_blur(gpu, &src, &longer, &small);
     assert_cuda(cudaFreeAsync(data, stream));
     assert_cuda(cudaStreamEndCapture(stream, &graph));
     assert_ok(status);
+    assert_refused(overrun, WPX_ERROR_BOUNDS, "dst", "ends after 3000000");
+    assert_refused(wpx_blur(gpu, &src, &image, &small), WPX_ERROR_LOCATION, "not capturing");
     assert_cuda(cudaGraphInstantiateWithFlags(&executable, graph, 0));
     assert_cuda(cudaGraphLaunch(executable, stream));
     assert_blurred(&dst, &small);

@@ -184,11 +184,29 @@ static wpx_status check_gpu_reaches(const char *operation, const char *name, int
     return WPX_OK;
 }
 
+/* Device memory that the driver does not know is good only inside the graph that allocates it. */
+static wpx_status find_in_graph(const char *operation, const char *name, const wpx_context *context,
+                                const wpx_image *image, uint64_t span, wpx_location *location) {
+    if (wpx_on_gpu(context))
+        WPX_TRY(wpx_gpu_locate_in_capture(operation, &context->gpu, image->data, location));
+    if (!location->gpu_address)
+        return WPX_FAIL(WPX_ERROR_LOCATION,
+                        "%s: %s is said to be device memory, but nothing lies at %p: it was freed, "
+                        "or belongs to a graph that this stream is not capturing",
+                        operation, name, image->data);
+    if (span > location->bytes)
+        return refuse_overrun(operation, name, image, span, "the graph's allocation ends after",
+                              location->bytes);
+    return WPX_OK;
+}
+
 wpx_status wpx_resolve_view(const char *operation, const char *name, const wpx_context *context,
                             const wpx_image *image, wpx_access access, wpx_view *view) {
     wpx_location location;
     uint64_t span;
     WPX_TRY(check_and_measure(operation, name, image, &location, &span));
+    if (!location.cpu_address && !location.gpu_address)
+        WPX_TRY(find_in_graph(operation, name, context, image, span, &location));
 
     uint8_t *address = location.cpu_address;
     if (!wpx_on_gpu(context)) {

@@ -32,6 +32,8 @@ void wpx_gpu_leave(wpx_gpu_scope *scope) {}
 // clang-format off
 ABSENT(open, wpx_gpu *gpu, int32_t ordinal, void *stream, char *description, size_t capacity)
 ABSENT(enter, const char *operation, int32_t ordinal, wpx_gpu_scope *scope)
+ABSENT(locate_in_capture, const char *operation, const wpx_gpu *gpu, void *data,
+       wpx_location *location)
 ABSENT(alloc, const char *operation, wpx_memory memory, size_t bytes, void **data)
 ABSENT(free, const char *operation, wpx_memory memory, void *data)
 ABSENT(borrow, const char *operation, const wpx_gpu *gpu, size_t bytes, void **data)

@@ -38,8 +38,13 @@ typedef struct wpx_location {
 } wpx_location;
 
 /* Asks the driver about the `span` bytes at `data`, if the process has started it; if not, or if it
- * has never seen them, they are pageable. Never starts CUDA. */
+ * has never seen them, they are pageable. But claimed device memory that the CPU cannot read either
+ * is given neither address: it was freed, or is a graph's. Never starts CUDA. */
 wpx_location wpx_gpu_locate(void *data, uint64_t span, wpx_memory claim);
+
+/* Replaces *location if the graph that the stream is capturing allocates `data`. */
+wpx_status wpx_gpu_locate_in_capture(const char *operation, const wpx_gpu *gpu, void *data,
+                                     wpx_location *location);
 
 static inline wpx_location wpx_pageable_location(void *data) {
     wpx_location location = {WPX_MEMORY_HOST, 0, (uint8_t *)data, NULL, UINT64_MAX};

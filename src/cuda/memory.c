@@ -1,4 +1,8 @@
 /* Finding, allocating and copying memory that CUDA knows. */
+#include <errno.h>
+#include <sys/uio.h>
+#include <unistd.h>
+
 #include "cuda/check.h"
 #include "cuda/driver.h"
 #include "cuda/gpu.h"
@@ -41,11 +45,20 @@ static uint64_t mapped_bytes(const wpx_driver *driver, uintptr_t address, uint64
     return mapped;
 }
 
+static bool would_fault(void *data) {
+    uint8_t byte;
+    struct iovec to = {&byte, 1};
+    struct iovec from = {data, 1};
+    return process_vm_readv(getpid(), &to, 1, &from, 1, 0) < 0 && errno == EFAULT;
+}
+
 wpx_location wpx_gpu_locate(void *data, uint64_t span, wpx_memory claim) {
     const wpx_driver *driver =
         claim == WPX_MEMORY_HOST ? wpx_driver_if_quickly_found() : wpx_loaded_driver();
     uintptr_t address = (uintptr_t)data;
     pointer_facts facts = driver ? ask_driver(driver, address) : (pointer_facts){0};
+    if (!facts.type && driver && claim == WPX_MEMORY_DEVICE && would_fault(data))
+        return (wpx_location){WPX_MEMORY_DEVICE, 0, NULL, NULL, UINT64_MAX};
     if (!facts.type)
         return wpx_pageable_location(data);
 

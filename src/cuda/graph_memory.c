@@ -1,0 +1,56 @@
+/* cudaMallocAsync during a capture gives an address with nothing behind it until the graph runs.
+ * The driver denies knowing it, so the graph itself is asked. */
+#include <stdlib.h>
+
+#include "cuda/check.h"
+#include "cuda/gpu.h"
+
+static wpx_status graph_in_capture(const char *operation, const wpx_gpu *gpu, cudaGraph_t *graph) {
+    enum cudaStreamCaptureStatus status;
+#if CUDART_VERSION >= 13000
+    WPX_TRY(WPX_CUDA(operation, cudaStreamGetCaptureInfo, gpu->stream, &status, NULL, graph, NULL,
+                     NULL, NULL));
+#else
+    WPX_TRY(WPX_CUDA(operation, cudaStreamGetCaptureInfo_v2, gpu->stream, &status, NULL, graph,
+                     NULL, NULL));
+#endif
+    if (status != cudaStreamCaptureStatusActive)
+        *graph = NULL;
+    return WPX_OK;
+}
+
+static wpx_status look_in_node(const char *operation, cudaGraphNode_t node, void *data,
+                               wpx_location *location) {
+    enum cudaGraphNodeType type;
+    struct cudaMemAllocNodeParams allocation;
+    WPX_TRY(WPX_CUDA(operation, cudaGraphNodeGetType, node, &type));
+    if (type != cudaGraphNodeTypeMemAlloc)
+        return WPX_OK;
+    WPX_TRY(WPX_CUDA(operation, cudaGraphMemAllocNodeGetParams, node, &allocation));
+    uintptr_t offset = (uintptr_t)data - (uintptr_t)allocation.dptr;
+    if (offset < allocation.bytesize)
+        *location = (wpx_location){WPX_MEMORY_DEVICE, allocation.poolProps.location.id, NULL, data,
+                                   allocation.bytesize - offset};
+    return WPX_OK;
+}
+
+wpx_status wpx_gpu_locate_in_capture(const char *operation, const wpx_gpu *gpu, void *data,
+                                     wpx_location *location) {
+    cudaGraph_t graph;
+    size_t count = 0;
+    WPX_TRY(graph_in_capture(operation, gpu, &graph));
+    if (graph)
+        WPX_TRY(WPX_CUDA(operation, cudaGraphGetNodes, graph, NULL, &count));
+    if (!count)
+        return WPX_OK;
+    cudaGraphNode_t *nodes = calloc(count, sizeof(cudaGraphNode_t));
+    if (!nodes)
+        return WPX_FAIL(WPX_ERROR_OUT_OF_MEMORY, "%s: no host memory to list a graph's %zu nodes",
+                        operation, count);
+    /* A graph reuses addresses that it has freed, so the latest allocation wins. */
+    wpx_status status = WPX_CUDA(operation, cudaGraphGetNodes, graph, nodes, &count);
+    for (size_t i = 0; status == WPX_OK && i < count; i++)
+        status = look_in_node(operation, nodes[i], data, location);
+    free(nodes);
+    return status;
+}
