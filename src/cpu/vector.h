@@ -15,6 +15,9 @@
  *   vec_widen_u8(v), vec_widen_u16  the first lanes, as u32; vec_widen_u8_to_u16 likewise
  *   vec_fma(a, b, c)                fmaf in each lane
  *   vec_round(v, most)              half to even, clamped to [0, most]; NaN gives 0
+ *   vec_round_to_s16(a, b)          a widened pair's floats, each of magnitude below 2^31, rounded
+ *                                   half to even and saturated, in order
+ *   vec_saturate_s16(a, b)          two vectors of s16 in order, saturated, as one of u8
  */
 #ifndef WPX_CPU_VECTOR_H
 #define WPX_CPU_VECTOR_H

@@ -81,4 +81,12 @@ VEC_INLINE vec vec_round(vec_f32 value, float most) {
     return (vec)_mm256_cvtps_epi32(_mm256_min_ps(low, _mm256_set1_ps(most)));
 }
 
+VEC_INLINE vec vec_round_to_s16(vec_f32 a, vec_f32 b) {
+    return (vec)_mm256_packs_epi32(_mm256_cvtps_epi32(a), _mm256_cvtps_epi32(b));
+}
+
+VEC_INLINE vec vec_saturate_s16(vec a, vec b) {
+    return vec_pack_u16(a, b); /* which saturates here */
+}
+
 #endif

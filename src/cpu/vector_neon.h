@@ -72,4 +72,13 @@ VEC_INLINE vec vec_round(vec_f32 value, float most) {
     return (vec)vminq_u32(vcvtnq_u32_f32((float32x4_t)value), vdupq_n_u32((uint32_t)most));
 }
 
+VEC_INLINE vec vec_round_to_s16(vec_f32 a, vec_f32 b) {
+    return (vec)vqmovn_high_s32(vqmovn_s32(vcvtnq_s32_f32((float32x4_t)a)),
+                                vcvtnq_s32_f32((float32x4_t)b));
+}
+
+VEC_INLINE vec vec_saturate_s16(vec a, vec b) {
+    return (vec)vqmovun_high_s16(vqmovun_s16((int16x8_t)a), (int16x8_t)b);
+}
+
 #endif

@@ -7,7 +7,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "pixel/portable.h"
+#include "pixel/sample.h"
 
 #ifndef WPX_LANES_INLINE
 #ifdef __CUDACC__
@@ -66,9 +66,5 @@ WPX_LANES_INLINE wpx_reals wpx_from_bits(wpx_words bits) {
     memcpy(&value, &bits, sizeof value);
     return value;
 }
-
-/* Adding this rounds a number of magnitude below 2^22 to a whole one, left in the sum's low bits.
- */
-#define WPX_ROUNDER 0x1.8p23f
 
 #endif

@@ -7,6 +7,11 @@
 
 #include "pixel/frame.h"
 
+/* Adding this rounds any float of magnitude below 2^22 to a whole number, half to even, which is
+ * then the sum's bits less the rounder's. */
+#define WPX_ROUNDER 0x1.8p23f
+#define WPX_ROUNDER_BITS 0x4b400000
+
 /* The largest value of an integer type. */
 WPX_INLINE float wpx_sample_max(wpx_type type) {
     return type == WPX_TYPE_U8 ? 255.0f : 65535.0f;

@@ -27,11 +27,6 @@ typedef struct wpx_finish {
 
 #define WPX_NO_BIAS (-0.0f)
 
-/* Adding this rounds any float of magnitude below 2^22 to a whole number, half to even, which is
- * then the sum's bits less the rounder's. */
-#define WPX_ROUNDER 12582912.0f
-#define WPX_ROUNDER_BITS 0x4b400000
-
 /* The result for float taps, before rounding. `centre` is the source's own sample. */
 WPX_INLINE float wpx_finish_real(const wpx_finish *finish, float sum, float centre) {
     return finish->sharpens ? fmaf(finish->amount, centre - sum, centre) : sum + finish->bias;

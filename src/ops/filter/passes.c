@@ -98,11 +98,10 @@ VEC_INLINE vec_f32 to_float(vec whole) {
     return __builtin_convertvector((vec_s32)whole, vec_f32);
 }
 
-/* wpx_sharpen_fixed, saturated. */
-VEC_INLINE vec sharpen(vec blurred, vec centre, vec_f32 gain) {
+/* wpx_sharpen_fixed. */
+VEC_INLINE vec_f32 sharpen(vec blurred, vec centre, vec_f32 gain) {
     vec_f32 excess = to_float(blurred - (centre << 16));
-    return vec_round(vec_fma(excess, gain, to_float(centre) + WPX_ROUNDER) - WPX_ROUNDER,
-                     UINT8_MAX);
+    return vec_fma(excess, gain, to_float(centre) + WPX_ROUNDER) - WPX_ROUNDER;
 }
 
 VEC_INLINE void along_u8_sharpening_step(const void *job, size_t at, int vectors, size_t count) {
@@ -116,10 +115,9 @@ VEC_INLINE void along_u8_sharpening_step(const void *job, size_t at, int vectors
         /* A pair with weights 1 and 0 widens the centre in the order that the sums have. */
         vec words = vec_widen_u8_to_u16(bytes);
         vec_wide centre = vec_add_pair_s16(vec_wide_splat(0), words, words, vec_splat(1));
-        vec_wide sharp = {sharpen(sum[v].first, centre.first, gain),
-                          sharpen(sum[v].second, centre.second, gain)};
-        words = vec_narrow_u32(sharp);
-        vec_store(pass->out + at + v * count, vec_pack_u16(words, words), count);
+        words = vec_round_to_s16(sharpen(sum[v].first, centre.first, gain),
+                                 sharpen(sum[v].second, centre.second, gain));
+        vec_store(pass->out + at + v * count, vec_saturate_s16(words, words), count);
     }
 }
 
@@ -131,9 +129,8 @@ VEC_INLINE void widen_u8_step(const void *job, size_t at, int vectors, size_t co
     }
 }
 
-VEC_INLINE vec scale_to_bytes(vec_wide sum, float scale) {
-    return vec_narrow_u32((vec_wide){vec_round(to_float(sum.first) * scale, UINT8_MAX),
-                                     vec_round(to_float(sum.second) * scale, UINT8_MAX)});
+VEC_INLINE vec scale_to_s16(vec_wide sum, float scale) {
+    return vec_round_to_s16(to_float(sum.first) * scale, to_float(sum.second) * scale);
 }
 
 VEC_INLINE void signed_u8_step(const void *job, size_t at, int vectors, size_t count) {
@@ -142,8 +139,8 @@ VEC_INLINE void signed_u8_step(const void *job, size_t at, int vectors, size_t c
     prefetch(pass, at, vectors * count, 1);
     sum_along(pass, 2 * at, 2 * vectors, (uint32_t)pass->start, sum);
     VEC_UNROLL for (ptrdiff_t v = 0; v < vectors; v++) {
-        vec bytes = vec_pack_u16(scale_to_bytes(sum[2 * v], pass->scale),
-                                 scale_to_bytes(sum[2 * v + 1], pass->scale));
+        vec bytes = vec_saturate_s16(scale_to_s16(sum[2 * v], pass->scale),
+                                     scale_to_s16(sum[2 * v + 1], pass->scale));
         vec_store(pass->out + at + v * count, bytes, count);
     }
 }

@@ -26,6 +26,14 @@ typedef struct wpx_position {
     wpx_reals y;
 } wpx_position;
 
+WPX_LANES_INLINE wpx_reals wpx_swirl_distance(const wpx_swirl_field *field, wpx_reals x,
+                                              wpx_reals y) {
+    const float least_square = 0x1p-80f; /* keeps the centre in wpx_root's range */
+    wpx_reals across = (x - field->center_x) * field->scale_x;
+    wpx_reals down = (y - field->center_y) * field->scale_y;
+    return wpx_root(wpx_fma(down, down, wpx_fma(across, across, wpx_all(least_square))));
+}
+
 WPX_LANES_INLINE wpx_reals wpx_swirl_angle(const wpx_swirl_field *field, wpx_swirl_style style,
                                            wpx_reals distance) {
     if (style == WPX_SWIRL_QUADRATIC) {
@@ -39,16 +47,11 @@ WPX_LANES_INLINE wpx_reals wpx_swirl_angle(const wpx_swirl_field *field, wpx_swi
     return wpx_fma(wpx_all(field->strength), decay, wpx_all(field->rotation));
 }
 
-/* `style` is the field's, given apart so that a kernel can make it a constant. */
-WPX_LANES_INLINE wpx_position wpx_swirl_source(const wpx_swirl_field *field, wpx_swirl_style style,
-                                               wpx_reals x, wpx_reals y) {
-    const float least_square = 0x1p-80f; /* keeps the centre in wpx_root's range */
+WPX_LANES_INLINE wpx_position wpx_swirl_turn(const wpx_swirl_field *field, wpx_swirl_style style,
+                                             wpx_reals x, wpx_reals y, wpx_reals angle) {
     wpx_reals dx = x - field->center_x;
     wpx_reals dy = y - field->center_y;
-    wpx_reals across = dx * field->scale_x;
-    wpx_reals down = dy * field->scale_y;
-    wpx_reals square = wpx_fma(down, down, wpx_fma(across, across, wpx_all(least_square)));
-    wpx_turn turn = wpx_turn_by(wpx_swirl_angle(field, style, wpx_root(square)));
+    wpx_turn turn = wpx_turn_by(angle);
 
     /* A step from the pixel rather than from the centre, so that an angle of 0 moves nothing. */
     wpx_reals inward = turn.cosine - 1.0f;
@@ -57,6 +60,13 @@ WPX_LANES_INLINE wpx_position wpx_swirl_source(const wpx_swirl_field *field, wpx
         wpx_fma(dx, inward, wpx_fma(elliptic ? dy * -field->y_to_x : -dy, turn.sine, x)),
         wpx_fma(dy, inward, wpx_fma(elliptic ? dx * field->x_to_y : dx, turn.sine, y))};
     return source;
+}
+
+/* `style` is the field's, given apart so that a kernel can make it a constant. */
+WPX_LANES_INLINE wpx_position wpx_swirl_source(const wpx_swirl_field *field, wpx_swirl_style style,
+                                               wpx_reals x, wpx_reals y) {
+    wpx_reals angle = wpx_swirl_angle(field, style, wpx_swirl_distance(field, x, y));
+    return wpx_swirl_turn(field, style, x, y, angle);
 }
 
 #endif

@@ -32,11 +32,22 @@ VEC_INLINE int pixel_bytes(shape of) {
     return of.channels * wpx_sample_bytes(of.type);
 }
 
+/* wpx_swirl_source with a loop for each stage: whole, it is too long a chain to overlap the next.
+ */
 VEC_INLINE void swirl_positions(wpx_swirl_field field, wpx_swirl_style style, int32_t x, int32_t y,
                                 int vectors, run *pixels) {
+    vec_f32 ys = wpx_all((float)y);
+    vec_f32 distances[RUN_VECTORS];
+    vec_f32 angles[RUN_VECTORS];
+    vec_s32 columns = VEC_LANE_NUMBERS + x;
+    for (int v = 0; v < vectors; v++, columns += VEC_FLOATS) {
+        pixels->x[v] = __builtin_convertvector(columns, vec_f32);
+        distances[v] = wpx_swirl_distance(&field, pixels->x[v], ys);
+    }
+    for (int v = 0; v < vectors; v++)
+        angles[v] = wpx_swirl_angle(&field, style, distances[v]);
     for (int v = 0; v < vectors; v++) {
-        vec_f32 xs = __builtin_convertvector(VEC_LANE_NUMBERS + (x + v * VEC_FLOATS), vec_f32);
-        wpx_position source = wpx_swirl_source(&field, style, xs, wpx_all((float)y));
+        wpx_position source = wpx_swirl_turn(&field, style, pixels->x[v], ys, angles[v]);
         pixels->x[v] = source.x;
         pixels->y[v] = source.y;
     }
