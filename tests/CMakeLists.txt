@@ -21,6 +21,7 @@ function(warpix_test name library)
 endfunction()
 
 warpix_test(core warpix cpu)
+warpix_test(layouts warpix cpu)
 foreach(name blur calls channels channels_refusals convolve convolve_calls copy huge refusals sharpen
              warp warp_calls)
   warpix_test(${name} warpix cpu cuda)

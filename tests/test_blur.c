@@ -56,7 +56,7 @@ static void check_blur(test_case test, wpx_blur_params params) {
 
 static void check_placed(int width, int height, wpx_format format, wpx_blur_params params) {
     test_case test = one_to_one(width, height, format);
-    test.src[0].content = random_bits() % 4 ? CONTENT_NOISE : CONTENT_EXTREMES;
+    test.src[0].content = random_content();
     place_randomly(&test);
     check_blur(test, params);
 }

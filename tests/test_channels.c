@@ -95,7 +95,7 @@ static test_case make_case(job *work, operation chosen, int width, int height, w
         choose_letters(work, channels, wpx_format_channels(other));
     } else if (chosen == CONVERT) {
         test.dst[0].format = wpx_format_make(wpx_format_type(other), channels);
-        test.src[0].content = random_bits() % 4 ? CONTENT_NOISE : CONTENT_EXTREMES;
+        test.src[0].content = random_content();
         work->convert = random_conversion();
     } else {
         test.src[0] = (test_image){0};

@@ -85,7 +85,7 @@ static void check_random(int width, int height, wpx_format format, int kernel_wi
     test_case test = one_to_one(width, height, format);
     if (to_float)
         test.dst[0].format = wpx_format_make(WPX_TYPE_F32, wpx_format_channels(format));
-    test.src[0].content = random_bits() % 4 ? CONTENT_NOISE : CONTENT_EXTREMES;
+    test.src[0].content = random_content();
     place_randomly(&test);
     convolution filter = random_filter(format, kernel_width, kernel_height, separable);
     check_filter(test, &filter);

@@ -16,14 +16,6 @@ TEST(formats) {
     assert_string_equal(wpx_status_name(WPX_ERROR_OVERLAP), "WPX_ERROR_OVERLAP");
 }
 
-TEST(struct_layouts) {
-    assert_int_equal(sizeof(wpx_image), 128);
-    assert_int_equal(offsetof(wpx_image, batch_count), 48);
-    assert_int_equal(sizeof(wpx_context_params), 24);
-    assert_int_equal(sizeof(wpx_blur_params), 80);
-    assert_int_equal(offsetof(wpx_blur_params, border_value), 48);
-}
-
 TEST(wrapping) {
     uint8_t pixels[2 * 16 + 12];
     wpx_image image;
@@ -175,7 +167,6 @@ TEST(no_gpu_is_explained) {
 
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {CASE(formats),
-                                       CASE(struct_layouts),
                                        CASE(wrapping),
                                        CASE(allocating),
                                        CASE(cropping),

@@ -33,7 +33,7 @@ static void check_random(int width, int height, wpx_format format, int size) {
     params.precise = width < 1000 && random_bits() % 6 == 0;
     params.border = random_border(format, params.border_value);
     test_case test = one_to_one(width, height, format);
-    test.src[0].content = random_bits() % 4 ? CONTENT_NOISE : CONTENT_EXTREMES;
+    test.src[0].content = random_content();
     test.params = &params;
     test.run = run_sharpen;
     test.expected_kernel = expected_kernel;

@@ -19,15 +19,6 @@ static wpx_interpolation random_interpolation(void) {
     return (wpx_interpolation)random_between(WPX_INTERPOLATION_NEAREST, WPX_INTERPOLATION_CUBIC);
 }
 
-static wpx_border any_border(void) {
-    return (wpx_border)random_between(WPX_BORDER_DEFAULT, WPX_BORDER_WRAP);
-}
-
-static void choose_border_value(wpx_format format, double *value) {
-    for (int c = 0; c < 4; c++)
-        value[c] = random_between(0, wpx_format_type(format) == WPX_TYPE_U8 ? 255 : 65535);
-}
-
 static wpx_status run_swirl(wpx_context *context, const wpx_image *src, const wpx_image *dst,
                             const void *params) {
     return wpx_swirl(context, src, dst, params);
@@ -40,7 +31,7 @@ static void swirl_kernel(const test_case *test, const char *cap, char *name, siz
 
 static void check_swirl(int width, int height, wpx_format format, wpx_swirl_params params) {
     test_case test = one_to_one(width, height, format);
-    test.src[0].content = random_bits() % 4 ? CONTENT_NOISE : CONTENT_EXTREMES;
+    test.src[0].content = random_content();
     test.params = &params;
     test.run = run_swirl;
     test.expected_kernel = swirl_kernel;
@@ -54,9 +45,7 @@ static wpx_swirl_params random_swirl(int width, int height, wpx_format format) {
     wpx_swirl_params params = {WPX_PARAMS_INIT(swirl)};
     params.style = (wpx_swirl_style)random_between(WPX_SWIRL_EXPONENTIAL, WPX_SWIRL_HYPERBOLIC);
     params.interpolation = random_interpolation();
-    params.border = any_border();
-    if (params.border == WPX_BORDER_CONSTANT)
-        choose_border_value(format, params.border_value);
+    params.border = random_border(format, params.border_value);
     if (params.style == WPX_SWIRL_HYPERBOLIC)
         params.factor = WPX_GIVEN(random_real(0, 0.1));
     else
@@ -136,15 +125,16 @@ static void remap_kernel(const test_case *test, const char *cap, char *name, siz
 /* `test` has its source and destination; this adds the maps. */
 static void check_remap(test_case test, wpx_interpolation interpolation, map_kind kind) {
     remap_case remap = {{WPX_PARAMS_INIT(remap), .interpolation = interpolation}, kind};
-    remap.params.border = any_border();
-    choose_border_value(test.src[0].format, remap.params.border_value);
+    remap.params.border = random_border(test.src[0].format, remap.params.border_value);
+    /* Under every border, this is the result for positions that are no place. */
+    random_pixel(test.src[0].format, remap.params.border_value);
     bool pairs = random_bits() % 2;
     for (int i = 1; i <= (pairs ? 1 : 2); i++)
         test.src[i] = (test_image){.width = test.dst[0].width,
                                    .height = test.dst[0].height,
                                    .format = pairs ? WPX_F32C2 : WPX_F32C1,
                                    .fill = i == 1 ? fill_map_x : fill_map_y};
-    test.src[0].content = random_bits() % 4 ? CONTENT_NOISE : CONTENT_EXTREMES;
+    test.src[0].content = random_content();
     test.params = &remap;
     test.run = run_remap;
     test.expected_kernel = remap_kernel;

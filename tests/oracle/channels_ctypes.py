@@ -1,13 +1,12 @@
 """The channel operations' arguments, for ctypes."""
 
-import ctypes
 from collections.abc import Sequence
 from ctypes import c_double, c_int32, c_uint32
 
-from warpix_ctypes import Image, Optional
+from warpix_ctypes import Image, Optional, Params
 
 
-class ConvertParams(ctypes.Structure):
+class ConvertParams(Params):
     _fields_ = (
         ("struct_size", c_uint32),
         ("reserved", c_int32),
@@ -17,7 +16,7 @@ class ConvertParams(ctypes.Structure):
 
 
 def convert_params(scale: float = 1, offset: float = 0) -> ConvertParams:
-    return ConvertParams(ctypes.sizeof(ConvertParams), 0, Optional(scale, 1), offset)
+    return ConvertParams(scale=Optional(scale, 1), offset=offset)
 
 
 def counted_images(images: Sequence[Image]) -> tuple[object, int]:

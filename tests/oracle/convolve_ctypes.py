@@ -1,16 +1,14 @@
-"""Convolve and sharpen for NumPy arrays."""
+"""Convolve's and sharpen's arguments, for ctypes."""
 
-import ctypes
 from ctypes import c_double, c_int32, c_uint32, c_void_p
 from typing import Any
 
-import numpy as np
-from warpix_ctypes import BORDERS, Array, Context, Optional, call
+from warpix_ctypes import BORDERS, Array, Optional, Params
 
 NAMED = {"box": 1, "sobel-x": 2, "sobel-y": 3, "laplacian": 4, "emboss": 5, "sharpen": 6}
 
 
-class ConvolveParams(ctypes.Structure):
+class ConvolveParams(Params):
     _fields_ = (
         ("struct_size", c_uint32),
         ("named", c_int32),
@@ -30,7 +28,7 @@ class ConvolveParams(ctypes.Structure):
     )
 
 
-class SharpenParams(ctypes.Structure):
+class SharpenParams(Params):
     _fields_ = (
         ("struct_size", c_uint32),
         ("size", c_int32),
@@ -54,15 +52,8 @@ def convolve_params(
     else:
         fields["height"], fields["width"] = kernel.shape
         fields["weights"] = kernel.ctypes.data
-    return ConvolveParams(ctypes.sizeof(ConvolveParams), border=BORDERS[border], **fields)
+    return ConvolveParams(border=BORDERS[border], **fields)
 
 
 def sharpen_params(border: str = "reflect101", **fields: Any) -> SharpenParams:
-    return SharpenParams(ctypes.sizeof(SharpenParams), border=BORDERS[border], **fields)
-
-
-def run(context: Context, name: str, src: Array, params: object, dtype: Any = None) -> Array:
-    dst = np.zeros_like(src, dtype)
-    with context.staged(src, dst) as images:
-        call(name, context.handle, *images, params)
-    return dst
+    return SharpenParams(border=BORDERS[border], **fields)

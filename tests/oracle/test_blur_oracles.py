@@ -3,27 +3,8 @@
 import cv2
 import numpy as np
 import pytest
+from references import DTYPES, OPENCV_BORDERS, exact_blur, noise, random_picture
 from warpix_ctypes import BORDERS
-
-OPENCV_BORDERS = {
-    "constant": cv2.BORDER_CONSTANT,
-    "replicate": cv2.BORDER_REPLICATE,
-    "reflect": cv2.BORDER_REFLECT,
-    "reflect101": cv2.BORDER_REFLECT_101,
-    "wrap": cv2.BORDER_WRAP,
-}
-NUMPY_BORDERS = {"replicate": "edge", "reflect": "symmetric", "reflect101": "reflect"}
-
-
-def noise(rng, dtype, height, width, channels):
-    shape = (height, width, channels)
-    if dtype == np.float32:
-        return rng.uniform(-1000, 1000, shape).astype(dtype)
-    return rng.integers(0, np.iinfo(dtype).max, shape, dtype, endpoint=True)
-
-
-def random_picture(rng, dtype):
-    return noise(rng, dtype, rng.integers(1, 60), rng.integers(1, 90), rng.integers(1, 5))
 
 
 def random_axis(rng):
@@ -37,18 +18,6 @@ def opencv_blur(src, size, sigma_x, sigma_y, border):
     return cv2.GaussianBlur(
         src, size, sigmaX=sigma_x, sigmaY=sigma_y, borderType=OPENCV_BORDERS[border]
     ).reshape(src.shape)
-
-
-def exact_blur(src, size, sigma, border, value=0):
-    radius = size // 2
-    taps = np.exp(-0.5 * (np.arange(-radius, radius + 1) / sigma) ** 2)
-    taps /= taps.sum()
-    result = src.astype(np.float64) - value
-    for axis in (0, 1):
-        padding = [(radius, radius) if a == axis else (0, 0) for a in range(3)]
-        padded = np.pad(result, padding, NUMPY_BORDERS.get(border, border))
-        result = np.lib.stride_tricks.sliding_window_view(padded, size, axis) @ taps
-    return result + value
 
 
 @pytest.mark.parametrize("border", BORDERS)
@@ -103,7 +72,7 @@ def assert_near_exact(context, src, size, sigma, border, value=0):
 
 
 @pytest.mark.parametrize("border", BORDERS)
-@pytest.mark.parametrize("dtype", [np.uint8, np.uint16, np.float32])
+@pytest.mark.parametrize("dtype", DTYPES)
 def test_float_taps_are_near_float64(context, dtype, border):
     rng = np.random.default_rng(BORDERS[border])
     for sigma in (0.3, 1, 2.5, 9, 50):

@@ -19,10 +19,7 @@ def noise(dtype, channels):
 
 
 def convert(context, src, dtype, scale=1, offset=0):
-    dst = np.zeros(src.shape, dtype)
-    with context.staged(src, dst) as images:
-        call("convert", context.handle, *images, convert_params(scale, offset))
-    return dst
+    return context.run("convert", src, convert_params(scale, offset), dtype)
 
 
 @pytest.mark.parametrize("dtype", DTYPES)

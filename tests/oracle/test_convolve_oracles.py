@@ -3,18 +3,17 @@
 import cv2
 import numpy as np
 import pytest
-from convolve_ctypes import convolve_params, run, sharpen_params
+from convolve_ctypes import convolve_params, sharpen_params
+from references import DTYPES, NUMPY_BORDERS, exact_blur, noise, random_picture
 from scipy import ndimage
 from skimage.filters import unsharp_mask
-from test_blur_oracles import NUMPY_BORDERS, exact_blur, noise, random_picture
 from warpix_ctypes import BORDERS
 
 INTEGERS = [np.uint8, np.uint16]
-DTYPES = [*INTEGERS, np.float32]
 
 
 def convolve(context, src, kernel, dtype=None, **fields):
-    return run(context, "convolve", src, convolve_params(kernel, **fields), dtype)
+    return context.run("convolve", src, convolve_params(kernel, **fields), dtype)
 
 
 def exact(src, kernel, border="reflect101", anchor=None, bias=0):
@@ -127,7 +126,7 @@ def test_sharpen_is_near_float64(context, dtype, border):
         size = int(8 * sigma) | 1
         params = sharpen_params(border, size=size, sigma=sigma, amount=(amount, 1), precise=1)
         expected = src + amount * (src - exact_blur(src, size, sigma, border))
-        assert_near(run(context, "sharpen", src, params), expected, 1000 * (1 + abs(amount)))
+        assert_near(context.run("sharpen", src, params), expected, 1000 * (1 + abs(amount)))
 
 
 @pytest.mark.parametrize("amount", [0.5, 1.5, 7, -1])
@@ -135,11 +134,11 @@ def test_sharpening_bytes_rounds_once(context, amount):
     src = noise(np.random.default_rng(7), np.uint8, 40, 90, 3)
     taps = np.array([1, 14, 62, 102, 62, 14, 1]) / 256
     expected = src + amount * (src - exact(src, np.outer(taps, taps)))
-    got = run(context, "sharpen", src, sharpen_params(sigma=1, amount=(amount, 1)))
+    got = context.run("sharpen", src, sharpen_params(sigma=1, amount=(amount, 1)))
     np.testing.assert_array_equal(got, rounded(expected, np.uint8))
 
 
 def test_sharpen_is_scikit_images_by_default(context):
     src = noise(np.random.default_rng(8), np.float32, 30, 40, 1)
     expected = unsharp_mask(src[..., 0].astype(float), 1, preserve_range=True)[..., None]
-    assert_near(run(context, "sharpen", src, sharpen_params("reflect", sigma=1)), expected, 2000)
+    assert_near(context.run("sharpen", src, sharpen_params("reflect", sigma=1)), expected, 2000)

@@ -6,14 +6,13 @@ import subprocess
 import cv2
 import numpy as np
 import pytest
+from references import DTYPES, FLOAT_RANGE, NUMPY_BORDERS, OPENCV_BORDERS, noise
 from scipy import ndimage
 from skimage import transform
 from warp_ctypes import remap, swirl
 from warpix_ctypes import BORDERS
 
-DTYPES = [np.uint8, np.uint16, np.float32]
 VALUE = (200, 7, 90, 31)
-NUMPY_BORDERS = {"replicate": "edge", "reflect": "symmetric", "reflect101": "reflect"}
 SCIPY_BORDERS = {
     "constant": "grid-constant",
     "replicate": "nearest",
@@ -21,21 +20,7 @@ SCIPY_BORDERS = {
     "reflect101": "mirror",
     "wrap": "grid-wrap",
 }
-OPENCV_BORDERS = {
-    "constant": cv2.BORDER_CONSTANT,
-    "replicate": cv2.BORDER_REPLICATE,
-    "reflect": cv2.BORDER_REFLECT,
-    "reflect101": cv2.BORDER_REFLECT_101,
-    "wrap": cv2.BORDER_WRAP,
-}
 REACH = 30  # how far outside the random positions go
-FLOAT_RANGE = 1000
-
-
-def noise(rng, dtype, shape):
-    if dtype == np.float32:
-        return rng.uniform(-FLOAT_RANGE, FLOAT_RANGE, shape).astype(dtype)
-    return rng.integers(0, np.iinfo(dtype).max, shape, dtype, endpoint=True)
 
 
 def random_remaps(dtype):
@@ -47,7 +32,7 @@ def random_remaps(dtype):
         maps = [rng.uniform(-reach, n - 1 + reach, (24, 50)) for n in (width, height)]
         for positions in maps:
             positions[:4] = np.round(2 * positions[:4]) / 2
-        yield noise(rng, dtype, (height, width, 1 + i % 4)), *np.float32(maps)
+        yield noise(rng, dtype, height, width, 1 + i % 4), *np.float32(maps)
 
 
 def keys(distance, a=-0.75):
@@ -117,6 +102,11 @@ def test_remap_against_opencv(context, interpolation, border):
     for src, *maps in random_remaps(np.uint8):
         # OpenCV 4 snaps positions to 1/32 pixel.
         maps = [np.round(32 * positions) / 32 for positions in maps]
+        if interpolation == "cubic":
+            # OpenCV 5's cubic stops following the border about one picture away.
+            maps = [
+                np.clip(m, -n / 2, 1.5 * n - 1) for m, n in zip(maps, src.shape[1::-1], strict=True)
+            ]
         got = remap(context, src, *maps, interpolation=interpolation, border=border, value=VALUE)
         theirs = cv2.remap(src, *maps, mode, None, OPENCV_BORDERS[border], VALUE)
         error = abs(got.astype(int) - theirs.reshape(got.shape)).max()
@@ -162,7 +152,7 @@ def test_swirl_positions_at_4k(context, fields):
     "fields", [{}, {"strength": 10, "radius": 120}, {"strength": -3, "rotation": 0.7}], ids=str
 )
 def test_exponential_swirl_against_scikit_image(context, fields):
-    src = noise(np.random.default_rng(4), np.uint8, (151, 200, 3))
+    src = noise(np.random.default_rng(4), np.uint8, 151, 200, 3)
     theirs = transform.swirl(src, order=1, preserve_range=True, **{"radius": 75.5, **fields})
     assert abs(swirl(context, src, **fields) - theirs).max() <= 0.55
 
@@ -170,7 +160,7 @@ def test_exponential_swirl_against_scikit_image(context, fields):
 @pytest.mark.skipif(not shutil.which("convert"), reason="ImageMagick is not installed")
 @pytest.mark.parametrize(("width", "height", "degrees"), [(120, 120, 90), (161, 90, -200)])
 def test_quadratic_swirl_against_imagemagick(context, width, height, degrees):
-    src = noise(np.random.default_rng(5), np.uint8, (height, width, 3))
+    src = noise(np.random.default_rng(5), np.uint8, height, width, 3)
     command = f"convert -size {width}x{height} -depth 8 rgb:- -swirl {degrees} rgb:-"
     output = subprocess.run(command.split(), input=src.tobytes(), capture_output=True, check=True)
     theirs = np.frombuffer(output.stdout, np.uint8).reshape(src.shape)
@@ -180,7 +170,7 @@ def test_quadratic_swirl_against_imagemagick(context, width, height, degrees):
 
 def test_hyperbolic_swirl_defaults_to_nearest_and_replicate(context):
     width, height = 200, 150
-    src = noise(np.random.default_rng(6), np.uint8, (height, width, 3))
+    src = noise(np.random.default_rng(6), np.uint8, height, width, 3)
     exact = swirl_sources(width, height, "hyperbolic")
     columns = np.clip(np.rint(exact.real), 0, width - 1).astype(int)
     rows = np.clip(np.rint(exact.imag), 0, height - 1).astype(int)

@@ -1,17 +1,16 @@
 """Swirl and remap for NumPy arrays."""
 
-import ctypes
 from ctypes import c_double, c_int32, c_uint32
 from typing import Any
 
 import numpy as np
-from warpix_ctypes import BORDERS, Array, Context, Optional, call
+from warpix_ctypes import BORDERS, Array, Context, Optional, Params, call
 
 INTERPOLATIONS = {"default": 0, "nearest": 1, "linear": 2, "cubic": 3}
 STYLES = {"default": 0, "exponential": 1, "quadratic": 2, "hyperbolic": 3}
 
 
-class RemapParams(ctypes.Structure):
+class RemapParams(Params):
     _fields_ = (
         ("struct_size", c_uint32),
         ("interpolation", c_int32),
@@ -21,7 +20,7 @@ class RemapParams(ctypes.Structure):
     )
 
 
-class SwirlParams(ctypes.Structure):
+class SwirlParams(Params):
     _fields_ = (
         ("struct_size", c_uint32),
         ("style", c_int32),
@@ -41,7 +40,6 @@ def remap_params(
     interpolation: str = "default", border: str | None = None, value: tuple[float, ...] = ()
 ) -> RemapParams:
     return RemapParams(
-        ctypes.sizeof(RemapParams),
         interpolation=INTERPOLATIONS[interpolation],
         border=BORDERS[border] if border else 0,
         border_value=value,
@@ -56,7 +54,6 @@ def swirl_params(
     **optionals: float,
 ) -> SwirlParams:
     return SwirlParams(
-        ctypes.sizeof(SwirlParams),
         style=STYLES[style],
         interpolation=INTERPOLATIONS[interpolation],
         border=BORDERS[border] if border else 0,
@@ -73,7 +70,4 @@ def remap(context: Context, src: Array, map_x: Array, map_y: Array, **fields: An
 
 
 def swirl(context: Context, src: Array, **fields: Any) -> Array:
-    dst = np.zeros_like(src)
-    with context.staged(src, dst) as images:
-        call("swirl", context.handle, *images, swirl_params(**fields))
-    return dst
+    return context.run("swirl", src, swirl_params(**fields))

@@ -22,7 +22,14 @@ class WarpixError(Exception):
     pass
 
 
-class ContextParams(ctypes.Structure):
+class Params(ctypes.Structure):
+    """Starts with struct_size, and fills it in."""
+
+    def __init__(self, **fields: Any) -> None:
+        super().__init__(ctypes.sizeof(type(self)), **fields)
+
+
+class ContextParams(Params):
     _fields_ = (
         ("struct_size", c_uint32),
         ("device", c_int32),
@@ -32,7 +39,7 @@ class ContextParams(ctypes.Structure):
     )
 
 
-class BlurParams(ctypes.Structure):
+class BlurParams(Params):
     _fields_ = (
         ("struct_size", c_uint32),
         ("size", c_int32),
@@ -87,14 +94,14 @@ def wrap(array: Array) -> Image:
 
 
 def blur_params(border: str = "reflect101", **fields: Any) -> BlurParams:
-    return BlurParams(ctypes.sizeof(BlurParams), border=BORDERS[border], **fields)
+    return BlurParams(border=BORDERS[border], **fields)
 
 
 class Context:
     def __init__(self, device: str = "cpu", threads: int = 0, stream: int = 0) -> None:
         self.device = device
         self.handle = c_void_p()
-        params = ContextParams(ctypes.sizeof(ContextParams), DEVICES[device], 0, threads, stream)
+        params = ContextParams(device=DEVICES[device], threads=threads, stream=stream)
         call("context_create", ctypes.byref(self.handle), params)
 
     def description(self) -> str:
@@ -126,8 +133,12 @@ class Context:
             for image in images:
                 call("image_free", image)
 
-    def blur(self, src: Array, **fields: Any) -> Array:
-        dst = np.zeros_like(src)
+    def run(self, name: str, src: Array, params: Params, dtype: Any = None) -> Array:
+        """wpx_NAME from `src` into a new array of its shape."""
+        dst = np.zeros_like(src, dtype)
         with self.staged(src, dst) as images:
-            call("blur", self.handle, *images, blur_params(**fields))
+            call(name, self.handle, *images, params)
         return dst
+
+    def blur(self, src: Array, **fields: Any) -> Array:
+        return self.run("blur", src, blur_params(**fields))

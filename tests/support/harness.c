@@ -123,6 +123,10 @@ static placement random_placement(const test_image *image) {
     }
 }
 
+content random_content(void) {
+    return random_bits() % 4 ? CONTENT_NOISE : CONTENT_EXTREMES;
+}
+
 void place_randomly(test_case *test) {
     for (int i = 0; i < length_of(test->src); i++)
         test->src[i].place = random_placement(&test->src[i]);

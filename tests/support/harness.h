@@ -56,6 +56,9 @@ test_case one_to_one(int width, int height, wpx_format format);
 /* Sets every placement: sometimes aligned, mostly not. */
 void place_randomly(test_case *test);
 
+/* Mostly noise, and sometimes extremes. */
+content random_content(void);
+
 void fill_image(const wpx_image *image, content kind);
 
 /* Fails at the first sample that differs. Any NaN equals any NaN. Both are readable by the CPU. */

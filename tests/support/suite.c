@@ -61,10 +61,15 @@ wpx_format random_format(void) {
     return wpx_format_make(type, random_between(1, 4));
 }
 
+void random_pixel(wpx_format format, double values[4]) {
+    for (int c = 0; c < 4; c++)
+        values[c] = random_between(0, wpx_format_type(format) == WPX_TYPE_U8 ? 255 : 65535);
+}
+
 wpx_border random_border(wpx_format format, double values[4]) {
     wpx_border border = (wpx_border)random_between(WPX_BORDER_DEFAULT, WPX_BORDER_WRAP);
-    for (int c = 0; c < 4 && border == WPX_BORDER_CONSTANT; c++)
-        values[c] = random_between(0, wpx_format_type(format) == WPX_TYPE_U8 ? 255 : 65535);
+    if (border == WPX_BORDER_CONSTANT)
+        random_pixel(format, values);
     return border;
 }
 

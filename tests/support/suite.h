@@ -38,6 +38,7 @@ int repeats(int count);
 uint32_t random_bits(void);
 int random_between(int least, int most);
 wpx_format random_format(void);
+void random_pixel(wpx_format format, double values[4]);
 /* Also sets the values, if it is the constant border. */
 wpx_border random_border(wpx_format format, double values[4]);
 

@@ -1,0 +1,72 @@
+/* The public structs' layouts, which never change, and which hide no padding: a field added in
+ * padding would read an older caller's garbage. */
+#include "support/suite.h"
+
+typedef struct field {
+    const char *name;
+    size_t offset;
+    size_t bytes;
+    size_t pinned_offset;
+} field;
+
+#define AT(pinned_offset, name)                                                                    \
+    { #name, offsetof(pinned, name), sizeof((pinned){0}.name), pinned_offset }
+
+static void check_layout(const field *fields, int count, size_t bytes, size_t pinned_bytes) {
+    size_t end = 0;
+    for (int i = 0; i < count; i++) {
+        if (fields[i].offset != fields[i].pinned_offset)
+            fail_msg("%s moved from %zu to %zu", fields[i].name, fields[i].pinned_offset,
+                     fields[i].offset);
+        if (fields[i].offset != end)
+            fail_msg("padding or an unlisted field lies before %s", fields[i].name);
+        end += fields[i].bytes;
+    }
+    assert_int_equal(bytes, end);
+    assert_int_equal(bytes, pinned_bytes);
+}
+
+#define LAYOUT_TEST(name, pinned_bytes, ...)                                                       \
+    TEST(name) {                                                                                   \
+        typedef wpx_##name pinned;                                                                 \
+        const field fields[] = {__VA_ARGS__};                                                      \
+        check_layout(fields, COUNT(fields), sizeof(pinned), pinned_bytes);                         \
+    }
+
+LAYOUT_TEST(image, 128, AT(0, data), AT(8, bytes), AT(16, pitch), AT(24, width), AT(28, height),
+            AT(32, format), AT(36, memory), AT(40, gpu), AT(44, order), AT(48, batch_count),
+            AT(56, batch_stride), AT(64, allocation), AT(72, reserved))
+
+LAYOUT_TEST(optional, 16, AT(0, value), AT(8, given))
+
+LAYOUT_TEST(blur_params, 80, AT(0, struct_size), AT(4, size), AT(8, sigma), AT(16, sigma_x),
+            AT(24, sigma_y), AT(32, size_x), AT(36, size_y), AT(40, border), AT(44, precise),
+            AT(48, border_value))
+
+LAYOUT_TEST(context_params, 24, AT(0, struct_size), AT(4, device), AT(8, gpu), AT(12, threads),
+            AT(16, stream))
+
+LAYOUT_TEST(convert_params, 32, AT(0, struct_size), AT(4, reserved), AT(8, scale), AT(24, offset))
+
+LAYOUT_TEST(convolve_params, 128, AT(0, struct_size), AT(4, named), AT(8, width), AT(12, height),
+            AT(16, weights), AT(24, weights_x), AT(32, weights_y), AT(40, anchor_x),
+            AT(56, anchor_y), AT(72, bias), AT(80, normalize), AT(84, flip), AT(88, border),
+            AT(92, reserved), AT(96, border_value))
+
+LAYOUT_TEST(remap_params, 48, AT(0, struct_size), AT(4, interpolation), AT(8, border),
+            AT(12, reserved), AT(16, border_value))
+
+LAYOUT_TEST(sharpen_params, 72, AT(0, struct_size), AT(4, size), AT(8, sigma), AT(16, amount),
+            AT(32, border), AT(36, precise), AT(40, border_value))
+
+LAYOUT_TEST(swirl_params, 136, AT(0, struct_size), AT(4, style), AT(8, strength), AT(24, radius),
+            AT(40, rotation), AT(48, factor), AT(64, center_x), AT(80, center_y),
+            AT(96, interpolation), AT(100, border), AT(104, border_value))
+
+int main(int argc, char **argv) {
+    const struct CMUnitTest tests[] = {
+        CASE(image),          CASE(optional),       CASE(blur_params),
+        CASE(context_params), CASE(convert_params), CASE(convolve_params),
+        CASE(remap_params),   CASE(sharpen_params), CASE(swirl_params)};
+    return RUN_SUITE(tests);
+}
