@@ -13,11 +13,13 @@
 #include <warpix/base.h>
 #include <warpix/blur.h>
 #include <warpix/channels.h>
+#include <warpix/cloud.h>
 #include <warpix/context.h>
 #include <warpix/convolve.h>
 #include <warpix/copy.h>
 #include <warpix/image.h>
 #include <warpix/plan.h>
+#include <warpix/rig.h>
 #include <warpix/sharpen.h>
 #include <warpix/warp.h>
 

@@ -1,0 +1,25 @@
+/* Point clouds as PLY and PCD files. Failures are reported as in io.h. */
+#ifndef WPX_IO_CLOUD_FILES_H
+#define WPX_IO_CLOUD_FILES_H
+
+#include <stdbool.h>
+#include <warpix/cloud.h>
+
+#include "io/output_file.h"
+
+typedef struct wpx_cloud_file {
+    const wpx_point_rgba *points;
+    int64_t count;
+    /* Of an organised cloud whose cameras are all this wide; otherwise 0. */
+    int32_t row_points;
+    bool ascii;
+} wpx_cloud_file;
+
+/* Refuses the names that wpx_cloud_write would, so that no work is spent on them. */
+wpx_status wpx_cloud_write_check(const char *path);
+
+/* Writes and closes the format that the extension names; a device or pipe without one gets PLY.
+ * After a success the caller gives `output` to wpx_output_publish. A failure leaves nothing. */
+wpx_status wpx_cloud_write(const char *path, const wpx_cloud_file *cloud, wpx_output_file *output);
+
+#endif
