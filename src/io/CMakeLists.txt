@@ -2,6 +2,7 @@ find_package(JPEG REQUIRED)
 find_package(PNG REQUIRED)
 
 add_library(warpix_io STATIC
+  cloud_files.c
   codec.c
   convert.c
   exif.c
