@@ -1,5 +1,7 @@
 add_executable(warpix_cli
   border.c
+  canvas.c
+  cloud_preview.c
   commands.c
   device.c
   files.c
@@ -22,6 +24,7 @@ add_executable(warpix_cli
   options.c
   pictures.c
   pipeline.c
+  preview_view.c
   process.c
   rectangle.c
   report.c
