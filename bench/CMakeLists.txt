@@ -3,7 +3,7 @@ if(NOT WARPIX_HAS_CUDA)
   return()
 endif()
 
-add_executable(bench_gpu gpu.c gpu_blur.c gpu_channels.c gpu_convolve.c gpu_warp.c)
+add_executable(bench_gpu gpu.c gpu_blur.c gpu_channels.c gpu_cloud.c gpu_convolve.c gpu_warp.c)
 warpix_compile_options(bench_gpu)
 target_link_libraries(bench_gpu PRIVATE warpix CUDA::cudart_static m)
 

@@ -27,7 +27,8 @@ static const struct {
 } sections[] = {{"blur", bench_blur},
                 {"convolve", bench_convolve},
                 {"warp", bench_warp},
-                {"channels", bench_channels}};
+                {"channels", bench_channels},
+                {"cloud", bench_cloud}};
 
 static char **arguments;
 static wpx_context *context;

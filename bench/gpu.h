@@ -41,6 +41,7 @@ NppStreamContext bench_npp_stream(void);
 
 void bench_blur(void);
 void bench_channels(void);
+void bench_cloud(void);
 void bench_convolve(void);
 void bench_warp(void);
 

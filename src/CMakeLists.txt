@@ -52,6 +52,11 @@ warpix_operation(channels
   HOST convert.c fill.c planes.c pointwise.c reorder.c shuffle.c
   SIMD convert_simd.c shuffle_simd.c
   CUDA convert_cuda.cu shuffle_cuda.cu)
+warpix_operation(cloud
+  HOST camera_params.c cloud.c cloud_copy.c deproject.c deproject_cpu.c deproject_ref.c lens.c rig.c
+       transform.c
+  SIMD deproject_simd.c
+  CUDA deproject_cuda.cu)
 warpix_operation(convolve
   HOST convolve.c stencil_ref.c weights.c
   SIMD stencil_simd.c

@@ -2,7 +2,7 @@ find_path(CMOCKA_INCLUDE_DIR cmocka.h REQUIRED)
 find_library(CMOCKA_LIBRARY cmocka REQUIRED)
 find_package(Threads REQUIRED)
 
-add_library(test_support STATIC support/harness.c support/suite.c)
+add_library(test_support STATIC support/harness.c support/rigs.c support/suite.c)
 warpix_compile_options(test_support)
 target_include_directories(test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_include_directories(test_support SYSTEM PUBLIC ${CMOCKA_INCLUDE_DIR})
@@ -22,8 +22,8 @@ endfunction()
 
 warpix_test(core warpix cpu)
 warpix_test(layouts warpix cpu)
-foreach(name blur calls channels channels_refusals convolve convolve_calls copy huge refusals sharpen
-             warp warp_calls)
+foreach(name blur calls channels channels_refusals cloud cloud_refusals cloud_results convolve
+             convolve_calls copy huge refusals sharpen warp warp_calls)
   warpix_test(${name} warpix cpu cuda)
 endforeach()
 
@@ -34,8 +34,10 @@ foreach(symbol wpx_gpu_open wpx_gpu_close wpx_gpu_enter wpx_gpu_leave wpx_gpu_lo
 endforeach()
 
 if(WARPIX_HAS_CUDA)
-  warpix_test(cuda warpix cuda)
-  target_link_libraries(test_cuda PRIVATE CUDA::cudart_static)
+  foreach(name cloud_graphs cuda)
+    warpix_test(${name} warpix cuda)
+    target_link_libraries(test_${name} PRIVATE CUDA::cudart_static)
+  endforeach()
 endif()
 
 include(examples.cmake)

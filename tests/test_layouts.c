@@ -10,7 +10,7 @@ typedef struct field {
 } field;
 
 #define AT(pinned_offset, name)                                                                    \
-    { #name, offsetof(pinned, name), sizeof((pinned){0}.name), pinned_offset }
+    { #name, offsetof(pinned, name), sizeof(((pinned *)NULL)->name), pinned_offset }
 
 static void check_layout(const field *fields, int count, size_t bytes, size_t pinned_bytes) {
     size_t end = 0;
@@ -63,10 +63,39 @@ LAYOUT_TEST(swirl_params, 136, AT(0, struct_size), AT(4, style), AT(8, strength)
             AT(40, rotation), AT(48, factor), AT(64, center_x), AT(80, center_y),
             AT(96, interpolation), AT(100, border), AT(104, border_value))
 
+LAYOUT_TEST(transform, 128, AT(0, rows))
+
+LAYOUT_TEST(intrinsics, 160, AT(0, width), AT(4, height), AT(8, fx), AT(16, fy), AT(24, cx),
+            AT(32, cy), AT(40, distortion), AT(104, reserved))
+
+LAYOUT_TEST(camera_params, 608, AT(0, struct_size), AT(4, keep_65535), AT(8, intrinsics),
+            AT(168, depth_unit), AT(176, min_depth), AT(184, max_depth), AT(192, camera_to_world),
+            AT(320, color_intrinsics), AT(480, depth_to_color))
+
+LAYOUT_TEST(cloud_params, 40, AT(0, struct_size), AT(4, layout), AT(8, organized),
+            AT(12, source_pixels), AT(16, memory), AT(20, reserved), AT(24, points),
+            AT(32, points_bytes))
+
+LAYOUT_TEST(cloud_counts, 264, AT(0, total), AT(4, cameras), AT(8, of_camera))
+
+LAYOUT_TEST(rgbd, 16, AT(0, depth), AT(8, color))
+
+LAYOUT_TEST(source_pixel, 4, AT(0, column), AT(2, row))
+
+LAYOUT_TEST(point_rgba, 16, AT(0, x), AT(4, y), AT(8, z), AT(12, r), AT(13, g), AT(14, b),
+            AT(15, a))
+
+LAYOUT_TEST(point_floats, 24, AT(0, x), AT(4, y), AT(8, z), AT(12, r), AT(16, g), AT(20, b))
+
+LAYOUT_TEST(point_pcl, 32, AT(0, x), AT(4, y), AT(8, z), AT(12, one), AT(16, b), AT(17, g),
+            AT(18, r), AT(19, a), AT(20, zero))
+
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
-        CASE(image),          CASE(optional),       CASE(blur_params),
-        CASE(context_params), CASE(convert_params), CASE(convolve_params),
-        CASE(remap_params),   CASE(sharpen_params), CASE(swirl_params)};
+        CASE(image),          CASE(optional),        CASE(blur_params),  CASE(context_params),
+        CASE(convert_params), CASE(convolve_params), CASE(remap_params), CASE(sharpen_params),
+        CASE(swirl_params),   CASE(transform),       CASE(intrinsics),   CASE(camera_params),
+        CASE(cloud_params),   CASE(cloud_counts),    CASE(rgbd),         CASE(source_pixel),
+        CASE(point_rgba),     CASE(point_floats),    CASE(point_pcl)};
     return RUN_SUITE(tests);
 }

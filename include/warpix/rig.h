@@ -6,6 +6,7 @@
 #include <warpix/context.h>
 
 #define WPX_MAX_CAMERAS 64
+#define WPX_MAX_POINTS (1 << 30)
 #define WPX_MAX_SENSOR_SIZE 65535 /* pixels along one side */
 
 /* A rigid motion, by rows: rows[i][3] is the translation, and the last row is 0 0 0 1. */
@@ -52,8 +53,8 @@ typedef struct wpx_camera_params {
 
 typedef struct wpx_rig wpx_rig;
 
-/* Makes a rig of 1 to WPX_MAX_CAMERAS cameras, with fewer than 2^31 depth pixels in all, for any
- * context of this one's device. Lens distortion is inverted here. On failure *rig is NULL. */
+/* Makes a rig of 1 to WPX_MAX_CAMERAS cameras, with up to WPX_MAX_POINTS depth pixels in all, for
+ * any context of this one's device. Lens distortion is inverted here. On failure *rig is NULL. */
 WPX_API wpx_status wpx_rig_create(wpx_context *context, const wpx_camera_params *cameras,
                                   int32_t count, wpx_rig **rig);
 

@@ -88,8 +88,9 @@ void wpx_context_leave(const wpx_context *context, wpx_gpu_scope *scope) {
 
 wpx_status wpx_refuse_in_capture(const char *operation, const wpx_context *context,
                                  const char *reason_and_cure) {
-    bool capturing;
-    WPX_TRY(wpx_gpu_is_capturing(operation, &context->gpu, &capturing));
+    bool capturing = false;
+    if (wpx_on_gpu(context))
+        WPX_TRY(wpx_gpu_is_capturing(operation, &context->gpu, &capturing));
     if (capturing)
         return WPX_FAIL(WPX_ERROR_CAPTURE, "%s: the stream is capturing a CUDA graph, and %s",
                         operation, reason_and_cure);

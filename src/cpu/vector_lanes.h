@@ -2,6 +2,8 @@
  *
  *   vec_floor(v), vec_nearest(v)    floorf and rintf
  *   vec_all_set(mask)               whether a comparison held in every lane
+ *   vec_lane_bits(mask)             a bit for each lane in which it held
+ *   vec_transpose(v)                four vectors in place, in each block of four lanes
  *   vec_dot_pairs(a, b)             the sum of the products of each word's halves, all below 2^15
  *   vec_join_halves(low, high)      each word's low half from one and its high half from the other
  *   vec_gather(at, offset)          the word at at[lane] + offset
@@ -34,6 +36,10 @@ VEC_INLINE wpx_reals wpx_fma(wpx_reals a, wpx_reals b, wpx_reals c) {
 VEC_INLINE wpx_reals wpx_if_zero(wpx_reals test, wpx_reals then, wpx_reals otherwise) {
     vec is_zero = (vec)(test == 0);
     return (wpx_reals)(((vec)then & is_zero) | ((vec)otherwise & ~is_zero));
+}
+
+VEC_INLINE wpx_words wpx_within(wpx_reals value, float least, float most) {
+    return (wpx_words)((value >= least) & (value <= most));
 }
 
 #include "pixel/lanes.h"

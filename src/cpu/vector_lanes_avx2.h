@@ -29,6 +29,24 @@ VEC_INLINE bool vec_all_set(vec_s32 mask) {
     return _mm256_movemask_ps((__m256)mask) == 0xff;
 }
 
+VEC_INLINE uint32_t vec_lane_bits(vec mask) {
+    return (uint32_t)_mm256_movemask_ps((__m256)mask);
+}
+
+VEC_INLINE void vec_transpose(vec v[4]) {
+    __m256i low[2];
+    __m256i high[2];
+    VEC_UNROLL
+    for (ptrdiff_t i = 0; i < 2; i++) {
+        low[i] = _mm256_unpacklo_epi32((__m256i)v[2 * i], (__m256i)v[2 * i + 1]);
+        high[i] = _mm256_unpackhi_epi32((__m256i)v[2 * i], (__m256i)v[2 * i + 1]);
+    }
+    v[0] = (vec)_mm256_unpacklo_epi64(low[0], low[1]);
+    v[1] = (vec)_mm256_unpackhi_epi64(low[0], low[1]);
+    v[2] = (vec)_mm256_unpacklo_epi64(high[0], high[1]);
+    v[3] = (vec)_mm256_unpackhi_epi64(high[0], high[1]);
+}
+
 VEC_INLINE vec vec_dot_pairs(vec a, vec b) {
     return (vec)_mm256_madd_epi16((__m256i)a, (__m256i)b);
 }

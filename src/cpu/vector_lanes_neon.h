@@ -28,6 +28,20 @@ VEC_INLINE bool vec_all_set(vec_s32 mask) {
     return vminvq_u32((uint32x4_t)mask) != 0;
 }
 
+VEC_INLINE uint32_t vec_lane_bits(vec mask) {
+    return vaddvq_u32((uint32x4_t)(mask & (vec){1, 2, 4, 8}));
+}
+
+VEC_INLINE void vec_transpose(vec v[4]) {
+    uint32x4x2_t even = vzipq_u32((uint32x4_t)v[0], (uint32x4_t)v[2]);
+    uint32x4x2_t odd = vzipq_u32((uint32x4_t)v[1], (uint32x4_t)v[3]);
+    VEC_UNROLL
+    for (ptrdiff_t i = 0; i < 2; i++) {
+        v[2 * i] = (vec)vzip1q_u32(even.val[i], odd.val[i]);
+        v[2 * i + 1] = (vec)vzip2q_u32(even.val[i], odd.val[i]);
+    }
+}
+
 VEC_INLINE vec vec_dot_pairs(vec a, vec b) {
     uint16x8_t left = (uint16x8_t)a;
     uint16x8_t right = (uint16x8_t)b;

@@ -42,6 +42,7 @@ ABSENT(upload, const char *operation, const wpx_gpu *gpu, const void *table, voi
        size_t bytes)
 ABSENT(copy_frame, const char *operation, const wpx_gpu *gpu, const wpx_frame *src,
        const wpx_frame *dst)
+ABSENT(set_bytes, const char *operation, const wpx_gpu *gpu, void *dst, uint8_t value, size_t bytes)
 ABSENT(wait, const char *operation, const wpx_gpu *gpu)
 ABSENT(is_capturing, const char *operation, const wpx_gpu *gpu, bool *capturing)
 ABSENT(fence_create, const char *operation, void **fence)

@@ -62,6 +62,10 @@ wpx_status wpx_gpu_give_back(const char *operation, const wpx_gpu *gpu, void *da
 WPX_EXTERN wpx_status wpx_gpu_upload(const char *operation, const wpx_gpu *gpu, const void *table,
                                      void *dst, size_t bytes);
 
+/* Queues a memset of device memory. */
+WPX_EXTERN wpx_status wpx_gpu_set_bytes(const char *operation, const wpx_gpu *gpu, void *dst,
+                                        uint8_t value, size_t bytes);
+
 /* Queues a copy between any two kinds of memory. */
 wpx_status wpx_gpu_copy_frame(const char *operation, const wpx_gpu *gpu, const wpx_frame *src,
                               const wpx_frame *dst);

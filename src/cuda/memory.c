@@ -105,6 +105,11 @@ wpx_status wpx_gpu_give_back(const char *operation, const wpx_gpu *gpu, void *da
     return WPX_CUDA(operation, cudaFreeAsync, data, gpu->stream);
 }
 
+wpx_status wpx_gpu_set_bytes(const char *operation, const wpx_gpu *gpu, void *dst, uint8_t value,
+                             size_t bytes) {
+    return WPX_CUDA(operation, cudaMemsetAsync, dst, value, bytes, gpu->stream);
+}
+
 static wpx_status copy_bytes(const char *operation, const wpx_gpu *gpu, const void *src, void *dst,
                              size_t bytes) {
     return WPX_CUDA(operation, cudaMemcpyAsync, dst, src, bytes, cudaMemcpyDefault, gpu->stream);

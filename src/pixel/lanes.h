@@ -53,6 +53,11 @@ WPX_LANES_INLINE wpx_reals wpx_root(wpx_reals value) {
 WPX_LANES_INLINE wpx_reals wpx_if_zero(wpx_reals test, wpx_reals then, wpx_reals otherwise) {
     return test == 0 ? then : otherwise;
 }
+
+/* All ones from `least` to `most`, and otherwise, NaN included, 0. */
+WPX_LANES_INLINE wpx_words wpx_within(wpx_reals value, float least, float most) {
+    return value >= least && value <= most ? UINT32_MAX : 0;
+}
 #endif
 
 WPX_LANES_INLINE wpx_words wpx_bits_of(wpx_reals value) {

@@ -7,6 +7,7 @@
 
 enum {
     POISON = 0xa5,
+    MOST_GUARDED_ROWS = 4096, /* each takes two of a process's 65530 mappings */
     GPU_MARGIN = 256 /* sentinel bytes on each side of a destination; keeps its alignment */
 };
 
@@ -115,7 +116,7 @@ static placement random_placement(const test_image *image) {
         return (placement){0, 0, 0};
     case 2:
         return (placement){sample * random_between(0, 15), sample * random_between(0, 20),
-                           random_between(-1, 1)};
+                           random_between(-1, 1) * (image->height < MOST_GUARDED_ROWS)};
     case 3:
         return (placement){sample * random_between(1, 15), 16 + (16 - row % 16) % 16, 0};
     default:

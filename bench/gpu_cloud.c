@@ -1,0 +1,101 @@
+/* Three 1280x720 cameras into one cloud, beside a device copy that moves as many bytes. */
+#include <stdio.h>
+
+#include "gpu.h"
+
+enum {
+    CAMERAS = 3,
+    WIDTH = 1280,
+    HEIGHT = 720,
+    PIXELS = CAMERAS * WIDTH * HEIGHT,
+    COLOR_BYTES = 4,
+    DEPTH_BYTES = 2
+};
+
+typedef struct cloud_bench {
+    wpx_rig *rig;
+    wpx_cloud *cloud;
+    int color_width;
+    int color_height;
+} cloud_bench;
+
+static bool deproject(const wpx_image *src, const wpx_image *dst, const void *argument) {
+    const cloud_bench *bench = argument;
+    wpx_image depths[CAMERAS];
+    wpx_image colors[CAMERAS];
+    wpx_rgbd frames[CAMERAS];
+    uint8_t *next = src->data;
+    for (int i = 0; i < CAMERAS; i++) {
+        depths[i] = (wpx_image){next,
+                                (uint64_t)WIDTH * HEIGHT * DEPTH_BYTES,
+                                (int64_t)WIDTH * DEPTH_BYTES,
+                                WIDTH,
+                                HEIGHT,
+                                .format = WPX_U16C1};
+        next += depths[i].bytes;
+        int64_t pitch = (int64_t)bench->color_width * COLOR_BYTES;
+        colors[i] = (wpx_image){next,
+                                pitch * bench->color_height,
+                                pitch,
+                                bench->color_width,
+                                bench->color_height,
+                                .format = WPX_U8C4};
+        next += colors[i].bytes;
+        frames[i] = (wpx_rgbd){&depths[i], &colors[i]};
+    }
+    bench_ok(wpx_cloud_set_points(bench->cloud, dst->data, dst->bytes));
+    return bench_ok(wpx_deproject(bench_context(), bench->rig, frames, CAMERAS, bench->cloud));
+}
+
+static bool copy_bytes(const wpx_image *src, const wpx_image *dst, const void *bytes) {
+    bench_check(cudaMemcpyAsync(dst->data, src->data, *(const size_t *)bytes,
+                                cudaMemcpyDeviceToDevice, wpx_context_stream(bench_context())));
+    return true;
+}
+
+static void cloud_row(const char *name, wpx_camera_params camera, wpx_cloud_params params) {
+    const wpx_intrinsics *color =
+        camera.color_intrinsics.width ? &camera.color_intrinsics : &camera.intrinsics;
+    cloud_bench bench = {.color_width = color->width, .color_height = color->height};
+    wpx_camera_params cameras[CAMERAS] = {camera, camera, camera};
+    params.struct_size = sizeof params;
+    params.points_bytes = (uint64_t)PIXELS * wpx_point_bytes(params.layout);
+    bench_check(cudaMalloc(&params.points, params.points_bytes));
+    bench_ok(wpx_rig_create(bench_context(), cameras, CAMERAS, &bench.rig));
+    bench_ok(wpx_cloud_create(bench_context(), bench.rig, &params, &bench.cloud));
+
+    double time = bench_time(WPX_U8C4, deproject, &bench);
+    wpx_cloud_counts counts;
+    bench_ok(wpx_cloud_read_counts(bench_context(), bench.cloud, &counts));
+    size_t read =
+        (size_t)PIXELS * DEPTH_BYTES + (size_t)CAMERAS * color->width * color->height * COLOR_BYTES;
+    size_t copied = (read + (size_t)counts.total * wpx_point_bytes(params.layout)) / 2;
+    double copy = bench_time(WPX_U8C4, copy_bytes, &copied);
+    printf("| cloud, %s | %d bytes | %.1f | %.1f | %.2f | | | | %s |\n", name,
+           wpx_point_bytes(params.layout), copy, time, time / copy,
+           wpx_context_last_kernel(bench_context()));
+    wpx_cloud_destroy(bench.cloud);
+    wpx_rig_destroy(bench.rig);
+    bench_check(cudaFree(params.points));
+}
+
+/* Depths are random up to 65.5 m, so a far limit leaves holes at random. */
+void bench_cloud(void) {
+    const wpx_cloud_params compact = {0};
+    const wpx_camera_params plain = {WPX_PARAMS_INIT(camera), .depth_unit = 0.001,
+                                     .intrinsics = {WIDTH, HEIGHT, 900, 900, 640, .cy = 360}};
+    wpx_camera_params holed = plain;
+    wpx_camera_params distorted = plain;
+    wpx_camera_params two_sensors = plain;
+    holed.max_depth = 49.152;
+    distorted.intrinsics.distortion[0] = 0.1;
+    two_sensors.color_intrinsics = (wpx_intrinsics){1920, 1080, 1380, 1380, 960, .cy = 540};
+    two_sensors.depth_to_color =
+        (wpx_transform){{{1, 0, 0, 0.03}, {0, 1, 0, 0}, {0, 0, 1, 0}, {0, 0, 0, 1}}};
+    for (wpx_point_layout layout = WPX_POINT_RGBA; layout <= WPX_POINT_PCL; layout++)
+        cloud_row("organised", plain, (wpx_cloud_params){.layout = layout, .organized = 1});
+    cloud_row("compact", plain, compact);
+    cloud_row("compact, a quarter holes", holed, compact);
+    cloud_row("compact, distorted", distorted, compact);
+    cloud_row("compact, 1080p second sensor", two_sensors, compact);
+}
