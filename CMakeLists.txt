@@ -7,7 +7,8 @@ project(warpix VERSION ${version} LANGUAGES C
         DESCRIPTION "Image operations that give the same bytes on the CPU and on a GPU")
 
 set(WARPIX_CUDA AUTO CACHE STRING "Build the CUDA back end: AUTO (if nvcc is found), ON or OFF")
-option(WARPIX_CLI "Build the warpix command (needs libpng and libjpeg)" ${PROJECT_IS_TOP_LEVEL})
+option(WARPIX_CLI "Build the warpix command (needs libpng, libjpeg and libyaml)"
+       ${PROJECT_IS_TOP_LEVEL})
 option(WARPIX_TESTS "Build the tests (needs cmocka)" OFF)
 option(WARPIX_BENCH "Build the benchmark" OFF)
 option(WARPIX_WERROR "Treat warnings as errors" OFF)

@@ -26,7 +26,7 @@ need_packages() {
 }
 
 need_build_tools() {
-    need_packages build-essential cmake libjpeg-dev libpng-dev
+    need_packages build-essential cmake libjpeg-dev libpng-dev libyaml-dev
 }
 
 # need_python REQUIREMENTS: installs them into a virtual environment of the build's own.

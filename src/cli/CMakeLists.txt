@@ -1,7 +1,15 @@
 add_executable(warpix_cli
   border.c
   canvas.c
+  cloud.c
+  cloud_compute.c
+  cloud_frames.c
+  cloud_from_options.c
+  cloud_from_rig.c
   cloud_preview.c
+  cloud_settings.c
+  cloud_summary.c
+  cloud_warnings.c
   commands.c
   device.c
   files.c

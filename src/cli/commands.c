@@ -113,6 +113,17 @@ const command commands[] = {
         .operation = &copy_operation,
     },
     {
+        .name = "cloud",
+        .summary = "Make one coloured point cloud from RGB-D cameras",
+        .usage = "[RIG.yaml] [options] -o OUTPUT",
+        .details =
+            "Describe the cameras in a rig file, or with --depth, --intrinsics and --poses.\n"
+            "Intrinsics: a 3x3 or 4x4 as text, Open3D's JSON, or ROS or OpenCV YAML.\n"
+            "Poses: 4x4 matrices as text, a Redwood log, TUM text, or Open3D's JSON.",
+        .example = "--depth depth.png --color photo.jpg --intrinsics 525,525,319.5,239.5 -o a.ply",
+        .run = run_cloud,
+    },
+    {
         .name = "info",
         .summary = "Describe picture files, or this machine",
         .usage = "[FILE...]",

@@ -21,6 +21,7 @@ extern const command commands[];
 /* NULL if there is none of that name. */
 const command *find_command(const char *name);
 
+int run_cloud(const command *self, argument_list arguments);
 int run_info(const command *self, argument_list arguments);
 int run_operation(const command *self, argument_list arguments);
 

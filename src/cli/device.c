@@ -24,7 +24,13 @@ static bool parse_device(const char *text, void *field) {
     return true;
 }
 
+static bool parse_threads(const char *text, void *field) {
+    return parse_integers(text, 1, 1, WPX_MAX_THREADS, field);
+}
+
 const value_kind device_value = {parse_device, "auto, cpu, cuda, or cuda:N with N from 0"};
+const value_kind threads_value = {parse_threads,
+                                  "a whole number from 1 to " SPELL(WPX_MAX_THREADS)};
 
 double filter_seconds(picture_shape source, double taps, bool has_float_taps) {
     bool has_byte_taps = wpx_format_type(source.format) == WPX_TYPE_U8 && !has_float_taps;

@@ -1,4 +1,4 @@
-/* The --device option, and the choice that "auto" makes. */
+/* The --device and --threads options, and the choice that "auto" makes. */
 #ifndef WPX_CLI_DEVICE_H
 #define WPX_CLI_DEVICE_H
 
@@ -12,7 +12,8 @@ typedef struct device_choice {
     int32_t gpu;
 } device_choice;
 
-extern const value_kind device_value; /* device_choice */
+extern const value_kind device_value;  /* device_choice */
+extern const value_kind threads_value; /* int32_t */
 
 /* Roughly what one CPU thread needs for a filter with `taps` for each sample, and for a warp. */
 double filter_seconds(picture_shape source, double taps, bool has_float_taps);

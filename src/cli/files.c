@@ -1,6 +1,7 @@
 #include "cli/files.h"
 
 #include <limits.h>
+#include <signal.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -52,8 +53,12 @@ static void name_output(const operation *chosen, const char *output, int32_t ind
         (void)snprintf(name, PATH_MAX, "%s", output);
 }
 
-/* By identity, so that links and other spellings count. */
-static bool is_same_file(const char *first_path, const char *second_path) {
+void survive_failed_writes(void) {
+    (void)signal(SIGPIPE, SIG_IGN);
+    (void)signal(SIGXFSZ, SIG_IGN);
+}
+
+bool is_same_file(const char *first_path, const char *second_path) {
     struct stat first;
     struct stat second;
     return stat(first_path, &first) == 0 && stat(second_path, &second) == 0 &&

@@ -12,6 +12,12 @@ typedef struct job_files {
     wpx_save_params save;
 } job_files;
 
+/* Makes a closed pipe or a file size limit a failed write, with a message and a clean-up. */
+void survive_failed_writes(void);
+
+/* By identity, so that links and other spellings count. */
+bool is_same_file(const char *first_path, const char *second_path);
+
 /* Checks that the operation has as many names as it takes. Touches no file. */
 bool check_file_names(const char *command_name, const operation *chosen, const job_files *files);
 

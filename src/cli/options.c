@@ -1,5 +1,6 @@
 #include "cli/options.h"
 
+#include <ctype.h>
 #include <string.h>
 
 #include "cli/report.h"
@@ -20,6 +21,18 @@ static bool is_named(const char *name, const char *argument, size_t length) {
     return name && strlen(name) == length && strncmp(name, argument, length) == 0;
 }
 
+static bool set_value(const option *row, const char *text, void *field) {
+    return row->kind->parse(text, field) ||
+           REFUSE("%s is '%s': give %s", row->name, text, row->kind->expected);
+}
+
+static bool has_another_value(const option_parser *parser) {
+    if (parser->next == parser->end)
+        return false;
+    const char *argument = *parser->next;
+    return argument[0] != '-' || isdigit((unsigned char)argument[1]);
+}
+
 /* `attached` is the text after '=', or NULL. */
 static bool set_option(option_parser *parser, const option *row, const char *attached,
                        void *field) {
@@ -27,11 +40,14 @@ static bool set_option(option_parser *parser, const option *row, const char *att
         *(bool *)field = true;
         return !attached || REFUSE("%s takes no value: leave out '=%s'", row->name, attached);
     }
-    if (!attached && parser->next == parser->end)
+    /* A pattern that matches nothing may leave the next option where the values should be. */
+    if (!attached &&
+        (row->takes_several ? !has_another_value(parser) : parser->next == parser->end))
         return REFUSE("%s needs a value: give %s", row->name, row->kind->expected);
-    const char *text = attached ? attached : *parser->next++;
-    return row->kind->parse(text, field) ||
-           REFUSE("%s is '%s': give %s", row->name, text, row->kind->expected);
+    bool ok = set_value(row, attached ? attached : *parser->next++, field);
+    while (ok && row->takes_several && has_another_value(parser))
+        ok = set_value(row, *parser->next++, field);
+    return ok;
 }
 
 static bool parse_option(option_parser *parser, const char *argument) {

@@ -14,6 +14,8 @@ typedef struct option {
     size_t offset;           /* of its field in the settings */
     const char *help;
     const char *short_name; /* "-o", or NULL */
+    /* Each argument up to the next option is a value too, as a shell's pattern gives them. */
+    bool takes_several;
 } option;
 
 /* A table, and the struct that its options fill. */

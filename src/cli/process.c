@@ -1,5 +1,4 @@
 /* What every operation's command does: read the options, load, run the pipeline, save. */
-#include <signal.h>
 #include <stdlib.h>
 
 #include "cli/files.h"
@@ -16,13 +15,7 @@ static bool parse_quality(const char *text, void *field) {
     return parse_integers(text, 1, 1, 100, field);
 }
 
-static bool parse_threads(const char *text, void *field) {
-    return parse_integers(text, 1, 1, WPX_MAX_THREADS, field);
-}
-
 static const value_kind quality_value = {parse_quality, "a whole number from 1 to 100"};
-static const value_kind threads_value = {parse_threads,
-                                         "a whole number from 1 to " SPELL(WPX_MAX_THREADS)};
 
 #define FIELD(name) .offset = offsetof(job_settings, name)
 
@@ -76,10 +69,7 @@ static bool parse_and_process(const command *self, void *settings, argument_list
 }
 
 int run_operation(const command *self, argument_list arguments) {
-    /* A closed pipe or a file size limit should be a failed write, with a message and a clean-up.
-     */
-    (void)signal(SIGPIPE, SIG_IGN);
-    (void)signal(SIGXFSZ, SIG_IGN);
+    survive_failed_writes();
     const operation *chosen = self->operation;
     /* calloc may answer a size of 0 with NULL. */
     void *settings = calloc(1, chosen->settings_size + 1);

@@ -28,7 +28,7 @@ static int parse_list(const char *text, const char *alphabet, int most, double *
     return 0;
 }
 
-static int parse_reals(const char *text, int most, double *numbers) {
+int parse_reals(const char *text, int most, double *numbers) {
     return parse_list(text, "0123456789+-.eE", most, numbers);
 }
 

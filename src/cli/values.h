@@ -48,6 +48,9 @@ int place_among(const char *text, const char *const *names);
 
 const char *type_name(wpx_type type);
 
+/* Up to `most` finite numbers, separated by commas. Returns their count, or 0 for anything else. */
+int parse_reals(const char *text, int most, double *numbers);
+
 /* Exactly `count` whole numbers from `least` to `most`, separated by commas. */
 bool parse_integers(const char *text, int count, int32_t least, int32_t most, int32_t *numbers);
 

@@ -15,8 +15,8 @@ typedef struct wpx_bytes {
     size_t size;
 } wpx_bytes;
 
-/* `image` starts zeroed. The caller frees it, after a failure too. */
-typedef wpx_status wpx_decoder(wpx_bytes file, wpx_image *image);
+/* `keep` is wpx_load_keeping's. `image` starts zeroed. The caller frees it, after a failure too. */
+typedef wpx_status wpx_decoder(wpx_bytes file, unsigned keep, wpx_image *image);
 
 /* `image` has a format that the encoder's wpx_writer allows. */
 typedef wpx_status wpx_encoder(FILE *stream, const wpx_image *image, const wpx_save_params *params);

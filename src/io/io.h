@@ -27,6 +27,15 @@ typedef struct wpx_save_notice {
  * it with wpx_image_free. `info` may be NULL. On failure *image is zeroed. */
 wpx_status wpx_load(const char *path, wpx_image *image, wpx_file_info *info);
 
+/* What a picture for viewing gets, and a sensor's frame may need to be spared. */
+enum {
+    WPX_KEEP_NUMBERS = 1 << 0,    /* Netpbm's samples are not scaled from the maxval */
+    WPX_KEEP_ORIENTATION = 1 << 1 /* the EXIF orientation is not applied */
+};
+
+/* wpx_load, with any of those in `keep`. */
+wpx_status wpx_load_keeping(const char *path, unsigned keep, wpx_image *image, wpx_file_info *info);
+
 /* Writes one RGB-ordered image that the CPU can read, in the format that the extension names; a
  * device or pipe with no such extension gets PNG. A file appears whole or not at all. `params` and
  * `notice` may be NULL. */

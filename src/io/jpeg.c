@@ -98,7 +98,8 @@ static void read_rows(j_decompress_ptr decoder, const wpx_image *image) {
     }
 }
 
-static wpx_status read_image(j_decompress_ptr decoder, const wpx_bytes *file, wpx_image *image) {
+static wpx_status read_image(j_decompress_ptr decoder, const wpx_bytes *file, unsigned keep,
+                             wpx_image *image) {
     jpeg_create_decompress(decoder);
     jpeg_mem_src(decoder, file->data, file->size);
     jpeg_save_markers(decoder, EXIF_MARKER, 0xffff);
@@ -108,7 +109,7 @@ static wpx_status read_image(j_decompress_ptr decoder, const wpx_bytes *file, wp
     if (decoder->out_color_space == JCS_UNKNOWN)
         return WPX_FAIL(WPX_ERROR_FILE, "JPEG with %d components is not supported: only 1, 3 or 4",
                         decoder->num_components);
-    int orientation = find_orientation(decoder);
+    int orientation = keep & WPX_KEEP_ORIENTATION ? WPX_UPRIGHT : find_orientation(decoder);
     WPX_TRY(wpx_image_alloc(NULL, image, decoder->image_width, decoder->image_height,
                             decoder->out_color_space == JCS_GRAYSCALE ? WPX_U8C1 : WPX_U8C3,
                             WPX_MEMORY_HOST));
@@ -119,17 +120,18 @@ static wpx_status read_image(j_decompress_ptr decoder, const wpx_bytes *file, wp
 }
 
 /* setjmp has functions of its own, so that no variable lives across the jump. */
-static wpx_status try_reading(j_decompress_ptr decoder, const wpx_bytes *file, wpx_image *image) {
+static wpx_status try_reading(j_decompress_ptr decoder, const wpx_bytes *file, unsigned keep,
+                              wpx_image *image) {
     if (setjmp(((error_handler *)decoder->err)->jump))
         return WPX_ERROR_FILE;
-    return read_image(decoder, file, image);
+    return read_image(decoder, file, keep, image);
 }
 
-wpx_status wpx_decode_jpeg(wpx_bytes file, wpx_image *image) {
+wpx_status wpx_decode_jpeg(wpx_bytes file, unsigned keep, wpx_image *image) {
     error_handler handler;
     struct jpeg_decompress_struct decoder = {.err = init_handler(&handler)};
     handler.file_start = file.data;
-    wpx_status status = try_reading(&decoder, &file, image);
+    wpx_status status = try_reading(&decoder, &file, keep, image);
     jpeg_destroy_decompress(&decoder);
     return status;
 }

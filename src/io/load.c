@@ -30,14 +30,14 @@ static wpx_status read_rest(byte_buffer *buffer, FILE *stream) {
     return WPX_OK;
 }
 
-static wpx_status decode_stream(FILE *stream, byte_buffer *buffer, wpx_image *image,
+static wpx_status decode_stream(FILE *stream, byte_buffer *buffer, unsigned keep, wpx_image *image,
                                 wpx_file_info *info) {
     /* The signature comes first, so that a huge or endless file of another kind is never read. */
     const wpx_reader *reader = NULL;
     WPX_TRY(fill(buffer, stream, WPX_SIGNATURE_BYTES));
     WPX_TRY(wpx_find_reader((wpx_bytes){buffer->data, buffer->size}, &reader));
     WPX_TRY(read_rest(buffer, stream));
-    WPX_TRY(reader->decode((wpx_bytes){buffer->data, buffer->size}, image));
+    WPX_TRY(reader->decode((wpx_bytes){buffer->data, buffer->size}, keep, image));
     if (wpx_format_channels(image->format) >= 3)
         image->order = WPX_ORDER_RGB;
     if (info)
@@ -46,12 +46,17 @@ static wpx_status decode_stream(FILE *stream, byte_buffer *buffer, wpx_image *im
 }
 
 wpx_status wpx_load(const char *path, wpx_image *image, wpx_file_info *info) {
+    return wpx_load_keeping(path, 0, image, info);
+}
+
+wpx_status wpx_load_keeping(const char *path, unsigned keep, wpx_image *image,
+                            wpx_file_info *info) {
     *image = (wpx_image){0};
     FILE *stream = fopen(path, "rbe");
     if (!stream)
         return wpx_name_failure(wpx_fail_errno("cannot read"), path);
     byte_buffer buffer = {0};
-    wpx_status status = decode_stream(stream, &buffer, image, info);
+    wpx_status status = decode_stream(stream, &buffer, keep, image, info);
     free(buffer.data);
     (void)fclose(stream);
     if (status != WPX_OK)

@@ -228,8 +228,8 @@ static void read_floats(const uint8_t *bytes, const netpbm_header *header, const
     }
 }
 
-static wpx_status read_numbers(cursor *text, const netpbm_header *header, void *samples,
-                               size_t count) {
+static wpx_status read_numbers(cursor *text, const netpbm_header *header, bool scaled,
+                               void *samples, size_t count) {
     uint32_t maxval = header->maxval;
     bool wide = maxval > UINT8_MAX;
     uint32_t white = wide ? UINT16_MAX : UINT8_MAX;
@@ -246,7 +246,7 @@ static wpx_status read_numbers(cursor *text, const netpbm_header *header, void *
                 value = value << 8 | *text->at++;
         if (value > maxval)
             return WPX_FAIL(WPX_ERROR_FILE, "a sample is %u, above the maxval %u", value, maxval);
-        if (maxval != white)
+        if (scaled && maxval != white)
             value = (value * white + maxval / 2) / maxval;
         if (wide)
             ((uint16_t *)samples)[i] = (uint16_t)value;
@@ -256,7 +256,7 @@ static wpx_status read_numbers(cursor *text, const netpbm_header *header, void *
     return WPX_OK;
 }
 
-wpx_status wpx_decode_netpbm(wpx_bytes file, wpx_image *image) {
+wpx_status wpx_decode_netpbm(wpx_bytes file, unsigned keep, wpx_image *image) {
     cursor text = {file.data, file.data + file.size};
     netpbm_header header = {0};
     WPX_TRY(read_header(&text, &header));
@@ -282,6 +282,6 @@ wpx_status wpx_decode_netpbm(wpx_bytes file, wpx_image *image) {
         read_floats(text.at, &header, image);
         return WPX_OK;
     default:
-        return read_numbers(&text, &header, image->data, count);
+        return read_numbers(&text, &header, !(keep & WPX_KEEP_NUMBERS), image->data, count);
     }
 }

@@ -13,15 +13,19 @@
 #define MAX_LINKS 40 /* as the kernel allows */
 #define CANNOT_CREATE "cannot create a file in its folder"
 
-bool wpx_output_is_stream(const char *path) {
+bool wpx_output_is_standard(const char *path) {
     struct stat file;
     struct stat standard_output;
+    return stat(path, &file) == 0 && fstat(STDOUT_FILENO, &standard_output) == 0 &&
+           file.st_dev == standard_output.st_dev && file.st_ino == standard_output.st_ino;
+}
+
+bool wpx_output_is_stream(const char *path) {
+    struct stat file;
     if (stat(path, &file) != 0 || S_ISDIR(file.st_mode))
         return false;
     /* /dev/stdout leads to a regular file when the shell has redirected it. */
-    return !S_ISREG(file.st_mode) ||
-           (fstat(STDOUT_FILENO, &standard_output) == 0 && file.st_dev == standard_output.st_dev &&
-            file.st_ino == standard_output.st_ino);
+    return !S_ISREG(file.st_mode) || wpx_output_is_standard(path);
 }
 
 /* Writes `name` into `path` from `offset` on. */

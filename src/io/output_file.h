@@ -13,6 +13,9 @@ typedef struct wpx_output_file {
     char temporary[PATH_MAX]; /* "" for a stream, which is written directly */
 } wpx_output_file;
 
+/* Whether `path` is where standard output goes. */
+bool wpx_output_is_standard(const char *path);
+
 /* Whether `path` is a device, a pipe or standard output: things that a rename must not replace. */
 bool wpx_output_is_stream(const char *path);
 

@@ -88,7 +88,8 @@ static wpx_status try_reading(png_structp png, png_infop info, wpx_bytes *unread
     return read_image(png, info, unread, image);
 }
 
-wpx_status wpx_decode_png(wpx_bytes file, wpx_image *image) {
+wpx_status wpx_decode_png(wpx_bytes file, unsigned keep, wpx_image *image) {
+    (void)keep;
     png_structp png =
         png_create_read_struct(PNG_LIBPNG_VER_STRING, NULL, fail_reading, ignore_warning);
     png_infop info = png_create_info_struct(png);

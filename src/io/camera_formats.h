@@ -1,0 +1,24 @@
+/* The formats behind camera_files.h. */
+#ifndef WPX_IO_CAMERA_FORMATS_H
+#define WPX_IO_CAMERA_FORMATS_H
+
+#include "io/camera_files.h"
+#include "io/number_rows.h"
+#include "io/yaml_tree.h"
+
+/* Open3D's intrinsic, parameters and trajectory files. */
+bool wpx_is_open3d(wpx_yaml root);
+wpx_status wpx_read_open3d_intrinsics(wpx_yaml root, wpx_intrinsics_list *list);
+wpx_status wpx_read_open3d_poses(wpx_yaml root, wpx_pose_list *list);
+
+/* ROS and OpenCV. */
+wpx_status wpx_read_calibration_yaml(wpx_yaml root, wpx_intrinsics *intrinsics);
+
+/* Reads the width and height that a calibration was made for, if the mapping states them. */
+wpx_status wpx_read_calibrated_size(wpx_yaml mapping, wpx_intrinsics *intrinsics);
+
+/* Plain matrices, Redwood logs and TUM trajectories, in one or more rows found in `text`. */
+wpx_status wpx_read_matrix_intrinsics(const wpx_number_rows *rows, wpx_intrinsics *intrinsics);
+wpx_status wpx_read_pose_rows(const char *text, const wpx_number_rows *rows, wpx_pose_list *list);
+
+#endif

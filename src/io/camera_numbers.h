@@ -1,0 +1,24 @@
+/* From the numbers that files hold to the library's cameras, refusing what those cannot express. */
+#ifndef WPX_IO_CAMERA_NUMBERS_H
+#define WPX_IO_CAMERA_NUMBERS_H
+
+#include <warpix/rig.h>
+
+#define WPX_IDENTITY ((wpx_transform){{{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}, {0, 0, 0, 1}}})
+
+/* fx, fy, cx and cy. */
+wpx_status wpx_set_pinhole(wpx_intrinsics *intrinsics, const double numbers[4]);
+
+/* fx 0 cx, 0 fy cy, 0 0 1. */
+wpx_status wpx_set_camera_matrix(wpx_intrinsics *intrinsics, const double by_rows[9]);
+
+/* None, or OpenCV's 4, 5, 8, 12 or 14 coefficients. */
+wpx_status wpx_set_distortion(double distortion[8], const double *numbers, int32_t count);
+
+/* tx ty tz qx qy qz qw. Numbers that are not finite are passed on, for wpx_transform_check. */
+wpx_status wpx_set_quaternion_pose(wpx_transform *pose, const double numbers[7]);
+
+/* Turns a square matrix by columns into one by rows. */
+void wpx_transpose(double *numbers, int side);
+
+#endif

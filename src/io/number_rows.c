@@ -1,0 +1,185 @@
+#include "io/number_rows.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#define BLANKS " \t\f\v\x1a[()"
+#define WORD_ENDS BLANKS ";\""
+
+typedef struct span {
+    const char *at;
+    const char *end;
+} span;
+
+typedef struct row_reader {
+    wpx_number_rows *rows;
+    int32_t capacity;
+    int line;
+    /* What the text has shown of its decimal marks. */
+    bool has_points;
+    bool has_sure_comma; /* one that cannot be a mark of thousands */
+    span first_comma;
+    int first_comma_line;
+} row_reader;
+
+static bool is_among(char character, const char *set) {
+    return character != '\0' && strchr(set, character);
+}
+
+static size_t length_of(span text) {
+    return (size_t)(text.end - text.at);
+}
+
+static span without_comment(span line) {
+    for (const char *at = line.at; at < line.end; at++) {
+        /* Windows prints infinity as 1.#INF. */
+        bool is_in_number = at > line.at && at[-1] == '.' && is_among(at[1], "IQ");
+        if ((*at == '#' && !is_in_number) || *at == '%' || (*at == '/' && at[1] == '/'))
+            return (span){line.at, at};
+    }
+    return line;
+}
+
+/* Steps over the "K = np.array(" before a bracketed matrix. */
+static span without_assignment(span line) {
+    const char *bracket = memchr(line.at, '[', length_of(line));
+    if (bracket && bracket > line.at &&
+        !is_among(line.at[strspn(line.at, BLANKS)], WPX_DIGITS "+-."))
+        line.at = bracket;
+    return line;
+}
+
+/* Commas are decimal marks where something else parts the numbers, and each follows a digit and
+ * leads to one. */
+static bool commas_part_numbers(span row) {
+    bool is_quoted = false;
+    int words = 0;
+    for (const char *at = row.at; at < row.end; at++) {
+        is_quoted ^= *at == '"';
+        bool follows_digit = at > row.at && is_among(at[-1], WPX_DIGITS);
+        if (*at == ',' && !is_quoted && !(follows_digit && is_among(at[1], WPX_DIGITS)))
+            return true;
+        words += !is_among(*at, WORD_ENDS) && (at == row.at || is_among(at[-1], WORD_ENDS));
+    }
+    return words < 2;
+}
+
+/* Takes the next word from `row`, and counts the commas and semicolons before it. */
+static bool next_word(span *row, bool commas_part, span *word, int *separators) {
+    for (*separators = 0; row->at < row->end && is_among(*row->at, BLANKS ";,"); row->at++)
+        *separators += !is_among(*row->at, BLANKS);
+    if (row->at == row->end)
+        return false;
+    const char *closing = *row->at == '"' ? memchr(row->at + 1, '"', length_of(*row) - 1) : NULL;
+    if (closing) {
+        *word = (span){row->at + 1, closing};
+        row->at = closing + 1;
+        return true;
+    }
+    word->at = row->at++;
+    while (row->at < row->end && !is_among(*row->at, BLANKS ";") &&
+           !(commas_part && *row->at == ','))
+        row->at++;
+    word->end = row->at;
+    return true;
+}
+
+static bool parse_number(span word, double *number) {
+    char text[128];
+    size_t length = length_of(word);
+    if (length >= sizeof text)
+        return false;
+    for (size_t i = 0; i < length; i++)
+        text[i] = (char)(word.at[i] == ',' ? '.' : word.at[i]);
+    return wpx_parse_real(text, length, number);
+}
+
+static void note_decimal_mark(row_reader *reader, span word) {
+    reader->has_points |= memchr(word.at, '.', length_of(word)) != NULL;
+    const char *comma = memchr(word.at, ',', length_of(word));
+    if (!comma)
+        return;
+    if (!reader->first_comma.at) {
+        reader->first_comma = word;
+        reader->first_comma_line = reader->line;
+    }
+    const char *whole = word.at + is_among(*word.at, "+-");
+    reader->has_sure_comma |= *whole == '0' || comma - whole > 3 || word.end - comma != 4;
+}
+
+/* Mostly words, unlike a row with a slip of the finger in it. */
+static bool is_title(span row) {
+    bool commas_part = commas_part_numbers(row);
+    int words = 0;
+    int numbers = 0;
+    span word;
+    double number = 0;
+    for (int separators = 0; next_word(&row, commas_part, &word, &separators); words++)
+        numbers += parse_number(word, &number);
+    return 2 * numbers <= words;
+}
+
+static wpx_status append(row_reader *reader, const wpx_number_row *row) {
+    wpx_number_rows *rows = reader->rows;
+    if (rows->count == reader->capacity) {
+        reader->capacity = 2 * reader->capacity + 16;
+        wpx_number_row *grown = realloc(rows->items, (size_t)reader->capacity * sizeof *grown);
+        if (!grown)
+            return WPX_FAIL_MEMORY();
+        rows->items = grown;
+    }
+    rows->items[rows->count++] = *row;
+    return WPX_OK;
+}
+
+static wpx_status read_row(row_reader *reader, span text) {
+    if (reader->rows->count == 0 && is_title(text))
+        return WPX_OK;
+    bool commas_part = commas_part_numbers(text);
+    wpx_number_row row = {.line = reader->line};
+    span word;
+    for (int separators = 0; next_word(&text, commas_part, &word, &separators); row.count++) {
+        double number = 0;
+        if (row.count > 0 && separators > 1)
+            return WPX_FAIL_LINE(row.line, "the cell after number %d is empty: fill it", row.count);
+        if (!parse_number(word, &number))
+            return WPX_FAIL_LINE(row.line,
+                                 "'%s' is not a number: write one such as -0.25 or 1e-3, or start "
+                                 "a comment with '#'",
+                                 wpx_quote(word.at, length_of(word)).text);
+        note_decimal_mark(reader, word);
+        if (row.count < WPX_MAX_ROW_NUMBERS)
+            row.numbers[row.count] = number;
+    }
+    return row.count > 0 ? append(reader, &row) : WPX_OK;
+}
+
+/* A closing bracket ends a row too, as in [[1, 0], [0, 1]]. */
+static wpx_status read_line(row_reader *reader, span line) {
+    line = without_comment(line);
+    if (reader->rows->count == 0)
+        line = without_assignment(line);
+    for (const char *bracket; (bracket = memchr(line.at, ']', length_of(line)));
+         line.at = bracket + 1)
+        WPX_TRY(read_row(reader, (span){line.at, bracket}));
+    return read_row(reader, line);
+}
+
+wpx_status wpx_parse_number_rows(const char *text, wpx_number_rows *rows) {
+    *rows = (wpx_number_rows){0};
+    row_reader reader = {.rows = rows};
+    for (const char *at = text; *at; at += *at == '\n') {
+        span line = {at, strchrnul(at, '\n')};
+        if (rows->count == 0)
+            rows->heading_bytes = (size_t)(at - text);
+        reader.line++;
+        WPX_TRY(read_line(&reader, line));
+        at = line.end;
+    }
+    if (reader.first_comma.at && (reader.has_points || !reader.has_sure_comma))
+        return WPX_FAIL_LINE(reader.first_comma_line,
+                             "the comma in '%s' can be read in two ways: write decimals with a "
+                             "point, and thousands with no mark",
+                             wpx_quote(reader.first_comma.at, length_of(reader.first_comma)).text);
+    return WPX_OK;
+}

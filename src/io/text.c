@@ -1,0 +1,93 @@
+#include "io/text.h"
+
+#include <locale.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+
+wpx_status wpx_parse_file(const char *path, wpx_text_parser *parse, void *result) {
+    FILE *stream = fopen(path, "rbe");
+    if (!stream)
+        return wpx_name_failure(wpx_fail_errno("cannot read"), path);
+    /* Only the pages that the file fills are ever touched. */
+    uint8_t *data = malloc(WPX_MAX_TEXT_BYTES + 1);
+    wpx_status status = data ? WPX_OK : WPX_FAIL_MEMORY();
+    if (data) {
+        size_t size = fread(data, 1, WPX_MAX_TEXT_BYTES + 1, stream);
+        status =
+            ferror(stream) ? wpx_fail_errno("cannot read") : parse((wpx_bytes){data, size}, result);
+    }
+    free(data);
+    (void)fclose(stream);
+    return wpx_name_failure(status, path);
+}
+
+wpx_status wpx_text_from_bytes(wpx_bytes file, char **text) {
+    *text = NULL;
+    if (file.size == 0)
+        return WPX_FAIL(WPX_ERROR_FILE, "the file is empty");
+    if (memchr(file.data, '\0', file.size))
+        return WPX_FAIL(WPX_ERROR_FILE, "this is not UTF-8 text: give a text file, saved as UTF-8");
+    if (file.size > WPX_MAX_TEXT_BYTES)
+        return WPX_FAIL(WPX_ERROR_FILE, "the file is over %d MiB: keep the part that is needed",
+                        WPX_MAX_TEXT_BYTES >> 20);
+    char *next = *text = calloc(file.size + 1, 1);
+    if (!next)
+        return WPX_FAIL_MEMORY();
+    const size_t mark_size = strlen(BYTE_ORDER_MARK);
+    for (size_t i = 0; i < file.size; i++) {
+        /* Joining files leaves marks in the middle too. */
+        if (file.size - i >= mark_size && memcmp(file.data + i, BYTE_ORDER_MARK, mark_size) == 0)
+            i += mark_size - 1;
+        else if (file.data[i] != '\n' || i == 0 || file.data[i - 1] != '\r')
+            *next++ = (char)(file.data[i] == '\r' ? '\n' : file.data[i]);
+    }
+    return WPX_OK;
+}
+
+static bool parse_non_finite(const char *word, double *number) {
+    static const char *const infinities[] = {"inf", "infinity", ".inf", "1.#inf", "1.#inf00"};
+    static const char *const nans[] = {"nan",      "nan(ind)", ".nan",    "1.#ind",
+                                       "1.#ind00", "1.#qnan",  "1.#qnan0"};
+    const char *name = word + (*word == '-' || *word == '+');
+    *number = *word == '-' ? -INFINITY : INFINITY;
+    for (size_t i = 0; i < sizeof infinities / sizeof *infinities; i++)
+        if (strcasecmp(name, infinities[i]) == 0)
+            return true;
+    *number = NAN;
+    for (size_t i = 0; i < sizeof nans / sizeof *nans; i++)
+        if (strcasecmp(name, nans[i]) == 0)
+            return true;
+    return false;
+}
+
+bool wpx_parse_real(const char *word, size_t length, double *number) {
+    char text[128];
+    if (length == 0 || length >= sizeof text)
+        return false;
+    memcpy(text, word, length);
+    text[length] = '\0';
+    if (strspn(text, WPX_DIGITS "+-.eE") != length)
+        return parse_non_finite(text, number);
+    locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
+    if (!plain)
+        return false;
+    char *end = NULL;
+    *number = strtod_l(text, &end, plain);
+    freelocale(plain);
+    return *end == '\0';
+}
+
+wpx_status wpx_line_failure(wpx_status status, int line) {
+    return status == WPX_OK ? WPX_OK : WPX_FAIL_LINE(line, "%s", wpx_last_error());
+}
+
+wpx_quotation wpx_quote(const char *word, size_t length) {
+    wpx_quotation shown = {0};
+    for (size_t i = 0; i < length && i < sizeof shown.text - 1; i++)
+        shown.text[i] = (char)(word[i] >= ' ' && word[i] <= '~' ? word[i] : '?');
+    return shown;
+}

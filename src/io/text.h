@@ -1,0 +1,39 @@
+/* What the readers of text formats share. Like the codecs, they see bytes and never a file's name:
+ * their messages start with the line, and the caller puts the name in front. */
+#ifndef WPX_IO_TEXT_H
+#define WPX_IO_TEXT_H
+
+#include "core/error.h"
+#include "io/codec.h"
+
+#define WPX_MAX_TEXT_BYTES (64 << 20)
+#define WPX_DIGITS "0123456789"
+
+#define WPX_FAIL_LINE(line, format, ...)                                                           \
+    WPX_FAIL(WPX_ERROR_FILE, "line %d: " format, (int)(line), __VA_ARGS__)
+#define WPX_FAIL_MEMORY() WPX_FAIL(WPX_ERROR_OUT_OF_MEMORY, "out of memory")
+
+/* Fills `result`, whose type each parser states, from a file's content. */
+typedef wpx_status wpx_text_parser(wpx_bytes file, void *result);
+
+/* Reads a file for `parse`, and puts its name in front of a failure's message. */
+wpx_status wpx_parse_file(const char *path, wpx_text_parser *parse, void *result);
+
+/* A string to free, with no byte order mark and with \n for every kind of line end. */
+wpx_status wpx_text_from_bytes(wpx_bytes file, char **text);
+
+/* A decimal number with a point in every locale, or infinity or NaN as C, YAML and Windows spell
+ * them. */
+bool wpx_parse_real(const char *word, size_t length, double *number);
+
+/* Puts the line in front of the latest message, unless `status` is WPX_OK. Returns `status`. */
+wpx_status wpx_line_failure(wpx_status status, int line);
+
+/* The start of a word from a file, fit for a terminal. */
+typedef struct wpx_quotation {
+    char text[48];
+} wpx_quotation;
+
+wpx_quotation wpx_quote(const char *word, size_t length);
+
+#endif
