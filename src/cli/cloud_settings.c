@@ -45,7 +45,7 @@ const option cloud_options[] = {
     {"--depth", "FILE...", &files_value, FIELD(depth), .takes_several = true,
      .help = "a 16-bit or float picture for each camera"},
     {"--color", "FILE...", &files_value, FIELD(color), .takes_several = true,
-     .help = "an 8-bit picture for each camera (default: no colour)"},
+     .help = "an 8-bit picture for each camera (default: none)"},
     {"--intrinsics", "K...", &intrinsics_value, FIELD(intrinsics), .takes_several = true,
      .help = "a file or FX,FY,CX,CY: one, or one for each camera"},
     {"--distortion", "D", &distortion_value, FIELD(distortion),

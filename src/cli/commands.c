@@ -120,7 +120,7 @@ const command commands[] = {
             "Describe the cameras in a rig file, or with --depth, --intrinsics and --poses.\n"
             "Intrinsics: a 3x3 or 4x4 as text, Open3D's JSON, or ROS or OpenCV YAML.\n"
             "Poses: 4x4 matrices as text, a Redwood log, TUM text, or Open3D's JSON.",
-        .example = "--depth depth.png --color photo.jpg --intrinsics 525,525,319.5,239.5 -o a.ply",
+        .example = "--depth depth.png --intrinsics 525,525,319.5,239.5 -o scene.ply",
         .run = run_cloud,
     },
     {

@@ -63,7 +63,7 @@ def test_no_arguments_is_an_error_that_shows_the_help(warpix):
     assert warpix.run(status=2).stderr == warpix.run("--help").stdout
 
 
-@pytest.mark.parametrize("command", [*OPERATIONS, "info"])
+@pytest.mark.parametrize("command", [*OPERATIONS, "cloud", "info"])
 def test_help_has_an_example_that_works(warpix, command):
     assert f"\n  {command} " in warpix.run("-h").stdout
     text = warpix.run(command, "--help").stdout
@@ -71,12 +71,13 @@ def test_help_has_an_example_that_works(warpix, command):
     write_with_opencv("photo.jpg", noise(width=800, height=600))
     for name in ["r.pgm", "g.pgm", "b.pgm", "x.pfm", "y.pfm"]:
         write_with_opencv(name, noise(1, np.float32 if name.endswith(".pfm") else np.uint8))
+    write_with_opencv("depth.png", noise(1, np.uint16, width=800, height=600))
     example = shlex.split(text.split("Example:")[1])
     assert example[:2] == ["warpix", command]
     warpix.run(*example[1:])
 
 
-@pytest.mark.parametrize("command", OPERATIONS)
+@pytest.mark.parametrize("command", [*OPERATIONS, "cloud"])
 def test_the_manual_has_every_option(warpix, command):
     manual = (Path(__file__).parents[2] / "docs" / "command-line.md").read_text()
     option = re.compile(r"--[a-z-]+")
