@@ -10,7 +10,7 @@ typedef struct file_kind {
     wpx_status (*read_rows)(const char *text, const wpx_number_rows *rows, void *list);
 } file_kind;
 
-static wpx_status parse_text(const char *text, const file_kind *kind, void *list) {
+static wpx_status parse_text(char *text, const file_kind *kind, void *list) {
     if (text[strspn(text, " \t\n")] == '<')
         return WPX_FAIL(WPX_ERROR_FILE, "XML is not supported: give %s", kind->formats);
     if (wpx_is_yaml(text))

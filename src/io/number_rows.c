@@ -165,7 +165,26 @@ static wpx_status read_line(row_reader *reader, span line) {
     return read_row(reader, line);
 }
 
-wpx_status wpx_parse_number_rows(const char *text, wpx_number_rows *rows) {
+/* Text from a paper or a web page has its own minus signs and spaces. */
+static void make_plain(char *text) {
+    static const char *const typeset[][2] = {{"\u2212", "-"}, {"\u2013", "-"}, {"\u00a0", " "}};
+    char *next = text;
+    while (*text) {
+        char character = *text;
+        size_t length = 1;
+        for (size_t i = 0; i < sizeof typeset / sizeof *typeset; i++)
+            if (strncmp(text, typeset[i][0], strlen(typeset[i][0])) == 0) {
+                character = *typeset[i][1];
+                length = strlen(typeset[i][0]);
+            }
+        text += length;
+        *next++ = character;
+    }
+    *next = '\0';
+}
+
+wpx_status wpx_parse_number_rows(char *text, wpx_number_rows *rows) {
+    make_plain(text);
     *rows = (wpx_number_rows){0};
     row_reader reader = {.rows = rows};
     for (const char *at = text; *at; at += *at == '\n') {

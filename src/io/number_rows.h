@@ -18,7 +18,8 @@ typedef struct wpx_number_rows {
     size_t heading_bytes; /* the comments and titles above the first row */
 } wpx_number_rows;
 
-/* `text` is from wpx_text_from_bytes. There may be no rows. Free `items`, after a failure too. */
-wpx_status wpx_parse_number_rows(const char *text, wpx_number_rows *rows);
+/* `text` is from wpx_text_from_bytes, and is rewritten. There may be no rows. Free `items`, after a
+ * failure too. */
+wpx_status wpx_parse_number_rows(char *text, wpx_number_rows *rows);
 
 #endif

@@ -26,7 +26,30 @@ wpx_status wpx_yaml_integer(wpx_yaml value, int32_t least, int32_t most, int32_t
     return wpx_yaml_refuse(value, expected);
 }
 
+/* To YAML, [0,1, 0,25] is four whole numbers. Its writer probably meant two. */
+static bool has_decimal_commas(wpx_yaml row) {
+    int32_t count = wpx_yaml_count(row);
+    int32_t pairs = 0;
+    bool follows_pair = false;
+    for (int32_t i = 0; i < count; i++) {
+        wpx_yaml item = wpx_yaml_child(row, i);
+        const char *text = wpx_yaml_text(item);
+        bool is_tight = i > 0 && item.node->start_mark.index ==
+                                     wpx_yaml_child(row, i - 1).node->end_mark.index + 1;
+        if (strchr(text, '.') || (is_tight && (follows_pair || strspn(text, WPX_DIGITS) == 0)))
+            return false;
+        pairs += is_tight;
+        follows_pair = is_tight;
+    }
+    return pairs > 0 && count > 2;
+}
+
 static wpx_status append_row(wpx_yaml row, wpx_yaml_matrix *matrix) {
+    if (has_decimal_commas(row))
+        return WPX_FAIL_AT(row,
+                           "the commas in %s can be read in two ways: write decimals with a point, "
+                           "and a space after each comma between numbers",
+                           row.name);
     for (int32_t i = 0; i < wpx_yaml_count(row); i++) {
         if (matrix->count == WPX_MAX_MATRIX_NUMBERS)
             return WPX_FAIL_AT(row,

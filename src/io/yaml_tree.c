@@ -11,16 +11,18 @@ static bool starts_with(const char *text, const char *start) {
 }
 
 bool wpx_is_yaml(const char *text) {
+    bool has_key = false;
+    bool has_list = strchr(text, '[') != NULL;
     for (const char *at = text; *at; at = strchrnul(at, '\n')) {
         at += strspn(at, " \t\n");
         if (*at == '{' || starts_with(at, "%YAML"))
             return true;
+        has_list |= starts_with(at, "- ");
         at += *at == '"' || *at == '\'';
         const char *end = at + strspn(at, KEY_CHARACTERS);
-        if (isalpha((unsigned char)*at) && end[strspn(end, "\"' \t")] == ':')
-            return true;
+        has_key |= isalpha((unsigned char)*at) && end[strspn(end, "\"' \t")] == ':';
     }
-    return false;
+    return has_key && has_list;
 }
 
 /* Mends what other programs write and YAML forbids: OpenCV's "%YAML:1.0" and its JSON's comments,

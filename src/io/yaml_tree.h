@@ -17,7 +17,7 @@ typedef struct wpx_yaml {
 
 typedef wpx_status wpx_yaml_reader(wpx_yaml root, void *result);
 
-/* Whether text from wpx_text_from_bytes has keys, rather than bare numbers. */
+/* Whether text from wpx_text_from_bytes has keys and lists, rather than titles and bare numbers. */
 bool wpx_is_yaml(const char *text);
 
 /* Hands `read` the text's only document, which is a mapping and lasts for the call. */
