@@ -1,5 +1,7 @@
 #include "cli/cloud_compute.h"
 
+#include <stdlib.h>
+#include <string.h>
 #include <warpix/copy.h>
 
 #include "cli/report.h"
@@ -74,14 +76,31 @@ static wpx_status run_stages(const cloud_settings *settings, const cloud_scene *
     return wpx_cloud_read_counts(run->context, points->cloud, &points->counts);
 }
 
+/* The library knows a camera only by its number. */
+static void report_failure(const cloud_settings *settings, const cloud_scene *scene) {
+    static const char of_camera[] = "rig_create: camera ";
+    const char *message = wpx_last_error();
+    if (strncmp(message, of_camera, strlen(of_camera)) == 0) {
+        char *rest = NULL;
+        long index = strtol(message + strlen(of_camera), &rest, 10);
+        const scene_camera *camera = &scene->cameras[index];
+        const scene_sensor *sensor =
+            strstr(rest, "color_intrinsics") ? &camera->color : &camera->depth;
+        report("camera %ld (%s, calibrated by %s)%s", index, camera->name, sensor->calibration,
+               rest);
+    } else if (settings->device.device == WPX_DEVICE_CUDA) {
+        report("--device cuda:%d: %s", settings->device.gpu, message);
+    } else {
+        report("%s", message);
+    }
+}
+
 bool compute_points(const cloud_settings *settings, const cloud_scene *scene,
                     scene_points *points) {
     cloud_run run = {.watch = start_stopwatch(settings->verbose)};
     wpx_status status = run_stages(settings, scene, &run, points);
-    if (status != WPX_OK && settings->device.device == WPX_DEVICE_CUDA)
-        report("--device cuda:%d: %s", settings->device.gpu, wpx_last_error());
-    else if (status != WPX_OK)
-        report("%s", wpx_last_error());
+    if (status != WPX_OK)
+        report_failure(settings, scene);
     for (int32_t i = 0; i < scene->count; i++) {
         wpx_image_free(&run.uploads[i][0]);
         wpx_image_free(&run.uploads[i][1]);

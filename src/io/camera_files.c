@@ -77,6 +77,8 @@ wpx_status wpx_parse_poses(wpx_bytes file, void *result) {
 
 wpx_status wpx_take_pose(const wpx_stored_pose *stored, bool invert, wpx_transform *pose) {
     *pose = stored->transform;
-    return wpx_line_failure(invert ? wpx_transform_invert(pose, pose) : wpx_transform_check(pose),
-                            stored->line);
+    if ((invert ? wpx_transform_invert(pose, pose) : wpx_transform_check(pose)) == WPX_OK)
+        return WPX_OK;
+    /* The message's first word names the function, which means nothing to the file's owner. */
+    return WPX_FAIL_LINE(stored->line, "%s", strchr(wpx_last_error(), ' ') + 1);
 }

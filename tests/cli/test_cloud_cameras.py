@@ -125,7 +125,7 @@ def frames(in_empty_folder):
 
 
 def calibrated_by(text):
-    return ["--depth", "d0.png", "--intrinsics", save("camera", text)]
+    return ["--depth", "d0.png", "--intrinsics", save("lens.cal", text)]
 
 
 def posed_by(text):
@@ -209,6 +209,7 @@ BAD_CALIBRATIONS = {
     "typo": ("40 0 16\n0 4O%n 12\n0 0 1\n", ["line 2", "'4O"]),
     "hole": ("40,0,16\n0,,12\n0,0,1\n", ["line 2", "empty"]),
     "nan": ("nan 0 16\n0 40 12\n0 0 1\n", ["fx is nan"]),
+    "huge": ("4e9 0 16\n0 40 12\n0 0 1\n", ["fx is 4e+09"]),
     "thousands": ("1,050 0 16\n0 1,050 12\n0 0 1\n", ["'1,050'", "two ways"]),
     "both-marks": ("1.050;0;15,5\n0;1.050;12\n0;0;1\n", ["'15,5'", "two ways"]),
     "fisheye": (ROS.replace("plumb_bob", "equidistant"), ["line 8", "equidistant", "fisheye"]),
@@ -231,7 +232,7 @@ BAD_CALIBRATIONS = {
 @pytest.mark.parametrize("case", BAD_CALIBRATIONS)
 def test_bad_calibrations(warpix, case):
     text, parts = BAD_CALIBRATIONS[case]
-    assert_names(warpix.refuse("cloud", *calibrated_by(text), "-o", "o.ply"), "camera: ", *parts)
+    assert_names(warpix.refuse("cloud", *calibrated_by(text), "-o", "o.ply"), "lens.cal", *parts)
 
 
 FIRST = rows_text(POSES[0])
