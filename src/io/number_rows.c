@@ -31,6 +31,8 @@ static size_t length_of(span text) {
 }
 
 static span without_comment(span line) {
+    if (strncmp(line.at, "```", 3) == 0)
+        return (span){line.at, line.at};
     for (const char *at = line.at; at < line.end; at++) {
         /* Windows prints infinity as 1.#INF. */
         bool is_in_number = at > line.at && at[-1] == '.' && is_among(at[1], "IQ");

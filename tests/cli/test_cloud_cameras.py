@@ -209,7 +209,7 @@ BAD_CALIBRATIONS = {
     "typo": ("40 0 16\n0 4O%n 12\n0 0 1\n", ["line 2", "'4O"]),
     "hole": ("40,0,16\n0,,12\n0,0,1\n", ["line 2", "empty"]),
     "nan": ("nan 0 16\n0 40 12\n0 0 1\n", ["fx is nan"]),
-    "huge": ("4e9 0 16\n0 40 12\n0 0 1\n", ["fx is 4e+09"]),
+    "huge": ("4e9 0 16\n0 40 12\n0 0 1\n", ["fx is 4000000000"]),
     "thousands": ("1,050 0 16\n0 1,050 12\n0 0 1\n", ["'1,050'", "two ways"]),
     "both-marks": ("1.050;0;15,5\n0;1.050;12\n0;0;1\n", ["'15,5'", "two ways"]),
     "fisheye": (ROS.replace("plumb_bob", "equidistant"), ["line 8", "equidistant", "fisheye"]),
