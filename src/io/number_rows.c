@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#define BLANKS " \t\f\v\x1a[()"
+#define BLANKS " \t\f\v\x1a["
 #define WORD_ENDS BLANKS ";\""
 
 typedef struct span {
@@ -30,13 +30,18 @@ static size_t length_of(span text) {
     return (size_t)(text.end - text.at);
 }
 
+/* Windows prints infinity as 1.#INF, and a spreadsheet's failed cell is #N/A or such as #DIV/0!. */
+static bool is_in_value(span line, const char *hash) {
+    size_t name = strspn(hash + 1, "ABCDEFGHIJKLMNOPQRSTUVWXYZ/0");
+    return (name > 0 && hash > line.at && hash[-1] == '.') || strncmp(hash, "#N/A", 4) == 0 ||
+           (name > 2 && is_among(hash[name + 1], "!?") && is_among(hash[name + 2], ",;\t\"\n"));
+}
+
 static span without_comment(span line) {
     if (strncmp(line.at, "```", 3) == 0)
         return (span){line.at, line.at};
     for (const char *at = line.at; at < line.end; at++) {
-        /* Windows prints infinity as 1.#INF. */
-        bool is_in_number = at > line.at && at[-1] == '.' && is_among(at[1], "IQ");
-        if ((*at == '#' && !is_in_number) || *at == '%' || (*at == '/' && at[1] == '/'))
+        if ((*at == '#' && !is_in_value(line, at)) || *at == '%' || (*at == '/' && at[1] == '/'))
             return (span){line.at, at};
     }
     return line;
@@ -118,7 +123,7 @@ static bool is_title(span row) {
     double number = 0;
     for (int separators = 0; next_word(&row, commas_part, &word, &separators); words++)
         numbers += parse_number(word, &number);
-    return 2 * numbers <= words;
+    return numbers < 2 ? numbers < words : 3 * numbers <= words;
 }
 
 static wpx_status append(row_reader *reader, const wpx_number_row *row) {
@@ -162,7 +167,7 @@ static wpx_status read_line(row_reader *reader, span line) {
     if (reader->rows->count == 0)
         line = without_assignment(line);
     for (const char *bracket; (bracket = memchr(line.at, ']', length_of(line)));
-         line.at = bracket + 1)
+         line.at = bracket + 1 + (bracket[1] == ')'))
         WPX_TRY(read_row(reader, (span){line.at, bracket}));
     return read_row(reader, line);
 }

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #define MAX_NESTING 32
+#define NO_BREAK_SPACE "\u00a0"
 #define KEY_CHARACTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_" WPX_DIGITS
 
 static bool starts_with(const char *text, const char *start) {
@@ -26,7 +27,8 @@ bool wpx_is_yaml(const char *text) {
 }
 
 /* Mends what other programs write and YAML forbids: OpenCV's "%YAML:1.0" and its JSON's comments,
- * and indents of tabs. Tab stops two apart keep keys in line with the one after a "- ". */
+ * what pasting from a web page leaves, and indents of tabs. Tab stops two apart keep keys in line
+ * with the one after a "- ". */
 static void write_standard_yaml(const char *text, char *mended) {
     while (*text) {
         for (const char *line = mended; *text == ' ' || *text == '\t' || *text == '-'; text++) {
@@ -34,10 +36,13 @@ static void write_standard_yaml(const char *text, char *mended) {
             if (*text == '\t' && (mended - line) % 2 != 0)
                 *mended++ = ' ';
         }
-        if (starts_with(text, "%YAML") || starts_with(text, "//"))
+        if (starts_with(text, "%YAML") || starts_with(text, "//") || starts_with(text, "```"))
             text = strchrnul(text, '\n');
         while (*text && (*mended++ = *text++) != '\n')
-            continue;
+            if (mended[-1] == ':' && starts_with(text, NO_BREAK_SPACE)) {
+                *mended++ = ' ';
+                text += strlen(NO_BREAK_SPACE);
+            }
     }
     *mended = '\0';
 }

@@ -99,6 +99,7 @@ SAVINGS = {
     "no-last-newline": lambda text: text.rstrip(),
     "spaced": lambda text: "\n" + text.replace("\n", " \t\n\t\n"),
     "comments": lambda text: "# Größe: 2\n" + text.replace("\n", " # note: 1\n"),
+    "pasted": lambda text: "```text\n" + text.replace(": ", ":\u00a0") + "```\n",
     "tab-indents": lambda text: re.sub(r"(?m)^ +", "\t", text),
     "exponents": lambda text: re.sub(
         r"(?<![\d.:])\d+\.\d+(?![\de])", lambda m: f"{float(m[0]):.17E}".replace("E+", "E+0"), text
@@ -115,7 +116,6 @@ TABLE_SAVINGS = {
     "label": lambda text: "Calibrated: 2024-05-01\n" + text,
     "matlab-comment": lambda text: "% 1 2 3\n" + text,
     "typeset": lambda text: re.sub("(?<!e)-", "\u2212", text).replace(" ", "\u00a0"),
-    "markdown": lambda text: f"```\n{text}```\n",
 }
 
 
@@ -207,6 +207,7 @@ BAD_CALIBRATIONS = {
     "short": ("40 0 16\n0 40 12\n", ["2 rows", "3x3"]),
     "ragged": ("40 0 16\n0 40\n0 0 1\n", ["line 2", "2 numbers"]),
     "typo": ("40 0 16\n0 4O%n 12\n0 0 1\n", ["line 2", "'4O"]),
+    "first-row": ("about 40,0,16\n0,40,12\n0,0,1\n", ["line 1", "'about'"]),
     "hole": ("40,0,16\n0,,12\n0,0,1\n", ["line 2", "empty"]),
     "nan": ("nan 0 16\n0 40 12\n0 0 1\n", ["fx is nan"]),
     "huge": ("4e9 0 16\n0 40 12\n0 0 1\n", ["fx is 4000000000"]),
@@ -247,6 +248,8 @@ BAD_POSES = {
     "w-first": ("# tx ty tz qw qx qy qz\n" + POSE_FILES["tum"], ["qw before qx"]),
     "cut": (POSE_FILES["log"].rsplit("\n", 2)[0], ["line 6", "3 rows"]),
     "mixed": ("0 0 0 0 0 0 1\n1 0 0 0 0 0 0 1\n", ["line 2", "8 numbers"]),
+    "accounting": ("(0.25) 0 0 0 0 0 1\n" * 2, ["line 1", "'(0.25)'"]),
+    "failed-cell": ("#N/A,0,0,0,0,0,1\n" + POSE_FILES["tum"], ["line 1", "'#N/A'"]),
     "six-columns": ("0 0 0 0 0 0\n", ["6 numbers", "tx ty tz"]),
     "intrinsics": (rows_text(K), ["4x4"]),
     "no-extrinsic": (open3d_text(open3d_intrinsic()), ["no extrinsic"]),
