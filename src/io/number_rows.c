@@ -116,12 +116,11 @@ static void note_decimal_mark(row_reader *reader, span word) {
 
 /* Mostly words, unlike a row with a slip of the finger in it. */
 static bool is_title(span row) {
-    bool commas_part = commas_part_numbers(row);
     int words = 0;
     int numbers = 0;
     span word;
     double number = 0;
-    for (int separators = 0; next_word(&row, commas_part, &word, &separators); words++)
+    for (int separators = 0; next_word(&row, true, &word, &separators); words++)
         numbers += parse_number(word, &number);
     return numbers < 2 ? numbers < words : 3 * numbers <= words;
 }

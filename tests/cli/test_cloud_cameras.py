@@ -225,6 +225,7 @@ BAD_CALIBRATIONS = {
     "stereo": (f"M1: {FLAT_K}\nM2: {FLAT_K}\n", ["camera_matrix", "one camera"]),
     "yaml-commas": (ROS.replace("40.5", "40,5"), ["line 7", "10 numbers", "point"]),
     "open3d-by-rows": (f'{{"intrinsic_matrix": {FLAT_K}}}', ["transposed"]),
+    "mixed-indents": (OPENCV.replace("   rows", "\trows"), ["line 5", "tabs and spaces"]),
     "cut-json": (open3d_text(open3d_intrinsic())[:60], ["not valid YAML or JSON"]),
     "nested": ("K: " + "[" * 100_000, ["nested"]),
 }
