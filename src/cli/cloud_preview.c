@@ -53,7 +53,7 @@ static color hue_of(int32_t camera) {
     float channels[3];
     for (int i = 0; i < 3; i++) {
         double turn = 2 * M_PI * (camera * 0.381966 - i / 3.0);
-        channels[i] = (float)fmin(255, fmax(50, 150 + 160 * cos(turn)));
+        channels[i] = (float)fmin(255, fmax(70, 165 + 160 * cos(turn)));
     }
     return (color){channels[0], channels[1], channels[2]};
 }
@@ -124,14 +124,14 @@ static color shaded(const drawing *d, int x, int y) {
         if (depth != 0)
             behind += fmaxf(0, 1 - depth / c->depth);
     }
-    return mixed(BLACK, c->ink, 0.45F + 0.55F * expf(-25 * behind));
+    return mixed(BLACK, c->ink, 0.4F + 0.6F / (1 + 80 * behind));
 }
 
 /* A surface seen edge on piles up on few pixels, and outshines one seen face on. */
 static color glowing(const cell *c, float mean_weight) {
     if (c->weight == 0)
         return BACKGROUND;
-    float strength = c->weight / (c->weight + 2 * mean_weight);
+    float strength = c->weight / (c->weight + mean_weight);
     float peak = fmaxf(fmaxf(c->ink.r, c->ink.g), c->ink.b) + 16;
     color bright = {255 * (c->ink.r + 16) / peak, 255 * (c->ink.g + 16) / peak,
                     255 * (c->ink.b + 16) / peak};

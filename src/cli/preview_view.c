@@ -164,7 +164,7 @@ bool outline_scene(const preview_scene *scene, scene_outline *outline) {
         outline->count += count + 1;
     }
     find_center_and_radius(outline);
-    outline->marker_length = outline->radius / 12;
+    outline->marker_length = outline->radius / 17;
     for (int32_t i = 0; i < cameras; i++, outline->count += MARKER_POINTS)
         camera_marker(&scene->cameras[i], outline->marker_length, outline->points + outline->count);
     return true;
