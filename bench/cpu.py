@@ -1,4 +1,4 @@
-"""Times warpix on the CPU beside OpenCV, with equal threads, taking turns call by call."""
+"""Times warpix on the CPU beside OpenCV and Open3D, with equal threads, taking turns."""
 
 import argparse
 import os
@@ -8,6 +8,7 @@ from warpix_ctypes import Context
 
 import cpu_blur
 import cpu_channels
+import cpu_cloud
 import cpu_convolve
 import cpu_warp
 from timing import WIDTH, Row, cv2, frame_pairs, median_milliseconds
@@ -47,25 +48,37 @@ def processor_name() -> str:
     return names[0] if names else os.uname().machine
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("names", nargs="*", help=f"{', '.join(SECTIONS)}, or a format such as u8x3")
-    names = set(parser.parse_args().names)
-    formats = names - set(SECTIONS)
-    chosen = [rows for name, rows in SECTIONS.items() if name in names or names == formats]
-    rows = [row for rows in chosen for row in rows() if row.format in formats or not formats]
-    if not rows:
-        parser.error(f"no row matches {' '.join(sorted(names))}")
-
+def print_rows(rows: list[Row], contexts: dict[int, Context]) -> None:
     print(f"{processor_name()}, OpenCV {cv2.__version__ if cv2 else 'not found'}\n")
     print(
         "| operation | format | threads | warpix, ms | OpenCV / warpix | odd width / whole ", end=""
     )
     print("| kernel |\n|---|---|---|---|---|---|---|")
-    contexts = {n: Context(threads=n) for n in sorted({1, len(os.sched_getaffinity(0))})}
     for row in rows:
         for threads, context in contexts.items():
             print("|", " | ".join(measure(row, context, threads)), "|", flush=True)
+    print()
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    sections = [*SECTIONS, "cloud"]
+    parser.add_argument("names", nargs="*", help=f"{', '.join(sections)}, or a format such as u8x3")
+    names = set(parser.parse_args().names)
+    formats = names - set(sections)
+    chosen = [rows for name, rows in SECTIONS.items() if name in names or names == formats]
+    rows = [row for rows in chosen for row in rows() if row.format in formats or not formats]
+    wants_cloud = "cloud" in names or not names
+    if not rows and not wants_cloud:
+        parser.error(f"no row matches {' '.join(sorted(names))}")
+
+    contexts = {n: Context(threads=n) for n in sorted({1, len(os.sched_getaffinity(0))})}
+    if rows:
+        print_rows(rows, contexts)
+    if wants_cloud:
+        print(processor_name(), end=", ")
+        for line in cpu_cloud.table(contexts):
+            print(line, flush=True)
 
 
 if __name__ == "__main__":

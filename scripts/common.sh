@@ -29,6 +29,11 @@ need_build_tools() {
     need_packages build-essential cmake libjpeg-dev libpng-dev libyaml-dev
 }
 
+# Open3D's wheel links to these, and needs no display.
+need_open3d_libraries() {
+    need_packages libegl1 libgl1 libidn2-0 libudev1 libusb-1.0-0 libx11-6
+}
+
 # need_python REQUIREMENTS: installs them into a virtual environment of the build's own.
 need_python() {
     local stamp=$build/venv/${1//\//_}
