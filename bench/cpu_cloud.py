@@ -35,7 +35,7 @@ MATRIX = np.array([[LENS.fx, 0, LENS.cx], [0, LENS.fy, LENS.cy], [0, 0, 1]])
 UNITS_IN_METRE, MAX_METRES = 1000.0, 100.0
 HOLE_SIZE, HOLE_SHARE = 5, 0.15
 
-Job = Callable[[], Any]
+Job = Callable[[], object]
 
 
 def random_camera(rng: np.random.Generator, turn: float) -> Camera:
@@ -58,7 +58,7 @@ def legacy_job(camera: Camera, organized: bool) -> Job:
     lens = o3d.camera.PinholeCameraIntrinsic(WIDTH, HEIGHT, MATRIX)
     extrinsic = np.linalg.inv(camera.camera_to_world)
 
-    def job() -> Any:
+    def job() -> object:
         frame = o3d.geometry.RGBDImage.create_from_color_and_depth(
             color, depth, UNITS_IN_METRE, MAX_METRES, convert_rgb_to_intensity=False
         )
@@ -73,12 +73,12 @@ def tensor_job(camera: Camera, organized: bool) -> Job:
     frame, lens = geometry.RGBDImage(color, depth), tensor(MATRIX)
     pose, extrinsic = tensor(camera.camera_to_world), tensor(np.linalg.inv(camera.camera_to_world))
 
-    def compact() -> Any:
+    def compact() -> object:
         return geometry.PointCloud.create_from_rgbd_image(
             frame, lens, extrinsic, UNITS_IN_METRE, MAX_METRES
         )
 
-    def vertex_map() -> Any:
+    def vertex_map() -> object:
         metres = depth.clip_transform(UNITS_IN_METRE, 0, MAX_METRES, np.nan)
         vertices = metres.create_vertex_map(lens, np.nan).as_tensor()
         cloud = geometry.PointCloud(vertices.reshape((-1, 3))).transform(pose)
@@ -142,8 +142,9 @@ def measure(
 
 
 def table(contexts: dict[int, Context]) -> Iterator[str]:
-    yield f"{CAMERAS} cameras of {WIDTH}x{HEIGHT}, Open3D {o3d.__version__ if o3d else 'not found'}\n"
-    yield "| cloud | threads | warpix, ms | Open3D, ms | Open3D / warpix | clouds not joined | kernel |"
+    version = o3d.__version__ if o3d else "not found"
+    yield f"Open3D {version}, {CAMERAS} cameras of {WIDTH}x{HEIGHT}\n"
+    yield "| cloud | threads | warpix, ms | Open3D, ms | Open3D / warpix | if not joined | kernel |"
     yield "|---|---|---|---|---|---|---|"
     rng = np.random.default_rng(1)
     frames = [[random_camera(rng, turn) for turn in range(CAMERAS)] for _ in range(FRAME_PAIRS)]
