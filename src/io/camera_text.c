@@ -1,4 +1,5 @@
 /* Intrinsics and poses as rows of numbers. The first row's length tells the format. */
+#include <ctype.h>
 #include <math.h>
 
 #include "io/camera_formats.h"
@@ -70,20 +71,27 @@ static wpx_status read_matrices(const wpx_number_rows *rows, bool is_log, wpx_po
     return WPX_OK;
 }
 
-/* Any order of the columns gives some pose, so only their names can show a wrong one. */
+/* Any order of the columns gives some pose, so only their names can show a wrong one. However they
+ * are spelt (qw, quat_w, orientation.w, wxyz), words end in their axes. */
 static wpx_status check_column_names(const char *text, size_t heading_bytes) {
-    static const char *const wrong_orders[][2] = {
-        {"qw", "qx"}, {"q_w", "q_x"}, {"q.w", "q.x"}, {"q_RS_w", "q_RS_x"}, {"qx", "tx"}};
-    for (size_t i = 0; i < sizeof wrong_orders / sizeof *wrong_orders; i++) {
-        const char *first = strcasestr(text, wrong_orders[i][0]);
-        const char *second = strcasestr(text, wrong_orders[i][1]);
-        if (first && second && first < second && second < text + heading_bytes)
-            return WPX_FAIL(WPX_ERROR_FILE,
-                            "the heading names %s before %s: put the columns in the order [time] "
-                            "tx ty tz qx qy qz qw",
-                            wrong_orders[i][0], wrong_orders[i][1]);
+    char latest[] = "-------";
+    bool is_wrong = false;
+    for (const char *at = text; at < text + heading_bytes; at++) {
+        size_t axes = 0; /* no name ends in more than four */
+        while (axes < 4 && at[axes] && strchr("xyzwXYZW", at[axes]))
+            axes++;
+        if (axes == 0 || isalpha((unsigned char)at[axes]))
+            continue;
+        memmove(latest, latest + 1, 6);
+        latest[6] = (char)tolower((unsigned char)*at);
+        if (strcmp(latest, "xyzxyzw") == 0)
+            return WPX_OK;
+        is_wrong |= strcmp(latest + 3, "wxyz") == 0;
     }
-    return WPX_OK;
+    return is_wrong ? WPX_FAIL(WPX_ERROR_FILE,
+                               "the heading names w before x, y and z: put the columns in the "
+                               "order [time] tx ty tz qx qy qz qw")
+                    : WPX_OK;
 }
 
 static wpx_status read_trajectory(const wpx_number_rows *rows, wpx_pose_list *list) {

@@ -195,6 +195,36 @@ def test_a_rotation_may_be_slightly_off(warpix):
     assert_points(points, np.vstack([exact_points(depth_of(i), poses[i]) for i in range(2)]))
 
 
+@pytest.mark.parametrize(
+    "heading",
+    [
+        "# tx ty tz qw qx qy qz",
+        "qx,qy,qz,qw,x,y,z",
+        "px,py,pz,rw,rx,ry,rz",
+        "posX;posY;posZ;rotW;rotX;rotY;rotZ",
+        "pos.x,pos.y,pos.z,orientation.w,orientation.x,orientation.y,orientation.z",
+        "#p_RS_R_x [m],p_RS_R_y [m],p_RS_R_z [m],q_RS_w [],q_RS_x [],q_RS_y [],q_RS_z []",
+        "# position, then the quaternion as wxyz",
+    ],
+)
+def test_columns_in_another_order_are_refused(warpix, heading):
+    message = warpix.refuse("cloud", *posed_by(f"{heading}\n{POSE_FILES['tum']}"), "-o", "o.ply")
+    assert_names(message, "poses: ", "heading", "qx qy qz qw")
+
+
+@pytest.mark.parametrize(
+    "heading",
+    [
+        "# ground truth trajectory\n# tx ty tz qx qy qz qw (x right, y down, z forward)",
+        "# new: x y z qx qy qz qw",
+        "# position xyz, quaternion xyzw",
+    ],
+)
+def test_headings_of_the_right_order(warpix, heading):
+    points, _ = cloud_of(warpix, *posed_by(f"{heading}\n{POSE_FILES['tum']}"))
+    assert_points(points, exact_cloud(2))
+
+
 BAD_CALIBRATIONS = {
     "empty": ("", ["empty"]),
     "words": ("to do\n", ["no rows of numbers"]),
@@ -246,7 +276,6 @@ BAD_POSES = {
     "mirrored": (FIRST + rows_text(np.diag([1, 1, -1, 1])), ["line 5"]),
     "transposed": (FIRST + rows_text(POSES[1].T), ["line 5", "last row"]),
     "quaternion": ("0 0 0 0 0 0 1\n0 0 0 0 0 0 2\n", ["line 2", "length 2"]),
-    "w-first": ("# tx ty tz qw qx qy qz\n" + POSE_FILES["tum"], ["qw before qx"]),
     "cut": (POSE_FILES["log"].rsplit("\n", 2)[0], ["line 6", "3 rows"]),
     "mixed": ("0 0 0 0 0 0 1\n1 0 0 0 0 0 0 1\n", ["line 2", "8 numbers"]),
     "accounting": ("(0.25) 0 0 0 0 0 1\n" * 2, ["line 1", "'(0.25)'"]),
