@@ -73,13 +73,19 @@ static bool commas_part_numbers(span row) {
 
 /* Takes the next word from `row`, and counts the commas and semicolons before it. */
 static bool next_word(span *row, bool commas_part, span *word, int *separators) {
-    for (*separators = 0; row->at < row->end && is_among(*row->at, BLANKS ";,"); row->at++)
-        *separators += !is_among(*row->at, BLANKS);
+    for (*separators = 0; row->at < row->end; row->at++) {
+        if (strncmp(row->at, "\"\"", 2) == 0)
+            row->at++;
+        else if (is_among(*row->at, ";,"))
+            ++*separators;
+        else if (!is_among(*row->at, BLANKS))
+            break;
+    }
     if (row->at == row->end)
         return false;
     const char *closing = *row->at == '"' ? memchr(row->at + 1, '"', length_of(*row) - 1) : NULL;
     if (closing) {
-        *word = (span){row->at + 1, closing};
+        *word = (span){row->at + 1 + strspn(row->at + 1, " "), closing};
         row->at = closing + 1;
         return true;
     }

@@ -112,6 +112,7 @@ TABLE_SAVINGS = {
     "semicolons": lambda text: text.replace(" ", ";").replace(".", ",") + ";;;\n",
     "decimal-commas": lambda text: text.replace(".", ","),
     "quoted": lambda text: re.sub(r"\S+", r'"\g<0>"', text).replace(".", ",").replace(" ", ","),
+    "padded-quotes": lambda text: re.sub(r"\S+", r'" \g<0>"', text).replace("\n", '\t""\n'),
     "titles": lambda text: "Lab 2, as calibrated\ntime,tx,ty,tz,qx,qy,qz,qw\n" + text,
     "label": lambda text: "Calibrated: 2024-05-01\n" + text,
     "matlab-comment": lambda text: "% 1 2 3\n" + text,
