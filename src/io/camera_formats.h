@@ -14,6 +14,9 @@ wpx_status wpx_read_open3d_poses(wpx_yaml root, wpx_pose_list *list);
 /* ROS and OpenCV. */
 wpx_status wpx_read_calibration_yaml(wpx_yaml root, wpx_intrinsics *intrinsics);
 
+/* Reads the distortion that the mapping states, if any, and refuses other models of lens. */
+wpx_status wpx_read_lens(wpx_yaml root, double distortion[8]);
+
 /* Reads the width and height that a calibration was made for, if the mapping states them. */
 wpx_status wpx_read_calibrated_size(wpx_yaml mapping, wpx_intrinsics *intrinsics);
 

@@ -53,6 +53,8 @@ static wpx_status read_intrinsic(wpx_yaml frame, wpx_intrinsics *intrinsics) {
     int32_t line = 0;
     WPX_TRY(read_by_columns(intrinsic, "intrinsic_matrix", 3, matrix, &line));
     WPX_TRY(wpx_line_failure(wpx_set_camera_matrix(intrinsics, matrix), line));
+    /* Open3D writes none, but people add it. */
+    WPX_TRY(wpx_read_lens(intrinsic, intrinsics->distortion));
     return wpx_read_calibrated_size(intrinsic, intrinsics);
 }
 

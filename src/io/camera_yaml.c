@@ -31,6 +31,19 @@ static bool is_one_of(wpx_yaml value, const char *const *names) {
     return *names != NULL;
 }
 
+/* A fisheye is no pinhole even if its coefficients are all 0, and programs name the key freely. */
+static wpx_status check_for_fisheye(wpx_yaml root) {
+    for (int32_t i = 0; i < wpx_yaml_count(root); i++) {
+        wpx_yaml value = wpx_yaml_child(root, i);
+        const char *text = wpx_yaml_text(value);
+        if ((strcasestr(value.name, "model") || strcasestr(value.name, "type")) &&
+            (strcasestr(text, "fisheye") || strcasestr(text, "equidistant") ||
+             strcasestr(text, "kannala")))
+            return wpx_yaml_refuse(value, "a pinhole calibration, since fisheye is not supported");
+    }
+    return WPX_OK;
+}
+
 static wpx_status check_model(wpx_yaml root, bool *is_stated) {
     wpx_yaml model;
     wpx_yaml fisheye;
@@ -42,7 +55,7 @@ static wpx_status check_model(wpx_yaml root, bool *is_stated) {
     if (fisheye.node && !is_one_of(fisheye, KEYS("0", "false")))
         return wpx_yaml_refuse(fisheye, "a pinhole calibration, since fisheye is not supported");
     *is_stated = *wpx_yaml_text(model) || fisheye.node;
-    return WPX_OK;
+    return check_for_fisheye(root);
 }
 
 /* Distortion under a name that is not known must not pass for none. */
@@ -60,7 +73,7 @@ static wpx_status check_for_other_names(wpx_yaml root) {
     return WPX_OK;
 }
 
-static wpx_status read_distortion(wpx_yaml root, double distortion[8]) {
+wpx_status wpx_read_lens(wpx_yaml root, double distortion[8]) {
     bool has_model = false;
     WPX_TRY(check_model(root, &has_model));
     wpx_yaml value;
@@ -93,6 +106,6 @@ wpx_status wpx_read_calibration_yaml(wpx_yaml root, wpx_intrinsics *intrinsics) 
     double matrix[9];
     WPX_TRY(wpx_yaml_exactly(value, 9, "a 3x3 matrix, with a point in decimals", matrix));
     WPX_TRY(wpx_line_failure(wpx_set_camera_matrix(intrinsics, matrix), wpx_yaml_line(value)));
-    WPX_TRY(read_distortion(root, intrinsics->distortion));
+    WPX_TRY(wpx_read_lens(root, intrinsics->distortion));
     return wpx_read_calibrated_size(root, intrinsics);
 }
