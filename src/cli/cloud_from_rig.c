@@ -29,6 +29,13 @@ static wpx_status choose_entry(const wpx_rig_file *rig, int32_t camera,
     return WPX_OK;
 }
 
+static bool distorts(const wpx_intrinsics *lens) {
+    for (size_t i = 0; i < sizeof lens->distortion / sizeof *lens->distortion; i++)
+        if (lens->distortion[i] != 0)
+            return true;
+    return false;
+}
+
 static wpx_status read_sensor(const wpx_rig_file *rig, int32_t camera, const wpx_rig_sensor *sensor,
                               wpx_intrinsics *intrinsics, const char **calibration) {
     const wpx_rig_source *source = &sensor->source;
@@ -44,6 +51,12 @@ static wpx_status read_sensor(const wpx_rig_file *rig, int32_t camera, const wpx
     if (status == WPX_OK)
         *intrinsics = list.items[index];
     free(list.items);
+    if (status == WPX_OK && sensor->borrows_distortion && distorts(&sensor->intrinsics) &&
+        distorts(intrinsics))
+        status = WPX_FAIL(WPX_ERROR_FILE,
+                          "both %s and defaults give this lens a distortion: set the camera's own "
+                          "to null for the file's, or to the numbers meant",
+                          source->path);
     if (sensor->has_distortion)
         memcpy(intrinsics->distortion, sensor->intrinsics.distortion,
                sizeof intrinsics->distortion);

@@ -60,6 +60,8 @@ static wpx_status read_sensor(const camera_scope *scope, const char *intrinsics_
     wpx_yaml value = setting(scope, intrinsics_key);
     sensor->source = source_of(scope, value, intrinsics_key);
     WPX_TRY(wpx_read_rig_intrinsics(value, scope->rig_path, sensor));
+    sensor->borrows_distortion = wpx_yaml_get(scope->own, intrinsics_key).node &&
+                                 !wpx_yaml_get(scope->own, distortion_key).node;
     return wpx_read_rig_distortion(setting(scope, distortion_key), sensor);
 }
 

@@ -21,6 +21,8 @@ typedef struct wpx_rig_sensor {
     wpx_rig_source source;
     wpx_intrinsics intrinsics;
     bool has_distortion; /* that of `intrinsics` replaces the file's */
+    /* The camera has intrinsics of its own, and leaves distortion to `defaults`. */
+    bool borrows_distortion;
 } wpx_rig_sensor;
 
 typedef struct wpx_rig_motion {

@@ -141,6 +141,24 @@ def test_a_camera_replaces_or_cancels_defaults(warpix):
     )
 
 
+def test_a_default_distortion_does_not_override_a_cameras_own_file(warpix):
+    save("lens.yaml", f"K: {camera_matrix().ravel().tolist()}\nD: {DISTORTION}\n")
+
+    def rig(default, *own):
+        text = rig_with("intrinsics: lens.yaml", *own)
+        return text.replace("defaults:\n", f"defaults:\n  distortion: {default}\n")
+
+    def last_camera(text):
+        return points_of(warpix, text)[-np.count_nonzero(depth_of(1)) :]
+
+    other = [0.1, 0, 0, 0]
+    message = warpix.refuse("cloud", save("rig.yaml", rig(other)), "-o", "o.ply")
+    assert_names(message, "rig.yaml", "line 9", "lens.yaml", "defaults", "null")
+    exact = exact_points(depth_of(1), distortion=DISTORTION)
+    assert_points(last_camera(rig(other, "distortion: null")), exact)
+    assert_points(last_camera(rig([])), exact_points(depth_of(1)))
+
+
 def test_keep_65535(warpix):
     write_with_opencv("d1.png", np.full((HEIGHT, WIDTH), 65535, np.uint16))
     assert points_of(warpix, rig_with("keep_65535: true"))[-1, 2] == pytest.approx(65.535)
