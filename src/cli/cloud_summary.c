@@ -23,6 +23,13 @@ static double depth_at(const wpx_image *image, const wpx_camera_params *params, 
     return raw < UINT16_MAX || params->keep_65535 ? raw * params->depth_unit : 0;
 }
 
+/* The library compares floats, so a depth at a limit may fall either way. */
+static bool is_well_in_range(double depth, const wpx_camera_params *params) {
+    const double margin = 1 + 1e-6;
+    return depth > params->min_depth * margin &&
+           (params->max_depth == 0 || depth * margin < params->max_depth);
+}
+
 static void survey_picture(const wpx_image *image, const wpx_camera_params *params,
                            camera_summary *summary) {
     double logarithms = 0;
@@ -36,6 +43,7 @@ static void survey_picture(const wpx_image *image, const wpx_camera_params *para
             samples++;
         }
         include(&summary->measured, depth);
+        summary->in_range += is_well_in_range(depth, params);
     }
     summary->typical_depth = samples > 0 ? exp(logarithms / samples) : 0;
 }

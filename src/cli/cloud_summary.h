@@ -14,6 +14,7 @@ typedef struct camera_summary {
     depth_range measured; /* every pixel that holds a depth */
     depth_range points;   /* those that became points */
     double typical_depth; /* the geometric mean of the measured */
+    int64_t in_range;     /* of the measured, those well within the depth limits */
     int64_t colored;
 } camera_summary;
 

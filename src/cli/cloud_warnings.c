@@ -1,4 +1,6 @@
 /* Input that gives a cloud, but probably not the one that was meant. */
+#include <float.h>
+#include <inttypes.h>
 #include <math.h>
 #include <string.h>
 
@@ -11,6 +13,10 @@
 /* As parts of the picture's side. 640 columns taken for 848 are 0.12 off centre. */
 #define MOST_OFF_CENTRE 0.1
 #define LEAST_FOCAL_LENGTH 0.05
+/* The library drops the likes of FLT_MAX, whatever the lens. */
+#define MOST_DEPTH 1e23
+/* From here on, floats are 2 mm or more apart. */
+#define MOST_TRANSLATION 16384
 
 #define WARN_OF_CAMERA(index, camera, format, ...)                                                 \
     report("warning: camera %d (%s): " format, index, (camera)->name, __VA_ARGS__)
@@ -20,6 +26,12 @@ static void check_points(int32_t index, const scene_camera *camera, const camera
     if (measured->count == 0)
         WARN_OF_CAMERA(index, camera, "no points, since %s holds no valid depth",
                        camera->depth.path);
+    else if (summary->points.count < summary->in_range && measured->farthest < MOST_DEPTH)
+        WARN_OF_CAMERA(index, camera,
+                       "%" PRId64 " depth%s gave no point, since the lens distortion cannot be "
+                       "undone so far from the centre: check its coefficients and their order",
+                       summary->in_range - summary->points.count,
+                       plural(summary->in_range - summary->points.count));
     else if (summary->points.count == 0)
         WARN_OF_CAMERA(index, camera,
                        "no points, though its depths run from %g to %g m: check the depth limits "
@@ -82,6 +94,17 @@ static void check_resolution(int32_t index, const scene_camera *camera, const sc
                        sensor->calibration, intrinsics->fx, intrinsics->fy, width, height);
 }
 
+static void check_distance(int32_t index, const scene_camera *camera, const wpx_transform *pose) {
+    double distance = 0;
+    for (int i = 0; i < 3; i++)
+        distance = fmax(distance, fabs(pose->rows[i][3]));
+    if (distance >= MOST_TRANSLATION)
+        WARN_OF_CAMERA(index, camera,
+                       "its pose is %g m from the origin, where points round to steps of %.2g m: "
+                       "give poses in metres, from an origin nearby",
+                       distance, ldexp(FLT_EPSILON, ilogb(distance)));
+}
+
 static void check_poses(const cloud_settings *settings, const cloud_scene *scene) {
     int32_t unplaced = 0;
     for (int32_t i = 0; i < scene->count; i++)
@@ -129,6 +152,7 @@ void print_warnings(const cloud_settings *settings, const cloud_scene *scene,
         check_resolution(i, camera, &camera->depth, &params->intrinsics);
         if (camera->color.calibration)
             check_resolution(i, camera, &camera->color, &params->color_intrinsics);
+        check_distance(i, camera, &params->camera_to_world);
     }
     check_poses(settings, scene);
     check_order(settings);

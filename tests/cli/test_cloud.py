@@ -176,6 +176,8 @@ def test_verbose_names_the_device_and_the_kernel(warpix):
         ("--depth-unit 1e-6", ["implausible", "is 0.001 meant"]),
         ("--max-depth 0.1", ["d0.png", "no points", "depth limits"]),
         ("--depth empty.png --poses p0.txt p1.txt", ["camera 1", "empty.png", "no points"]),
+        ("--distortion -2,0,0,0", ["d0.png", "gave no point", "distortion"]),
+        ("--poses map.txt", ["d0.png", "5.4e+06 m", "steps of 0.5 m"]),
         ("--depth d1.png", ["2 cameras have no pose", "--poses"]),
         ("--depth d1.png --poses p0.txt p1.txt --intrinsics 80,80,32,24", ["32x24", "resolution"]),
         ("--depth d1.png --poses p0.txt p1.txt --intrinsics big.json", ["big.json", "64x48"]),
@@ -184,11 +186,21 @@ def test_verbose_names_the_device_and_the_kernel(warpix):
 )
 def test_warnings(warpix, options, parts):
     write_with_opencv("empty.png", np.zeros((HEIGHT, WIDTH), np.uint16))
+    save("map.txt", "500000 5400000 0 0 0 0 1\n")
     save("big.json", '{"width": 64, "height": 48, "intrinsic_matrix": [40,0,0,0,40,0,16,12,1]}')
     warning = warpix.run("cloud", *ONE, *options.split(), "-o", "out.ply").stderr
     assert warning.count("\n") == 1
     assert_names(warning, "warpix: warning: ", *parts)
     assert Path("out.ply").exists()
+
+
+def test_depths_that_the_lens_did_not_drop_are_not_blamed_on_it(warpix):
+    depth = np.full((HEIGHT, WIDTH), 1.1, np.float32)
+    depth[0, 0] = np.finfo(np.float32).max
+    write_with_opencv("far.pfm", depth)
+    for limit in [], ["--min-depth", "1.1"], ["--max-depth", "1.1"]:
+        options = ["--depth", "far.pfm", "--intrinsics", INTRINSICS, *limit]
+        assert "lens" not in warpix.run("cloud", *options, "-o", "out.ply").stderr
 
 
 def test_frames_in_the_order_of_the_alphabet_are_noticed(warpix):
