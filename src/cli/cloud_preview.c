@@ -13,7 +13,8 @@
 #define WIDTH 1600
 #define HEIGHT 900
 #define MARGIN 10
-#define MAX_SPLAT 5 /* pixels across one point */
+#define CAPTION_HEIGHT 40 /* kept clear, or the scale bar would pass for a far wall */
+#define MAX_SPLAT 5       /* pixels across one point */
 
 typedef struct panel {
     const char *caption;
@@ -39,6 +40,12 @@ typedef struct cell {
     float depth;  /* solid: the nearest point's, in radii; 0 for none */
     float weight; /* see-through: the points' area, in pixels */
 } cell;
+
+/* A point's square of pixels, cut to the panel. The right and bottom are past its end. */
+typedef struct splat {
+    int across;
+    int left, top, right, bottom;
+} splat;
 
 typedef struct drawing {
     const preview_scene *scene;
@@ -67,13 +74,20 @@ static color ink_of(const wpx_point_rgba *point, const color *tint) {
 }
 
 /* A point is as wide as the depth pixel it came from, so that surfaces have no holes. */
-static void plot_solid(const drawing *d, vec3 at, double size, color ink) {
+static splat splat_of(const drawing *d, vec3 at, double size) {
     int across = (int)fmin(fmax(size + 0.9, 1), MAX_SPLAT);
     int left = (int)at.x - across / 2;
     int top = (int)at.y - across / 2;
+    return (splat){across, left < 0 ? 0 : left, top < 0 ? 0 : top,
+                   left + across < d->canvas.width ? left + across : d->canvas.width,
+                   top + across < d->canvas.height ? top + across : d->canvas.height};
+}
+
+static void plot_solid(const drawing *d, vec3 at, double size, color ink) {
+    splat on = splat_of(d, at, size);
     float depth = (float)(at.z / d->outline->radius);
-    for (int y = top < 0 ? 0 : top; y < top + across && y < d->canvas.height; y++) {
-        for (int x = left < 0 ? 0 : left; x < left + across && x < d->canvas.width; x++) {
+    for (int y = on.top; y < on.bottom; y++) {
+        for (int x = on.left; x < on.right; x++) {
             cell *c = &d->cells[y * d->canvas.width + x];
             if (c->depth == 0 || depth < c->depth)
                 *c = (cell){.ink = ink, .depth = depth};
@@ -82,10 +96,16 @@ static void plot_solid(const drawing *d, vec3 at, double size, color ink) {
 }
 
 static void plot_see_through(const drawing *d, vec3 at, double size, color ink) {
-    cell *c = &d->cells[(int)at.y * d->canvas.width + (int)at.x];
-    float area = (float)fmin(fmax(size * size, 1e-4), MAX_SPLAT * MAX_SPLAT);
-    c->weight += area;
-    c->ink = mixed(c->ink, ink, area / c->weight);
+    splat on = splat_of(d, at, size);
+    double share = fmin(fmax(size, 1e-2), MAX_SPLAT) / on.across;
+    float area = (float)(share * share);
+    for (int y = on.top; y < on.bottom; y++) {
+        for (int x = on.left; x < on.right; x++) {
+            cell *c = &d->cells[y * d->canvas.width + x];
+            c->weight += area;
+            c->ink = mixed(c->ink, ink, area / c->weight);
+        }
+    }
 }
 
 static void plot_camera(const drawing *d, int32_t camera, const wpx_point_rgba *points) {
@@ -205,7 +225,8 @@ static void draw_legend(const drawing *d) {
 
 static void draw_panel(drawing *d, const panel *p) {
     const wpx_cloud_counts *counts = d->scene->counts;
-    d->from = fit_view(d->outline, p->angle, p->width, p->height);
+    d->from = fit_view(d->outline, p->angle, p->width, p->height - CAPTION_HEIGHT);
+    d->from.center_y += CAPTION_HEIGHT;
     memset(d->cells, 0, sizeof *d->cells * p->width * p->height);
     const wpx_point_rgba *points = d->scene->points;
     for (int32_t i = 0; i < counts->cameras; points += counts->of_camera[i++])

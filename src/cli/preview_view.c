@@ -110,9 +110,11 @@ static int32_t drop_outliers(vec3 *samples, int32_t count, vec3 axis) {
     qsort(sorted, count, sizeof *sorted, ascending);
     int32_t spare = count / OUTLIER_SHARE;
     int32_t kept = 0;
+    /* Depths come in steps, and rounding must not decide which of the equal ones stay. */
+    double slack = count > 0 ? 1e-4 * (sorted[count - 1 - spare] - sorted[spare]) : 0;
     for (int32_t i = 0; i < count; i++) {
         double along = dot(samples[i], axis);
-        if (along >= sorted[spare] && along <= sorted[count - 1 - spare])
+        if (along >= sorted[spare] - slack && along <= sorted[count - 1 - spare] + slack)
             samples[kept++] = samples[i];
     }
     return kept;

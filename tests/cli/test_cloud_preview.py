@@ -106,6 +106,12 @@ def test_a_pose_5_cm_off_doubles_a_wall_seen_from_above(warpix, error, lines):
     assert ndimage.label(grey(panel).sum(axis=1) > 200)[1] == lines
 
 
+def test_a_wall_seen_from_above_has_no_gaps(warpix):
+    line = grey(preview(warpix, [wall()])[ABOVE]).any(axis=0)
+    assert ndimage.label(line)[1] == 1
+    assert line.sum() > 400
+
+
 def test_a_few_far_points_do_not_shrink_the_scene(warpix):
     depth = wall()
     clean = shows(preview(warpix, [depth], [paint(RED)]), RED).sum()
