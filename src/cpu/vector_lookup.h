@@ -24,11 +24,17 @@ VEC_INLINE vec vec_lookup(vec value, vec indices) {
 }
 
 VEC_INLINE vec vec_load_blocks(const uint8_t *from, size_t stride) {
+    if (stride == VEC_BLOCK_BYTES)
+        return vec_load(from, VEC_BYTES);
     return (vec)_mm256_inserti128_si256((__m256i)vec_load_half(from),
                                         _mm_loadu_si128((const void *)(from + stride)), 1);
 }
 
 VEC_INLINE void vec_store_blocks(uint8_t *to, size_t stride, vec value) {
+    if (stride == VEC_BLOCK_BYTES) {
+        vec_store(to, value, VEC_BYTES);
+        return;
+    }
     _mm_storeu_si128((void *)to, _mm256_castsi256_si128((__m256i)value));
     _mm_storeu_si128((void *)(to + stride), _mm256_extracti128_si256((__m256i)value, 1));
 }

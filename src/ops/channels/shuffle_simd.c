@@ -6,6 +6,10 @@
 #include "cpu/vector_lookup.h"
 #include "ops/channels/shuffle.h"
 
+enum {
+    GROUPS_AHEAD = 64 /* the processor's own prefetching stops at each page */
+};
+
 typedef struct tabled_shuffle {
     wpx_shuffle shuffle;
     uint8_t indices[WPX_MAX_CHANNELS][WPX_MAX_CHANNELS][VEC_BLOCK_BYTES]; /* [output][input] */
@@ -46,6 +50,17 @@ static void make_tables(const wpx_task *task, tabled_shuffle *tables) {
     }
 }
 
+/* A step takes a vector's worth of bytes from each plane, or that many for each channel in a row.
+ */
+VEC_INLINE void prefetch_step(const side *row, size_t group, int channels) {
+    VEC_UNROLL
+    for (int c = 0; c < channels; c++) {
+        bool planar = row->stride == VEC_BLOCK_BYTES;
+        const uint8_t *first = planar ? row->blocks[c] : row->blocks[0] + c * VEC_BYTES;
+        __builtin_prefetch(first + group * row->stride);
+    }
+}
+
 /* A step is a group for each block of a vector. It reads all before it writes: in place is safe. */
 VEC_INLINE void run_steps(const tabled_shuffle *tables, side src, side dst, size_t steps,
                           int inputs, int outputs) {
@@ -59,6 +74,8 @@ VEC_INLINE void run_steps(const tabled_shuffle *tables, side src, side dst, size
             indices[o][i] = vec_load_blocks(tables->indices[o][i], 0);
     }
     for (size_t group = 0; group < steps * VEC_BLOCKS; group += VEC_BLOCKS) {
+        prefetch_step(&src, group + GROUPS_AHEAD, inputs);
+        prefetch_step(&dst, group + GROUPS_AHEAD, outputs);
         vec blocks[WPX_MAX_CHANNELS];
         VEC_UNROLL
         for (int i = 0; i < inputs; i++)
