@@ -15,6 +15,8 @@ endfunction()
 
 warpix_example(blur_buffer "25 40 25" cpu)
 warpix_example(blur_planes "same bytes" "cpu;cuda")
+warpix_example(three_cameras "2764800 points, the last at 3.279 0.719 2.000, coloured 10 20 30"
+               "cpu;cuda")
 
 # It exits with 77 where there is no GPU, which is a failure if the run demands one.
 warpix_build_example(pitched_to_mapped warpix)
