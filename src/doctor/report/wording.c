@@ -1,0 +1,101 @@
+#include "doctor/report/wording.h"
+
+#include <inttypes.h>
+#include <signal.h>
+
+const char *severity_name(const finding *found) {
+    return found->is_error ? "error" : "hint";
+}
+
+void write_whole_finding(FILE *stream, const finding *found, text_writer *write_text) {
+    write_text(stream, found->message);
+    if (*found->detail) {
+        write_text(stream, "\n  ");
+        write_text(stream, found->detail);
+    }
+    if (*found->fix) {
+        write_text(stream, *found->detail ? "  Fix: " : "\n  Fix: ");
+        write_text(stream, found->fix);
+    }
+}
+
+void write_number(FILE *stream, uint64_t number) {
+    uint64_t unit = 1;
+    while (number / unit >= 1000)
+        unit *= 1000;
+    fprintf(stream, "%" PRIu64, number / unit);
+    for (unit /= 1000; unit > 0; unit /= 1000)
+        fprintf(stream, ",%03" PRIu64, number / unit % 1000);
+}
+
+void write_count(FILE *stream, uint64_t count, const char *one, const char *many) {
+    write_number(stream, count);
+    fprintf(stream, " %s", count == 1 ? one : many);
+}
+
+void write_finding_counts(FILE *stream, const diagnosis *found) {
+    size_t errors = 0;
+    for (size_t i = 0; i < found->finding_count; i++)
+        errors += found->findings[i].is_error;
+    write_count(stream, errors, "error", "errors");
+    fputs(" and ", stream);
+    write_count(stream, found->finding_count - errors, "hint", "hints");
+}
+
+void write_work_counts(FILE *stream, const diagnosis *found) {
+    write_count(stream, found->launches, "launch", "launches");
+    fputs(", ", stream);
+    write_count(stream, found->copies, "copy", "copies");
+    fputs(" and ", stream);
+    write_count(stream, found->allocations, "allocation", "allocations");
+}
+
+const char *verdict(const diagnosis *found) {
+    if (!found->traced)
+        return "Nothing was examined, because the program did not start CUDA (or no driver is "
+               "installed).";
+    if (found->finding_count > 0)
+        return NULL;
+    /* A program that was killed may have taken the end of its trace with it. */
+    if (found->limit_count > 0 || found->end != PROGRAM_EXITED)
+        return "No mistake was found in what could be traced.";
+    return "No mistake was found.";
+}
+
+#define NAMED(signal)                                                                              \
+    { signal, #signal }
+
+static void write_signal(FILE *stream, int32_t number) {
+    static const struct {
+        int number;
+        const char *name;
+    } signals[] = {
+        NAMED(SIGABRT), NAMED(SIGALRM), NAMED(SIGBUS),  NAMED(SIGFPE),  NAMED(SIGHUP),
+        NAMED(SIGILL),  NAMED(SIGINT),  NAMED(SIGKILL), NAMED(SIGPIPE), NAMED(SIGPROF),
+        NAMED(SIGQUIT), NAMED(SIGSEGV), NAMED(SIGSYS),  NAMED(SIGTERM), NAMED(SIGTRAP),
+        NAMED(SIGUSR1), NAMED(SIGUSR2), NAMED(SIGXCPU), NAMED(SIGXFSZ), NAMED(SIGVTALRM),
+    };
+    for (size_t i = 0; i < sizeof signals / sizeof *signals; i++) {
+        if (signals[i].number == number) {
+            fputs(signals[i].name, stream);
+            return;
+        }
+    }
+    fprintf(stream, "signal %" PRId32, number);
+}
+
+void write_program_end(FILE *stream, const diagnosis *found) {
+    switch (found->end) {
+    case PROGRAM_EXITED:
+        fprintf(stream, "The program exited with status %" PRId32 ".", found->end_code);
+        break;
+    case PROGRAM_KILLED:
+        fputs("The program was killed by ", stream);
+        write_signal(stream, found->end_code);
+        fputc('.', stream);
+        break;
+    case PROGRAM_UNKNOWN:
+        fputs("The trace stops short, so how the program ended is unknown.", stream);
+        break;
+    }
+}
