@@ -8,6 +8,7 @@
 
 void write_html_style(FILE *stream);
 void write_html_buffers(FILE *stream, const diagnosis *found);
+/* Needs at least one step. */
 void write_html_timeline(FILE *stream, const diagnosis *found);
 
 #endif

@@ -1,7 +1,7 @@
 /* The page's style sheet, in parts that each fit C's limit on a string literal. */
 #include "doctor/report/html.h"
 
-/* The uses' colours are Okabe and Ito's, which colour-blind readers can tell apart. */
+/* The uses' colours follow Okabe and Ito's, which colour-blind readers can tell apart. */
 static const char colours_style[] =
     ":root { color-scheme: light dark;\n"
     "  --page: #f6f7f9; --card: #fff; --ink: #1b1f24; --faint: #59636e; --line: #d1d7de;\n"
@@ -26,7 +26,7 @@ static const char page_style[] =
     "body { max-width: 72rem; margin: 0 auto; padding: 1.5rem clamp(.6rem, 3vw, 2rem) 4rem;\n"
     "  font: 15px/1.5 system-ui, sans-serif; overflow-wrap: anywhere;\n"
     "  color: var(--ink); background: var(--page); }\n"
-    "h1 { margin: 0 0 .6rem; font-size: 1.7rem; line-height: 1.25; }\n"
+    "h1 { margin: 0 0 .6rem; font-size: clamp(1.3rem, 4vw, 1.7rem); line-height: 1.25; }\n"
     "h2 { margin: 2.2rem 0 .6rem; font-size: 1.2rem; }\n"
     "h3 { display: inline; margin: 0 .4rem 0 0; font-size: 1rem; }\n"
     "p { margin: .35rem 0; }\n"
@@ -60,16 +60,16 @@ static const char buffers_style[] =
     ".swatch.padding {\n"
     "  background: repeating-linear-gradient(135deg, var(--ink) 0 1px, var(--empty) 1px 4px); }\n"
     ".panels { display: grid; gap: .5rem 1rem; margin-top: .4rem;\n"
-    "  grid-template-columns: repeat(auto-fill, minmax(min(14rem, 45%), 1fr)); }\n"
+    "  grid-template-columns: repeat(auto-fill, minmax(min(12rem, 45%), 1fr)); }\n"
     "figure { display: grid; grid-template-columns: 1fr 1.1rem; align-content: start; margin: 0;\n"
     "  font-size: 11px; color: var(--faint); }\n"
     "figcaption { grid-column: 1 / 3; margin-bottom: 2px; font-size: 13px; font-weight: 600;\n"
     "  color: var(--ink); }\n"
-    "figure svg { width: 100%; overflow: visible; outline: 1px solid var(--line);\n"
+    "figure svg { width: 100%; overflow: visible; box-shadow: 0 0 0 1px var(--line);\n"
     "  background: var(--empty); }\n"
     "figure path { fill: var(--use); }\n"
     ".missed figcaption { color: var(--error); }\n"
-    ".missed path { stroke: var(--use); stroke-width: 2px; vector-effect: non-scaling-stroke; }\n"
+    ".missed path { stroke: var(--use); stroke-width: 3px; vector-effect: non-scaling-stroke; }\n"
     ".across, .down { text-align: center; white-space: nowrap; }\n"
     ".down { display: flex; justify-content: center; height: 0; min-height: 100%;\n"
     "  writing-mode: vertical-rl; }\n";
@@ -77,13 +77,14 @@ static const char buffers_style[] =
 static const char timeline_style[] =
     ".timeline { --lane-width: min(22px, 30vw / var(--lanes)); font-size: 13px; }\n"
     ".row { display: grid; gap: .6rem; padding: 0 .5rem; background: var(--wash);\n"
-    "  grid-template-columns: 3.4rem calc(var(--lanes) * var(--lane-width)) minmax(0, 1fr); }\n"
+    "  grid-template-columns: max(4ch, var(--digits) * 1.2ch)\n"
+    "    calc(var(--lanes) * var(--lane-width)) minmax(0, 1fr); }\n"
     ".row:hover { background: var(--wash, var(--page)); }\n"
     ".row.error, .row.hint { box-shadow: inset 4px 0 var(--tone); }\n"
     ".row.heading { position: sticky; top: 0; z-index: 1; border-bottom: 1px solid var(--line);\n"
     "  border-radius: 6px 6px 0 0; background: var(--empty); }\n"
     ".number, .what { padding: 2px 0; }\n"
-    ".number { direction: rtl; white-space: nowrap; color: var(--faint); }\n"
+    ".number { text-align: right; white-space: nowrap; color: var(--faint); }\n"
     ".names { display: flex; align-items: center; font-size: 11px; white-space: nowrap; }\n"
     ".names span { display: flex; justify-content: center; width: var(--lane-width); }\n"
     ".lanes { background: 0 0 / var(--lane-width) 100% linear-gradient(90deg,\n"
@@ -100,7 +101,7 @@ static const char timeline_style[] =
     ".what { padding-left: 4.4rem; }\n"
     ".kind { float: left; margin-left: -4.4rem; color: var(--faint); }\n"
     ".what .note { margin-left: .4em; font-size: 12px; }\n"
-    "details, summary { display: contents; }\n"
+    "details { display: contents; }\n"
     "details::details-content { display: contents; }\n"
     "details:not([open]) code { display: none; }\n"
     "details code { display: block; padding: .3rem .5rem; background: var(--empty); }\n"
@@ -113,7 +114,7 @@ static const char timeline_style[] =
     "  .row { gap: .4rem; padding: 0 .3rem; }\n"
     "  .what { padding-left: 0; }\n"
     "  .kind { float: none; margin: 0; }\n"
-    "  .crowded .names span:nth-child(odd) { visibility: hidden; }\n"
+    "  .crowded .names span:not(:nth-child(3n + 1)) { visibility: hidden; }\n"
     "}\n";
 
 void write_html_style(FILE *stream) {

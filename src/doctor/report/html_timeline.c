@@ -8,7 +8,7 @@
 #include "doctor/report/wording.h"
 
 enum {
-    MOST_LANES = 20,
+    MOST_LANES = 16,
     /* Of a long text, in bytes: the kernel's name is at its start, and the grid at its end. */
     SHOWN_HEAD = 60,
     SHOWN_TAIL = 40,
@@ -129,14 +129,33 @@ static void write_gap(FILE *stream, uint64_t steps) {
     fputs(" left out</div>\n", stream);
 }
 
+/* Steps that are left out at the end leave no gap in the numbers, but the totals show them. */
+static void write_shown_share(FILE *stream, const diagnosis *found) {
+    uint64_t total = found->launches + found->copies + found->allocations;
+    uint64_t shown = 0;
+    for (size_t i = 0; i < found->step_count; i++) {
+        step_kind kind = found->steps[i].kind;
+        if (kind == STEP_LAUNCH || kind == STEP_COPY || kind == STEP_ALLOCATE)
+            shown += found->steps[i].times;
+    }
+    if (shown >= total)
+        return;
+    fputs("<p class=\"note\">Launches, copies and allocations shown: ", stream);
+    write_number(stream, shown);
+    fputs(" of ", stream);
+    write_number(stream, total);
+    fputs(".</p>\n", stream);
+}
+
 void write_html_timeline(FILE *stream, const diagnosis *found) {
     lanes all = find_lanes(found);
+    int digits = snprintf(NULL, 0, "%" PRIu64, found->steps[found->step_count - 1].number);
     fprintf(stream,
             "<h2 id=\"timeline\">Timeline</h2>\n<p class=\"note\">In the order of the program's "
             "calls, with a lane for each stream: H is the host, and 0 the default stream.%s</p>\n"
-            "<div class=\"timeline%s\" style=\"--lanes:%d\">\n",
+            "<div class=\"timeline%s\" style=\"--lanes:%d;--digits:%d\">\n",
             all.last_is_shared ? " The remaining streams share the lane marked +." : "",
-            all.count > 8 ? " crowded" : "", all.count);
+            all.count > 8 ? " crowded" : "", all.count, digits);
     write_heading(stream, &all);
     uint64_t previous = 0;
     for (size_t i = 0; i < found->step_count; i++) {
@@ -147,4 +166,5 @@ void write_html_timeline(FILE *stream, const diagnosis *found) {
         previous = each->number;
     }
     fputs("</div>\n", stream);
+    write_shown_share(stream, found);
 }
