@@ -2,6 +2,7 @@
 
 import os
 import shlex
+import shutil
 import subprocess
 from pathlib import Path
 
@@ -70,3 +71,37 @@ def test_pkg_config(shared_library, tmp_path):
     flags = run("pkg-config", "--cflags", "--libs", "warpix", PKG_CONFIG_PATH=f"{folder}/pkgconfig")
     run("cc", EXAMPLE, *shlex.split(flags), "-o", tmp_path / "example")
     assert run(tmp_path / "example", LD_LIBRARY_PATH=str(folder)) == EXAMPLE_OUTPUT
+
+
+def compile_with_header(prefix, compiler, source, *flags):
+    if not shutil.which(compiler):
+        pytest.skip(f"{compiler} is not installed")
+    command = [compiler, "-fsyntax-only", "-I", prefix / "include", *flags, "-"]
+    source = f"#include <warpix/warpix.h>\n{source}\n"
+    return subprocess.run(command, input=source, capture_output=True, text=True)
+
+
+@pytest.mark.parametrize("compiler", ["gcc", "clang"])
+def test_optional_numbers_compile_cleanly(prefix, compiler):
+    source = """
+        wpx_sharpen_params fixed = {WPX_PARAMS_INIT(sharpen), .amount = {.value = 0, .given = 1}};
+        wpx_sharpen_params zeroed = {0};
+        wpx_optional left_out = {0};
+        wpx_sharpen_params made(int amount) {
+            return (wpx_sharpen_params){WPX_PARAMS_INIT(sharpen), .amount = WPX_GIVEN(amount)};
+        }"""
+    strict = ["-xc", "-std=c11", "-pedantic-errors", "-Wall", "-Wextra"]
+    done = compile_with_header(prefix, compiler, source, *strict)
+    assert (done.returncode, done.stderr) == (0, "")
+
+
+@pytest.mark.parametrize("compiler", ["gcc", "clang"])
+def test_a_bare_zero_is_diagnosed_as_documented(prefix, compiler):
+    initialised = "wpx_sharpen_params params = {WPX_PARAMS_INIT(sharpen), .amount = 0};"
+    assert (
+        "missing-braces"
+        in compile_with_header(prefix, compiler, initialised, "-xc", "-Wall").stderr
+    )
+    assigned = "void set(wpx_sharpen_params *params) { params->amount = 0; }"
+    for language in ("-xc", "-xc++"):
+        assert "wpx_optional" in compile_with_header(prefix, compiler, assigned, language).stderr

@@ -22,9 +22,11 @@
  * recorded size lets a later library run a program built today. */
 #define WPX_PARAMS_INIT(name) .struct_size = sizeof(wpx_##name##_params)
 
-/* A number whose default is not 0, so that a given 0 is never taken for "left out":
+/* A number whose default is not 0. Always set it with the macro:
  *     .strength = WPX_GIVEN(0)
- * A value set without `given` is refused. */
+ * A bare `.strength = 2` in an initialiser is refused by the call. A bare `.strength = 0` has the
+ * bytes of "left out", so it SELECTS THE DEFAULT; only -Wall (-Wmissing-braces) warns of it.
+ * The macro is no constant in ISO C, so a static initialiser takes {.value = 0, .given = 1}. */
 typedef struct wpx_optional {
     double value;
     int64_t given; /* 0 or 1 */
