@@ -1,4 +1,5 @@
-/* Filters a photo by a kernel of its own, repeating the edge pixels beyond the edge. */
+/* Filters a photo by a kernel of its own, repeating the edge pixels beyond the edge.
+ * Builds only in the source tree: io/io.h, which reads and writes the files, is not installed. */
 #include "common.h"
 #include "io/io.h"
 

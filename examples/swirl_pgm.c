@@ -1,4 +1,5 @@
-/* Swirls an 8-bit PGM, such as a 512x512 test picture, as floats from 0 to 1. */
+/* Swirls an 8-bit PGM, such as a 512x512 test picture, as floats from 0 to 1.
+ * Builds only in the source tree: io/io.h, which reads and writes the files, is not installed. */
 #include "common.h"
 #include "io/io.h"
 
