@@ -106,27 +106,81 @@ static bool is_title(const char *line, field_tally tally) {
            !opens_row;
 }
 
-/* Blanks everything but weights, separators and brackets. Returns how many lines have weights. */
-static int blank_prose(char *text, kernel_rows *rows) {
-    int lines_with_weights = 0;
+/* Unlike the digits in a name such as x0. */
+static bool holds_number(const char *line) {
+    for (const char *at = line; *at; at++)
+        if (isdigit((unsigned char)*at) &&
+            (at == line || !(isalnum((unsigned char)at[-1]) || at[-1] == '_')))
+            return true;
+    return false;
+}
+
+/* "1/16", but not the date "1/2/2024". */
+static bool holds_fraction(const char *line) {
+    const char *slash = strchr(line, '/');
+    if (!slash || strchr(slash + 1, '/'))
+        return false;
+    const char *before = slash;
+    while (before > line && strchr(BLANKS ".", before[-1]))
+        before--;
+    return before > line && isdigit((unsigned char)before[-1]) &&
+           isdigit((unsigned char)slash[1 + strspn(slash + 1, BLANKS)]);
+}
+
+/* A product whose second factor is not on the line as a number: "0.25 *", but not "3 * 3". */
+static bool holds_open_product(const char *line) {
+    static const char *const signs[] = {"*", "\u00d7", "\u00b7", "\u22c5", "\\times", "\\cdot"};
+    if (line[strspn(line, BLANKS "/")] == '*') /* a bullet, emphasis or a C comment */
+        return false;
+    for (size_t i = 0; i < sizeof signs / sizeof *signs; i++)
+        for (const char *at = line; (at = strstr(at, signs[i]));) {
+            at += strlen(signs[i]);
+            if (!isdigit((unsigned char)at[strspn(at, BLANKS)]))
+                return true;
+        }
+    /* The letter counts only after a leading decimal, since "Sobel 3 x" names an axis. */
+    const char *number = line + strspn(line, BLANKS "(-");
+    size_t length = strspn(number, DIGITS ".,");
+    const char *sign = number + length + strspn(number + length, BLANKS ")");
+    return strspn(number, DIGITS) < length && (*sign == 'x' || *sign == 'X') &&
+           sign[1 + strspn(sign + 1, BLANKS ".[{")] == '\0';
+}
+
+static void skip_title(char *line, int number, field_tally tally, kernel_rows *rows) {
+    rows->title.line = number;
+    rows->title.fields = tally.fields;
+    rows->title.numbers = tally.numbers;
+    if (holds_number(line)) {
+        if (!rows->titles_with_numbers.first)
+            rows->titles_with_numbers.first = number;
+        rows->titles_with_numbers.last = number;
+    }
+    memset(line, ' ', strlen(line));
+}
+
+/* Blanks everything but weights, separators and brackets. Counts the lines that have weights. */
+static bool blank_prose(char *text, kernel_rows *rows, int *lines_with_weights) {
     bool is_one_line = !strchr(text, '\n');
     for (int number = 1; text; number++) {
         char *line = strsep(&text, "\n");
         blank_comment(line);
         blank_code(line);
         field_tally tally = tally_fields(line);
-        if (lines_with_weights == 0 && !is_one_line && is_title(line, tally)) {
-            rows->title.line = number;
-            rows->title.fields = tally.fields;
-            rows->title.numbers = tally.numbers;
-            memset(line, ' ', strlen(line));
-        } else if (tally.fields > 0) {
-            lines_with_weights++;
-        }
+        bool is_first = *lines_with_weights == 0;
+        bool skips = is_first && !is_one_line && is_title(line, tally);
+        if ((is_first && holds_open_product(line)) || (skips && holds_fraction(line)))
+            return REFUSE_LINE(rows, number,
+                               "'%.*s' looks like a factor for the weights: remove it, and scale "
+                               "each weight or add --normalize; or start a title with '# '",
+                               quoted_length(strlen(line)), line);
+        if (skips)
+            skip_title(line, number, tally, rows);
+        else if (tally.fields > 0)
+            ++*lines_with_weights;
         if (text)
             text[-1] = '\n';
     }
-    return lines_with_weights;
+    return true;
 }
 
 static void add_row(kernel_rows *rows, char *start, char *end, int line) {
@@ -169,7 +223,9 @@ static bool cut_rows(char *text, bool semicolon_ends_row, kernel_rows *rows) {
 
 bool find_kernel_rows(char *text, kernel_rows *rows) {
     unify_spellings(text);
-    int lines_with_weights = blank_prose(text, rows);
+    int lines_with_weights = 0;
+    if (!blank_prose(text, rows, &lines_with_weights))
+        return false;
     /* A row takes a character, and all but the last another that ends it. */
     rows->items = malloc((strlen(text) / 2 + 1) * sizeof *rows->items);
     if (!rows->items)

@@ -28,6 +28,11 @@ typedef struct kernel_rows {
         int fields;
         int numbers;
     } title;
+    /* Lines, or 0. A number in a title could have been meant to scale the weights. */
+    struct {
+        int first;
+        int last;
+    } titles_with_numbers;
 } kernel_rows;
 
 #define REFUSE_LINE(rows, line, format, ...)                                                       \

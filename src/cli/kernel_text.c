@@ -68,16 +68,23 @@ static bool check_for_column_numbers(const kernel_rows *rows) {
     return true;
 }
 
-/* A title of a row's width is never dropped in silence. */
+/* A title that has a row's width or holds a number is never dropped in silence. */
 static bool check_title(const kernel_rows *rows, int32_t width) {
-    if (rows->title.fields != width && rows->title.numbers != width)
-        return true;
-    if (2 * rows->title.numbers == rows->title.fields)
+    bool is_like_row = rows->title.fields == width || rows->title.numbers == width;
+    if (is_like_row && 2 * rows->title.numbers == rows->title.fields)
         return REFUSE_LINE(
             rows, rows->title.line,
             "this is a title or a mistyped row: give %d number%s, or start it with '# '", width,
             width == 1 ? "" : "s");
-    report("%s, line %d: skipped as a title", rows->source, rows->title.line);
+    int first = rows->titles_with_numbers.first;
+    int last = rows->titles_with_numbers.last;
+    if (first < last)
+        report("%s, lines %d to %d: skipped as titles, so their numbers are not used", rows->source,
+               first, last);
+    else if (first)
+        report("%s, line %d: skipped as a title, so its numbers are not used", rows->source, first);
+    if (is_like_row && rows->title.line != last)
+        report("%s, line %d: skipped as a title", rows->source, rows->title.line);
     return true;
 }
 

@@ -94,6 +94,8 @@ def test_spellings(warpix, spelling):
         ("1.000;2.500\n3.000;4.000", [[1, 2.5], [3, 4]]),
         ("1.1250;2\n3;4", [[1.125, 2], [3, 4]]),
         ("#NOTE 1\n1 2 #TOP\n3 4", [[1, 2], [3, 4]]),
+        ("0,25 0,5 0,25", [[0.25, 0.5, 0.25]]),
+        ("0,25;0,5\n0,5;0,25", [[0.25, 0.5], [0.5, 0.25]]),
         ("0,125;1,500\n1;2", [[0.125, 1.5], [1, 2]]),
     ],
 )
@@ -105,6 +107,58 @@ def test_a_title_as_wide_as_a_row_is_skipped_aloud(warpix):
     source = write_exactly("in", noise())
     done = warpix.run("convolve", "--kernel", "n/a\n1\n2", source, "-o", "out.pam")
     assert done.stderr == "warpix: --kernel, line 1: skipped as a title\n"
+
+
+BINOMIAL = "1 2 1\n2 4 2\n1 2 1"
+FACTORS = [
+    "1/16 *",
+    "1/16*",
+    "0.0625 *",
+    "1/16 x",
+    "0.0625 x",
+    "k = 1/16 * ...",
+    "k = scale .* ...",
+    "scale 1/16",
+    "k = 1.0 / 16",
+    "(1/16) \u00d7",
+    "\u00bc \u00b7",
+    r"\frac{1}{16} \times",
+]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [f"{factor}\n{BINOMIAL}" for factor in FACTORS]
+    + [f"1/16 *\nGaussian\n{BINOMIAL}", f"k = 1/16 * [{BINOMIAL}]", "1/4*[1 2 1]"],
+    ids=lambda text: ascii(text[:16]),
+)
+def test_a_factor_is_no_title(warpix, text):
+    source = write_exactly("in", noise())
+    message = warpix.refuse("convolve", "--kernel", text, source, "-o", "out.pam")
+    assert message.startswith("warpix: --kernel, line 1: ")
+    assert "looks like a factor" in message
+    assert "--normalize" in message
+
+
+@pytest.mark.parametrize(
+    ("title", "notice"),
+    [
+        ("divisor=16", "line 1: skipped as a title, so its numbers are not used"),
+        ("divide by 16", "line 1: skipped as a title, so its numbers are not used"),
+        ("Gaussian 3*3\nweights", "line 1: skipped as a title, so its numbers are not used"),
+        (
+            "**Blur 2**\nmade on 1/2/2024",
+            "lines 1 to 2: skipped as titles, so their numbers are not used",
+        ),
+        ("Sobel x", None),
+        ("kernel_v2", None),
+        ("# 1/16 *", None),
+    ],
+)
+def test_a_title_with_a_number_is_skipped_aloud(warpix, title, notice):
+    source = write_exactly("in", noise())
+    done = warpix.run("convolve", "--kernel", f"{title}\n{BINOMIAL}", source, "-o", "out.pam")
+    assert done.stderr == (f"warpix: --kernel, {notice}\n" if notice else "")
 
 
 def test_the_locale_changes_nothing(warpix):
