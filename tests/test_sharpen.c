@@ -1,6 +1,7 @@
 /* Every sharpening kernel gives the reference's bytes. */
 #include <math.h>
 
+#include "pixel/frame.h"
 #include "support/harness.h"
 
 static wpx_status run_sharpen(wpx_context *context, const wpx_image *src, const wpx_image *dst,
@@ -11,6 +12,11 @@ static wpx_status run_sharpen(wpx_context *context, const wpx_image *src, const 
 static void expected_kernel(const test_case *test, const char *cap, char *name, size_t capacity) {
     const wpx_sharpen_params *params = test->params;
     wpx_type type = wpx_format_type(test->src[0].format);
+    if (params->amount.value == 0) {
+        snprintf(name, capacity, "sharpen_%dbit_%s", 8 * wpx_sample_bytes(type),
+                 strncmp(cap, "cuda", 4) == 0 ? "cuda" : cap);
+        return;
+    }
     const char *u8 = params->precise ? "u8_precise" : "u8";
     bool fused =
         (params->size - 1) * wpx_format_channels(test->src[0].format) <= 120 && params->size <= 63;

@@ -11,7 +11,9 @@ typedef struct wpx_sharpen_params {
     /* The blur's, as in wpx_blur_params: give either or both. */
     int32_t size;
     double sigma;
-    /* From -WPX_MAX_AMOUNT to WPX_MAX_AMOUNT. 0 copies, and -1 gives the blur. Default: 1. */
+    /* From -WPX_MAX_AMOUNT to WPX_MAX_AMOUNT. 0 copies every bit. -1 is the blur but for
+     * rounding, not wpx_blur's bytes. The amount magnifies the blur's rounding errors. Default: 1.
+     */
     wpx_optional amount;
     /* As for a blur. Default: WPX_BORDER_REFLECT101. */
     wpx_border border;

@@ -29,7 +29,7 @@ static const value_kind size_value = {parse_size, "an odd number from 1 to " SPE
 
 static const option options[] = {
     {"--sigma", "S", &sigma_value, FIELD(sigma),
-     .help = "of the blur, in pixels (default: " SPELL(DEFAULT_SIGMA) ")"},
+     .help = "of the blur, in pixels (default: from size, or " SPELL(DEFAULT_SIGMA) ")"},
     {"--size", "N", &size_value, FIELD(size),
      .help = "taps: odd, up to " SPELL(WPX_MAX_TAPS) " (default: from sigma)"},
     {"--amount", "A", &optional_value, FIELD(amount),
@@ -41,7 +41,7 @@ static const option options[] = {
 
 static bool prepare(void *settings) {
     sharpen_settings *sharpen = settings;
-    if (sharpen->sigma == 0)
+    if (sharpen->sigma == 0 && sharpen->size == 0)
         sharpen->sigma = DEFAULT_SIGMA;
     return check_border(&sharpen->border);
 }

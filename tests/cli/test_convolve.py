@@ -122,6 +122,11 @@ def test_sharpen_defaults_to_sigma_1_and_amount_1(warpix, device, dtype, size):
     assert_near(got, unsharp(pixels, 1, size, 1))
 
 
+def test_sharpen_takes_sigma_from_a_size(warpix):
+    got = result_of(warpix, "sharpen", noise(), "--size", 15, "--precise")
+    assert_near(got, unsharp(noise(), 0.15 * 15 + 0.35, 15, 1))
+
+
 def test_sharpen_options(warpix):
     options = "--sigma 3 --size 5 --amount 1.5 --precise --border constant --border-value 90"
     got = result_of(warpix, "sharpen", noise(), *options.split())

@@ -138,6 +138,32 @@ def test_sharpening_bytes_rounds_once(context, amount):
     np.testing.assert_array_equal(got, rounded(expected, np.uint8))
 
 
+@pytest.mark.parametrize("amount", [0, -0.0, 1e-60])
+def test_sharpen_by_0_keeps_every_bit(context, amount):
+    src = noise(np.random.default_rng(9), np.float32, 9, 40, 3)
+    src[4, 10:14, 1] = [np.inf, -np.inf, np.nan, -0.0]
+    got = context.run("sharpen", src, sharpen_params(sigma=2, amount=(amount, 1)))
+    assert got.tobytes() == src.tobytes()
+
+
+@pytest.mark.parametrize(("dtype", "precise"), [(np.uint8, 0), (np.uint8, 1), (np.uint16, 1)])
+def test_sharpen_by_minus_1_is_nearly_the_blur(context, dtype, precise):
+    src = noise(np.random.default_rng(10), dtype, 100, 100, 3)
+    got = context.run("sharpen", src, sharpen_params(size=5, amount=(-1, 1), precise=precise))
+    taps = np.array([1, 4, 6, 4, 1]) / 16
+    assert np.abs(got - exact(src, np.outer(taps, taps))).max() <= 0.51
+
+
+@pytest.mark.parametrize("sigma", [0.5, 1, 1.7, 3, 6, 7.75, 10])
+def test_sharpening_bright_u16_keeps_the_stated_limits(context, sigma):
+    src = np.random.default_rng(11).integers(64997, 65004, (200, 200, 1), np.uint16)
+    size = round(8 * sigma + 1) | 1
+    detail = src - exact_blur(src, size, sigma, "reflect101")
+    for amount, limit in [(20, 1), (100, 4), (1000, 40)]:
+        got = context.run("sharpen", src, sharpen_params(sigma=sigma, amount=(amount, 1)))
+        assert np.abs(got - np.rint(src + amount * detail).clip(0, 65535)).max() <= limit
+
+
 def test_sharpen_is_scikit_images_by_default(context):
     src = noise(np.random.default_rng(8), np.float32, 30, 40, 1)
     expected = unsharp_mask(src[..., 0].astype(float), 1, preserve_range=True)[..., None]
