@@ -1,5 +1,7 @@
 """Convolve and sharpen against SciPy in float64, OpenCV and scikit-image."""
 
+import math
+
 import cv2
 import numpy as np
 import pytest
@@ -65,6 +67,42 @@ def test_small_integers_and_halves_are_exact(context, dtype, divisor):
         kernel = rng.integers(-3, 5, (size, size)) / divisor
         got = convolve(context, src, kernel, bias=0.5)
         np.testing.assert_array_equal(got, rounded(exact(src, kernel, bias=0.5), dtype))
+
+
+@pytest.mark.parametrize(
+    ("dtype", "size", "limit"),
+    [(np.uint8, 9, 0), (np.uint8, 11, 1), (np.uint16, 5, 0), (np.uint16, 7, 1)],
+)
+def test_binomials_are_exact_up_to_the_stated_size(context, dtype, size, limit):
+    src = noise(np.random.default_rng(size), dtype, 400, 400, 1)
+    axis = np.array([math.comb(size - 1, i) for i in range(size)]) / 2 ** (size - 1)
+    full = np.outer(axis, axis)
+    expected = np.rint(exact(src, full))
+    for kernel in (full, (axis, axis)):
+        assert np.abs(convolve(context, src, kernel) - expected).max() <= limit
+
+
+@pytest.mark.parametrize(("dtype", "denominator"), [(np.uint8, 65536), (np.uint16, 256)])
+def test_the_largest_stated_denominator_is_exact(context, dtype, denominator):
+    rng = np.random.default_rng(12)
+    for size in (2, 3, 8, 15):
+        src = noise(rng, dtype, 100, 100, 3)
+        numerators = rng.multinomial(denominator, np.full(size**2, size**-2.0)).reshape(size, size)
+        kernel = numerators / denominator
+        expected = rounded(exact(src, kernel), dtype)
+        np.testing.assert_array_equal(convolve(context, src, kernel), expected)
+
+
+@pytest.mark.parametrize(("size", "weight"), [(1, 0), (3, 20.1), (7, 2.1), (15, 0.51)])
+def test_cancelling_weights_keep_the_stated_bound(context, size, weight):
+    src = np.random.default_rng(13).integers(59997, 60004, (200, 200, 1), np.uint16)
+    kernel = np.full((size, size), -weight, float)
+    kernel[size // 2, size // 2] = 1.01 + weight * (size**2 - 1)
+    terms = min(size**2, 2 * size + 64)
+    bound = (terms + 5) * np.abs(kernel).sum() * src.max() / 2**24
+    expected = exact(src, kernel)
+    assert np.abs(convolve(context, src, kernel, np.float32) - expected).max() <= bound
+    assert np.abs(convolve(context, src, kernel) - expected).max() <= bound + 0.5
 
 
 def test_fixed_point_holds_on_the_worst_picture(context):
