@@ -21,7 +21,8 @@ typedef struct wpx_remap_params {
     wpx_border border;
     int32_t reserved; /* 0 */
     /* A value for each channel: that of the constant border and, under every border, the result
-     * where a position is NaN, infinite or huge. */
+     * where a position is NaN, infinite or huge. For u8 and u16, a whole number in the type's
+     * range; for f32, a finite number that a float holds, or NaN. */
     double border_value[4];
 } wpx_remap_params;
 
@@ -59,7 +60,7 @@ typedef struct wpx_swirl_params {
     /* Defaults: linear and WPX_BORDER_REFLECT101; for hyperbolic, nearest and replicate. */
     wpx_interpolation interpolation;
     wpx_border border;
-    /* As for a blur. */
+    /* As for a blur: for the constant border only, and never NaN. */
     double border_value[4];
 } wpx_swirl_params;
 

@@ -9,7 +9,7 @@ typedef struct fill_settings {
 } fill_settings;
 
 static const option options[] = {
-    {"--value", "V[,V...]", &channels_value, offsetof(fill_settings, value),
+    {"--value", "V[,V...]", &channels_or_nan_value, offsetof(fill_settings, value),
      .help = "one, or one per channel, in the picture's own range"},
     {"--rectangle", "X,Y,W,H", &rectangle_value, offsetof(fill_settings, part),
      .help = "only W by H pixels, from column X and row Y (from 0)"},

@@ -21,7 +21,9 @@ static const option options[] = {
     {"--map-y", "FILE", &path_value, FIELD(path_y), .help = "likewise, the input's row"},
     {"--interpolation", "MODE", &interpolation_value, FIELD(interpolation),
      .help = "nearest, linear (default) or cubic"},
-    BORDER_OPTIONS(remap_settings, "constant, NaN"),
+    BORDER_MODE_OPTION(remap_settings),
+    {"--border-value", "V[,V...]", &channels_or_nan_value, FIELD(border.value),
+     .help = "one, or one per channel; nan for floats (default: 0)"},
     {0},
 };
 

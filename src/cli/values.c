@@ -6,20 +6,28 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 #include <warpix/warp.h>
 
 #include "cli/report.h"
 
+#define REAL_ALPHABET "0123456789+-.eE"
 #define A_NUMBER "a finite number, such as 1.5 or -2"
 
-/* Reads up to `most` numbers separated by commas. Returns their count, or 0 for anything else.
- * `alphabet` keeps out what strtod would also take: spaces, hexadecimal, "inf" and "nan". */
+/* Returns the number's end, or NULL. `alphabet` keeps out what strtod would also take: spaces,
+ * hexadecimal, "inf" and "nan". */
+static const char *read_number(const char *text, const char *alphabet, double *number) {
+    char *end = NULL;
+    errno = 0;
+    *number = strtod(text, &end);
+    return errno == 0 && end != text && end == text + strspn(text, alphabet) ? end : NULL;
+}
+
+/* Reads up to `most` numbers separated by commas. Returns their count, or 0 for anything else. */
 static int parse_list(const char *text, const char *alphabet, int most, double *numbers) {
     for (int count = 1; count <= most; count++) {
-        char *end = NULL;
-        errno = 0;
-        numbers[count - 1] = strtod(text, &end);
-        if (errno != 0 || end == text || end != text + strspn(text, alphabet))
+        const char *end = read_number(text, alphabet, &numbers[count - 1]);
+        if (!end)
             return 0;
         if (*end != ',')
             return *end == '\0' ? count : 0;
@@ -29,7 +37,7 @@ static int parse_list(const char *text, const char *alphabet, int most, double *
 }
 
 int parse_reals(const char *text, int most, double *numbers) {
-    return parse_list(text, "0123456789+-.eE", most, numbers);
+    return parse_list(text, REAL_ALPHABET, most, numbers);
 }
 
 bool parse_integers(const char *text, int count, int32_t least, int32_t most, int32_t *numbers) {
@@ -100,6 +108,23 @@ static bool parse_channels(const char *text, void *field) {
     return list->count > 0;
 }
 
+static bool parse_channels_or_nan(const char *text, void *field) {
+    channel_values *list = field;
+    *list = (channel_values){.text = text};
+    while (list->count < 4) {
+        double *value = &list->values[list->count++];
+        size_t length = strcspn(text, ",");
+        if (length == 3 && strncasecmp(text, "nan", length) == 0)
+            *value = NAN;
+        else if (read_number(text, REAL_ALPHABET, value) != text + length)
+            return false;
+        if (text[length] == '\0')
+            return true;
+        text += length + 1;
+    }
+    return false;
+}
+
 bool channel_values_fit(const char *option_name, const channel_values *list, wpx_format format) {
     int channels = wpx_format_channels(format);
     if (list->count > 1 && list->count != channels)
@@ -131,3 +156,6 @@ const value_kind type_value = {parse_type, "u8, u16 or f32"};
 const value_kind interpolation_value = {parse_interpolation, "nearest, linear or cubic"};
 const value_kind channels_value = {parse_channels,
                                    "one number, or one for each channel, such as 255,128,0"};
+const value_kind channels_or_nan_value = {
+    parse_channels_or_nan,
+    "one number, or one for each channel, such as 255,128,0; or nan for floats"};

@@ -16,14 +16,15 @@ typedef struct value_kind {
 #define SPELL(number) SPELL_EXPANDED(number)
 #define SPELL_EXPANDED(number) #number
 
-extern const value_kind path_value;          /* const char * */
-extern const value_kind non_negative_value;  /* double */
-extern const value_kind number_value;        /* double */
-extern const value_kind optional_value;      /* wpx_optional */
-extern const value_kind point_value;         /* optional_point */
-extern const value_kind type_value;          /* wpx_type */
-extern const value_kind interpolation_value; /* wpx_interpolation */
-extern const value_kind channels_value;      /* channel_values */
+extern const value_kind path_value;            /* const char * */
+extern const value_kind non_negative_value;    /* double */
+extern const value_kind number_value;          /* double */
+extern const value_kind optional_value;        /* wpx_optional */
+extern const value_kind point_value;           /* optional_point */
+extern const value_kind type_value;            /* wpx_type */
+extern const value_kind interpolation_value;   /* wpx_interpolation */
+extern const value_kind channels_value;        /* channel_values */
+extern const value_kind channels_or_nan_value; /* likewise */
 
 typedef struct optional_point {
     wpx_optional x;

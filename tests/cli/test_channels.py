@@ -142,3 +142,7 @@ def test_fill_a_rectangle_that_starts_on_an_odd_byte(warpix, device, dtype, valu
     )
     pixels[2:, 1:36] = [float(number) for number in value.split(",")]
     assert_same(got, pixels)
+
+
+def test_fill_takes_nan_for_floats(warpix):
+    assert np.isnan(result_of(warpix, "fill", noise(1, np.float32), "--value", "nan")).all()

@@ -136,6 +136,26 @@ def test_nearest_rounds_and_wild_positions_give_the_border_value(warpix, device)
     ]
 
 
+def test_nan_marks_the_outside_of_a_float_picture(warpix, device):
+    options = ["--border", "constant", "--border-value", "nan,7,NaN", "--device", device]
+    got = remap(warpix, np.ones((2, 2, 3), np.float32), [[1, -5, np.nan]], [[0] * 3], *options)
+    np.testing.assert_array_equal(got[0], [[1, 1, 1], [np.nan, 7, np.nan], [np.nan, 7, np.nan]])
+
+
+@pytest.mark.parametrize(
+    ("dtype", "value", "words"),
+    [(np.uint8, "nan", "give whole numbers from 0 to 255")]
+    + [
+        (np.float32, value, "or nan for floats") for value in ("inf", "nan,", "nano", "1,2,3,4,nan")
+    ],
+)
+def test_remap_refuses_other_border_values(warpix, dtype, value, words):
+    path = write_exactly("map", noise(1, np.float32))
+    options = ["--map-x", path, "--map-y", path, "--border-value", value]
+    source = write_exactly("in", noise(1, dtype))
+    assert words in warpix.refuse("remap", *options, source, "-o", "out.pfm")
+
+
 def test_remap_33000_pixels_wide(warpix, device):
     pixels = noise(width=33000, height=2)
     y, x = np.mgrid[:2, :33000]

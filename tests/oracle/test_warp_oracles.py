@@ -113,6 +113,16 @@ def test_remap_against_opencv(context, interpolation, border):
         assert error <= (0 if interpolation == "nearest" else 1)
 
 
+@pytest.mark.parametrize(("interpolation", "reach"), [("linear", 1), ("cubic", 2)])
+def test_an_infinity_spoils_only_the_positions_that_read_it(context, interpolation, reach):
+    src = np.ones((1, 9, 1), np.float32)
+    src[0, 4] = np.inf
+    x = np.arange(0, 8, 0.25, dtype=np.float32)[None]
+    got = remap(context, src, x, 0 * x, interpolation=interpolation)[..., 0]
+    reads_it = (x == 4) | ((abs(x - 4) < reach) & (x % 1 != 0))
+    np.testing.assert_array_equal(~np.isfinite(got), reads_it)
+
+
 def swirl_sources(width, height, style, **given):
     """x + iy for each pixel, in float64."""
     center = complex(given.get("center_x", width / 2), given.get("center_y", height / 2))
@@ -135,6 +145,14 @@ def swirl_sources(width, height, style, **given):
         {"style": "exponential", "strength": -30, "radius": 4000, "rotation": 100.0},
         {"style": "quadratic", "strength": 30, "center_x": 1700.3, "center_y": 900.7},
         {"style": "hyperbolic"},
+        {"style": "exponential", "strength": 100},
+        {
+            "style": "exponential",
+            "strength": -10,
+            "radius": 3e4,
+            "center_x": 3800.3,
+            "center_y": 9.7,
+        },
     ],
     ids=lambda fields: fields["style"],
 )
