@@ -1,0 +1,122 @@
+"""The programs in gallery/, and what `warpix doctor` should say of each.
+
+A faulty case is built as NAME_faulty and NAME_fixed. The comment `// blame` in NAME.cu is on the
+line that the report should name. An innocent case is built as NAME. The last line that a program
+prints is "right" or "wrong".
+
+Marks:
+    may-be-right    the faulty twin can print "right": by luck, or because the system forgives it
+    right-on-sm75   the faulty twin has no mistake on an sm_75 GPU
+    no-debug-info   built without -g, so a report has no file and line
+    crashes         the faulty twin ends with SIGABRT
+    scale           tries the doctor's time and memory
+    script          gallery/NAME.py, which needs the package that its name starts with
+"""
+
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True)
+class Case:
+    name: str
+    mistake: str  # for an innocent case, what it does
+    kinds: set[str] = field(default_factory=set)  # of the faulty twin's errors
+    marks: set[str] = field(default_factory=set)
+
+
+FAULTY = [
+    Case("pitch_in_kernel", "A kernel indexes pitched images by their width", {"pitch-ignored"}),
+    Case(
+        "pitch_in_copy",
+        "A flat cudaMemcpy of a pitched image into packed mapped memory",
+        {"pitch-ignored"},
+    ),
+    Case("pitch_in_bytes", "A pitch in bytes added to a pointer to floats", {"pitch-unit"}),
+    Case("swapped_buffers", "Source and destination exchanged in a launch", {"swapped-buffers"}),
+    Case(
+        "swapped_and_flat",
+        "Exchanged buffers and a 1-D launch together",
+        {"swapped-buffers", "output-not-covered"},
+    ),
+    Case("flat_launch", "A 1-D launch of a 2-D kernel", {"output-not-covered"}),
+    Case("two_cameras_of_three", "Two cameras of three are read back", {"short-copy"}),
+    Case("download_without_sizeof", "No sizeof in a read-back", {"short-copy"}),
+    Case("upload_without_sizeof", "No sizeof in an upload", {"short-copy"}),
+    Case(
+        "copy_swapped_device", "cudaMemcpy's pointers exchanged, on device memory", {"swapped-copy"}
+    ),
+    Case(
+        "copy_swapped_managed",
+        "cudaMemcpy's pointers exchanged, on managed memory",
+        {"swapped-copy"},
+    ),
+    Case(
+        "copy_swapped_default",
+        "cudaMemcpy's pointers exchanged, with cudaMemcpyDefault",
+        {"swapped-copy"},
+    ),
+    Case(
+        "copy_wrong_direction",
+        "A read-back with cudaMemcpyHostToDevice",
+        {"swapped-copy"},
+        marks={"may-be-right"},
+    ),
+    Case("download_for_upload", "A download where the upload was meant", {"swapped-copy"}),
+    Case("grid_rounded_down", "A 2-D grid rounded down", {"output-not-covered"}),
+    Case("grid_after_memset", "A grid rounded down, over a cleared output", {"output-not-covered"}),
+    Case(
+        "grid_misses_tail",
+        "A 1-D grid rounded down",
+        {"output-not-covered"},
+        marks={"no-debug-info"},
+    ),
+    Case(
+        "grid_managed_output", "A grid rounded down, over a managed output", {"output-not-covered"}
+    ),
+    Case("grid_exchanged", "The grid's x and y exchanged", {"output-not-covered"}),
+    Case(
+        "host_pointer_argument",
+        "A host pointer as a kernel's argument",
+        {"host-pointer"},
+        marks={"may-be-right"},
+    ),
+    Case(
+        "host_pointer_in_struct",
+        "A host pointer in a struct passed by value",
+        {"host-pointer"},
+        marks={"may-be-right"},
+    ),
+    Case(
+        "host_pointer_shallow_copy",
+        "A host pointer in a struct copied to the device",
+        {"host-pointer"},
+        marks={"may-be-right"},
+    ),
+    Case(
+        "guard_off_by_one",
+        "`>` for `>=` in a 1-D guard, landing in slack",
+        {"out-of-bounds"},
+        marks={"may-be-right"},
+    ),
+    Case(
+        "guard_off_by_one_2d",
+        "`>` for `>=` in a 2-D guard",
+        {"out-of-bounds"},
+        marks={"may-be-right"},
+    ),
+    Case(
+        "wrong_sizeof_no_slack",
+        "24-byte points in exactly 4 MiB sized for 16-byte ones",
+        {"out-of-bounds"},
+    ),
+    Case(
+        "wrong_sizeof", "24-byte points in a small buffer sized for 16-byte ones", {"out-of-bounds"}
+    ),
+    Case("too_many_threads", "A block of 64x64 threads", {"launch-failed"}),
+    Case("zero_grid", "A grid of height zero", {"launch-failed"}),
+    Case("too_much_shared_memory", "Too much dynamic shared memory", {"launch-failed"}),
+    Case("no_code_for_gpu", "Built for another GPU", {"launch-failed"}, marks={"right-on-sm75"}),
+    Case("failed_malloc", "A cudaMalloc of 17 TB fails unchecked", {"call-failed"}),
+]
+
+INNOCENT = []
