@@ -23,6 +23,7 @@ include(cmake/CompilerOptions.cmake)
 
 add_subdirectory(src)
 if(WARPIX_CLI)
+  add_subdirectory(src/diff)
   add_subdirectory(src/io)
   add_subdirectory(src/cli)
 endif()

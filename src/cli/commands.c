@@ -124,6 +124,16 @@ const command commands[] = {
         .run = run_cloud,
     },
     {
+        .name = "diff",
+        .summary = "Compare two pictures, and name the likely mistake",
+        .usage = "[options] EXPECTED GOT",
+        .details = "Counts the differences and recognises their usual shapes, such as a wrong\n"
+                   "pitch, a missing strip or exchanged channels. The exit status is 0 if the\n"
+                   "pictures are equal, 1 if they differ, and 2 for an error.",
+        .example = "expected.png got.png -o where.png",
+        .run = run_diff,
+    },
+    {
         .name = "info",
         .summary = "Describe picture files, or this machine",
         .usage = "[FILE...]",

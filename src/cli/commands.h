@@ -22,6 +22,7 @@ extern const command commands[];
 const command *find_command(const char *name);
 
 int run_cloud(const command *self, argument_list arguments);
+int run_diff(const command *self, argument_list arguments);
 int run_info(const command *self, argument_list arguments);
 int run_operation(const command *self, argument_list arguments);
 

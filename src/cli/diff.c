@@ -1,0 +1,172 @@
+/* warpix diff: compare two pictures, and say what their difference looks like. */
+#include <inttypes.h>
+#include <stdlib.h>
+
+#include "cli/files.h"
+#include "cli/help.h"
+#include "cli/report.h"
+#include "diff/conform.h"
+#include "diff/recognize.h"
+#include "diff/where.h"
+#include "io/output_file.h"
+
+enum {
+    EXIT_DIFFERENT = 1
+};
+
+typedef struct diff_settings {
+    const char *output;
+    double tolerance;
+} diff_settings;
+
+static const option diff_options[] = {
+    {"--output", "FILE", &path_value, offsetof(diff_settings, output), .short_name = "-o",
+     .help = "also draw where the pictures differ"},
+    {"--tolerance", "T", &non_negative_value, offsetof(diff_settings, tolerance),
+     .help = "samples within T of each other are equal (default: 0)"},
+    {0},
+};
+
+static bool check_names(const diff_settings *settings, argument_list files) {
+    if (files.count < 2)
+        return REFUSE("diff needs two pictures, EXPECTED and GOT: see 'warpix diff --help'");
+    if (files.count > 2)
+        return REFUSE("diff takes two pictures, but '%s' follows '%s': name an output with -o",
+                      files.items[2], files.items[1]);
+    const char *output = settings->output;
+    if (!output)
+        return true;
+    if (is_same_file(output, files.items[0]) || is_same_file(output, files.items[1]))
+        return REFUSE("%s: the output is also an input: choose another name", output);
+    return succeeded(wpx_save_check(output, &(wpx_save_params){WPX_PARAMS_INIT(save)}));
+}
+
+static bool save_where(const char *path, const diff_comparison *pair) {
+    wpx_image picture = {0};
+    wpx_save_notice notice = {0};
+    bool ok = succeeded(diff_draw_where(pair, &picture)) &&
+              succeeded(wpx_save(path, &picture, NULL, &notice));
+    wpx_image_free(&picture);
+    if (ok && notice.text[0] != '\0')
+        report("%s: %s", path, notice.text);
+    return ok;
+}
+
+static void print_count(FILE *stream, const char *label, int64_t count, int64_t total) {
+    (void)fprintf(stream, "  %-8s %" PRId64 " of %" PRId64 " differ (%.3g%%)\n", label, count,
+                  total, 100.0 * count / total);
+}
+
+static void print_numbers(FILE *stream, const diff_comparison *pair) {
+    int64_t pixels = pair->width * pair->height;
+    diff_place at = pair->largest_at;
+    print_count(stream, "pixels:", pair->pixels, pixels);
+    print_count(stream, "samples:", pair->samples, pixels * pair->got.channels);
+    if (pair->lone_nans > 0)
+        (void)fprintf(stream, "  NaN:     %" PRId64 " sample%s, in one picture only\n",
+                      pair->lone_nans, diff_plural(pair->lone_nans));
+    (void)fprintf(stream,
+                  "  largest: %.9g at x = %" PRId64 ", y = %" PRId64
+                  ", channel %d (expected %.9g, got %.9g)\n",
+                  pair->largest, at.x, at.y, at.channel, diff_at(&pair->expected, at),
+                  diff_at(&pair->got, at));
+    (void)fprintf(stream,
+                  "  box:     x = %" PRId64 " to %" PRId64 ", y = %" PRId64 " to %" PRId64
+                  " (%" PRId64 "x%" PRId64 ")\n",
+                  pair->left, pair->right, pair->top, pair->bottom, pair->right - pair->left + 1,
+                  pair->bottom - pair->top + 1);
+}
+
+static void print_shape(FILE *stream, const char *label, const diff_shape *shape) {
+    (void)fprintf(stream, "%s: %s\n  cause: %s\n  fix:   %s\n", label, shape->title, shape->cause,
+                  shape->fix);
+}
+
+static void print_verdict(FILE *stream, const diff_comparison *pair) {
+    diff_shapes shapes = diff_recognize(pair);
+    if (shapes.count == 1) {
+        print_shape(stream, "shape", &shapes.items[0]);
+    } else if (shapes.count == 0) {
+        (void)fputs("shape: none of the usual shapes fits\n", stream);
+    } else {
+        (void)fputs(
+            "shape: undecided: this picture is too regular to tell these apart; try a photo\n",
+            stream);
+        for (int i = 0; i < shapes.count; i++)
+            (void)fprintf(stream, "  maybe: %s\n", shapes.items[i].title);
+    }
+}
+
+static void print_heading(FILE *stream, const char *verdict, const wpx_image images[2]) {
+    (void)fprintf(stream, "%s: ", verdict);
+    if (images[0].width != images[1].width || images[0].height != images[1].height ||
+        images[0].format != images[1].format)
+        (void)fprintf(stream, "expected is %dx%d %s, but got is ", images[0].width,
+                      images[0].height, wpx_format_name(images[0].format));
+    (void)fprintf(stream, "%dx%d %s\n", images[1].width, images[1].height,
+                  wpx_format_name(images[1].format));
+}
+
+/* Returns the exit status. */
+static int print_result(FILE *stream, const wpx_image images[2], const diff_shapes *changes,
+                        const diff_comparison *pair) {
+    bool same_size = diff_same_size(&pair->expected, &pair->got);
+    bool is_equal = same_size && changes->count == 0 && pair->pixels == 0;
+    print_heading(stream, is_equal ? "equal" : "different", images);
+    for (int i = 0; i < changes->count; i++)
+        print_shape(stream, "format", &changes->items[i]);
+    if (!same_size)
+        (void)fprintf(stream, "in the top left %" PRId64 "x%" PRId64 ", which both have:\n",
+                      pair->width, pair->height);
+    else if (changes->count > 0)
+        (void)fputs("apart from that:\n", stream);
+    if (pair->pixels > 0)
+        print_numbers(stream, pair);
+    else if (pair->largest > 0)
+        (void)fprintf(stream, "  largest: %.9g, within the tolerance of %g\n", pair->largest,
+                      pair->tolerance);
+    else if (!is_equal)
+        (void)fputs("  no pixel differs\n", stream);
+    if (pair->pixels > 0 || !same_size)
+        print_verdict(stream, pair);
+    return is_equal ? EXIT_SUCCESS : EXIT_DIFFERENT;
+}
+
+static int compare(const diff_settings *settings, const wpx_image images[2]) {
+    diff_picture expected = diff_view(&images[0]);
+    diff_picture got = diff_view(&images[1]);
+    diff_conformed alike;
+    diff_comparison pair = {0};
+    /* The text must not end up inside a picture that goes to standard output. */
+    FILE *stream = settings->output && wpx_output_is_standard(settings->output) ? stderr : stdout;
+    int status = EXIT_ERROR;
+    if (!diff_conform(&expected, &got, &alike) ||
+        !diff_compare(&alike.expected, &alike.got, settings->tolerance, alike.step, &pair))
+        report("out of memory");
+    else if (!settings->output || save_where(settings->output, &pair))
+        status = print_result(stream, images, &alike.changes, &pair);
+    diff_free_comparison(&pair);
+    diff_free_conformed(&alike);
+    return status;
+}
+
+int run_diff(const command *self, argument_list arguments) {
+    diff_settings settings = {0};
+    const option_group group = {diff_options, &settings};
+    parse_outcome outcome = parse_options(self->name, &group, 1, &arguments);
+    if (outcome == PARSE_HELP) {
+        print_command_help(self, &group, 1);
+        return EXIT_SUCCESS;
+    }
+    if (outcome != PARSE_OK || !check_names(&settings, arguments))
+        return EXIT_ERROR;
+    survive_failed_writes();
+    wpx_image images[2] = {{0}};
+    int status = EXIT_ERROR;
+    if (succeeded(wpx_load(arguments.items[0], &images[0], NULL)) &&
+        succeeded(wpx_load(arguments.items[1], &images[1], NULL)))
+        status = compare(&settings, images);
+    wpx_image_free(&images[0]);
+    wpx_image_free(&images[1]);
+    return status;
+}
