@@ -117,6 +117,68 @@ FAULTY = [
     Case("too_much_shared_memory", "Too much dynamic shared memory", {"launch-failed"}),
     Case("no_code_for_gpu", "Built for another GPU", {"launch-failed"}, marks={"right-on-sm75"}),
     Case("failed_malloc", "A cudaMalloc of 17 TB fails unchecked", {"call-failed"}),
+    Case(
+        "use_after_free", "A kernel reads a freed buffer", {"out-of-bounds"}, marks={"may-be-right"}
+    ),
+    Case("forgotten_upload", "One of two inputs is never uploaded", {"uninitialized-read"}),
+    Case(
+        "uncleared_histogram",
+        "Atomic sums into bins that nothing cleared",
+        {"uninitialized-read"},
+        marks={"may-be-right"},
+    ),
+    Case(
+        "skipped_border", "A blur skips its border, which is then read back", {"output-not-covered"}
+    ),
+    Case("filter_in_place", "A neighbourhood filter run in place", {"in-place-hazard"}),
+    Case(
+        "streams_without_event",
+        "One stream reads what another writes, with no event",
+        {"missing-sync"},
+        marks={"may-be-right"},
+    ),
+    Case(
+        "racing_upload",
+        "An upload on a non-blocking stream races a kernel",
+        {"missing-sync"},
+        marks={"may-be-right"},
+    ),
+    Case("hundred_frames", "A grid rounded down in each of 100 frames", {"output-not-covered"}),
+    Case(
+        "mistake_then_crash",
+        "Exchanged buffers, and then the host aborts",
+        {"swapped-buffers"},
+        marks={"crashes"},
+    ),
 ]
 
-INNOCENT = []
+INNOCENT = [
+    Case("grid_stride", "A grid-stride loop"),
+    Case("pointwise_in_place", "Pointwise work in place"),
+    Case("crops", "Crops by 2-D copies, offset pointers and a flat copy of the top rows"),
+    Case("ping_pong", "Two buffers that exchange roles"),
+    Case("chunked_streams", "Chunked copies of pinned memory on several streams"),
+    Case("spare_capacity", "Buffers with spare capacity, copied back whole"),
+    Case("padding", "Structs with padding, and RGB written into RGBA"),
+    Case("async_tile", "Tiles loaded with cp.async"),
+    Case("texture_pitched", "A texture over pitched memory"),
+    Case("texture_surface", "A surface write to a cudaArray, read as a texture"),
+    Case("captured_graph", "A captured graph, launched several times"),
+    Case("host_written_input", "Mapped and managed inputs written by the host"),
+    Case("stream_ordered_memory", "cudaMallocAsync and cudaFreeAsync"),
+    Case("device_symbols", "A `__device__` array and `__constant__` taps"),
+    Case("transpose_in_place", "A tiled transpose in place"),
+    Case("reduction", "A reduction in two stages"),
+    Case("atomics_two_streams", "Atomic sums from two streams at once"),
+    Case("polling", "Streams ordered by polling events and streams"),
+    Case("per_thread_streams", "Host threads with their own default streams"),
+    Case("checked_retry", "A failed launch that is checked and retried"),
+    Case("device_heap", "printf and malloc in a kernel"),
+    Case("thrust_sort_scan", "A Thrust sort and scan"),
+    Case("many_launches", "10,000 launches", marks={"scale"}),
+    Case("huge_allocation", "A 4 GiB allocation", marks={"scale"}),
+    Case("torch_conv", "PyTorch: Conv2d, a side stream and a graph", marks={"script"}),
+    Case(
+        "cupy_filter", "CuPy: elementwise work, a RawKernel and a Gaussian filter", marks={"script"}
+    ),
+]

@@ -1,0 +1,31 @@
+// Counts are added to bins that nothing cleared. Fresh memory is often zero, which hides it.
+#include "gallery.cuh"
+
+__global__ void histogram(const uint8_t *image, int count, unsigned *bins) {
+    int i = blockIdx.x * blockDim.x + threadIdx.x;
+    if (i < count)
+        atomicAdd(&bins[image[i]], 1U);
+}
+
+int main() {
+    const int count = 512 * 512;
+    std::vector<uint8_t> image = noise<uint8_t>(count);
+    unsigned bins[256] = {}, expected[256] = {};
+    for (uint8_t value : image)
+        expected[value]++;
+
+    uint8_t *d_image;
+    unsigned *d_bins;
+    cudaMalloc(&d_image, count);
+    cudaMalloc(&d_bins, sizeof bins);
+    cudaMemcpy(d_image, image.data(), count, cudaMemcpyHostToDevice);
+#if FIXED
+    cudaMemset(d_bins, 0, sizeof bins);
+#endif
+    histogram<<<div_up(count, 256), 256>>>(d_image, count, d_bins); // blame
+    cudaMemcpy(bins, d_bins, sizeof bins, cudaMemcpyDeviceToHost);
+
+    cudaFree(d_image);
+    cudaFree(d_bins);
+    return verdict(every(256, [&](int i) { return bins[i] == expected[i]; }));
+}
