@@ -20,7 +20,8 @@ WPX_API wpx_status wpx_transform_check(const wpx_transform *transform);
 /* Turns world-to-camera into camera-to-world, and back. Checks `src`, which may be `dst`. */
 WPX_API wpx_status wpx_transform_invert(const wpx_transform *src, wpx_transform *dst);
 
-/* A pinhole sensor, with the lens distortion of OpenCV. */
+/* A pinhole sensor, with the lens distortion of OpenCV. Where a strong lens model folds back on
+ * itself, the pixels beyond the fold give no point. */
 typedef struct wpx_intrinsics {
     int32_t width;
     int32_t height;
@@ -45,7 +46,8 @@ typedef struct wpx_camera_params {
     double max_depth;
     /* Left out: the identity. */
     wpx_transform camera_to_world;
-    /* For colour from a second sensor. Left out, colour is read at the depth pixel. */
+    /* For colour from a second sensor. Left out, colour is read at the depth pixel. A point that
+     * the sensor sees over 3% behind another is hidden, and has no colour. */
     wpx_intrinsics color_intrinsics;
     /* From the depth sensor's axes to that sensor's. Left out: the identity. */
     wpx_transform depth_to_color;

@@ -166,9 +166,34 @@ static wpx_status read_row(row_reader *reader, span text) {
     return row.count > 0 ? append(reader, &row) : WPX_OK;
 }
 
+/* "1/16", "0.5 *" or "1000 x", but not the size "3 x 3". */
+static bool holds_factor(span line) {
+    const char *first = line.at + strspn(line.at, " \t(");
+    for (const char *at = line.at; at < line.end && *at != '['; at++) {
+        if (!is_among(*at, WPX_DIGITS))
+            continue;
+        const char *sign = at + 1 + strspn(at + 1, " \t.)");
+        bool is_times = strncmp(sign, "\u00d7", strlen("\u00d7")) == 0;
+        if (sign >= line.end || !(is_times || is_among(*sign, "*x/")))
+            continue;
+        const char *next = sign + (is_times ? strlen("\u00d7") : 1);
+        next += strspn(next, *sign == '/' ? " \t." WPX_DIGITS : " \t.");
+        bool ends = next >= line.end || *next == '[';
+        if (*sign == '/' ? ends && first + strspn(first, " ." WPX_DIGITS) == sign
+                         : ends || (*sign != 'x' && !is_among(*next, WPX_DIGITS "*")))
+            return true;
+    }
+    return false;
+}
+
 /* A closing bracket ends a row too, as in [[1, 0], [0, 1]]. */
 static wpx_status read_line(row_reader *reader, span line) {
     line = without_comment(line);
+    if (reader->rows->count == 0 && holds_factor(line))
+        return WPX_FAIL_LINE(reader->line,
+                             "'%s' looks like a factor: multiply it into the numbers, or start a "
+                             "title with '#'",
+                             wpx_quote(line.at, length_of(line)).text);
     if (reader->rows->count == 0)
         line = without_assignment(line);
     for (const char *bracket; (bracket = memchr(line.at, ']', length_of(line)));

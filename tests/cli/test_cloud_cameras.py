@@ -227,6 +227,21 @@ def test_headings_of_the_right_order(warpix, heading):
     assert_points(points, exact_cloud(2))
 
 
+@pytest.mark.parametrize(
+    "line",
+    ["1/16", "1/16 *", "0.5 *", "1000 x", "2 \u00d7", "K = 1/2 * ...", "K = 0.5 * np.array("],
+)
+def test_a_factor_is_no_title(warpix, line):
+    message = warpix.refuse("cloud", *posed_by(f"{line}\n{POSE_FILES['tum']}"), "-o", "o.ply")
+    assert_names(message, "line 1", "factor")
+
+
+@pytest.mark.parametrize("line", ["Poses as 4x4 or 4*4", "**Run 2**", "Taken on 1/2/2024"])
+def test_a_title_may_hold_sizes_and_dates(warpix, line):
+    points, _ = cloud_of(warpix, *posed_by(f"{line}\n{POSE_FILES['tum']}"))
+    assert_points(points, exact_cloud(2))
+
+
 BAD_CALIBRATIONS = {
     "empty": ("", ["empty"]),
     "words": ("to do\n", ["no rows of numbers"]),
