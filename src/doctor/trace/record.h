@@ -1,0 +1,164 @@
+/* One line of a trace. docs/doctor-trace.md says which fields each kind has, and what they mean.
+ * Stored traces must open in every later release, so names and meanings never change. */
+#ifndef WPX_DOCTOR_TRACE_RECORD_H
+#define WPX_DOCTOR_TRACE_RECORD_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#define TRACE_MAGIC "warpix-trace"
+
+enum {
+    TRACE_VERSION = 1,
+    TRACE_WINDOW = 256,  /* how far back a repeat may reach, in records */
+    ENOUGH_RACES = 16,   /* counting stops here */
+    MOST_SPANS = 1 << 16 /* of one buffer in one map, with the runs spelt out */
+};
+
+#define RECORD_KINDS(X)                                                                            \
+    X(COMMAND, command)                                                                            \
+    X(PROCESS, process)                                                                            \
+    X(OBJECT, object)                                                                              \
+    X(FRAMES, frames)                                                                              \
+    X(SITE, site)                                                                                  \
+    X(KERNEL, kernel)                                                                              \
+    X(STREAM, stream)                                                                              \
+    X(ALLOCATE, allocate)                                                                          \
+    X(PITCH, pitch)                                                                                \
+    X(FREE, free)                                                                                  \
+    X(COPY, copy)                                                                                  \
+    X(FILL, fill)                                                                                  \
+    X(LAUNCH, launch)                                                                              \
+    X(MARK, mark)                                                                                  \
+    X(AWAIT, await)                                                                                \
+    X(WAIT, wait)                                                                                  \
+    X(FAILURE, failure)                                                                            \
+    X(CHECK, check)                                                                                \
+    X(UNSEEN, unseen)                                                                              \
+    X(LIMIT, limit)                                                                                \
+    X(REPEAT, repeat)                                                                              \
+    X(END, end)
+
+typedef enum record_kind {
+#define X(upper, lower) RECORD_##upper,
+    RECORD_KINDS(X)
+#undef X
+} record_kind;
+
+/* `count` spans of `length` bytes, whose starts are `stride` apart. */
+typedef struct run {
+    uint64_t address, length, count, stride;
+} run;
+
+/* A launch's use of one buffer. */
+typedef struct touch {
+    uint64_t address;
+    uint64_t read_size, write_size; /* of the widest access */
+    uint64_t read_gap, write_gap;   /* gaps of up to this size were closed, to shorten the map */
+    uint64_t atomic;                /* 1: every write was an atomic */
+    /* Sampled writes to bytes that another block, or another warp, had read. */
+    uint64_t block_races, warp_races;
+} touch;
+
+/* Accesses from `low` up to `high` that do not keep within one buffer. */
+typedef struct stray {
+    uint64_t low, high, size, written, in_host_memory;
+} stray;
+
+/* Up to 8 bytes of a kernel's argument, or of an upload. */
+typedef struct word {
+    uint64_t argument, offset, size, value;
+} word;
+
+typedef struct frame {
+    uint64_t object, offset;
+} frame;
+
+/* Each with whether it is written in hexadecimal. */
+#define RECORD_NUMBERS(X)                                                                          \
+    X(id, 0)                                                                                       \
+    X(site, 0)                                                                                     \
+    X(kernel, 0)                                                                                   \
+    X(stream, 1)                                                                                   \
+    X(event, 1)                                                                                    \
+    X(address, 1)                                                                                  \
+    X(from, 1)                                                                                     \
+    X(to, 1)                                                                                       \
+    X(bytes, 0)                                                                                    \
+    X(width, 0)                                                                                    \
+    X(height, 0)                                                                                   \
+    X(pitch, 0)                                                                                    \
+    X(from_pitch, 0)                                                                               \
+    X(to_pitch, 0)                                                                                 \
+    X(direction, 0)                                                                                \
+    X(grid_x, 0)                                                                                   \
+    X(grid_y, 0)                                                                                   \
+    X(grid_z, 0)                                                                                   \
+    X(block_x, 0)                                                                                  \
+    X(block_y, 0)                                                                                  \
+    X(block_z, 0)                                                                                  \
+    X(shared_bytes, 0)                                                                             \
+    X(architecture, 0)                                                                             \
+    X(status, 0)                                                                                   \
+    X(signal, 0)                                                                                   \
+    X(period, 0)                                                                                   \
+    X(count, 0)                                                                                    \
+    X(managed, 0)                                                                                  \
+    X(pinned, 0)                                                                                   \
+    X(foreign, 0)                                                                                  \
+    X(library, 0)                                                                                  \
+    X(pools, 0)                                                                                    \
+    X(uses_y, 0)                                                                                   \
+    X(non_blocking, 0)                                                                             \
+    X(waits, 0)                                                                                    \
+    X(graph, 0)                                                                                    \
+    X(cooperative, 0)                                                                              \
+    X(barriers, 0)                                                                                 \
+    X(faulted, 0)                                                                                  \
+    X(blind, 0)                                                                                    \
+    X(unordered, 0)
+
+/* Each with its items' type, and a bit for each of their numbers that is hexadecimal. */
+#define RECORD_LISTS(X)                                                                            \
+    X(frames, frame, 2)                                                                            \
+    X(words, word, 8)                                                                              \
+    X(touches, touch, 1)                                                                           \
+    X(reads, run, 1)                                                                               \
+    X(writes, run, 1)                                                                              \
+    X(strays, stray, 3)                                                                            \
+    X(built_for, uint64_t, 0)
+
+/* The values of `direction`: what the program said of a copy. */
+enum {
+    SAID_NOTHING,
+    SAID_HOST_TO_HOST,
+    SAID_HOST_TO_DEVICE,
+    SAID_DEVICE_TO_HOST,
+    SAID_DEVICE_TO_DEVICE
+};
+
+typedef struct record {
+    record_kind kind;
+    const char *text;
+    uint64_t times; /* set by the reader: above 1 for a record that stands for a folded loop */
+#define X(name, hexadecimal) uint64_t name;
+    RECORD_NUMBERS(X)
+#undef X
+#define X(name, type, hexadecimal)                                                                 \
+    struct {                                                                                       \
+        type *items; /* NOLINT(bugprone-macro-parentheses) */                                      \
+        size_t count;                                                                              \
+    }(name);
+    RECORD_LISTS(X)
+#undef X
+} record;
+
+/* A line to free, without its end. */
+char *format_record(const record *from);
+
+/* Returns NULL, or what is wrong. The record borrows `line`; release it in either case. */
+const char *parse_record(char *line, record *to);
+void release_lists(record *of);
+
+#endif
