@@ -1,0 +1,121 @@
+#include "doctor/record/cubin.h"
+
+#include <elf.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "doctor/heap.h"
+
+#define INFO_PREFIX ".nv.info."
+
+enum {
+    SIZED_ATTRIBUTE = 4,
+    PARAMETER = 0x17,
+    LARGE_PARAMETER = 0x45,
+    INSTRUCTION_BYTES = 16,
+    READ_SPECIAL = 0x919,
+    READ_SPECIAL_UNIFORM = 0x9c3,
+    SPECIAL_REGISTER_BYTE = 9,
+    THREAD_Y = 0x22,
+    BLOCK_Y = 0x26
+};
+
+typedef struct section {
+    const uint8_t *bytes;
+    size_t size;
+    Elf64_Shdr header;
+} section;
+
+static uint32_t number_at(const uint8_t *bytes, size_t size) {
+    uint32_t number = 0;
+    memcpy(&number, bytes, size);
+    return number;
+}
+
+/* Empty if it is not all there. */
+static section section_at(const uint8_t *image, size_t size, const Elf64_Ehdr *file, size_t index) {
+    section found = {0};
+    if (index >= (size - file->e_shoff) / sizeof found.header)
+        return found;
+    memcpy(&found.header, image + file->e_shoff + index * sizeof found.header, sizeof found.header);
+    if (found.header.sh_offset <= size && found.header.sh_size <= size - found.header.sh_offset) {
+        found.bytes = image + found.header.sh_offset;
+        found.size = found.header.sh_size;
+    }
+    return found;
+}
+
+/* An attribute is a format, a name and a 16-bit value, which for one format is a length. */
+static void read_parameters(section info, kernel *to) {
+    for (size_t at = 0; at + 4 <= info.size;) {
+        const uint8_t *attribute = info.bytes + at;
+        size_t length = attribute[0] == SIZED_ATTRIBUTE ? number_at(attribute + 2, 2) : 0;
+        at += 4 + length;
+        if (at > info.size || length != 12 ||
+            (attribute[1] != PARAMETER && attribute[1] != LARGE_PARAMETER))
+            continue;
+        uint32_t last = number_at(attribute + 12, 4);
+        APPEND(to->parameters, to->parameter_count) =
+            (parameter){number_at(attribute + 8, 2), number_at(attribute + 10, 2),
+                        attribute[1] == PARAMETER ? last >> 18 : last & 0xffff};
+    }
+}
+
+/* The encoding is the same from Turing to Blackwell. */
+static bool reads_y(section code) {
+    for (size_t at = 0; at + INSTRUCTION_BYTES <= code.size; at += INSTRUCTION_BYTES) {
+        uint32_t operation = number_at(code.bytes + at, 2) & 0xfff;
+        uint8_t special = code.bytes[at + SPECIAL_REGISTER_BYTE];
+        if ((operation == READ_SPECIAL || operation == READ_SPECIAL_UNIFORM) &&
+            (special == THREAD_Y || special == BLOCK_Y))
+            return true;
+    }
+    return false;
+}
+
+static int compare_names(const void *a, const void *b) {
+    return strcmp(*(char *const *)a, *(char *const *)b);
+}
+
+kernel_list read_cubin(const void *image, size_t size) {
+    kernel_list kernels = {0};
+    Elf64_Ehdr file;
+    if (!image || size < sizeof file)
+        return kernels;
+    memcpy(&file, image, sizeof file);
+    if (memcmp(file.e_ident, ELFMAG, SELFMAG) != 0 || file.e_shoff > size)
+        return kernels;
+    section names = section_at(image, size, &file, file.e_shstrndx);
+    if (!names.size || names.bytes[names.size - 1])
+        return kernels;
+    for (size_t i = 0; i < file.e_shnum; i++) {
+        section info = section_at(image, size, &file, i);
+        if (info.header.sh_name >= names.size)
+            continue;
+        const char *name = (const char *)names.bytes + info.header.sh_name;
+        if (strncmp(name, INFO_PREFIX, strlen(INFO_PREFIX)) != 0)
+            continue;
+        kernel next = {.name = formatted("%s", name + strlen(INFO_PREFIX)),
+                       .uses_y = reads_y(section_at(image, size, &file, info.header.sh_info))};
+        read_parameters(info, &next);
+        APPEND(kernels.items, kernels.count) = next;
+    }
+    if (kernels.count)
+        qsort(kernels.items, kernels.count, sizeof *kernels.items, compare_names);
+    return kernels;
+}
+
+const kernel *kernel_named(const kernel_list *kernels, const char *name) {
+    if (!kernels->count)
+        return NULL;
+    return bsearch(&name, kernels->items, kernels->count, sizeof *kernels->items, compare_names);
+}
+
+void free_kernels(kernel_list *kernels) {
+    for (size_t i = 0; i < kernels->count; i++) {
+        free(kernels->items[i].name);
+        free(kernels->items[i].parameters);
+    }
+    free(kernels->items);
+    *kernels = (kernel_list){0};
+}

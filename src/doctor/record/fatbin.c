@@ -1,0 +1,64 @@
+#include "doctor/record/fatbin.h"
+
+#include <fcntl.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "doctor/heap.h"
+
+typedef struct fatbin_header {
+    uint32_t magic;
+    uint16_t version;
+    uint16_t header_bytes;
+    uint64_t bytes;
+} fatbin_header;
+
+typedef struct entry_header {
+    uint32_t kind;
+    uint32_t header_bytes;
+    uint64_t bytes;
+    uint32_t unused[3];
+    uint32_t architecture;
+} entry_header;
+
+static void list_entries(const uint8_t *next, size_t left, record *to) {
+    entry_header entry;
+    while (left >= sizeof entry) {
+        memcpy(&entry, next, sizeof entry);
+        if (entry.header_bytes < sizeof entry || entry.header_bytes > left ||
+            entry.bytes > left - entry.header_bytes)
+            return;
+        size_t known = 0;
+        while (known < to->built_for.count && to->built_for.items[known] != entry.architecture)
+            known++;
+        if (known == to->built_for.count)
+            APPEND(to->built_for.items, to->built_for.count) = entry.architecture;
+        next += entry.header_bytes + entry.bytes;
+        left -= entry.header_bytes + entry.bytes;
+    }
+}
+
+void list_architectures(const char *path, record *to) {
+    int file = open(path, O_RDONLY | O_CLOEXEC);
+    if (file < 0)
+        return;
+    struct stat about;
+    size_t size = fstat(file, &about) == 0 ? (size_t)about.st_size : 0;
+    uint8_t *bytes = mmap(NULL, size, PROT_READ, MAP_PRIVATE, file, 0);
+    close(file);
+    if (bytes == MAP_FAILED)
+        return;
+    fatbin_header header = {0xba55ed50, 1, sizeof header, 0};
+    const uint8_t *end = bytes + size;
+    for (const uint8_t *at = bytes;
+         (at = memmem(at, end - at, &header, offsetof(fatbin_header, bytes))) &&
+         (size_t)(end - at) >= sizeof header;) {
+        memcpy(&header, at, sizeof header);
+        at += sizeof header;
+        if (header.bytes <= (size_t)(end - at))
+            list_entries(at, header.bytes, to);
+    }
+    munmap(bytes, size);
+}

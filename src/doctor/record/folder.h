@@ -1,0 +1,8 @@
+/* How the command tells the recorder where to write. Each process makes one file there. */
+#ifndef WPX_DOCTOR_RECORD_FOLDER_H
+#define WPX_DOCTOR_RECORD_FOLDER_H
+
+#define FOLDER_VARIABLE "WARPIX_DOCTOR_FOLDER"
+#define PROCESS_FILE_SUFFIX ".process"
+
+#endif

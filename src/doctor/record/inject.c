@@ -1,0 +1,200 @@
+/* The recorder's entry point, and the callbacks that need no state. */
+#include <fcntl.h>
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "doctor/record/folder.h"
+#include "doctor/record/kernels.h"
+#include "doctor/record/recorder.h"
+#include "doctor/record/watch.h"
+#include "doctor/trace/writer.h"
+
+static pthread_mutex_t writing = PTHREAD_MUTEX_INITIALIZER;
+static trace_writer writer;
+static pid_t owner; /* a forked child must not write its parent's pending records */
+static bool exiting;
+static _Thread_local bool in_callback;
+static _Thread_local bool making_context;
+
+void emit(const record *next) {
+    pthread_mutex_lock(&writing);
+    write_record(&writer, next);
+    if (exiting)
+        flush_writer(&writer);
+    pthread_mutex_unlock(&writing);
+}
+
+void emit_limit(record limit) {
+    static const char **said;
+    static size_t count;
+    for (size_t i = 0; i < count; i++)
+        if (said[i] == limit.text)
+            return;
+    APPEND(said, count) = limit.text;
+    limit.kind = RECORD_LIMIT;
+    emit(&limit);
+}
+
+static void on_allocate(const Sanitizer_ResourceMemoryData *data, bool on_host) {
+    const char *name = this_call()->name;
+    bool is_own = !making_context && !(data->flags & SANITIZER_MEMORY_FLAG_MODULE) &&
+                  (strcasestr(name, "alloc") || strstr(name, "HostRegister"));
+    bool managed = data->flags & SANITIZER_MEMORY_FLAG_MANAGED;
+    if (data->size && !(data->flags & SANITIZER_MEMORY_FLAG_PEER))
+        add_allocation(data, (record){RECORD_ALLOCATE, .site = is_own ? this_site() : 0,
+                                      .managed = managed, .pinned = on_host && !managed,
+                                      .foreign = !is_own});
+}
+
+static void on_stream(const Sanitizer_ResourceStreamData *data) {
+    /* Any other stream is the legacy one or the driver's own, and the rules assume the first. */
+    if (!making_context)
+        emit(&(record){RECORD_STREAM, .stream = HANDLE(data->hStream),
+                       .non_blocking = this_call()->asked.non_blocking});
+}
+
+static void on_resource(Sanitizer_CallbackId id, const void *data) {
+    const Sanitizer_ResourceMemoryData *memory = data;
+    switch (id) {
+    case SANITIZER_CBID_RESOURCE_CONTEXT_CREATION_STARTING:
+    case SANITIZER_CBID_RESOURCE_CONTEXT_CREATION_FINISHED:
+        making_context = id == SANITIZER_CBID_RESOURCE_CONTEXT_CREATION_STARTING;
+        break;
+    case SANITIZER_CBID_RESOURCE_CONTEXT_DESTROY_STARTING:
+        forget_context(((const Sanitizer_ResourceContextData *)data)->context);
+        break;
+    case SANITIZER_CBID_RESOURCE_MODULE_LOADED:
+        add_module(data);
+        break;
+    case SANITIZER_CBID_RESOURCE_MODULE_UNLOAD_STARTING:
+        remove_module(((const Sanitizer_ResourceModuleData *)data)->module);
+        break;
+    case SANITIZER_CBID_RESOURCE_DEVICE_MEMORY_ALLOC:
+    case SANITIZER_CBID_RESOURCE_MEMORY_ALLOC_ASYNC:
+    case SANITIZER_CBID_RESOURCE_HOST_MEMORY_ALLOC:
+        on_allocate(memory, id == SANITIZER_CBID_RESOURCE_HOST_MEMORY_ALLOC);
+        break;
+    case SANITIZER_CBID_RESOURCE_DEVICE_MEMORY_FREE:
+    case SANITIZER_CBID_RESOURCE_HOST_MEMORY_FREE:
+    case SANITIZER_CBID_RESOURCE_MEMORY_FREE_ASYNC:
+        if (!(memory->flags & SANITIZER_MEMORY_FLAG_PEER))
+            remove_allocation(memory->address, id != SANITIZER_CBID_RESOURCE_MEMORY_FREE_ASYNC);
+        break;
+    default:
+        break;
+    }
+}
+
+static void on_event(Sanitizer_CallbackId id, const Sanitizer_EventData *data) {
+    record next = {.event = HANDLE(data->event), .stream = HANDLE(data->hStream)};
+    if (id == SANITIZER_CBID_EVENTS_RECORD)
+        next.kind = RECORD_MARK;
+    else if (id == SANITIZER_CBID_EVENTS_STREAM_WAIT)
+        next.kind = RECORD_AWAIT;
+    else if (id == SANITIZER_CBID_EVENTS_SYNCHRONIZE)
+        next = (record){RECORD_WAIT, .event = next.event};
+    else
+        return;
+    emit(&next);
+}
+
+static void on_wait(Sanitizer_CallbackId id, const Sanitizer_SynchronizeData *data) {
+    bool one_stream = id == SANITIZER_CBID_SYNCHRONIZE_STREAM_SYNCHRONIZED;
+    emit(&(record){RECORD_WAIT, .stream = one_stream ? HANDLE(data->hStream) : 0});
+}
+
+static void on_work(Sanitizer_CallbackDomain domain, Sanitizer_CallbackId id, const void *data) {
+    if (!try_turn()) {
+        emit(&(record){RECORD_LIMIT, .blind = 1,
+                       .text =
+                           "Some of the driver's own work, done while another thread was busy."});
+        return;
+    }
+    if (domain == SANITIZER_CB_DOMAIN_RESOURCE)
+        on_resource(id, data);
+    else if (domain == SANITIZER_CB_DOMAIN_LAUNCH)
+        on_launch(id, data);
+    else if (domain == SANITIZER_CB_DOMAIN_GRAPHS)
+        on_graph(id, data);
+    else if (domain == SANITIZER_CB_DOMAIN_MEMCPY && !making_context)
+        on_copy(data);
+    else if (domain == SANITIZER_CB_DOMAIN_MEMSET && !making_context)
+        on_fill(data);
+    else if (domain == SANITIZER_CB_DOMAIN_BATCH_MEMOP)
+        emit_limit((record){
+            .unordered = 1, .blind = 1, .text = "Streams write or wait on values in memory."});
+    end_turn();
+}
+
+/* These come as a thread ends, with the driver's locks held, and tell nothing. */
+static bool is_stream_end(Sanitizer_CallbackDomain domain, Sanitizer_CallbackId id) {
+    return domain == SANITIZER_CB_DOMAIN_RESOURCE &&
+           (id == SANITIZER_CBID_RESOURCE_STREAM_DESTROY_STARTING ||
+            id == SANITIZER_CBID_RESOURCE_STREAM_DESTROY_FINISHED);
+}
+
+static void on_callback(void *unused, Sanitizer_CallbackDomain domain, Sanitizer_CallbackId id,
+                        const void *data) {
+    (void)unused;
+    if (in_callback || !owner)
+        return;
+    in_callback = true;
+    if (domain == SANITIZER_CB_DOMAIN_DRIVER_API || domain == SANITIZER_CB_DOMAIN_RUNTIME_API)
+        on_api(data);
+    else if (domain == SANITIZER_CB_DOMAIN_SYNCHRONIZE)
+        on_wait(id, data);
+    else if (domain == SANITIZER_CB_DOMAIN_EVENTS)
+        on_event(id, data);
+    else if (domain == SANITIZER_CB_DOMAIN_RESOURCE && id == SANITIZER_CBID_RESOURCE_STREAM_CREATED)
+        on_stream(data);
+    else if (!is_stream_end(domain, id))
+        on_work(domain, id, data);
+    in_callback = false;
+}
+
+static void disown(void) {
+    owner = 0;
+}
+
+/* Destructors may still call CUDA, so the file stays open. */
+static void finish(void) {
+    if (!owner)
+        return;
+    pthread_mutex_lock(&writing);
+    exiting = true;
+    flush_writer(&writer);
+    pthread_mutex_unlock(&writing);
+}
+
+/* CUDA calls this as it starts, since CUDA_INJECTION64_PATH names this library. */
+__attribute__((visibility("default"))) int InitializeInjection(void);
+
+int InitializeInjection(void) {
+    const char *folder = getenv(FOLDER_VARIABLE);
+    if (!folder)
+        return 1;
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now); /* so that the names sort as the processes started */
+    char *path = formatted("%s/%012lld%09ld-%d" PROCESS_FILE_SUFFIX, folder, (long long)now.tv_sec,
+                           now.tv_nsec, getpid());
+    writer.file = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+    free(path);
+    if (writer.file < 0)
+        return 1;
+    owner = getpid();
+    pthread_atfork(NULL, NULL, disown);
+    atexit(finish);
+
+    Sanitizer_SubscriberHandle handle = NULL;
+    bool subscribed = sanitizerSubscribe(&handle, on_callback, NULL) == SANITIZER_SUCCESS &&
+                      sanitizerEnableAllDomains(1, handle) == SANITIZER_SUCCESS;
+    if (subscribed)
+        emit(&(record){RECORD_PROCESS, .text = NULL});
+    else
+        emit_limit((record){.text = "The Sanitizer API would not start: it may not suit this "
+                                    "driver, or another tool may be attached."});
+    return 1;
+}

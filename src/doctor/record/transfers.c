@@ -1,0 +1,84 @@
+/* Copies and fills. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "doctor/record/recorder.h"
+#include "doctor/record/watch.h"
+
+enum {
+    LARGEST_STRUCT = 4096,
+    MOST_POINTERS = 16
+};
+
+static record copy_record(const Sanitizer_MemcpyData *data) {
+    record copy = {RECORD_COPY,
+                   .stream = HANDLE(data->hApiStream),
+                   .from = data->srcAddress,
+                   .to = data->dstAddress,
+                   .width = data->size,
+                   .height = 1};
+    if (data->height > 1 || data->depth > 1) {
+        copy.width = data->width;
+        copy.height = data->height;
+        copy.from_pitch = data->srcPitch;
+        copy.to_pitch = data->dstPitch;
+        copy.blind = data->depth > 1; /* the slices' pitch is not given */
+    }
+    return copy;
+}
+
+record fill_record(const Sanitizer_MemsetData *data) {
+    bool flat = data->height <= 1;
+    return (record){RECORD_FILL,
+                    .stream = HANDLE(data->hStream),
+                    .to = data->address,
+                    .width = data->width * (data->elementSize ? data->elementSize : 1),
+                    .height = flat ? 1 : data->height,
+                    .to_pitch = flat ? 0 : data->pitch};
+}
+
+/* A struct that is copied to the device may carry a host pointer there. */
+static void list_host_pointers(record *copy) {
+    const char *from = (const char *)(uintptr_t)copy->from; // NOLINT(performance-no-int-to-ptr)
+    for (uint64_t at = 0; at + sizeof(void *) <= copy->width; at += sizeof(void *)) {
+        uint64_t value = 0;
+        memcpy(&value, from + at, sizeof value);
+        if (copy->words.count < MOST_POINTERS && !is_allocated(value) && is_host_memory(value))
+            APPEND(copy->words.items, copy->words.count) = (word){0, at, sizeof value, value};
+    }
+}
+
+void vet_direction(record *copy) {
+    if (copy->direction && !((is_allocated(copy->from) || is_host_memory(copy->from)) &&
+                             (is_allocated(copy->to) || is_host_memory(copy->to))))
+        copy->direction = SAID_NOTHING;
+}
+
+void emit_copy(record copy, bool is_async) {
+    vet_direction(&copy);
+    copy.kind = RECORD_COPY;
+    copy.site = this_site();
+    /* Even an asynchronous copy to pageable memory is done when it returns. */
+    bool between_devices = is_device_memory(copy.from) && is_device_memory(copy.to);
+    copy.waits = is_async ? !is_allocated(copy.to) && is_host_memory(copy.to) : !between_devices;
+    if (copy.height == 1 && copy.width <= LARGEST_STRUCT && is_device_memory(copy.to) &&
+        !is_device_memory(copy.from) && is_host_memory(copy.from))
+        list_host_pointers(&copy);
+    emit(&copy);
+    release_lists(&copy);
+}
+
+void on_copy(const Sanitizer_MemcpyData *data) {
+    api_call *call = this_call();
+    if (call->is_plain_copy) /* recorded as it returns, if it succeeds */
+        call->asked.stream = HANDLE(data->hApiStream);
+    else if (!add_to_graph(copy_record(data)))
+        emit_copy(copy_record(data), data->isAsync);
+}
+
+void on_fill(const Sanitizer_MemsetData *data) {
+    record fill = fill_record(data);
+    fill.site = this_site();
+    if (!add_to_graph(fill))
+        emit(&fill);
+}

@@ -1,0 +1,177 @@
+#include "doctor/record/watch.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "doctor/embed.h"
+
+EMBED(patches, PATCH_FILE);
+
+typedef struct allocation {
+    watched_range range;
+    CUcontext marks_context;
+    CUdevice device;
+    bool on_device;
+    bool is_static; /* a module's variable: there are thousands, and all start with a value */
+} allocation;
+
+static allocation *allocations; /* in order */
+static size_t allocation_count;
+static uint64_t generation = 1;
+static watch **watches;
+static size_t watch_count;
+
+/* The first that ends after `address`. */
+static size_t first_after(uint64_t address) {
+    size_t low = 0;
+    for (size_t high = allocation_count; low < high;) {
+        size_t middle = (low + high) / 2;
+        if (address < allocations[middle].range.end)
+            high = middle;
+        else
+            low = middle + 1;
+    }
+    return low;
+}
+
+static allocation *allocation_at(uint64_t address) {
+    size_t at = first_after(address);
+    return at < allocation_count && allocations[at].range.base <= address ? &allocations[at] : NULL;
+}
+
+bool is_allocated(uint64_t address) {
+    return allocation_at(address);
+}
+
+bool is_device_memory(uint64_t address) {
+    const allocation *found = allocation_at(address);
+    return found && found->on_device;
+}
+
+/* Marks are freed at the next launch: a callback for a free may hold the allocator's lock. */
+static allocation *retired;
+static size_t retired_count;
+
+static void retire_marks(allocation *of) {
+    if (of->range.marks)
+        APPEND(retired, retired_count) = *of;
+    of->range.marks = NULL;
+    generation++;
+}
+
+static void remove_at(allocation *found, bool waits) {
+    if (!found->is_static)
+        emit(&(record){RECORD_FREE, .address = found->range.base, .waits = waits,
+                       .site = strcasestr(this_call()->name, "free") ? this_site() : 0});
+    retire_marks(found);
+    memmove(found, found + 1, (allocations + --allocation_count - found) * sizeof *found);
+}
+
+void remove_allocation(uint64_t address, bool waits) {
+    allocation *found = allocation_at(address);
+    if (found && found->range.base == address)
+        remove_at(found, waits);
+}
+
+void add_allocation(const Sanitizer_ResourceMemoryData *data, record about) {
+    allocation fresh = {.range = {data->address, data->address + data->size, NULL},
+                        .device = data->device,
+                        .on_device = !about.managed && !about.pinned,
+                        .is_static = data->flags & SANITIZER_MEMORY_FLAG_MODULE};
+    size_t at = first_after(fresh.range.base);
+    while (at < allocation_count && allocations[at].range.base < fresh.range.end)
+        remove_at(&allocations[at], false);
+    allocations = with_room(allocations, allocation_count, sizeof fresh);
+    memmove(&allocations[at + 1], &allocations[at], (allocation_count++ - at) * sizeof fresh);
+    allocations[at] = fresh;
+    generation++;
+    about.address = data->address;
+    about.bytes = data->size;
+    emit(&about);
+}
+
+static watch *watch_of(CUcontext context) {
+    for (size_t i = 0; i < watch_count; i++)
+        if (watches[i]->context == context)
+            return watches[i];
+    watch *fresh = zeroed(1, sizeof *fresh);
+    fresh->context = context;
+    watches = with_room(watches, watch_count, sizeof(void *));
+    return watches[watch_count++] = fresh;
+}
+
+bool load_patches(CUcontext context) {
+    watch *of = watch_of(context);
+    if (!of->has_patches)
+        of->has_patches = sanitizerAddPatches(patches, context) == SANITIZER_SUCCESS;
+    return of->has_patches;
+}
+
+/* Its memory goes with it. */
+void forget_context(CUcontext context) {
+    for (size_t i = 0; i < allocation_count; i++)
+        if (allocations[i].marks_context == context)
+            allocations[i].range.marks = NULL;
+    for (size_t i = retired_count; i-- > 0;)
+        if (retired[i].marks_context == context)
+            retired[i] = retired[--retired_count];
+    watch *of = watch_of(context);
+    free(of->ranges);
+    *of = (watch){.context = context};
+    generation++;
+}
+
+static void give_marks(allocation *to, CUcontext context, Sanitizer_StreamHandle stream) {
+    if (to->range.marks && to->marks_context == context)
+        return;
+    retire_marks(to);
+    size_t bytes = (mark_index(&to->range, to->range.end - 1) + 1) * sizeof *to->range.marks;
+    to->marks_context = context;
+    if (sanitizerAlloc(context, (void **)&to->range.marks, bytes) != SANITIZER_SUCCESS)
+        to->range.marks = NULL;
+    else if (sanitizerMemset(to->range.marks, 0, bytes, stream) != SANITIZER_SUCCESS)
+        retire_marks(to);
+}
+
+static bool send_ranges(watch *to, CUdevice device, Sanitizer_StreamHandle stream) {
+    for (; retired_count; retired_count--)
+        sanitizerFree(retired[retired_count - 1].marks_context,
+                      retired[retired_count - 1].range.marks);
+    free(to->ranges);
+    to->ranges = zeroed(allocation_count, sizeof *to->ranges);
+    to->range_count = allocation_count;
+    for (size_t i = 0; i < allocation_count; i++) {
+        allocation *next = &allocations[i];
+        if (!next->is_static && (!next->on_device || next->device == device))
+            give_marks(next, to->context, stream);
+        to->ranges[i] = next->range;
+        if (next->marks_context != to->context)
+            to->ranges[i].marks = NULL;
+    }
+    size_t bytes = allocation_count * sizeof *to->ranges;
+    if (bytes > to->device_room) {
+        if (to->device_room)
+            sanitizerFree(to->context, to->device_ranges);
+        to->device_room = 0;
+        if (sanitizerAlloc(to->context, (void **)&to->device_ranges, 2 * bytes))
+            return false;
+        to->device_room = 2 * bytes;
+    }
+    board_header header = {to->device_ranges, to->host->samples, (uint32_t)allocation_count};
+    if ((bytes && sanitizerMemcpyHostToDeviceAsync(to->device_ranges, to->ranges, bytes, stream)) ||
+        sanitizerMemcpyHostToDeviceAsync(to->board, &header, sizeof header, stream))
+        return false;
+    to->generation = generation;
+    return true;
+}
+
+watch *start_watch(CUcontext context, CUdevice device, Sanitizer_StreamHandle stream) {
+    watch *of = watch_of(context);
+    if ((!of->host && sanitizerAllocHost(context, (void **)&of->host, sizeof *of->host)) ||
+        (!of->board && sanitizerAlloc(context, (void **)&of->board, sizeof *of->board)) ||
+        (of->generation != generation && !send_ranges(of, device, stream)) ||
+        sanitizerMemset(&of->board->results, 0, sizeof(board) - offsetof(board, results), stream))
+        return NULL;
+    memset(of->host->samples, 0, sizeof of->host->samples);
+    return of;
+}

@@ -1,0 +1,48 @@
+/* The live allocations, their marks on the GPU, and each context's board. */
+#ifndef WPX_DOCTOR_RECORD_WATCH_H
+#define WPX_DOCTOR_RECORD_WATCH_H
+
+#include "doctor/record/board.h"
+#include "doctor/record/recorder.h"
+
+enum {
+    STAGED_WORDS = 1 << 20
+};
+
+/* What the host can see of a board. It is pinned. */
+typedef struct host_side {
+    stray_sample samples[SAMPLE_SLOTS];
+    launch_results results;
+    uint32_t marks[STAGED_WORDS];
+} host_side;
+
+typedef struct watch {
+    CUcontext context;
+    bool has_patches;
+    board *board; /* on the GPU */
+    host_side *host;
+    watched_range *ranges; /* as the board has them */
+    size_t range_count;
+    watched_range *device_ranges;
+    size_t device_room;
+    uint64_t generation;
+} watch;
+
+/* Also records it. `allocation` lacks only its address and size. */
+void add_allocation(const Sanitizer_ResourceMemoryData *data, record allocation);
+void remove_allocation(uint64_t address, bool waits);
+bool is_allocated(uint64_t address);
+bool is_device_memory(uint64_t address);
+
+bool load_patches(CUcontext context);
+void forget_context(CUcontext context);
+
+/* Readies the context's board for a launch on `stream`. NULL if it cannot be. */
+watch *start_watch(CUcontext context, CUdevice device, Sanitizer_StreamHandle stream);
+
+/* The index of the word of marks for that byte. */
+static inline uint64_t mark_index(const watched_range *range, uint64_t address) {
+    return address / MARKED_BYTES - range->base / MARKED_BYTES;
+}
+
+#endif
