@@ -1,0 +1,186 @@
+/* What the rules know of the process under examination. It is bounded by the live buffers. */
+#ifndef WPX_DOCTOR_RULES_EXAM_H
+#define WPX_DOCTOR_RULES_EXAM_H
+
+#include "doctor/diagnosis.h"
+#include "doctor/heap.h"
+#include "doctor/rules/spans.h"
+#include "doctor/trace/record.h"
+
+enum {
+    MOST_SIZES = 16,
+    MOST_STREAMS = 64,
+    MOST_PIXEL_BYTES = 32
+};
+
+/* Who did something. `step` is 0 for nobody. */
+typedef struct actor {
+    record_kind kind;
+    int32_t stream;
+    uint64_t step;
+    uint64_t site;
+    uint64_t kernel;
+} actor;
+
+/* The whole numbers among a launch's arguments, any of which may be a size. */
+typedef struct sizes {
+    uint64_t items[MOST_SIZES];
+    size_t count;
+} sizes;
+
+typedef struct extent {
+    uint64_t x, y, z;
+} extent;
+
+typedef struct launch_facts {
+    extent grid, block;
+    sizes sizes;
+} launch_facts;
+
+typedef struct image_shape {
+    uint64_t begin, width, height, pixel_bytes, stride;
+} image_shape;
+
+typedef enum grid_fault {
+    GRID_FITS,
+    GRID_TOO_SMALL,
+    GRID_ROUNDED_DOWN,
+    GRID_EXCHANGED,
+    GRID_FLAT
+} grid_fault;
+
+/* Part of an image that a launch's grid did not reach. It is a mistake only if it is used. */
+typedef struct shortfall {
+    actor by;
+    launch_facts launch;
+    image_shape shape;
+    grid_fault fault;
+    bool is_stated; /* the program gave the image's size; otherwise it is inferred */
+    bool spared;    /* something has read the buffer and kept clear of the missing part */
+    spans missing;
+} shortfall;
+
+/* Kernels' results in a buffer, and how much of them has been copied out. */
+typedef struct results {
+    actor by;
+    launch_facts launch;
+    uint64_t write_size;
+    uint64_t part_bytes; /* if launches wrote separate parts of one size; otherwise 0 */
+    spans unused;
+    actor copier;
+    spans copied;
+} results;
+
+/* An access that the host has not waited for. */
+typedef struct pending_access {
+    actor by;
+    uint64_t tick;
+    bool is_atomic;
+    uint64_t gap; /* gaps up to this size were closed */
+    spans read, written;
+} pending_access;
+
+typedef enum use {
+    USE_GIVEN,
+    USE_WRITTEN,
+    USE_READ,
+    USE_TAKEN,
+    USE_MISSED,
+    USE_COUNT
+} use;
+
+typedef struct buffer {
+    uint64_t address, bytes;
+    uint64_t number; /* from 1; 0 until it is used, if the program did not ask for it */
+    actor allocator;
+    actor freer;
+    bool managed, pinned;
+    bool is_pool;                /* it holds buffers whose bounds are unknown, or is CUDA's own */
+    uint64_t pitch, width, rows; /* from cudaMallocPitch; otherwise 0 */
+    image_shape shape;           /* for its picture */
+
+    /* Its contents are unknown, or wrong for a reason that has been reported. */
+    bool excused;
+    bool is_too_small; /* and that has been reported */
+    spans history[USE_COUNT];
+    spans defined;
+    actor upload; /* the last copy or fill into it */
+    spans unused_upload;
+    word *host_pointers; /* that were uploaded */
+    size_t host_pointer_count;
+    results results;
+    shortfall shortfall;
+    actor packed_use, pitched_use;
+    actor blank_read;          /* a copy read it before anything had written it */
+    actor wiper;               /* a copy overwrote a result that had not been used */
+    actor clobberer;           /* a launch overwrote an upload that had not been used... */
+    uint64_t clobberer_source; /* ...while reading the buffer at this address */
+    pending_access *pending;
+    size_t pending_count;
+} buffer;
+
+typedef struct access {
+    buffer *buffer;
+    spans read, written;
+    touch touch;
+    bool is_stray; /* it only resulted from an overrun of another buffer */
+} access;
+
+/* A launch, a copy or a fill. */
+typedef struct operation {
+    const record *record;
+    actor by;
+    bool by_library;
+    launch_facts launch;
+    access *accesses;
+    size_t access_count;
+} operation;
+
+typedef struct name {
+    char *text;
+    bool library, pools, uses_y;
+} name;
+
+typedef struct exam {
+    diagnosis *found;
+    uint64_t step;
+    name *sites;
+    size_t site_count;
+    name *kernels;
+    size_t kernel_count;
+    buffer **buffers; /* live, in order */
+    size_t buffer_count;
+    uint64_t buffers_numbered;
+    buffer freed[16]; /* a ring of the latest, without their sets */
+    size_t freed_count;
+    struct stream_order *order;
+    struct failed_calls *failures;
+    bool faulted;        /* all that follows is a consequence */
+    bool saw_too_little; /* some access went unseen, so the absence of one proves nothing */
+    bool lacks_memory;   /* an allocation has failed */
+    char **phrases;      /* freed after each record */
+    size_t phrase_count;
+} exam;
+
+/* buffers.c */
+buffer *buffer_at(const exam *of, uint64_t address);
+/* The index of the first live buffer that ends after `address`. */
+size_t first_buffer_after(const exam *of, uint64_t address);
+const buffer *freed_buffer_at(const exam *of, uint64_t address);
+void insert_buffer(exam *of, buffer fresh);
+void drop_buffer(exam *of, size_t index);
+bool is_host_visible(const buffer *which);
+void excuse(buffer *which);
+void excuse_arguments(const exam *of, const record *launch);
+/* The first argument that points into the buffer, or NULL. */
+const word *argument_into(const record *launch, const buffer *which);
+
+/* operation.c */
+operation read_operation(exam *of, const record *next);
+void free_operation(operation *done);
+bool has_size(const sizes *among, uint64_t value);
+/* Whether it is one of the sizes, or the product of two. */
+bool has_count(const sizes *among, uint64_t value);
+uint64_t threads_of(const launch_facts *launch);
+
+#endif

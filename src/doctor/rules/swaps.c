@@ -1,0 +1,121 @@
+/* swapped-buffers, and swapped-copy where the stated direction gives nothing away. */
+#include "doctor/rules/rules.h"
+
+static bool is_blank(const buffer *which) {
+    return !which->defined.count && !is_host_visible(which) && !which->excused;
+}
+
+/* It holds what the host put there, and no kernel's work. */
+static bool is_pristine(const buffer *which) {
+    return !which->history[USE_WRITTEN].count && !which->excused;
+}
+
+static bool clobbers_upload(const access *used) {
+    const buffer *which = used->buffer;
+    return !used->is_stray && !used->read.count && !which->excused &&
+           which->upload.kind == RECORD_COPY && shared_size(used->written, which->unused_upload);
+}
+
+static void report_swap(exam *of, actor by, buffer *source, const char *source_state,
+                        buffer *target, const char *fix) {
+    add_finding(
+        of,
+        (claim){"swapped-buffers", by,
+                phrase(of, "%s reads %s, %s, and overwrites %s, which %s had just uploaded.",
+                       who(of, by), buffer_title(of, source), source_state,
+                       buffer_title(of, target), who(of, target->upload)),
+                "Its source and destination look exchanged.", fix, .is_guess = of->saw_too_little,
+                .buffer = source, .bytes = source->history[USE_READ]});
+    excuse(source);
+    excuse(target);
+}
+
+static void check_launch(exam *of, const operation *launch, const access *source) {
+    buffer *from = source->buffer;
+    if (is_blank(from) && from->blank_read.step) {
+        add_finding(
+            of,
+            (claim){"swapped-copy", from->blank_read,
+                    phrase(of,
+                           "%s reads %s before anything has written it, and %s then does the same.",
+                           who(of, from->blank_read), buffer_title(of, from), who(of, launch->by)),
+                    "It looks like an upload that goes the wrong way.",
+                    "exchange the pointers, so that the device's comes first, and use "
+                    "cudaMemcpyHostToDevice.",
+                    .is_guess = of->saw_too_little, .buffer = from, .bytes = source->read});
+        excuse(from);
+    }
+    for (size_t i = 0; i < launch->access_count && !source->written.count; i++) {
+        buffer *to = launch->accesses[i].buffer;
+        if (!clobbers_upload(&launch->accesses[i]))
+            continue;
+        const word *first = argument_into(launch->record, from);
+        const word *second = argument_into(launch->record, to);
+        if (is_blank(from)) {
+            add_spans(&from->history[USE_READ], source->read);
+            report_swap(of, launch->by, from, "which nothing has written", to,
+                        first && second ? phrase(of, "exchange %s and %s.",
+                                                 argument_title(of, launch->by.kernel, first),
+                                                 argument_title(of, launch->by.kernel, second))
+                                        : "exchange them.");
+            /* Nothing will read this output, so a hole in it would go unreported. */
+            settle_coverage(of, to, true);
+        } else if (is_pristine(from) && from->bytes >= to->bytes / MOST_PIXEL_BYTES) {
+            to->clobberer = launch->by;
+            to->clobberer_source = from->address;
+        }
+    }
+}
+
+static void follow_transfer(const operation *next, const access *used) {
+    buffer *which = used->buffer;
+    if (used->read.count && is_blank(which) && !which->blank_read.step)
+        which->blank_read = next->by;
+    /* Only the first copy from this place counts: a later one may be a loop's upload of a frame. */
+    if (next->by.kind == RECORD_COPY && next->by.site != which->upload.site &&
+        !which->results.copier.step &&
+        2 * shared_size(used->written, which->results.unused) > size_of(which->results.unused))
+        which->wiper = next->by;
+}
+
+void check_swaps(exam *of, const operation *next) {
+    for (size_t i = 0; i < next->access_count; i++) {
+        const access *used = &next->accesses[i];
+        if (used->is_stray)
+            continue;
+        if (used->read.count || next->by.kind == RECORD_LAUNCH)
+            used->buffer->wiper = (actor){0};
+        if (used->read.count)
+            used->buffer->clobberer = (actor){0};
+        if (next->by.kind != RECORD_LAUNCH)
+            follow_transfer(next, used);
+        else if (used->read.count && !next->record->graph)
+            check_launch(of, next, used);
+    }
+}
+
+void settle_swaps(exam *of, buffer *which) {
+    if (which->wiper.step && !which->excused) {
+        add_finding(
+            of, (claim){"swapped-copy", which->wiper,
+                        phrase(of, "%s overwrites the result of %s in %s, and nothing uses either.",
+                               who(of, which->wiper), who(of, which->results.by),
+                               buffer_title(of, which)),
+                        "It looks like a read-back that goes the wrong way.",
+                        "exchange the pointers: the destination comes first, and then the source.",
+                        .is_guess = of->saw_too_little, .buffer = which,
+                        .bytes = which->history[USE_WRITTEN]});
+        excuse(which);
+    }
+    /* Either buffer of the pair may be the first to go. */
+    for (size_t i = 0; i < of->buffer_count; i++) {
+        buffer *target = of->buffers[i];
+        buffer *source = target->clobberer.step ? buffer_at(of, target->clobberer_source) : NULL;
+        if (source && (source == which || target == which) && is_pristine(source) &&
+            !target->excused && source->history[USE_TAKEN].count && !is_host_visible(target)) {
+            report_swap(of, target->clobberer, source, "which is then read back unchanged", target,
+                        "exchange them.");
+            settle_coverage(of, target, true);
+        }
+    }
+}
