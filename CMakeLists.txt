@@ -7,6 +7,8 @@ project(warpix VERSION ${version} LANGUAGES C
         DESCRIPTION "Image operations that give the same bytes on the CPU and on a GPU")
 
 set(WARPIX_CUDA AUTO CACHE STRING "Build the CUDA back end: AUTO (if nvcc is found), ON or OFF")
+set(WARPIX_DOCTOR AUTO CACHE STRING "Build the doctor's recorder: AUTO, ON or OFF")
+set(WARPIX_SANITIZER_ROOT "" CACHE PATH "The Compute Sanitizer API, if it is not in the toolkit")
 option(WARPIX_CLI "Build the warpix command (needs libpng, libjpeg and libyaml)"
        ${PROJECT_IS_TOP_LEVEL})
 option(WARPIX_TESTS "Build the tests (needs cmocka)" OFF)
@@ -24,6 +26,7 @@ include(cmake/CompilerOptions.cmake)
 add_subdirectory(src)
 if(WARPIX_CLI)
   add_subdirectory(src/diff)
+  add_subdirectory(src/doctor)
   add_subdirectory(src/io)
   add_subdirectory(src/cli)
 endif()

@@ -41,3 +41,6 @@ if(WARPIX_HAS_CUDA)
 endif()
 
 include(examples.cmake)
+if(WARPIX_HAS_CUDA AND WARPIX_CLI)
+  add_subdirectory(doctor/gallery)
+endif()

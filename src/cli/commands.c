@@ -124,6 +124,15 @@ const command commands[] = {
         .run = run_cloud,
     },
     {
+        .name = "doctor",
+        .summary = "Find why your own CUDA program's picture is wrong",
+        .usage = "[options] -- PROGRAM [ARGUMENT...]",
+        .details = "Runs the program as it is, and names each mistake, its place and its fix.\n"
+                   "Build it with -g to get files and lines. The exit status is 1 for a mistake.",
+        .example = "--html report.html -- ./my_program input.pgm",
+        .run = run_doctor,
+    },
+    {
         .name = "diff",
         .summary = "Compare two pictures, and name the likely mistake",
         .usage = "[options] EXPECTED GOT",

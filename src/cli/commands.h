@@ -23,6 +23,7 @@ const command *find_command(const char *name);
 
 int run_cloud(const command *self, argument_list arguments);
 int run_diff(const command *self, argument_list arguments);
+int run_doctor(const command *self, argument_list arguments);
 int run_info(const command *self, argument_list arguments);
 int run_operation(const command *self, argument_list arguments);
 

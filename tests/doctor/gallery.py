@@ -14,6 +14,9 @@ Marks:
 """
 
 from dataclasses import dataclass, field
+from pathlib import Path
+
+SOURCES = Path(__file__).resolve().parent / "gallery"
 
 
 @dataclass(frozen=True)
@@ -128,7 +131,7 @@ FAULTY = [
         marks={"may-be-right"},
     ),
     Case(
-        "skipped_border", "A blur skips its border, which is then read back", {"output-not-covered"}
+        "skipped_border", "A blur skips its border, which is then read back", {"uninitialized-read"}
     ),
     Case("filter_in_place", "A neighbourhood filter run in place", {"in-place-hazard"}),
     Case(
@@ -182,3 +185,15 @@ INNOCENT = [
         "cupy_filter", "CuPy: elementwise work, a RawKernel and a Gaussian filter", marks={"script"}
     ),
 ]
+
+# The slow scripts come first, so that they overlap with the rest.
+PROGRAMS = [case.name for case in reversed(INNOCENT)] + [
+    f"{case.name}_{twin}" for case in FAULTY for twin in ("faulty", "fixed")
+]
+
+
+def command_for(program, built, python):
+    """The folder to run in, and a command that holds no path of this machine."""
+    if (SOURCES / f"{program}.py").exists():
+        return SOURCES, [python, f"{program}.py"]
+    return built, [f"./{program}"]

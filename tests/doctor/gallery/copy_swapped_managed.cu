@@ -10,9 +10,10 @@ __global__ void square(const float *src, float *dst, int width, int height) {
 
 int main() {
     const int width = 512, height = 512, count = width * height;
-    std::vector<float> in = noise<float>(count), out(count);
+    std::vector<float> in = noise<float>(count);
 
-    float *src, *dst;
+    float *src, *dst, *out;
+    cudaMallocManaged(&out, count * sizeof(float));
     cudaMallocManaged(&src, count * sizeof(float));
     cudaMallocManaged(&dst, count * sizeof(float));
     cudaMemcpy(src, in.data(), count * sizeof(float), cudaMemcpyHostToDevice);
@@ -20,9 +21,9 @@ int main() {
     square<<<dim3(width / 32, height / 32), dim3(32, 32)>>>(src, dst, width, height);
     cudaDeviceSynchronize();
 #if FIXED
-    cudaMemcpy(out.data(), dst, count * sizeof(float), cudaMemcpyDeviceToHost);
+    cudaMemcpy(out, dst, count * sizeof(float), cudaMemcpyDeviceToHost);
 #else
-    cudaMemcpy(dst, out.data(), count * sizeof(float), cudaMemcpyDeviceToHost); // blame
+    cudaMemcpy(dst, out, count * sizeof(float), cudaMemcpyDeviceToHost); // blame
 #endif
 
     cudaFree(src);

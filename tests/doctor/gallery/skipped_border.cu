@@ -40,8 +40,8 @@ int main() {
     cudaMemcpy(d_in, in.data(), in.size(), cudaMemcpyHostToDevice);
 
     dim3 block(16, 16), grid(div_up(width, 16), div_up(height, 16));
-    box_blur<<<grid, block>>>(d_in, d_out, width, height); // blame
-    cudaMemcpy(out.data(), d_out, out.size(), cudaMemcpyDeviceToHost);
+    box_blur<<<grid, block>>>(d_in, d_out, width, height);
+    cudaMemcpy(out.data(), d_out, out.size(), cudaMemcpyDeviceToHost); // blame
 
     cudaFree(d_in);
     cudaFree(d_out);
