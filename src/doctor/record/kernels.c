@@ -31,14 +31,14 @@ static bool patch(CUmodule module) {
     /* Older headers lack the names of the bulk copies, and older libraries refuse them. */
     const struct {
         int instruction;
-        const char *patch;
         bool required;
-    } points[] = {{SANITIZER_INSTRUCTION_GLOBAL_MEMORY_ACCESS, "on_access", true},
-                  {SANITIZER_INSTRUCTION_MEMCPY_ASYNC, "on_async_copy", true},
-                  {SANITIZER_INSTRUCTION_BARRIER, "on_barrier", true},
-                  {30, "on_bulk_load", false},
-                  {35, "on_bulk_store", false},
-                  {37, "on_bulk_reduce", false}};
+        const char *patch;
+    } points[] = {{SANITIZER_INSTRUCTION_GLOBAL_MEMORY_ACCESS, true, "on_access"},
+                  {SANITIZER_INSTRUCTION_MEMCPY_ASYNC, true, "on_async_copy"},
+                  {SANITIZER_INSTRUCTION_BARRIER, true, "on_barrier"},
+                  {30, false, "on_bulk_load"},
+                  {35, false, "on_bulk_store"},
+                  {37, false, "on_bulk_reduce"}};
     for (size_t i = 0; i < COUNT_OF(points); i++) {
         SanitizerResult result =
             sanitizerPatchInstructions(points[i].instruction, module, points[i].patch);

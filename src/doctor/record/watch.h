@@ -28,8 +28,8 @@ typedef struct watch {
     uint64_t generation;
 } watch;
 
-/* Also records it. `allocation` lacks only its address and size. */
-void add_allocation(const Sanitizer_ResourceMemoryData *data, record allocation);
+/* Also records it. `about` lacks only its address and size. */
+void add_allocation(const Sanitizer_ResourceMemoryData *data, record about);
 void remove_allocation(uint64_t address, bool waits);
 bool is_allocated(uint64_t address);
 bool is_device_memory(uint64_t address);

@@ -110,10 +110,11 @@ static void try_pixel(search *job, uint64_t pixel) {
     }
     /* With no sizes told, a row is the writes' stride, or their share for each row of threads. */
     uint64_t row = stride_of(written);
-    if (job->launch->grid.z * job->launch->block.z > 1)
+    uint64_t thread_rows = job->launch->grid.y * job->launch->block.y;
+    if (!thread_rows || job->launch->grid.z * job->launch->block.z > 1)
         return;
     if (!row)
-        row = (end_of(written) - job->begin) / (job->launch->grid.y * job->launch->block.y);
+        row = (end_of(written) - job->begin) / thread_rows;
     if (row && !which->pitch && row % pixel == 0 && job->room % row == 0)
         try_shape(job, (image_shape){0, row / pixel, job->room / row, pixel, row}, false);
 }

@@ -21,7 +21,7 @@ const char *who(exam *of, actor by); /* blur (main.cu:57); the copy at main.cu:6
 const char *buffer_title(exam *of, const buffer *which); /* buffer 2 (allocated at main.cu:40) */
 const char *memory_kind(const buffer *which);            /* managed memory; NULL is pageable */
 /* argument 2 (float const*); the pointer at byte 8 of argument 1 (Image) */
-const char *argument_title(exam *of, uint64_t kernel, const word *piece);
+const char *argument_title(exam *of, uint64_t kernel, const word *part);
 /* The buffer's title, after its argument's if it is one. */
 const char *operand_title(exam *of, const operation *by, const buffer *which);
 
