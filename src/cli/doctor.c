@@ -10,6 +10,7 @@
 #include "doctor/report/report.h"
 #include "doctor/rules/examine.h"
 #include "doctor/run/run.h"
+#include "doctor/run/temporary.h"
 #include "io/codec.h"
 #include "io/output_file.h"
 
@@ -43,6 +44,24 @@ static bool passes(const char *subject, char *message) {
     return !message;
 }
 
+/* To free; NULL if there is no such folder. */
+static char *real_folder_of(const char *path) {
+    char *folder = formatted("%.*s.", (int)(basename(path) - path), path);
+    char *real = realpath(folder, NULL);
+    free(folder);
+    return real;
+}
+
+/* Neither need exist yet. */
+static bool is_same_output(const char *first, const char *second) {
+    char *folders[] = {real_folder_of(first), real_folder_of(second)};
+    bool is_same_name = folders[0] && folders[1] && strcmp(folders[0], folders[1]) == 0 &&
+                        strcmp(basename(first), basename(second)) == 0;
+    free(folders[0]);
+    free(folders[1]);
+    return is_same_name || is_same_file(first, second);
+}
+
 /* Before the program runs, which may take long. */
 static bool check_report_paths(const doctor_settings *settings, argument_list program) {
     const char *outputs[] = {settings->json, settings->html, settings->trace};
@@ -53,10 +72,9 @@ static bool check_report_paths(const doctor_settings *settings, argument_list pr
             return false;
         bool is_taken = settings->replay && is_same_file(outputs[i], settings->replay);
         for (size_t k = 0; k < i; k++)
-            is_taken |= outputs[k] && (strcmp(outputs[i], outputs[k]) == 0 ||
-                                       is_same_file(outputs[i], outputs[k]));
+            is_taken |= outputs[k] && is_same_output(outputs[i], outputs[k]);
         for (int k = 0; k < program.count; k++)
-            is_taken |= is_same_file(outputs[i], program.items[k]);
+            is_taken |= is_same_output(outputs[i], program.items[k]);
         if (is_taken && !wpx_output_is_stream(outputs[i]))
             return REFUSE("%s is named twice: give each report a file of its own", outputs[i]);
     }
@@ -152,10 +170,13 @@ int run_doctor(const command *self, argument_list arguments) {
         !check_report_paths(&settings, program))
         return EXIT_ERROR;
 
-    FILE *trace = settings.replay ? fopen(settings.replay, "re") : tmpfile();
+    FILE *trace = settings.replay ? fopen(settings.replay, "re") : temporary_file();
     if (!trace) {
-        report("%s: cannot open: %s", settings.replay ? settings.replay : "a temporary file",
-               strerror(errno));
+        if (settings.replay)
+            report("%s: cannot open: %s", settings.replay, strerror(errno));
+        else
+            report("%s: cannot make a temporary file: %s: set TMPDIR", temporary_folder(),
+                   strerror(errno));
         return EXIT_ERROR;
     }
     int status = EXIT_ERROR;

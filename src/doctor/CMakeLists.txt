@@ -24,6 +24,7 @@ add_library(warpix_doctor STATIC
   run/assemble.c
   run/sites.c
   run/symbols.c
+  run/temporary.c
   run/tool.c
   signature.c
   trace/reader.c

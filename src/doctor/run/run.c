@@ -15,6 +15,7 @@
 #include "doctor/heap.h"
 #include "doctor/record/folder.h"
 #include "doctor/run/assemble.h"
+#include "doctor/run/temporary.h"
 
 /* Carried within, so that the command works wherever it is copied. */
 EMBED(recorder, RECORDER_FILE);
@@ -52,6 +53,7 @@ static char *run_and_wait(char *const *command, int *status) {
         if (before[i].sa_handler != SIG_IGN)
             sigaction(signals[i], &passing, NULL);
     }
+    signal(SIGCHLD, SIG_DFL); /* where it is ignored, a child leaves no status */
     pid_t child = 0;
     int error = posix_spawnp(&child, command[0], NULL, NULL, command, environ);
     running = error ? 0 : child;
@@ -88,8 +90,7 @@ static char *record_in(const char *folder, char *const *command, FILE *trace) {
 }
 
 char *record_program(char *const *command, FILE *trace) {
-    const char *parent = getenv("TMPDIR");
-    char *pattern = formatted("%s/warpix-doctor-XXXXXX", parent && *parent ? parent : "/tmp");
+    char *pattern = formatted("%s/warpix-doctor-XXXXXX", temporary_folder());
     /* The program may change its directory. */
     char *folder = mkdtemp(pattern) ? realpath(pattern, NULL) : NULL;
     char *message = folder ? record_in(folder, command, trace)

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "doctor/heap.h"
+#include "doctor/run/temporary.h"
 #include "doctor/run/tool.h"
 
 void gather_symbols(symbols *into, const record *next) {
@@ -60,7 +61,7 @@ static void read_lines(object_file *of, FILE *answers) {
 }
 
 static bool look_up_lines(object_file *of) {
-    FILE *questions = tmpfile();
+    FILE *questions = temporary_file();
     if (!questions)
         return false;
     qsort(of->offsets, of->offset_count, sizeof *of->offsets, compare_offsets);
@@ -77,7 +78,7 @@ static bool look_up_lines(object_file *of) {
 }
 
 static bool demangle(symbols *all) {
-    FILE *questions = tmpfile();
+    FILE *questions = temporary_file();
     if (!questions)
         return false;
     for (size_t i = 0; i < all->kernel_count; i++)

@@ -6,8 +6,10 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "doctor/run/temporary.h"
+
 FILE *filter_through(char *const *arguments, FILE *input) {
-    FILE *output = tmpfile();
+    FILE *output = temporary_file();
     bool ok = output && fseek(input, 0, SEEK_SET) == 0;
     if (ok) {
         posix_spawn_file_actions_t actions;
