@@ -1,19 +1,35 @@
 #include "doctor/signature.h"
 
+#include <stdbool.h>
 #include <string.h>
 
-static int nesting(char letter) {
-    if (letter == '(' || letter == '<' || letter == '[' || letter == '{')
-        return 1;
-    return letter == ')' || letter == '>' || letter == ']' || letter == '}' ? -1 : 0;
+typedef struct nesting {
+    int round; /* and square, and curly */
+    int angle;
+} nesting;
+
+/* As in Tile<(1)<<(4)>. A comparison by > has parentheses of its own. */
+static bool is_operator(const char *text, int at) {
+    int first = at - (at > 0 && text[at - 1] == '<');
+    return first > 0 && text[first - 1] == ')' && text[at + strspn(text + at, "<=")] == '(';
+}
+
+/* Takes in a letter, going either way. Returns whether every bracket so far is matched. */
+static bool follow_brackets(nesting *depth, const char *text, int at) {
+    char letter = text[at];
+    depth->round += (strchr("([{", letter) != NULL) - (strchr(")]}", letter) != NULL);
+    if (!depth->round)
+        depth->angle += (letter == '<' && !is_operator(text, at)) - (letter == '>');
+    return !depth->round && !depth->angle;
 }
 
 /* If the first `length` letters end with `closer`, the length without those brackets. */
 static int before_brackets(const char *text, int length, char closer) {
     if (!length || text[length - 1] != closer)
         return length;
-    for (int at = length - 1, depth = 0; at > 0; at--)
-        if ((depth += nesting(text[at])) == 0)
+    nesting depth = {0};
+    for (int at = length - 1; at > 0; at--)
+        if (follow_brackets(&depth, text, at))
             return at;
     return length;
 }
@@ -36,9 +52,9 @@ piece bare_name(const char *signature) {
 piece parameter_type(const char *signature, uint64_t ordinal) {
     int length = (int)strlen(signature);
     int begin = before_brackets(signature, length, ')') + 1;
-    for (int at = begin, depth = 0; at < length; at++) {
-        depth += nesting(signature[at]);
-        if ((depth == 0 && signature[at] == ',') || at == length - 1) {
+    nesting depth = {0};
+    for (int at = begin; at < length; at++) {
+        if ((follow_brackets(&depth, signature, at) && signature[at] == ',') || at == length - 1) {
             if (--ordinal == 0)
                 return (piece){signature + begin, at > begin ? at - begin : 0};
             begin = at + (int)strlen(", ");

@@ -134,9 +134,11 @@ static const char *take_line(reader *from, const char *line) {
 static char *check_header(FILE *trace) {
     char header[32] = "";
     const char *magic = TRACE_MAGIC " ";
-    if (!fgets(header, sizeof header, trace) || strncmp(header, magic, strlen(magic)) != 0)
-        return formatted("not a trace: give a file that 'warpix doctor --trace' wrote");
+    if (!fgets(header, sizeof header, trace) && ferror(trace))
+        return formatted("cannot read: %s", strerror(errno));
     long version = strtol(header + strlen(magic), NULL, 10);
+    if (strncmp(header, magic, strlen(magic)) != 0 || version < 1)
+        return formatted("not a trace: give a file that 'warpix doctor --trace' wrote");
     if (version != TRACE_VERSION)
         return formatted("the trace has format %ld, and this warpix reads format %d: use a newer "
                          "warpix",
