@@ -40,6 +40,7 @@ if(WARPIX_HAS_CUDA)
   endforeach()
 endif()
 
+include(doctor.cmake)
 include(examples.cmake)
 if(WARPIX_HAS_CUDA AND WARPIX_CLI)
   add_subdirectory(doctor/gallery)

@@ -1,0 +1,35 @@
+# The doctor's plain C, the recorder's included, needs neither CUDA nor the command.
+function(doctor_test name)
+  warpix_test(doctor_${name} warpix cpu)
+  list(TRANSFORM ARGN PREPEND ${PROJECT_SOURCE_DIR}/src/doctor/)
+  target_sources(test_doctor_${name} PRIVATE ${PROJECT_SOURCE_DIR}/src/doctor/heap.c ${ARGN})
+endfunction()
+
+doctor_test(runs record/run_builder.c rules/spans.c)
+doctor_test(signature signature.c)
+doctor_test(spans rules/spans.c)
+doctor_test(trace trace/reader.c trace/record.c trace/writer.c)
+
+# Real images, from the oldest and the newest encodings that this nvcc knows.
+find_program(WARPIX_TEST_NVCC NAMES ${CMAKE_CUDA_COMPILER} nvcc)
+set(nvcc_release 0)
+if(WARPIX_TEST_NVCC)
+  execute_process(COMMAND ${WARPIX_TEST_NVCC} --version OUTPUT_VARIABLE about)
+  string(REGEX REPLACE ".*release ([0-9.]+).*" "\\1" nvcc_release "${about}")
+endif()
+if(nvcc_release VERSION_GREATER_EQUAL 12.1) # for arguments of over 4 KB
+  execute_process(COMMAND ${WARPIX_TEST_NVCC} --list-gpu-code OUTPUT_VARIABLE known)
+  string(REGEX MATCHALL "sm_(75|90|100|120)" architectures "${known}")
+  set(source ${CMAKE_CURRENT_SOURCE_DIR}/doctor/cubin_kernels.cu)
+  set(cubins "")
+  foreach(architecture ${architectures})
+    set(cubin ${CMAKE_CURRENT_BINARY_DIR}/kernels.${architecture}.cubin)
+    add_custom_command(OUTPUT ${cubin} DEPENDS ${source} VERBATIM
+      COMMAND ${WARPIX_TEST_NVCC} --cubin -arch=${architecture} ${source} -o ${cubin})
+    list(APPEND cubins ${cubin})
+  endforeach()
+  doctor_test(cubin record/cubin.c)
+  target_sources(test_doctor_cubin PRIVATE ${cubins})
+  list(JOIN cubins "\",\"" quoted)
+  target_compile_definitions(test_doctor_cubin PRIVATE "CUBIN_FILES=\"${quoted}\"")
+endif()

@@ -1,0 +1,72 @@
+/* libFuzzer's entry for the doctor's rules and reports. From the top of the repository:
+ *
+ *   clang -g -O1 -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all -D_GNU_SOURCE -Isrc
+ * \ tests/fuzz/fuzz_trace.c $(find src/doctor -name '*.c' | grep -vE '/(record|run)/') -lm mkdir
+ * corpus && ./a.out -timeout=5 -max_len=4000 corpus tests/doctor/traces
+ */
+#include <ctype.h>
+#include <inttypes.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "doctor/heap.h"
+#include "doctor/report/report.h"
+#include "doctor/rules/examine.h"
+
+size_t LLVMFuzzerMutate(uint8_t *data, size_t size, size_t room);
+size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t room, unsigned seed);
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    if (!size)
+        return 0;
+    FILE *trace = allocated(fmemopen((void *)data, size, "r"));
+    FILE *sink = allocated(fopen("/dev/null", "we"));
+    diagnosis found;
+    char *message = examine_trace(trace, &found);
+    if (!message) {
+        write_text_report(sink, &found);
+        write_json_report(sink, &found);
+        if (size % 8 == 0) /* its pictures take most of the time */
+            write_html_report(sink, &found);
+    }
+    free(message);
+    free_diagnosis(&found);
+    fclose(sink);
+    fclose(trace);
+    return 0;
+}
+
+/* The start of a field's number, from a random place on; or the end of the text. */
+static char *some_number(char *text, unsigned *seed) {
+    char *at = text + (size_t)rand_r(seed) % (strlen(text) + 1);
+    while (*at && !(strchr("=:,", *at) && isdigit((unsigned char)at[1])))
+        at++;
+    return at + (*at != 0);
+}
+
+static uint64_t changed(uint64_t number, uint64_t another, unsigned *seed) {
+    uint64_t power = UINT64_C(1) << rand_r(seed) % 64;
+    uint64_t small = (uint64_t)rand_r(seed) % 33;
+    const uint64_t choices[] = {0,       small,          power,          power - 1,
+                                -small,  number + small, number - small, number * small,
+                                another, number / 2,     number + power, another + small};
+    return choices[(size_t)rand_r(seed) % COUNT_OF(choices)];
+}
+
+/* Most changes of bytes only spoil the syntax, so mostly change a number. */
+size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t room, unsigned seed) {
+    if (rand_r(&seed) % 5 == 0)
+        return LLVMFuzzerMutate(data, size, room);
+    char *text = formatted("%.*s", (int)size, (const char *)data);
+    char *number = some_number(text, &seed);
+    char *rest = NULL;
+    uint64_t another = strtoull(some_number(text, &seed), NULL, 0);
+    uint64_t value = changed(strtoull(number, &rest, 0), another, &seed);
+    char *result = formatted("%.*s%" PRIu64 "%s", (int)(number - text), text, value, rest);
+    size = strnlen(result, room);
+    memcpy(data, result, size);
+    free(result);
+    free(text);
+    return size;
+}
