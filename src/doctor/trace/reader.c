@@ -84,12 +84,15 @@ static bool is_sound(const record *next) {
            (!next->writes.count || runs_are_sound(next->writes.items, next->writes.count));
 }
 
+static void discard(kept_record *kept) {
+    release_lists(&kept->parsed);
+    free(kept->line);
+    free(kept);
+}
+
 static void let_go(kept_record *kept) {
-    if (kept && --kept->users == 0) {
-        release_lists(&kept->parsed);
-        free(kept->line);
-        free(kept);
-    }
+    if (kept && --kept->users == 0)
+        discard(kept);
 }
 
 static void deliver(reader *from, kept_record *kept, uint64_t times) {
@@ -117,17 +120,19 @@ static const char *unfold(reader *from, const record *repeat) {
 
 static const char *take_line(reader *from, const char *line) {
     kept_record *kept = zeroed(1, sizeof *kept);
-    *kept = (kept_record){.line = formatted("%s", line), .users = 1};
+    *kept = (kept_record){.line = formatted("%s", line)};
     const char *fault = parse_record(kept->line, &kept->parsed);
     if (!fault && !is_sound(&kept->parsed))
         fault = "an address or a size is impossible";
     if (!fault && *kept->parsed.text)
         make_printable(kept->line + (kept->parsed.text - kept->line));
-    if (!fault && kept->parsed.kind == RECORD_REPEAT)
-        fault = unfold(from, &kept->parsed);
-    else if (!fault)
+    if (!fault && kept->parsed.kind != RECORD_REPEAT) {
         deliver(from, kept, 1);
-    let_go(kept);
+        return NULL;
+    }
+    if (!fault)
+        fault = unfold(from, &kept->parsed);
+    discard(kept);
     return fault;
 }
 
