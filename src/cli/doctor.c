@@ -68,8 +68,8 @@ static bool check_report_paths(const doctor_settings *settings, argument_list pr
     for (size_t i = 0; i < COUNT_OF(outputs); i++) {
         if (!outputs[i])
             continue;
-        if (!succeeded(wpx_output_check(outputs[i])))
-            return false;
+        if (wpx_output_check(outputs[i]) != WPX_OK)
+            return REFUSE("%s: %s", outputs[i], wpx_last_error());
         bool is_taken = settings->replay && is_same_file(outputs[i], settings->replay);
         for (size_t k = 0; k < i; k++)
             is_taken |= outputs[k] && is_same_output(outputs[i], outputs[k]);
