@@ -27,6 +27,7 @@ static void assert_kernel(const kernel_list *all, const char *name, bool uses_y,
     const kernel *found = kernel_named(all, name);
     assert_non_null(found);
     assert_int_equal(found->uses_y, uses_y);
+    assert_int_equal(found->uses_z, strcmp(name, "by_z") == 0);
     assert_int_equal(found->parameter_count, count);
     unsigned seen = 0;
     for (size_t i = 0; i < count; i++) {
@@ -39,7 +40,7 @@ static void assert_kernel(const kernel_list *all, const char *name, bool uses_y,
     assert_int_equal(seen, (1u << count) - 1);
 }
 
-TEST(parameters_and_the_use_of_y) {
+TEST(parameters_and_the_use_of_y_and_z) {
     const parameter pointer[] = {{0, 0, 8}};
     const parameter mixed[] = {{0, 0, 1}, {1, 8, 8}, {2, 16, 2}, {3, 24, 8}, {4, 32, 12}};
     const parameter large[] = {{0, 0, 8}, {1, 8, 6000}, {2, 6008, 4}};
@@ -99,7 +100,7 @@ TEST(a_damaged_image_is_survived) {
 }
 
 int main(int argc, char **argv) {
-    const struct CMUnitTest tests[] = {CASE(parameters_and_the_use_of_y),
+    const struct CMUnitTest tests[] = {CASE(parameters_and_the_use_of_y_and_z),
                                        CASE(a_truncated_image_gives_no_more_than_it_holds),
                                        CASE(a_damaged_image_is_survived)};
     return RUN_SUITE(tests);

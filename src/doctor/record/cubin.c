@@ -16,8 +16,8 @@ enum {
     READ_SPECIAL = 0x919,
     READ_SPECIAL_UNIFORM = 0x9c3,
     SPECIAL_REGISTER_BYTE = 9,
-    THREAD_Y = 0x22,
-    BLOCK_Y = 0x26
+    THREAD_X = 0x21, /* y and z follow */
+    BLOCK_X = 0x25
 };
 
 typedef struct section {
@@ -62,12 +62,12 @@ static void read_parameters(section info, kernel *to) {
 }
 
 /* The encoding is the same from Turing to Blackwell. */
-static bool reads_y(section code) {
+static bool reads_index(section code, int axis) {
     for (size_t at = 0; at + INSTRUCTION_BYTES <= code.size; at += INSTRUCTION_BYTES) {
         uint32_t operation = number_at(code.bytes + at, 2) & 0xfff;
         uint8_t special = code.bytes[at + SPECIAL_REGISTER_BYTE];
         if ((operation == READ_SPECIAL || operation == READ_SPECIAL_UNIFORM) &&
-            (special == THREAD_Y || special == BLOCK_Y))
+            (special == THREAD_X + axis || special == BLOCK_X + axis))
             return true;
     }
     return false;
@@ -95,8 +95,10 @@ kernel_list read_cubin(const void *image, size_t size) {
         const char *name = (const char *)names.bytes + info.header.sh_name;
         if (strncmp(name, INFO_PREFIX, strlen(INFO_PREFIX)) != 0)
             continue;
+        section code = section_at(image, size, &file, info.header.sh_info);
         kernel next = {.name = formatted("%s", name + strlen(INFO_PREFIX)),
-                       .uses_y = reads_y(section_at(image, size, &file, info.header.sh_info))};
+                       .uses_y = reads_index(code, 1),
+                       .uses_z = reads_index(code, 2)};
         read_parameters(info, &next);
         APPEND(kernels.items, kernels.count) = next;
     }

@@ -16,6 +16,7 @@ typedef struct kernel {
     parameter *parameters; /* in no order */
     size_t parameter_count;
     bool uses_y; /* it reads blockIdx.y or threadIdx.y */
+    bool uses_z;
 } kernel;
 
 typedef struct kernel_list {

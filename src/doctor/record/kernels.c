@@ -94,8 +94,8 @@ uint64_t kernel_id(const char *name, const kernel *known) {
     named_kernel *fresh = zeroed(1, sizeof *fresh);
     *fresh = (named_kernel){formatted("%s", name), ++name_count};
     allocated(tsearch(fresh, &names, compare_names));
-    emit(
-        &(record){RECORD_KERNEL, .id = name_count, .uses_y = known && known->uses_y, .text = name});
+    emit(&(record){RECORD_KERNEL, .id = name_count, .uses_y = known && known->uses_y,
+                   .uses_z = known && known->uses_z, .text = name});
     return name_count;
 }
 

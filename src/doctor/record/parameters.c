@@ -1,5 +1,6 @@
 /* What only an API call's parameters tell: pitches, stated directions, arguments and flags. */
 #include "doctor/record/recorder.h"
+#include "doctor/record/watch.h"
 
 /* These need the types that sanitizer.h declares. */
 #include <generated_cuda_meta.h>
@@ -125,6 +126,34 @@ static void emit_unseen(uint64_t address, const char *why) {
     emit(&(record){RECORD_UNSEEN, .address = address, .text = why});
 }
 
+static void hide_linear_side(uint64_t address) {
+    if (is_allocated(address))
+        emit_unseen(address, "Copies to and from CUDA arrays.");
+}
+
+/* For CUDA_MEMCPY2D and CUDA_MEMCPY3D. The unused one of an end's two pointers may be anything. */
+#define POINTER_OF(copy, end)                                                                      \
+    ((copy)->end##MemoryType == CU_MEMORYTYPE_HOST ? HANDLE((copy)->end##Host)                     \
+                                                   : (copy)->end##Device)
+#define LINEAR_SIDE(copy)                                                                          \
+    ((copy)->srcMemoryType == CU_MEMORYTYPE_ARRAY   ? POINTER_OF(copy, dst)                        \
+     : (copy)->dstMemoryType == CU_MEMORYTYPE_ARRAY ? POINTER_OF(copy, src)                        \
+                                                    : 0)
+
+/* These have no callback of their own. */
+static void record_array_copy(const Sanitizer_CallbackData *data) {
+    const void *given = data->functionParams;
+    if (is_call(data, "cuMemcpy2D") || is_call(data, "cuMemcpy2DUnaligned") ||
+        is_call(data, "cuMemcpy2DAsync"))
+        hide_linear_side(LINEAR_SIDE(((const cuMemcpy2D_v2_params *)given)->pCopy));
+    else if (is_call(data, "cuMemcpy3D") || is_call(data, "cuMemcpy3DAsync"))
+        hide_linear_side(LINEAR_SIDE(((const cuMemcpy3D_v2_params *)given)->pCopy));
+    else if (is_call(data, "cuMemcpyAtoD"))
+        hide_linear_side(((const cuMemcpyAtoD_v2_params *)given)->dstDevice);
+    else if (is_call(data, "cuMemcpyDtoA"))
+        hide_linear_side(((const cuMemcpyDtoA_v2_params *)given)->srcDevice);
+}
+
 static void record_hidden_access(const Sanitizer_CallbackData *data) {
     const void *given = data->functionParams;
     if (is_call(data, "cuTexObjectCreate")) {
@@ -139,6 +168,10 @@ static void record_hidden_access(const Sanitizer_CallbackData *data) {
                     "Other processes' use of shared memory.");
     } else if (strstr(data->functionName, "cuTensorMapEncode")) {
         emit_limit((record){.blind = 1, .text = "Copies through tensor maps."});
+    } else if (strstr(data->functionName, "cuMemcpy") && strstr(data->functionName, "Batch")) {
+        emit_limit((record){.blind = 1, .text = "Batched copies."});
+    } else if (strstr(data->functionName, "cuMemcpy")) {
+        record_array_copy(data);
     } else if (strstr(data->functionName, "LaunchHostFunc") ||
                strstr(data->functionName, "StreamAddCallback") ||
                strstr(data->functionName, "ExternalSemaphores") ||

@@ -4,26 +4,38 @@
 #include "doctor/rules/grid_fit.h"
 #include "doctor/rules/rules.h"
 
-static const char *missing_part(exam *of, const shortfall *gap, extent covered) {
+static const char *missing_part(exam *of, const shortfall *gap) {
     const image_shape *shape = &gap->shape;
+    extent covered = covered_by(gap);
     uint64_t columns = shape->width - covered.x;
     uint64_t rows = shape->height - covered.y;
+    if (gap->fault == GRID_ONE_PLANE)
+        return phrase(of, "all but the first of %s", amount(of, shape->width, "plane"));
     if (shape->height == 1)
         return phrase(of, "the last %s of %s", number(of, columns),
                       amount(of, shape->width, "element"));
     const char *image = phrase(of, "a %" PRIu64 "x%" PRIu64 " output", shape->width, shape->height);
     if (gap->fault == GRID_FLAT)
         return phrase(of, "all but the first row of %s", image);
+    if (gap->fault == GRID_FLAT_SCATTER)
+        return phrase(of, "all but one row's worth of %s", image);
     return phrase(of, "the last %s%s%s of %s", columns ? amount(of, columns, "column") : "",
                   columns && rows ? " and " : "", rows ? amount(of, rows, "row") : "", image);
 }
 
 static const char *cure(exam *of, const shortfall *gap) {
-    bool is_narrow = covered_by(&gap->launch, &gap->shape).x < gap->shape.width;
+    bool is_narrow = covered_by(gap).x < gap->shape.width;
     const char *size = gap->shape.height == 1 ? "count" : is_narrow ? "width" : "height";
-    uint64_t side = is_narrow ? gap->launch.block.x : gap->launch.block.y;
+    uint64_t side = is_narrow ? gap->tile.x : gap->tile.y;
     switch (gap->fault) {
+    case GRID_ONE_PLANE:
+        return phrase(of, "give the grid a z of %" PRIu64 ".", gap->shape.width);
+    case GRID_FOR_BLOCKS:
+        return phrase(
+            of, "size the grid by the tile and not the block: (%s + %" PRIu64 ") / %" PRIu64 ".",
+            size, side - 1, side);
     case GRID_FLAT:
+    case GRID_FLAT_SCATTER:
         return "launch in two dimensions, with dim3 block(16, 16) and dim3 grid((width + 15) / 16, "
                "(height + 15) / 16).";
     case GRID_EXCHANGED:
@@ -38,6 +50,26 @@ static const char *cure(exam *of, const shortfall *gap) {
     }
 }
 
+static const char *evidence(exam *of, const shortfall *gap) {
+    const char *launch = geometry(of, &gap->launch);
+    extent reach = {gap->launch.grid.x * gap->tile.x, gap->launch.grid.y * gap->tile.y, 1};
+    switch (gap->fault) {
+    case GRID_ONE_PLANE:
+        return phrase(of, "The kernel uses z, but its launch, %s, has none, so z is always 0.",
+                      launch);
+    case GRID_FOR_BLOCKS:
+        return phrase(of, "Each block writes a tile of %s, so its grid, %s, covers %s.",
+                      dimensions(of, gap->tile), launch, dimensions(of, reach));
+    case GRID_FLAT:
+    case GRID_FLAT_SCATTER:
+        return phrase(
+            of, "The kernel uses y, but its launch, %s, is one-dimensional, so y is always 0.",
+            launch);
+    default:
+        return phrase(of, "Its grid, %s, covers %s.", launch, dimensions(of, reach));
+    }
+}
+
 /* `reader` may be NULL. */
 static void report(exam *of, buffer *which, const actor *reader) {
     shortfall *gap = &which->shortfall;
@@ -47,50 +79,34 @@ static void report(exam *of, buffer *which, const actor *reader) {
     bool is_sure = holds_nothing || holds_fill ||
                    (gap->fault != GRID_TOO_SMALL && gap->is_stated) ||
                    (gap->fault == GRID_FLAT && has_thread_each);
-    extent threads = {gap->launch.grid.x * gap->launch.block.x,
-                      gap->launch.grid.y * gap->launch.block.y, 1};
-    const char *detail =
-        phrase(of, "Its grid, %s, covers %s.", geometry(of, &gap->launch), dimensions(of, threads));
-    if (gap->fault == GRID_FLAT)
-        detail = phrase(
-            of, "The kernel uses y, but its launch, %s, is one-dimensional, so y is always 0.",
-            geometry(of, &gap->launch));
     add_finding(
         of, (claim){"output-not-covered", gap->by,
-                    phrase(of, "%s left %s unwritten%s.", who(of, gap->by),
-                           missing_part(of, gap, covered_by(&gap->launch, &gap->shape)),
+                    phrase(of, "%s left %s unwritten%s.", who(of, gap->by), missing_part(of, gap),
                            reader ? phrase(of, ", and %s reads them",
                                            reader->kernel ? who(of, *reader) : place(of, *reader))
                                   : ""),
-                    detail, cure(of, gap), .is_guess = !is_sure, .buffer = which,
+                    evidence(of, gap), cure(of, gap), .is_guess = !is_sure, .buffer = which,
                     .bytes = gap->missing});
     free_spans(&gap->missing);
     excuse(which);
 }
 
 static void note_shortfall(exam *of, const operation *launch, const access *used) {
-    shortfall found = find_shortfall(launch, used, kernel_named(of, launch->by.kernel).uses_y);
+    shortfall found = find_shortfall(launch, used, kernel_named(of, launch->by.kernel));
     if (found.fault == GRID_FITS)
         return;
     buffer *which = used->buffer;
-    const image_shape *shape = &found.shape;
-    extent covered = covered_by(&launch->launch, shape);
-    spans reached =
-        rectangle(shape->begin, covered.x * shape->pixel_bytes, covered.y, shape->stride);
-    found.missing =
-        rectangle(shape->begin, shape->width * shape->pixel_bytes, shape->height, shape->stride);
-    remove_spans(&found.missing, reached);
     /* Another launch may have done the rest first. */
     remove_spans(&found.missing, which->results.unused);
-    free_spans(&reached);
     if (found.missing.count || !which->shortfall.missing.count) {
         found.by = launch->by;
-        found.launch = launch->launch;
         free_spans(&which->shortfall.missing);
         which->shortfall = found;
+    } else {
+        free_spans(&found.missing);
     }
-    if (shape->height > 1)
-        which->shape = *shape;
+    if (found.shape.height > 1)
+        which->shape = found.shape;
 }
 
 void check_coverage(exam *of, const operation *next) {

@@ -46,7 +46,10 @@ typedef enum grid_fault {
     GRID_TOO_SMALL,
     GRID_ROUNDED_DOWN,
     GRID_EXCHANGED,
-    GRID_FLAT
+    GRID_FOR_BLOCKS, /* which write smaller tiles */
+    GRID_FLAT,
+    GRID_FLAT_SCATTER,
+    GRID_ONE_PLANE /* the shape is then one row, whose pixels are planes */
 } grid_fault;
 
 /* Part of an image that a launch's grid did not reach. It is a mistake only if it is used. */
@@ -54,6 +57,7 @@ typedef struct shortfall {
     actor by;
     launch_facts launch;
     image_shape shape;
+    extent tile; /* the pixels that a block writes */
     grid_fault fault;
     bool is_stated; /* the program gave the image's size; otherwise it is inferred */
     bool spared;    /* something has read the buffer and kept clear of the missing part */
@@ -111,6 +115,7 @@ typedef struct buffer {
     results results;
     shortfall shortfall;
     actor packed_use, pitched_use;
+    bool is_packed_by_rows;    /* the packed use was a 2-D copy or fill */
     actor blank_read;          /* a copy read it before anything had written it */
     actor wiper;               /* a copy overwrote a result that had not been used */
     actor clobberer;           /* a launch overwrote an upload that had not been used... */
@@ -138,7 +143,7 @@ typedef struct operation {
 
 typedef struct name {
     char *text;
-    bool library, pools, uses_y;
+    bool library, pools, uses_y, uses_z;
 } name;
 
 typedef struct exam {

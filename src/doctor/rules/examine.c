@@ -163,7 +163,7 @@ static void end_program(exam *of, const record *end) {
 static void take_record(void *state, const record *next) {
     exam *of = state;
     int32_t stream = follow_order(of->order, next);
-    name named = {NULL, next->library, next->pools, next->uses_y};
+    name named = {NULL, next->library, next->pools, next->uses_y, next->uses_z};
     switch (next->kind) {
     case RECORD_COMMAND:
         free(of->found->command);

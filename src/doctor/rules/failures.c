@@ -19,6 +19,7 @@ enum {
     INVALID_VALUE = 1,
     OUT_OF_MEMORY = 2,
     SHUTTING_DOWN = 4,
+    INVALID_SYMBOL = 13,
     NO_KERNEL_IMAGE = 209,
     NEWER_PTX = 222,
     OUT_OF_RESOURCES = 701
@@ -45,7 +46,7 @@ static const char *status_title(exam *of, uint64_t status) {
                  {OUT_OF_MEMORY, "out of memory"},
                  {9, "an invalid configuration"},
                  {12, "an invalid pitch"},
-                 {13, "an invalid symbol"},
+                 {INVALID_SYMBOL, "an invalid symbol"},
                  {21, "an invalid copy direction"},
                  {98, "an invalid kernel"},
                  {101, "no such GPU"},
@@ -151,6 +152,9 @@ static claim explain_side(exam *of, const record *failure, const char *side, uin
 }
 
 static claim explain_call(exam *of, const record *failure) {
+    if (failure->status == INVALID_SYMBOL)
+        return (claim){.fix = "pass the __constant__ or __device__ variable itself, not its "
+                              "address, its name in quotes, or a pointer from cudaMalloc."};
     if (failure->bytes)
         return (claim){.detail = phrase(of, "It asks for %s.", amount(of, failure->bytes, "byte")),
                        .fix = "check the size for overflow, and the call's status."};

@@ -18,7 +18,15 @@ static void free_finding(finding *gone) {
     free(gone->kernel);
 }
 
+/* How a library uses a buffer of its own is nothing that the program can change. */
+static bool is_librarys_affair(const exam *of, const claim *made) {
+    return made->buffer && !made->buffer->is_pool && site_named(of, made->by.site).library &&
+           site_named(of, made->buffer->allocator.site).library;
+}
+
 void add_finding(exam *of, claim made) {
+    if (made.is_guess && is_librarys_affair(of, &made))
+        return;
     diagnosis *found = of->found;
     const char *site = site_named(of, made.by.site).text;
     const char *kernel = kernel_title(of, made.by.kernel);

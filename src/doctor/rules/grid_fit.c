@@ -1,17 +1,23 @@
 #include "doctor/rules/grid_fit.h"
 
+enum {
+    MOST_PLANES = 64
+};
+
 typedef struct search {
     const launch_facts *launch;
     const access *used;
     bool uses_y;
     uint64_t begin;
     uint64_t room;
+    extent tile;
     shortfall best;
 } search;
 
-extent covered_by(const launch_facts *launch, const image_shape *shape) {
-    uint64_t x = launch->grid.x * launch->block.x;
-    uint64_t y = launch->grid.y * launch->block.y;
+extent covered_by(const shortfall *gap) {
+    const image_shape *shape = &gap->shape;
+    uint64_t x = gap->launch.grid.x * gap->tile.x;
+    uint64_t y = gap->launch.grid.y * gap->tile.y;
     return (extent){x < shape->width ? x : shape->width, y < shape->height ? y : shape->height, 1};
 }
 
@@ -23,6 +29,11 @@ static bool is_sized_for(uint64_t blocks, extent block, uint64_t size) {
 static grid_fault fault_of(const search *job, const image_shape *shape, extent covered) {
     extent grid = job->launch->grid;
     extent block = job->launch->block;
+    if (job->tile.x != block.x)
+        return grid.x > 1 && grid.y > 1 && grid.x - shape->width / block.x <= 1 &&
+                       grid.y - shape->height / block.y <= 1
+                   ? GRID_FOR_BLOCKS
+                   : GRID_FITS;
     if (shape->height > 1 && grid.y * block.y == 1)
         return job->uses_y ? GRID_FLAT : GRID_FITS;
     if (shape->width - covered.x < block.x && shape->height - covered.y < block.y)
@@ -49,6 +60,13 @@ static bool writes_fit(spans written, const image_shape *shape, extent covered) 
     return is_within;
 }
 
+/* A kernel that skips the first rows and columns has no use for as many at the far sides. */
+static bool misses_only_border(spans written, const image_shape *shape, extent covered) {
+    uint64_t first = begin_of(written) - shape->begin;
+    return shape->width - covered.x <= first % shape->stride / shape->pixel_bytes &&
+           shape->height - covered.y <= first / shape->stride;
+}
+
 static void try_shape(search *job, image_shape shape, bool is_stated) {
     const sizes *told = &job->launch->sizes;
     shape.begin = job->begin;
@@ -56,7 +74,9 @@ static void try_shape(search *job, image_shape shape, bool is_stated) {
         shape.width * shape.pixel_bytes > job->room ||
         shape.height - 1 > (job->room - shape.width * shape.pixel_bytes) / shape.stride)
         return;
-    extent covered = covered_by(job->launch, &shape);
+    shortfall gap = {
+        .launch = *job->launch, .shape = shape, .tile = job->tile, .is_stated = is_stated};
+    extent covered = covered_by(&gap);
     bool is_narrow = covered.x < shape.width;
     bool is_short = covered.y < shape.height;
     /* A kernel that is told the size that its grid covers was meant for a part. */
@@ -65,7 +85,7 @@ static void try_shape(search *job, image_shape shape, bool is_stated) {
                     (covered.y > 1 || !is_stated));
     if (!(is_narrow || is_short) || is_part)
         return;
-    grid_fault fault = fault_of(job, &shape, covered);
+    grid_fault fault = gap.fault = fault_of(job, &shape, covered);
     bool fills_buffer = shape.height * shape.stride == job->used->buffer->bytes;
     if (fault == GRID_FITS || (fault == GRID_TOO_SMALL && !(is_stated && fills_buffer)))
         return;
@@ -80,8 +100,9 @@ static void try_shape(search *job, image_shape shape, bool is_stated) {
     bool is_first = is_stated && shape.height > 1 && job->room % whole == 0;
     span part = {0, job->begin + (is_first ? whole : job->room)};
     spans written = both_of(job->used->written, (spans){&part, 1});
-    if (written.count && writes_fit(written, &shape, covered))
-        job->best = (shortfall){.shape = shape, .fault = fault, .is_stated = is_stated};
+    if (written.count && writes_fit(written, &shape, covered) &&
+        !misses_only_border(written, &shape, covered))
+        job->best = gap;
     free_spans(&written);
 }
 
@@ -119,20 +140,96 @@ static void try_pixel(search *job, uint64_t pixel) {
         try_shape(job, (image_shape){0, row / pixel, job->room / row, pixel, row}, false);
 }
 
-shortfall find_shortfall(const operation *launch, const access *used, bool uses_y) {
+static void try_pixels(search *job) {
+    uint64_t size = job->used->touch.write_size;
+    for (uint64_t pixel = size; pixel <= MOST_PIXEL_BYTES; pixel += size)
+        try_pixel(job, pixel);
+}
+
+static spans whole_of(const image_shape *shape) {
+    return rectangle(shape->begin, shape->width * shape->pixel_bytes, shape->height, shape->stride);
+}
+
+static shortfall find_strips(search job) {
+    extent block = job.launch->block;
+    /* The threads around a tile may only load its halo. */
+    for (uint64_t halo = 0; job.best.fault == GRID_FITS && halo < block.x && halo < block.y;
+         halo += 2) {
+        job.tile = (extent){block.x - halo, block.y - halo, 1};
+        try_pixels(&job);
+    }
+    shortfall found = job.best;
+    if (found.fault != GRID_FITS) {
+        const image_shape *shape = &found.shape;
+        extent covered = covered_by(&found);
+        spans reached =
+            rectangle(shape->begin, covered.x * shape->pixel_bytes, covered.y, shape->stride);
+        found.missing = whole_of(shape);
+        remove_spans(&found.missing, reached);
+        free_spans(&reached);
+    }
+    return found;
+}
+
+/* Whether the launch reads just the first `1 / parts` of something that is all there. */
+static bool reads_first_part(const operation *launch, uint64_t parts) {
+    for (size_t i = 0; i < launch->access_count; i++) {
+        spans read = launch->accesses[i].read;
+        if (read.count == 1 && !begin_of(read) &&
+            end_of(read) * parts == size_of(launch->accesses[i].buffer->defined))
+            return true;
+    }
+    return false;
+}
+
+/* A 1-D launch of a kernel that moves its pixels, as a transpose does, shows in what it reads. */
+static shortfall find_flat_scatter(const operation *launch, const access *used) {
+    shortfall found = {
+        .launch = launch->launch, .shape = stated_shape(launch, used->buffer), .is_stated = true};
+    const image_shape *shape = &found.shape;
+    if (shape->width && !used->buffer->pitch && !used->read.count &&
+        size_of(used->written) <= (shape->width + shape->height) * shape->pixel_bytes &&
+        (reads_first_part(launch, shape->height) || reads_first_part(launch, shape->width))) {
+        found.fault = GRID_FLAT_SCATTER;
+        found.missing = whole_of(shape);
+        remove_spans(&found.missing, used->written);
+    }
+    return found;
+}
+
+static shortfall find_planes(const operation *launch, const access *used) {
+    const sizes *told = &launch->launch.sizes;
+    uint64_t bytes = used->buffer->bytes;
+    uint64_t plane = size_of(used->written);
+    uint64_t planes = bytes / plane;
+    /* A kernel that is told of one plane was meant for one. */
+    if (plane != end_of(used->written) || bytes % plane || planes > MOST_PLANES ||
+        has_size(told, 1) || !(has_size(told, planes) || reads_first_part(launch, planes)))
+        return (shortfall){.fault = GRID_FITS};
+    return (shortfall){.launch = launch->launch,
+                       .shape = {0, planes, 1, plane, bytes},
+                       .fault = GRID_ONE_PLANE,
+                       .is_stated = has_size(told, planes),
+                       .missing = rectangle(plane, bytes - plane, 1, bytes)};
+}
+
+shortfall find_shortfall(const operation *launch, const access *used, name kernel) {
     const buffer *which = used->buffer;
     const word *given = argument_into(launch->record, which);
     const launch_facts *facts = &launch->launch;
     uint64_t begin = given ? given->value - which->address : 0;
-    search job = {facts, used, uses_y, begin, which->bytes - begin, {.fault = GRID_FITS}};
-    uint64_t size = used->touch.write_size;
-    if (!size || !used->written.count || used->touch.atomic || begin_of(used->written) < begin ||
+    search job = {facts, used, kernel.uses_y, begin, which->bytes - begin, .best.fault = GRID_FITS};
+    if (!used->touch.write_size || !used->written.count || used->touch.atomic ||
+        begin_of(used->written) < begin ||
         size_of(used->written) == (which->pitch ? which->width * which->rows : which->bytes) ||
         !threads_of(facts))
         return job.best;
-    for (uint64_t pixel = size; pixel <= MOST_PIXEL_BYTES; pixel += size)
-        try_pixel(&job, pixel);
-    return job.best;
+    shortfall found = find_strips(job);
+    if (found.fault == GRID_FITS && kernel.uses_y && facts->grid.y * facts->block.y == 1)
+        found = find_flat_scatter(launch, used);
+    if (found.fault == GRID_FITS && kernel.uses_z && facts->grid.z * facts->block.z == 1)
+        found = find_planes(launch, used);
+    return found;
 }
 
 image_shape stated_shape(const operation *launch, const buffer *which) {

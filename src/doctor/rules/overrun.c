@@ -123,6 +123,16 @@ static claim explain_excess(exam *of, const operation *launch, buffer *owner, co
     const char *guard = launch->launch.grid.y * launch->launch.block.y > 1
                             ? "guard with >= and not >: if (x >= width || y >= height) return."
                             : "guard with >= and not >: if (i >= count) return.";
+    uint64_t threads = threads_of(&launch->launch);
+    uint64_t each = threads && needed % threads == 0 ? needed / threads : 0;
+    if (each && each < excess && each <= MOST_PIXEL_BYTES && owner->bytes % each == 0)
+        return (claim){.detail = phrase(of, "%s: all %s run, for %s.", both,
+                                        amount(of, threads, "thread"),
+                                        amount(of, owner->bytes / each, "element")),
+                       .fix = "guard the kernel, so that the threads beyond the image return."};
+    /* A wrong guard would let the writes stray too, and those are reported first. */
+    if (!wild->written)
+        guard = "clamp each neighbour's coordinates to the image, and guard with >= and not >.";
     if (excess <= MOST_PIXEL_BYTES)
         return (claim){.detail = phrase(of, "%s: one element too few.", both), .fix = guard};
     for (size_t i = 0; i < told->count; i++) {

@@ -13,16 +13,17 @@ static spans padding_of(const buffer *which) {
 }
 
 /* Whether these are the bytes that the image would have without padding. */
-static bool looks_packed(const buffer *which, spans used) {
+static bool looks_packed(const buffer *which, spans used, bool by_kernel) {
     uint64_t packed = which->width * which->rows;
     uint64_t end = end_of(used);
     if (end > packed + 2 * which->width || end <= which->pitch)
         return false;
     /* Some whole rows, padding and all, are a fair thing to copy. */
     bool ends_with_row = end % which->pitch == 0 || end % which->pitch == which->width;
-    bool fills_it = begin_of(used) <= SPARED_ROWS * which->width &&
-                    end + SPARED_ROWS * which->width >= packed && 2 * end > packed &&
-                    (end == packed || !ends_with_row);
+    bool fills_it =
+        begin_of(used) <= SPARED_ROWS * which->width &&
+        end + SPARED_ROWS * which->width >= packed && 2 * end > packed &&
+        (end == packed || !ends_with_row || (by_kernel && end < packed && end % which->width == 0));
     if (stride_of(used) != which->width && !fills_it)
         return false;
     spans padding = padding_of(which);
@@ -31,6 +32,16 @@ static bool looks_packed(const buffer *which, spans used) {
         2 * shared_size(padding, used) * packed >= size_of(padding) * size_of(used);
     free_spans(&padding);
     return takes_padding && stride_of(used) != which->pitch;
+}
+
+static const char *cure(const buffer *which) {
+    if (which->packed_use.kind == RECORD_LAUNCH)
+        return "find each row as (T *)((char *)base + y * pitch).";
+    if (which->is_packed_by_rows)
+        return "for that buffer, give the pitch that cudaMallocPitch returned, and not the width.";
+    return which->packed_use.kind == RECORD_COPY
+               ? "use cudaMemcpy2D, and give each side its own pitch."
+               : "use cudaMemset2D with the pitch.";
 }
 
 static void report_packed(exam *of, buffer *which) {
@@ -45,29 +56,27 @@ static void report_packed(exam *of, buffer *which) {
                       who(of, which->pitched_use));
     spans missed =
         rectangle(reached * which->pitch, which->width, which->rows - reached, which->pitch);
-    add_finding(
-        of, (claim){"pitch-ignored", by,
-                    phrase(of,
-                           "%s treats %s as packed rows of %" PRIu64
-                           " bytes, but its pitch is %" PRIu64 ".",
-                           who(of, by), buffer_title(of, which), which->width, which->pitch),
-                    harm,
-                    by.kind == RECORD_LAUNCH ? "find each row as (T *)((char *)base + y * pitch)."
-                    : by.kind == RECORD_COPY ? "use cudaMemcpy2D, and give each side its own pitch."
-                                             : "use cudaMemset2D with the pitch.",
-                    .is_guess = !which->pitched_use.step, .lies_in_kernel = true, .buffer = which,
-                    .bytes = missed});
+    add_finding(of,
+                (claim){"pitch-ignored", by,
+                        phrase(of,
+                               "%s treats %s as packed rows of %" PRIu64
+                               " bytes, but its pitch is %" PRIu64 ".",
+                               who(of, by), buffer_title(of, which), which->width, which->pitch),
+                        harm, cure(which), .is_guess = !which->pitched_use.step,
+                        .lies_in_kernel = true, .buffer = which, .bytes = missed});
     free_spans(&missed);
 }
 
 static void follow_use(exam *of, const operation *next, buffer *which, spans used) {
-    bool is_packed = looks_packed(which, used);
+    bool is_packed = looks_packed(which, used, next->by.kind == RECORD_LAUNCH);
     bool is_whole_fill = next->by.kind == RECORD_FILL && used.count == 1;
     bool is_pitched =
         !is_packed && !is_whole_fill &&
         (stride_of(used) == which->pitch || end_of(used) > which->width * (which->rows + 2));
-    if (is_packed)
+    if (is_packed) {
         which->packed_use = next->by;
+        which->is_packed_by_rows = next->record->height > 1;
+    }
     if (is_pitched)
         which->pitched_use = next->by;
     if ((is_packed || is_pitched) && which->packed_use.step && which->pitched_use.step) {

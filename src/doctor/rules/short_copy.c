@@ -82,7 +82,7 @@ void settle_short_copy(exam *of, buffer *which) {
     const results *held = &which->results;
     uint64_t copied = size_of(held->copied);
     uint64_t total = copied + size_of(held->unused);
-    if (which->excused || !held->unused.count || !copied ||
+    if ((which->excused && !which->is_too_small) || !held->unused.count || !copied ||
         (copied < LEAST_IMAGE_BYTES && copied != sizeof(void *)) ||
         begin_of(held->unused) < begin_of(held->copied))
         return;
@@ -97,7 +97,7 @@ void settle_short_copy(exam *of, buffer *which) {
         detail = phrase(of, "That is %" PRIu64 " of its %" PRIu64 " equal parts.",
                         copied / (total / parts), parts);
         fix = "copy all the parts, with the size that the buffer was allocated with.";
-    } else if (is_prefix) {
+    } else if (is_prefix && !which->is_too_small) {
         is_sure = false;
         fix = "copy it all, unless this is meant as a crop.";
     } else {

@@ -87,9 +87,40 @@ static bool report_freed(exam *of, const operation *launch, const stray *wild, c
     return true;
 }
 
+/* A table of structs whose upload stopped short holds pointers to nowhere. */
+static bool report_short_table(exam *of, const operation *launch, const stray *wild) {
+    for (size_t i = 0; i < launch->record->words.count; i++) {
+        buffer *table = buffer_at(of, launch->record->words.items[i].value);
+        uint64_t given = table ? end_of(table->defined) : 0;
+        if (!given || given == table->bytes || table->bytes > LARGEST_STRUCTS || table->excused ||
+            is_host_visible(table) || table->upload.kind != RECORD_COPY ||
+            table->history[USE_WRITTEN].count)
+            continue;
+        add_finding(
+            of,
+            (claim){
+                "short-copy", table->upload,
+                phrase(of, "%s uploads %s of the %s of %s, and %s then crashes.",
+                       who(of, table->upload), number(of, given), amount(of, table->bytes, "byte"),
+                       buffer_title(of, table), who(of, launch->by)),
+                phrase(
+                    of,
+                    "It %s address %#" PRIx64
+                    ", which no argument points to: most likely a pointer from the missing part.",
+                    verb_of(wild), wild->low),
+                "upload it all: the count times sizeof the struct.", .buffer = table,
+                .bytes = {&(span){given, table->bytes}, 1}});
+        return true;
+    }
+    return false;
+}
+
 static bool report_wild(exam *of, const operation *launch, const stray *wild, const word *given) {
     if (of->lacks_memory)
         return true; /* the failed allocation is the cause */
+    bool is_from_argument = given && (!given->value || given->value > INDEX_REACH);
+    if (!is_from_argument && report_short_table(of, launch, wild))
+        return true;
     const char *detail = NULL;
     if (given)
         detail = phrase(of, "The address comes from %s, which is %s.",

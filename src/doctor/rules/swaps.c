@@ -16,14 +16,20 @@ static bool clobbers_upload(const access *used) {
            which->upload.kind == RECORD_COPY && shared_size(used->written, which->unused_upload);
 }
 
+static bool clobbers_result(const access *used) {
+    const buffer *which = used->buffer;
+    return !used->is_stray && !used->read.count && !which->excused && !which->results.copier.step &&
+           shared_size(used->written, which->results.unused);
+}
+
 static void report_swap(exam *of, actor by, buffer *source, const char *source_state,
-                        buffer *target, const char *fix) {
+                        buffer *target, actor filler, const char *fix) {
     add_finding(
         of,
         (claim){"swapped-buffers", by,
-                phrase(of, "%s reads %s, %s, and overwrites %s, which %s had just uploaded.",
-                       who(of, by), buffer_title(of, source), source_state,
-                       buffer_title(of, target), who(of, target->upload)),
+                phrase(of, "%s reads %s, %s, and overwrites %s, which %s had just %s.", who(of, by),
+                       buffer_title(of, source), source_state, buffer_title(of, target),
+                       who(of, filler), filler.kind == RECORD_LAUNCH ? "written" : "uploaded"),
                 "Its source and destination look exchanged.", fix, .is_guess = of->saw_too_little,
                 .buffer = source, .bytes = source->history[USE_READ]});
     excuse(source);
@@ -47,20 +53,23 @@ static void check_launch(exam *of, const operation *launch, const access *source
     }
     for (size_t i = 0; i < launch->access_count && !source->written.count; i++) {
         buffer *to = launch->accesses[i].buffer;
-        if (!clobbers_upload(&launch->accesses[i]))
+        bool held_upload = clobbers_upload(&launch->accesses[i]);
+        if (!held_upload && !clobbers_result(&launch->accesses[i]))
             continue;
         const word *first = argument_into(launch->record, from);
         const word *second = argument_into(launch->record, to);
         if (is_blank(from)) {
             add_spans(&from->history[USE_READ], source->read);
             report_swap(of, launch->by, from, "which nothing has written", to,
+                        held_upload ? to->upload : to->results.by,
                         first && second ? phrase(of, "exchange %s and %s.",
                                                  argument_title(of, launch->by.kernel, first),
                                                  argument_title(of, launch->by.kernel, second))
                                         : "exchange them.");
             /* Nothing will read this output, so a hole in it would go unreported. */
             settle_coverage(of, to, true);
-        } else if (is_pristine(from) && from->bytes >= to->bytes / MOST_PIXEL_BYTES) {
+        } else if (held_upload && is_pristine(from) &&
+                   from->bytes >= to->bytes / MOST_PIXEL_BYTES) {
             to->clobberer = launch->by;
             to->clobberer_source = from->address;
         }
@@ -114,7 +123,7 @@ void settle_swaps(exam *of, buffer *which) {
         if (source && (source == which || target == which) && is_pristine(source) &&
             !target->excused && source->history[USE_TAKEN].count && !is_host_visible(target)) {
             report_swap(of, target->clobberer, source, "which is then read back unchanged", target,
-                        "exchange them.");
+                        target->upload, "exchange them.");
             settle_coverage(of, target, true);
         }
     }

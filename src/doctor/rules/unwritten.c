@@ -26,17 +26,16 @@ static bool has_short_upload(const buffer *which, spans hole) {
 static void report_short_upload(exam *of, const operation *next, buffer *which, spans hole) {
     uint64_t given = size_of(which->defined);
     uint64_t needed = given + size_of(hole);
-    add_finding(of, (claim){"short-copy", which->upload,
-                            phrase(of, "%s uploads %s to %s, but %s reads %s.",
-                                   who(of, which->upload), amount(of, given, "byte"),
-                                   buffer_title(of, which), who(of, next->by), number(of, needed)),
-                            needed % given ? NULL
-                                           : phrase(of,
-                                                    "That is 1 part in %" PRIu64
-                                                    ", as if the size were in elements.",
-                                                    needed / given),
-                            "give the size in bytes: the count times sizeof the element.",
-                            .is_guess = of->saw_too_little, .buffer = which, .bytes = hole});
+    add_finding(
+        of,
+        (claim){
+            "short-copy", which->upload,
+            phrase(of, "%s uploads %s to %s, but %s reads %s.", who(of, which->upload),
+                   amount(of, given, "byte"), buffer_title(of, which), who(of, next->by),
+                   number(of, needed)),
+            needed % given ? NULL : phrase(of, "That is 1 part in %" PRIu64 ".", needed / given),
+            "give the whole size in bytes: every row, channel and frame, times sizeof the element.",
+            .is_guess = of->saw_too_little, .buffer = which, .bytes = hole});
 }
 
 static void report_hole(exam *of, const operation *next, const access *used, spans hole) {

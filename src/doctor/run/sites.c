@@ -99,7 +99,7 @@ record choose_site(const symbols *all, const record *frames) {
         site.pools = site.library && keeps_pool(in->path);
         if (site.pools)
             site.text = library_title(in->path);
-        for (size_t k = 0; k < in->line_count && !site.text; k++) {
+        for (size_t k = 0; k < in->line_count && !site.text && !is_library(in->path); k++) {
             const source_line *at = &in->lines[k];
             if (at->offset != next->offset || strcmp(at->function, "_start") == 0)
                 continue;

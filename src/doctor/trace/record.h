@@ -110,6 +110,7 @@ typedef struct frame {
     X(library, 0)                                                                                  \
     X(pools, 0)                                                                                    \
     X(uses_y, 0)                                                                                   \
+    X(uses_z, 0)                                                                                   \
     X(non_blocking, 0)                                                                             \
     X(waits, 0)                                                                                    \
     X(graph, 0)                                                                                    \
