@@ -1,6 +1,6 @@
 """The programs in gallery/, and what `warpix doctor` should say of each.
 
-A faulty case is built as NAME_faulty and NAME_fixed. The comment `// blame` in NAME.cu is on the
+A faulty case is built as NAME_faulty and NAME_fixed. The comment `// blame` in NAME.cu is on each
 line that the report should name. An innocent case is built as NAME. The last line that a program
 prints is "right" or "wrong".
 
@@ -34,17 +34,30 @@ FAULTY = [
         "A flat cudaMemcpy of a pitched image into packed mapped memory",
         {"pitch-ignored"},
     ),
+    Case("width_as_pitch", "cudaMemcpy2D is given the width as the pitch", {"pitch-ignored"}),
+    Case(
+        "pitch_and_short_grid",
+        "An ignored pitch and a grid rounded down together",
+        {"pitch-ignored", "output-not-covered"},
+    ),
     Case("pitch_in_bytes", "A pitch in bytes added to a pointer to floats", {"pitch-unit"}),
     Case("swapped_buffers", "Source and destination exchanged in a launch", {"swapped-buffers"}),
+    Case(
+        "swapped_second_stage",
+        "Exchanged buffers in the second of two launches",
+        {"swapped-buffers"},
+    ),
     Case(
         "swapped_and_flat",
         "Exchanged buffers and a 1-D launch together",
         {"swapped-buffers", "output-not-covered"},
     ),
     Case("flat_launch", "A 1-D launch of a 2-D kernel", {"output-not-covered"}),
+    Case("flat_scatter", "A 1-D launch of a transpose", {"output-not-covered"}),
     Case("two_cameras_of_three", "Two cameras of three are read back", {"short-copy"}),
     Case("download_without_sizeof", "No sizeof in a read-back", {"short-copy"}),
     Case("upload_without_sizeof", "No sizeof in an upload", {"short-copy"}),
+    Case("one_struct_of_three", "One struct of three is uploaded", {"short-copy"}),
     Case(
         "copy_swapped_device", "cudaMemcpy's pointers exchanged, on device memory", {"swapped-copy"}
     ),
@@ -77,6 +90,8 @@ FAULTY = [
         "grid_managed_output", "A grid rounded down, over a managed output", {"output-not-covered"}
     ),
     Case("grid_exchanged", "The grid's x and y exchanged", {"output-not-covered"}),
+    Case("grid_for_blocks", "A grid sized by the block, for smaller tiles", {"output-not-covered"}),
+    Case("grid_without_z", "A grid with no z, for three cameras", {"output-not-covered"}),
     Case(
         "host_pointer_argument",
         "A host pointer as a kernel's argument",
@@ -107,6 +122,8 @@ FAULTY = [
         {"out-of-bounds"},
         marks={"may-be-right"},
     ),
+    Case("no_guard", "No guard at all", {"out-of-bounds"}, marks={"may-be-right"}),
+    Case("unclamped_neighbours", "A neighbour is read beyond the last row", {"out-of-bounds"}),
     Case(
         "wrong_sizeof_no_slack",
         "24-byte points in exactly 4 MiB sized for 16-byte ones",
@@ -114,6 +131,11 @@ FAULTY = [
     ),
     Case(
         "wrong_sizeof", "24-byte points in a small buffer sized for 16-byte ones", {"out-of-bounds"}
+    ),
+    Case(
+        "wrong_sizeof_and_short",
+        "A wrong sizeof and a short read-back together",
+        {"out-of-bounds", "short-copy"},
     ),
     Case("too_many_threads", "A block of 64x64 threads", {"launch-failed"}),
     Case("zero_grid", "A grid of height zero", {"launch-failed"}),
@@ -166,6 +188,8 @@ INNOCENT = [
     Case("async_tile", "Tiles loaded with cp.async"),
     Case("texture_pitched", "A texture over pitched memory"),
     Case("texture_surface", "A surface write to a cudaArray, read as a texture"),
+    Case("array_copies", "Copies to and from a cudaArray"),
+    Case("interior_only", "A grid that leaves out only a skipped border"),
     Case("captured_graph", "A captured graph, launched several times"),
     Case("host_written_input", "Mapped and managed inputs written by the host"),
     Case("stream_ordered_memory", "cudaMallocAsync and cudaFreeAsync"),

@@ -385,7 +385,7 @@ def build_program(name, *flags):
     if not all(map(shutil.which, ["cc", "addr2line", "c++filt"])):
         pytest.skip("needs a C compiler and binutils")
     Path("main.c").write_text(PROGRAM)
-    subprocess.run(["cc", *flags, "main.c", "-o", name], check=True)
+    subprocess.run(["cc", *flags, "main.c", "-o", f"./{name}"], check=True)
     return f"./{name}"
 
 

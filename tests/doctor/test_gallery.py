@@ -51,10 +51,9 @@ def examine(request, warpix, has_gpu):
     return run
 
 
-def blamed_line(case):
+def blamed_lines(case):
     lines = (SOURCES / f"{case.name}.cu").read_text().splitlines()
-    (number,) = (i for i, line in enumerate(lines, 1) if line.endswith("// blame"))
-    return f"{case.name}.cu:{number}"
+    return {f"{case.name}.cu:{i}" for i, line in enumerate(lines, 1) if line.endswith("// blame")}
 
 
 @named(FAULTY)
@@ -62,9 +61,12 @@ def test_each_cause_is_named_once_and_nothing_else(examine, case):
     report = examine(f"{case.name}_faulty")
     assert report["findings"] == report["errors"]
     assert sorted(found["kind"] for found in report["errors"]) == sorted(case.kinds)
-    place = " in main" if "no-debug-info" in case.marks else blamed_line(case)
+    sites = {found["site"] for found in report["errors"]}
+    if "no-debug-info" in case.marks:
+        assert all(site.endswith(" in main") for site in sites)
+    else:
+        assert sites == blamed_lines(case)
     for found in report["errors"]:
-        assert found["site"].endswith(place)
         assert found["site"] in found["message"]
         assert found["fix"]
     assert report["signal"] == (signal.SIGABRT if "crashes" in case.marks else None)
@@ -79,6 +81,7 @@ def test_the_corrected_twin_has_no_finding(examine, case):
 
 HINTS = {"checked_retry", "crops", "spare_capacity"}
 LIMITS = {
+    "array_copies": "CUDA arrays",
     "captured_graph": "graph",
     "cupy_filter": "pool",
     "device_heap": "malloc",
@@ -111,6 +114,14 @@ EVIDENCE = {
     "grid_exchanged": ["imgproc::darken<unsigned short, 1>", "160 columns", "exchanged"],
     "hundred_frames": ["last 8 rows", "(height + 15) / 16"],
     "flat_launch": ["all but the first row of a 640x480 output", "one-dimensional"],
+    "flat_scatter": ["one row's worth of a 640x480 output", "one-dimensional"],
+    "grid_for_blocks": ["last 80 columns and 60 rows", "tile of 14x14", "(width + 13) / 14"],
+    "grid_without_z": ["first of 3 planes", "a z of 3"],
+    "swapped_second_stage": ["which add (swapped_second_stage.cu:", "had just written"],
+    "one_struct_of_three": ["16 of the 48 bytes", "crashes"],
+    "no_guard": ["10,240 threads run, for 10,000 elements"],
+    "unclamped_neighbours": ["1,200 bytes past the end", "clamp"],
+    "width_as_pitch": ["the pitch that cudaMallocPitch returned"],
     "pitch_in_kernel": ["1000 bytes", "pitch is 1024", "last 14 rows"],
     "pitch_in_bytes": ["1536 bytes", "elements of 4 bytes"],
     "two_cameras_of_three": ["2 of its 3"],
