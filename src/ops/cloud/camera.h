@@ -21,6 +21,7 @@ typedef struct wpx_color_sensor {
     /* Half a depth pixel, in this sensor's pixels. */
     float half_width;
     float half_height;
+    float rim;            /* how many such halves the shadow of a pixel at an edge reaches */
     int64_t first_shadow; /* this camera's part of a cloud's `shadows` */
 } wpx_color_sensor;
 

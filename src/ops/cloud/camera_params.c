@@ -108,6 +108,11 @@ static wpx_status read_color_sensor(const char *operation, const wpx_camera_para
         .half_height = (float)fmin(fabs(lens->fy / params->intrinsics.fy) / 2, lens->height)};
     for (size_t i = 0; i < sizeof lens->distortion / sizeof *lens->distortion; i++)
         sensor->distortion[i] = (float)lens->distortion[i];
+    /* To the next pixel, which a lens may move a little further. With no parallax, nothing hides.
+     */
+    for (int row = 0; row < 3; row++)
+        if (params->depth_to_color.rows[row][3] != 0)
+            sensor->rim = 2.1f;
     return read_optional_motion(operation, "depth_to_color", &params->depth_to_color,
                                 &sensor->from_depth);
 }

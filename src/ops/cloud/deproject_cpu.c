@@ -78,6 +78,11 @@ static void cast_shadows(const void *argument, int32_t begin, int32_t end, void 
                                   spot_of(below, x + 1)};
             darken(shadows_of(passes, from.camera), sensor->width, wpx_shadow_box(sensor, corners),
                    wpx_bits_of(corners[0].depth));
+            float farthest = wpx_farthest(corners);
+            for (int i = 0; i < 4; i++)
+                if (corners[i].depth * WPX_HIDES < farthest)
+                    darken(shadows_of(passes, from.camera), sensor->width,
+                           wpx_rim_box(sensor, corners[i]), wpx_bits_of(corners[i].depth));
         }
     }
 }

@@ -146,16 +146,23 @@ __global__ void __launch_bounds__(THREADS) cast_shadows(const __grid_constant__ 
                        1,
                        wpx_type(capture.depth_type)};
     uint32_t *shadows = job.shadows + camera.color.first_shadow;
+    auto darken = [&](wpx_box box, float shade) {
+        for (int64_t y = box.top; y <= box.bottom; y++)
+            for (int32_t x = box.left; x <= box.right; x++)
+                atomicMin(shadows + y * camera.color.width + x, wpx_bits_of(shade));
+    };
     for (int i = 0; i < LANE_PIXELS; i++) {
         wpx_spot corners[4];
 #pragma unroll
         for (int corner = 0; corner < 4; corner++)
             corners[corner] = wpx_spot_at(&camera, &depth, column_of(span, i) + corner % 2,
                                           span.row + corner / 2);
-        wpx_box box = wpx_shadow_box(&camera.color, corners);
-        for (int64_t y = box.top; y <= box.bottom; y++)
-            for (int32_t x = box.left; x <= box.right; x++)
-                atomicMin(shadows + y * camera.color.width + x, wpx_bits_of(corners[0].depth));
+        darken(wpx_shadow_box(&camera.color, corners), corners[0].depth);
+        float farthest = wpx_farthest(corners);
+#pragma unroll
+        for (wpx_spot corner : corners)
+            if (corner.depth * WPX_HIDES < farthest)
+                darken(wpx_rim_box(&camera.color, corner), corner.depth);
     }
 }
 

@@ -57,6 +57,27 @@ WPX_INLINE wpx_box wpx_shadow_box(const wpx_color_sensor *sensor, const wpx_spot
     return box;
 }
 
+/* An edge may lie anywhere between a pixel and a farther neighbour. So a corner whose depth, times
+ * WPX_HIDES, is under this also casts its wpx_rim_box. */
+WPX_INLINE float wpx_farthest(const wpx_spot corners[4]) {
+    float farthest = 0;
+    for (int i = 0; i < 4; i++)
+        if (corners[i].depth > farthest)
+            farthest = corners[i].depth;
+    return farthest;
+}
+
+WPX_INLINE wpx_box wpx_rim_box(const wpx_color_sensor *sensor, wpx_spot own) {
+    wpx_box box = {0, -1, 0, -1};
+    if (own.depth > 0) {
+        wpx_cover(own.x, own.x, own.x, sensor->rim * sensor->half_width, sensor->width, &box.left,
+                  &box.right);
+        wpx_cover(own.y, own.y, own.y, sensor->rim * sensor->half_height, sensor->height, &box.top,
+                  &box.bottom);
+    }
+    return box;
+}
+
 /* As a colour word. */
 WPX_INLINE uint32_t wpx_color_at(const wpx_frame *color, bool is_bgr, int32_t column, int32_t row) {
     const uint8_t *pixel = wpx_row(color, row) + column * color->channels;
