@@ -1,9 +1,5 @@
-/* libFuzzer's entry for the doctor's rules and reports. From the top of the repository:
- *
- *   clang -g -O1 -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all -D_GNU_SOURCE -Isrc
- * \ tests/fuzz/fuzz_trace.c $(find src/doctor -name '*.c' | grep -vE '/(record|run)/') -lm mkdir
- * corpus && ./a.out -timeout=5 -max_len=4000 corpus tests/doctor/traces
- */
+/* libFuzzer's entry for the doctor's rules and reports. Link it with src/doctor's sources, less
+ * record/ and run/, and seed it with tests/doctor/traces. */
 #include <ctype.h>
 #include <inttypes.h>
 #include <stdlib.h>
