@@ -114,7 +114,7 @@ EVIDENCE = {
     "grid_exchanged": ["imgproc::darken<unsigned short, 1>", "160 columns", "exchanged"],
     "hundred_frames": ["last 8 rows", "(height + 15) / 16"],
     "flat_launch": ["all but the first row of a 640x480 output", "one-dimensional"],
-    "flat_scatter": ["one row's worth of a 640x480 output", "one-dimensional"],
+    "flat_scatter": ["results for all but the first row of a 640x480 input", "one-dimensional"],
     "grid_for_blocks": ["last 80 columns and 60 rows", "tile of 14x14", "(width + 13) / 14"],
     "grid_without_z": ["first of 3 planes", "a z of 3"],
     "swapped_second_stage": ["which add (swapped_second_stage.cu:", "had just written"],

@@ -1,5 +1,6 @@
 /* output-not-covered. */
 #include <inttypes.h>
+#include <string.h>
 
 #include "doctor/rules/grid_fit.h"
 #include "doctor/rules/rules.h"
@@ -14,11 +15,10 @@ static const char *missing_part(exam *of, const shortfall *gap) {
     if (shape->height == 1)
         return phrase(of, "the last %s of %s", number(of, columns),
                       amount(of, shape->width, "element"));
-    const char *image = phrase(of, "a %" PRIu64 "x%" PRIu64 " output", shape->width, shape->height);
+    const char *image = phrase(of, "a %" PRIu64 "x%" PRIu64 " %s", shape->width, shape->height,
+                               gap->is_input ? "input" : "output");
     if (gap->fault == GRID_FLAT)
         return phrase(of, "all but the first row of %s", image);
-    if (gap->fault == GRID_FLAT_SCATTER)
-        return phrase(of, "all but one row's worth of %s", image);
     return phrase(of, "the last %s%s%s of %s", columns ? amount(of, columns, "column") : "",
                   columns && rows ? " and " : "", rows ? amount(of, rows, "row") : "", image);
 }
@@ -35,7 +35,6 @@ static const char *cure(exam *of, const shortfall *gap) {
             of, "size the grid by the tile and not the block: (%s + %" PRIu64 ") / %" PRIu64 ".",
             size, side - 1, side);
     case GRID_FLAT:
-    case GRID_FLAT_SCATTER:
         return "launch in two dimensions, with dim3 block(16, 16) and dim3 grid((width + 15) / 16, "
                "(height + 15) / 16).";
     case GRID_EXCHANGED:
@@ -61,7 +60,6 @@ static const char *evidence(exam *of, const shortfall *gap) {
         return phrase(of, "Each block writes a tile of %s, so its grid, %s, covers %s.",
                       dimensions(of, gap->tile), launch, dimensions(of, reach));
     case GRID_FLAT:
-    case GRID_FLAT_SCATTER:
         return phrase(
             of, "The kernel uses y, but its launch, %s, is one-dimensional, so y is always 0.",
             launch);
@@ -74,14 +72,15 @@ static const char *evidence(exam *of, const shortfall *gap) {
 static void report(exam *of, buffer *which, const actor *reader) {
     shortfall *gap = &which->shortfall;
     bool holds_nothing = !is_host_visible(which) && !shared_size(gap->missing, which->defined);
-    bool holds_fill = which->upload.kind == RECORD_FILL;
+    bool holds_fill = which->upload.kind == RECORD_FILL && gap->fault != GRID_TOO_SMALL;
     bool has_thread_each = threads_of(&gap->launch) >= gap->shape.width * gap->shape.height;
     bool is_sure = holds_nothing || holds_fill ||
                    (gap->fault != GRID_TOO_SMALL && gap->is_stated) ||
                    (gap->fault == GRID_FLAT && has_thread_each);
     add_finding(
         of, (claim){"output-not-covered", gap->by,
-                    phrase(of, "%s left %s unwritten%s.", who(of, gap->by), missing_part(of, gap),
+                    phrase(of, "%s left %s%s unwritten%s.", who(of, gap->by),
+                           gap->is_input ? "the results for " : "", missing_part(of, gap),
                            reader ? phrase(of, ", and %s reads them",
                                            reader->kernel ? who(of, *reader) : place(of, *reader))
                                   : ""),
@@ -105,7 +104,7 @@ static void note_shortfall(exam *of, const operation *launch, const access *used
     } else {
         free_spans(&found.missing);
     }
-    if (found.shape.height > 1)
+    if (found.shape.height > 1 && !found.is_input)
         which->shape = found.shape;
 }
 
@@ -124,7 +123,10 @@ void check_coverage(exam *of, const operation *next) {
         if (!of->saw_too_little && shared_size(consumed, used->read) > used->touch.read_gap)
             report(of, which, &next->by);
         free_spans(&consumed);
-        gap->spared |= used->read.count && !used->written.count;
+        /* A later stage with the same grid keeps clear for the same wrong reason. */
+        bool shares_grid =
+            is_launch && memcmp(&next->launch.grid, &gap->launch.grid, sizeof(extent)) == 0;
+        gap->spared |= used->read.count && !used->written.count && !shares_grid;
         /* The next frame's clearing or upload does not make up for this one's hole. */
         if (is_launch || size_of(used->written) < which->bytes || !is_host_visible(which))
             remove_spans(&gap->missing, used->written);

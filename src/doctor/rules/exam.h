@@ -48,7 +48,6 @@ typedef enum grid_fault {
     GRID_EXCHANGED,
     GRID_FOR_BLOCKS, /* which write smaller tiles */
     GRID_FLAT,
-    GRID_FLAT_SCATTER,
     GRID_ONE_PLANE /* the shape is then one row, whose pixels are planes */
 } grid_fault;
 
@@ -60,6 +59,7 @@ typedef struct shortfall {
     extent tile; /* the pixels that a block writes */
     grid_fault fault;
     bool is_stated; /* the program gave the image's size; otherwise it is inferred */
+    bool is_input;  /* the shape is of what the kernel read, since it moves its pixels */
     bool spared;    /* something has read the buffer and kept clear of the missing part */
     spans missing;
 } shortfall;
@@ -162,6 +162,7 @@ typedef struct exam {
     struct failed_calls *failures;
     bool faulted;        /* all that follows is a consequence */
     bool saw_too_little; /* some access went unseen, so the absence of one proves nothing */
+    bool has_clobberer;  /* some buffer may have one */
     bool lacks_memory;   /* an allocation has failed */
     char **phrases;      /* freed after each record */
     size_t phrase_count;

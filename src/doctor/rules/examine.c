@@ -124,6 +124,8 @@ static void check_launch(exam *of, operation *launch) {
         excuse_arguments(of, next);
         of->saw_too_little = true;
     }
+    if (next->strays.count)
+        expect_swapped_sizes(launch);
     bool explained = check_pitch_unit(of, launch) || check_strays(of, launch);
     if (next->faulted && !explained)
         note_fault(of, launch->by);

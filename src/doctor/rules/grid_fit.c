@@ -81,6 +81,7 @@ static void try_shape(search *job, image_shape shape, bool is_stated) {
     bool is_short = covered.y < shape.height;
     /* A kernel that is told the size that its grid covers was meant for a part. */
     bool is_part = (is_narrow && has_size(told, covered.x) && covered.x != shape.height) ||
+                   (shape.height == 1 && has_count(told, covered.x)) ||
                    (is_short && has_size(told, covered.y) && covered.y != shape.width &&
                     (covered.y > 1 || !is_stated));
     if (!(is_narrow || is_short) || is_part)
@@ -98,12 +99,14 @@ static void try_shape(search *job, image_shape shape, bool is_stated) {
     /* Of several planes or frames in one buffer, the first stands for all. */
     uint64_t whole = shape.height * shape.stride;
     bool is_first = is_stated && shape.height > 1 && job->room % whole == 0;
-    span part = {0, job->begin + (is_first ? whole : job->room)};
-    spans written = both_of(job->used->written, (spans){&part, 1});
+    spans written = job->used->written;
+    spans first = {0};
+    if (is_first && end_of(written) > job->begin + whole)
+        written = first = both_of(written, (spans){&(span){0, job->begin + whole}, 1});
     if (written.count && writes_fit(written, &shape, covered) &&
         !misses_only_border(written, &shape, covered))
         job->best = gap;
-    free_spans(&written);
+    free_spans(&first);
 }
 
 static void try_pixel(search *job, uint64_t pixel) {
@@ -142,15 +145,50 @@ static void try_pixel(search *job, uint64_t pixel) {
 
 static void try_pixels(search *job) {
     uint64_t size = job->used->touch.write_size;
-    for (uint64_t pixel = size; pixel <= MOST_PIXEL_BYTES; pixel += size)
-        try_pixel(job, pixel);
+    /* Others would only fit by chance. */
+    static const uint64_t accesses[] = {1, 2, 3, 4, 6, 8, 12, 16};
+    for (size_t i = 0; i < COUNT_OF(accesses) && accesses[i] * size <= MOST_PIXEL_BYTES; i++)
+        try_pixel(job, accesses[i] * size);
 }
 
 static spans whole_of(const image_shape *shape) {
     return rectangle(shape->begin, shape->width * shape->pixel_bytes, shape->height, shape->stride);
 }
 
-static shortfall find_strips(search job) {
+static uint64_t image_bytes(const buffer *which) {
+    return which->pitch ? which->width * which->rows : which->bytes;
+}
+
+static uint64_t blocks_for(uint64_t size, uint64_t side) {
+    return (size + side - 1) / side;
+}
+
+/* Whether the grid is right for two of the sizes, and the writes are an image of that size. */
+static bool writes_told_image(const launch_facts *launch, spans written) {
+    const sizes *told = &launch->sizes;
+    for (size_t i = 0; i < told->count; i++) {
+        for (size_t k = 0; k < told->count; k++) {
+            uint64_t width = told->items[i];
+            uint64_t height = told->items[k];
+            if (i != k && launch->grid.x == blocks_for(width, launch->block.x) &&
+                launch->grid.y == blocks_for(height, launch->block.y) &&
+                (written.count == 1 || written.count == height) &&
+                size_of(written) % (width * height) == 0)
+                return true;
+        }
+    }
+    return false;
+}
+
+static shortfall find_strips(const operation *launch, const access *used, bool uses_y) {
+    const buffer *which = used->buffer;
+    const word *given = argument_into(launch->record, which);
+    uint64_t begin = given ? given->value - which->address : 0;
+    search job = {&launch->launch,        used, uses_y, begin, which->bytes - begin,
+                  .best.fault = GRID_FITS};
+    if (!used->touch.write_size || !used->written.count || begin_of(used->written) < begin ||
+        writes_told_image(job.launch, used->written))
+        return job.best;
     extent block = job.launch->block;
     /* The threads around a tile may only load its halo. */
     for (uint64_t halo = 0; job.best.fault == GRID_FITS && halo < block.x && halo < block.y;
@@ -171,6 +209,30 @@ static shortfall find_strips(search job) {
     return found;
 }
 
+/* A kernel that moves its pixels, as a transpose does, shows its grid in what it reads. */
+static shortfall find_in_input(const operation *launch, const access *output, bool uses_y) {
+    const buffer *to = output->buffer;
+    for (size_t i = 0; i < launch->access_count && !output->read.count; i++) {
+        const access *input = &launch->accesses[i];
+        bool has_same_share = (double)size_of(input->read) * (double)image_bytes(to) ==
+                              (double)size_of(output->written) * (double)image_bytes(input->buffer);
+        if (!has_same_share || input->touch.read_gap)
+            continue;
+        access as_if_written = {input->buffer, .written = input->read,
+                                .touch.write_size = input->touch.read_size};
+        shortfall found = find_strips(launch, &as_if_written, uses_y);
+        free_spans(&found.missing);
+        if (found.is_stated && found.fault != GRID_TOO_SMALL) {
+            found.is_input = true;
+            found.missing = to->pitch ? rectangle(0, to->width, to->rows, to->pitch)
+                                      : rectangle(0, to->bytes, 1, 0);
+            remove_spans(&found.missing, output->written);
+            return found;
+        }
+    }
+    return (shortfall){.fault = GRID_FITS};
+}
+
 /* Whether the launch reads just the first `1 / parts` of something that is all there. */
 static bool reads_first_part(const operation *launch, uint64_t parts) {
     for (size_t i = 0; i < launch->access_count; i++) {
@@ -180,21 +242,6 @@ static bool reads_first_part(const operation *launch, uint64_t parts) {
             return true;
     }
     return false;
-}
-
-/* A 1-D launch of a kernel that moves its pixels, as a transpose does, shows in what it reads. */
-static shortfall find_flat_scatter(const operation *launch, const access *used) {
-    shortfall found = {
-        .launch = launch->launch, .shape = stated_shape(launch, used->buffer), .is_stated = true};
-    const image_shape *shape = &found.shape;
-    if (shape->width && !used->buffer->pitch && !used->read.count &&
-        size_of(used->written) <= (shape->width + shape->height) * shape->pixel_bytes &&
-        (reads_first_part(launch, shape->height) || reads_first_part(launch, shape->width))) {
-        found.fault = GRID_FLAT_SCATTER;
-        found.missing = whole_of(shape);
-        remove_spans(&found.missing, used->written);
-    }
-    return found;
 }
 
 static shortfall find_planes(const operation *launch, const access *used) {
@@ -209,24 +256,18 @@ static shortfall find_planes(const operation *launch, const access *used) {
     return (shortfall){.launch = launch->launch,
                        .shape = {0, planes, 1, plane, bytes},
                        .fault = GRID_ONE_PLANE,
-                       .is_stated = has_size(told, planes),
+                       .is_stated = !used->read.count && reads_first_part(launch, planes),
                        .missing = rectangle(plane, bytes - plane, 1, bytes)};
 }
 
 shortfall find_shortfall(const operation *launch, const access *used, name kernel) {
-    const buffer *which = used->buffer;
-    const word *given = argument_into(launch->record, which);
     const launch_facts *facts = &launch->launch;
-    uint64_t begin = given ? given->value - which->address : 0;
-    search job = {facts, used, kernel.uses_y, begin, which->bytes - begin, .best.fault = GRID_FITS};
-    if (!used->touch.write_size || !used->written.count || used->touch.atomic ||
-        begin_of(used->written) < begin ||
-        size_of(used->written) == (which->pitch ? which->width * which->rows : which->bytes) ||
-        !threads_of(facts))
-        return job.best;
-    shortfall found = find_strips(job);
-    if (found.fault == GRID_FITS && kernel.uses_y && facts->grid.y * facts->block.y == 1)
-        found = find_flat_scatter(launch, used);
+    if (!used->written.count || used->touch.atomic ||
+        size_of(used->written) == image_bytes(used->buffer) || !threads_of(facts))
+        return (shortfall){.fault = GRID_FITS};
+    shortfall found = find_strips(launch, used, kernel.uses_y);
+    if (found.fault == GRID_FITS)
+        found = find_in_input(launch, used, kernel.uses_y);
     if (found.fault == GRID_FITS && kernel.uses_z && facts->grid.z * facts->block.z == 1)
         found = find_planes(launch, used);
     return found;
@@ -234,7 +275,7 @@ shortfall find_shortfall(const operation *launch, const access *used, name kerne
 
 image_shape stated_shape(const operation *launch, const buffer *which) {
     const sizes *told = &launch->launch.sizes;
-    uint64_t bytes = which->pitch ? which->width * which->rows : which->bytes;
+    uint64_t bytes = image_bytes(which);
     /* The width is usually given first, and a square's two sizes are one. */
     for (size_t apart = 1; apart <= told->count; apart++) {
         for (size_t i = 0; i < told->count; i++) {

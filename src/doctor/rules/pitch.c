@@ -140,7 +140,7 @@ static uint64_t stretch_of(const exam *of, const operation *launch, const buffer
             strides |= used->buffer == which && (stride_of(used->read) == factor * pitch ||
                                                  stride_of(used->written) == factor * pitch);
         }
-        if ((strides || launch->record->faulted) &&
+        if ((strides || (launch->record->faulted && which->pitch)) &&
             strays_fit(of, launch->record, which, pitch, factor))
             return factor;
     }

@@ -39,7 +39,8 @@ void check_transfer_bounds(exam *of, const operation *next);
 void check_coverage(exam *of, const operation *next);
 void settle_coverage(exam *of, buffer *which, bool is_certain);
 
-/* swaps.c */
+/* swaps.c. Exchanged buffers of two sizes overrun the smaller, which is no cause of its own. */
+void expect_swapped_sizes(const operation *launch);
 void check_swaps(exam *of, const operation *next);
 void settle_swaps(exam *of, buffer *which);
 

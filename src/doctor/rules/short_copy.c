@@ -50,6 +50,8 @@ static bool lacks_sizeof(const results *held, uint64_t copied, uint64_t total) {
     bool is_count =
         has_count(&held->launch.sizes, copied) ||
         (!held->launch.sizes.count && threads >= copied && threads - copied <= copied / 8);
+    for (uint64_t channels = 2; channels <= 4 && factor == held->write_size; channels++)
+        is_count |= copied % channels == 0 && has_count(&held->launch.sizes, copied / channels);
     /* If the factor is a size too, this is one row. */
     bool is_element =
         factor <= 4 || (factor <= 2 * MOST_PIXEL_BYTES && !has_size(&held->launch.sizes, factor));

@@ -57,12 +57,32 @@ static spans combine(spans a, spans b, int keep) {
     return result;
 }
 
+static size_t count_ending_by(spans set, uint64_t offset) {
+    size_t low = 0;
+    for (size_t high = set.count; low < high;) {
+        size_t middle = (low + high) / 2;
+        if (set.items[middle].end > offset)
+            high = middle;
+        else
+            low = middle + 1;
+    }
+    return low;
+}
+
+/* A view of the spans that can meet `other`, so that a small access to a long set is quick. */
+static spans near(spans set, spans other) {
+    size_t first = count_ending_by(set, begin_of(other));
+    size_t last = count_ending_by(set, end_of(other));
+    last += last < set.count;
+    return first < last ? (spans){set.items + first, last - first} : (spans){0};
+}
+
 spans both_of(spans a, spans b) {
-    return a.count && b.count ? combine(a, b, IN_BOTH) : (spans){0};
+    return a.count && b.count ? combine(near(a, b), near(b, a), IN_BOTH) : (spans){0};
 }
 
 spans without(spans a, spans b) {
-    return a.count ? combine(a, b, ONLY_A) : (spans){0};
+    return a.count ? combine(a, near(b, a), ONLY_A) : (spans){0};
 }
 
 void free_spans(spans *set) {
@@ -85,12 +105,15 @@ static void replace(spans *set, spans with) {
 }
 
 void add_spans(spans *to, spans more) {
-    if (more.count)
+    if (begin_of(more) >= end_of(*to) && to->count + more.count <= LONGEST_SET)
+        for (size_t i = 0; i < more.count; i++)
+            append_span(to, more.items[i].begin, more.items[i].end);
+    else if (more.count)
         replace(to, combine(*to, more, ONLY_A | ONLY_B | IN_BOTH));
 }
 
 void remove_spans(spans *from, spans less) {
-    if (less.count)
+    if (shared_size(*from, less))
         replace(from, without(*from, less));
 }
 

@@ -96,6 +96,10 @@ static bool report_short_table(exam *of, const operation *launch, const stray *w
             is_host_visible(table) || table->upload.kind != RECORD_COPY ||
             table->history[USE_WRITTEN].count)
             continue;
+        bool is_whole_structs = given % sizeof(void *) == 0 &&
+                                (table->bytes % given == 0 || given % (table->bytes - given) == 0);
+        if (!is_whole_structs)
+            continue;
         add_finding(
             of,
             (claim){
