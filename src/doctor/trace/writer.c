@@ -1,12 +1,14 @@
 #include "doctor/trace/writer.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/uio.h>
 
 static void write_line(trace_writer *writer, const char *line) {
+    size_t length = strlen(line);
+    struct iovec parts[] = {{(char *)line, length}, {"\n", 1}};
     /* Records after a lost one would be misread, so none follows it. */
-    writer->failed = writer->failed || dprintf(writer->file, "%s\n", line) < 0;
+    writer->failed = writer->failed || writev(writer->file, parts, 2) != (ssize_t)length + 1;
 }
 
 static const char *line_before(const trace_writer *writer, uint64_t distance) {
