@@ -41,7 +41,7 @@ need_python() {
     need_packages python3 python3-venv
     echo "Installing with pip, into build/venv: $1"
     [ -x "$build/venv/bin/pip" ] || python3 -m venv "$build/venv"
-    "$python" -m pip install --quiet --disable-pip-version-check -r "$root/$1" &&
+    "$python" -m pip install --quiet --disable-pip-version-check --no-compile -r "$root/$1" &&
         cp "$root/$1" "$stamp"
 }
 
