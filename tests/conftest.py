@@ -5,6 +5,8 @@ WARPIX_BIN names the program, and WARPIX_TEST_DATA, optionally, a folder of real
 
 import os
 import subprocess
+from collections import defaultdict
+from itertools import count
 from pathlib import Path
 
 import pytest
@@ -71,3 +73,10 @@ def device(request, has_gpu, machine_lines):
 @pytest.fixture(autouse=True)
 def in_empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+
+
+def pytest_collection_modifyitems(items):
+    """WARPIX_TEST_QUICK=1 keeps the first of each test's cases, and every fifth after it."""
+    if os.environ.get("WARPIX_TEST_QUICK") == "1":
+        cases = defaultdict(count)
+        items[:] = [item for item in items if next(cases[item.function]) % 5 == 0]

@@ -87,8 +87,7 @@ template <bool HALF_WINDOW>
 struct RowSums {
     int low[4], high[4];
 
-    __device__ RowSums(int start) : low{start, start, start, start}, high() {
-    }
+    __device__ RowSums(int start) : low{start, start, start, start}, high() {}
 
     __device__ void add(const Blocks &blocks, const Band &band) {
         if constexpr (HALF_WINDOW) {
