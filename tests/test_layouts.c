@@ -9,8 +9,10 @@ typedef struct field {
     size_t pinned_offset;
 } field;
 
+// NOLINTBEGIN(bugprone-sizeof-expression): a field may be a pointer
 #define AT(pinned_offset, name)                                                                    \
     { #name, offsetof(pinned, name), sizeof(((pinned *)NULL)->name), pinned_offset }
+// NOLINTEND(bugprone-sizeof-expression)
 
 static void check_layout(const field *fields, int count, size_t bytes, size_t pinned_bytes) {
     size_t end = 0;

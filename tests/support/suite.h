@@ -18,6 +18,7 @@ enum {
     EXIT_SKIPPED = 77
 };
 
+// NOLINTNEXTLINE(bugprone-sizeof-expression): the items may be pointers
 #define COUNT(array) ((int)(sizeof(array) / sizeof *(array)))
 #define TEST(name) static void name(__attribute__((unused)) void **state)
 

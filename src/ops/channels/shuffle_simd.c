@@ -106,8 +106,11 @@ VEC_INLINE void run_with_inputs(const tabled_shuffle *tables, side src, side dst
 
 static side side_of(const wpx_frame *frames, int32_t channels) {
     side row = {.stride = (size_t)frames->channels * VEC_BLOCK_BYTES};
-    for (int32_t c = 0; c < channels; c++)
-        row.blocks[c] = frames->channels == 1 ? frames[c].data : frames->data + c * VEC_BLOCK_BYTES;
+    for (int32_t c = 0; c < WPX_MAX_CHANNELS; c++) {
+        int32_t own = c < channels ? c : 0;
+        row.blocks[c] =
+            frames->channels == 1 ? frames[own].data : frames->data + own * VEC_BLOCK_BYTES;
+    }
     return row;
 }
 

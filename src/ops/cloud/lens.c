@@ -130,6 +130,7 @@ static void invert_rows(const void *argument, int32_t begin, int32_t end, void *
     }
 }
 
+// NOLINTNEXTLINE(readability-non-const-parameter): the job writes it
 wpx_status wpx_lens_invert(const wpx_intrinsics *lens, int32_t threads, float *rays) {
     inversion job = {lens, wpx_lens_reach(lens), rays};
     wpx_row_work work = {
