@@ -219,7 +219,8 @@ static void assert_gives(const job *work, int width, wpx_format from, const void
     }
 }
 
-#define REORDERING(source, destination) (&(job){REORDER, .from = (source), .to = (destination)})
+// NOLINTNEXTLINE(bugprone-macro-parentheses): a string that fills an array may have none
+#define REORDERING(source, destination) (&(job){REORDER, .from = source, .to = destination})
 #define SCALING(factor, shift)                                                                     \
     (&(job){CONVERT,                                                                               \
             .convert = {WPX_PARAMS_INIT(convert), .scale = WPX_GIVEN(factor), .offset = (shift)}})
