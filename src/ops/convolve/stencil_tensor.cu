@@ -128,7 +128,8 @@ __device__ void add_window(Sums (&sums)[WARP_ROWS], const uint8_t *ring, unsigne
 #pragma unroll
     for (int i = 0; i < WARP_ROWS - 1; i++)
         rows[i] = Blocks::read(group + i * PITCH);
-#pragma unroll(Shape::ROWS ? Shape::ROWS : 1)
+    [[maybe_unused]] constexpr int UNROLLED = Shape::ROWS ? Shape::ROWS : 1;
+#pragma unroll UNROLLED
     for (int first = 0; first < height; first += WARP_ROWS) {
         top = (top + WARP_ROWS) % (Shape::SLOTS * STEP_ROWS);
         const uint8_t *next = ring + top * PITCH;

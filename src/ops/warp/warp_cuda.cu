@@ -140,7 +140,7 @@ __device__ Pixel<S> sample_interior(const wpx_frame &src, wpx_position at) {
 template <int BYTES, class S>
 __device__ void store_pieces(uint8_t *to, const Pixel<S> &pixel) {
     constexpr int SIZE = S::SAMPLE_BYTES;
-    constexpr int UNIT = WPX_MIN(BYTES, 4);
+    constexpr int UNIT = WPX_MIN(BYTES, 4); // NOLINT(bugprone-branch-clone): BYTES may be 4
     uint32_t units[S::PIXEL_BYTES / UNIT];
 #pragma unroll
     for (int at = 0; at < S::PIXEL_BYTES; at += UNIT) {
