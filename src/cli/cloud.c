@@ -64,12 +64,8 @@ static bool save_preview(const cloud_settings *settings, const cloud_scene *scen
     preview_scene drawn = {wpx_cloud_points(points->cloud), &points->counts, scene->params,
                            settings->tint};
     wpx_image picture = {0};
-    wpx_save_notice notice = {0};
-    bool ok = draw_preview(&drawn, &picture) &&
-              succeeded(wpx_save(settings->preview, &picture, NULL, &notice));
+    bool ok = draw_preview(&drawn, &picture) && save_picture(settings->preview, &picture);
     wpx_image_free(&picture);
-    if (ok && notice.text[0] != '\0')
-        report("%s: %s", settings->preview, notice.text);
     return ok;
 }
 

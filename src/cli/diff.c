@@ -43,12 +43,8 @@ static bool check_names(const diff_settings *settings, argument_list files) {
 
 static bool save_where(const char *path, const diff_comparison *pair) {
     wpx_image picture = {0};
-    wpx_save_notice notice = {0};
-    bool ok = succeeded(diff_draw_where(pair, &picture)) &&
-              succeeded(wpx_save(path, &picture, NULL, &notice));
+    bool ok = succeeded(diff_draw_where(pair, &picture)) && save_picture(path, &picture);
     wpx_image_free(&picture);
-    if (ok && notice.text[0] != '\0')
-        report("%s: %s", path, notice.text);
     return ok;
 }
 

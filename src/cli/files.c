@@ -134,6 +134,19 @@ bool load_inputs(const operation *chosen, const job_files *files, bool verbose, 
     return true;
 }
 
+static void report_notice(const char *path, const wpx_save_notice *notice) {
+    if (notice->text[0] != '\0')
+        report("%s: %s", path, notice->text);
+}
+
+bool save_picture(const char *path, const wpx_image *picture) {
+    wpx_save_notice notice;
+    if (!succeeded(wpx_save(path, picture, NULL, &notice)))
+        return false;
+    report_notice(path, &notice);
+    return true;
+}
+
 bool save_outputs(const operation *chosen, const job_files *files, bool verbose,
                   const picture_set *set) {
     stopwatch watch = start_stopwatch(verbose);
@@ -147,7 +160,6 @@ bool save_outputs(const operation *chosen, const job_files *files, bool verbose,
         return false;
     report_lap(&watch, "save", "");
     for (int32_t i = 0; i < set->count; i++)
-        if (items[i].notice.text[0] != '\0')
-            report("%s: %s", names[i], items[i].notice.text);
+        report_notice(names[i], &items[i].notice);
     return true;
 }

@@ -29,6 +29,9 @@ bool check_outputs(const operation *chosen, const void *settings, const job_file
 /* Fills an empty set, which the caller frees, after a failure too. */
 bool load_inputs(const operation *chosen, const job_files *files, bool verbose, picture_set *set);
 
+/* Saves a picture that is no operation's result, and reports what had to change. */
+bool save_picture(const char *path, const wpx_image *picture);
+
 bool save_outputs(const operation *chosen, const job_files *files, bool verbose,
                   const picture_set *set);
 

@@ -29,9 +29,7 @@ static vec3 flattened(vec3 a, vec3 normal) {
 }
 
 stance stance_of(const wpx_camera_params *camera) {
-    static const wpx_transform identity = {{{1}, {0, 1}, {0, 0, 1}, {0, 0, 0, 1}}};
-    bool given = camera->camera_to_world.rows[3][3] != 0;
-    const double(*rows)[4] = given ? camera->camera_to_world.rows : identity.rows;
+    const double(*rows)[4] = camera->camera_to_world.rows;
     vec3 columns[4];
     for (int i = 0; i < 4; i++)
         columns[i] = (vec3){rows[0][i], rows[1][i], rows[2][i]};
