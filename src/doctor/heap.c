@@ -22,11 +22,16 @@ void *with_room(void *items, size_t count, size_t size) {
     return allocated(reallocarray(items, count ? 2 * count : 1, size));
 }
 
+char *formatted_from(const char *format, va_list arguments) {
+    char *text = NULL;
+    int length = vasprintf(&text, format, arguments);
+    return allocated(length < 0 ? NULL : text);
+}
+
 char *formatted(const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    char *text = NULL;
-    int length = vasprintf(&text, format, arguments);
+    char *text = formatted_from(format, arguments);
     va_end(arguments);
-    return allocated(length < 0 ? NULL : text);
+    return text;
 }

@@ -2,6 +2,7 @@
 #ifndef WPX_DOCTOR_HEAP_H
 #define WPX_DOCTOR_HEAP_H
 
+#include <stdarg.h>
 #include <stddef.h>
 
 #define COUNT_OF(array) (sizeof(array) / sizeof *(array))
@@ -20,5 +21,6 @@ void *with_room(void *items, size_t count, size_t size);
 
 /* A string to free. */
 char *formatted(const char *format, ...) __attribute__((format(printf, 1, 2)));
+char *formatted_from(const char *format, va_list arguments) __attribute__((format(printf, 1, 0)));
 
 #endif

@@ -6,8 +6,6 @@
 #include "doctor/record/run_builder.h"
 
 enum {
-    /* An instruction's accesses to two zones are one overrun if they come this close. */
-    JOINED_BYTES = 256,
     MOST_STRAYS = 64,
     HALF = (1 << MARKED_BYTES) - 1
 };

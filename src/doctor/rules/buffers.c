@@ -63,6 +63,14 @@ bool is_host_visible(const buffer *which) {
     return which->managed || which->pinned;
 }
 
+uint64_t image_bytes(const buffer *which) {
+    return which->pitch ? which->width * which->rows : which->bytes;
+}
+
+spans padding_of(const buffer *which) {
+    return rectangle(which->width, which->pitch - which->width, which->rows, which->pitch);
+}
+
 void excuse(buffer *which) {
     if (which)
         which->excused = true;

@@ -176,6 +176,8 @@ const buffer *freed_buffer_at(const exam *of, uint64_t address);
 void insert_buffer(exam *of, buffer fresh);
 void drop_buffer(exam *of, size_t index);
 bool is_host_visible(const buffer *which);
+uint64_t image_bytes(const buffer *which); /* without any padding */
+spans padding_of(const buffer *which);
 void excuse(buffer *which);
 void excuse_arguments(const exam *of, const record *launch);
 /* The first argument that points into the buffer, or NULL. */

@@ -155,10 +155,6 @@ static spans whole_of(const image_shape *shape) {
     return rectangle(shape->begin, shape->width * shape->pixel_bytes, shape->height, shape->stride);
 }
 
-static uint64_t image_bytes(const buffer *which) {
-    return which->pitch ? which->width * which->rows : which->bytes;
-}
-
 static uint64_t blocks_for(uint64_t size, uint64_t side) {
     return (size + side - 1) / side;
 }

@@ -5,9 +5,7 @@
 
 enum {
     NEAR_BYTES = 1 << 16,
-    PAGE_BYTES = 1 << 21,
-    /* The recorder joins an instruction's accesses to two buffers if they come this close. */
-    JOINED_BYTES = 256
+    PAGE_BYTES = 1 << 21
 };
 
 static uint64_t end_address(const buffer *which) {

@@ -11,10 +11,9 @@
 const char *phrase(exam *of, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    char *text = NULL;
-    int length = vasprintf(&text, format, arguments);
+    char *text = formatted_from(format, arguments);
     va_end(arguments);
-    return APPEND(of->phrases, of->phrase_count) = allocated(length < 0 ? NULL : text);
+    return APPEND(of->phrases, of->phrase_count) = text;
 }
 
 void forget_phrases(exam *of) {

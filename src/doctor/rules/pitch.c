@@ -8,13 +8,9 @@ enum {
     SPARED_ROWS = 32
 };
 
-static spans padding_of(const buffer *which) {
-    return rectangle(which->width, which->pitch - which->width, which->rows, which->pitch);
-}
-
 /* Whether these are the bytes that the image would have without padding. */
 static bool looks_packed(const buffer *which, spans used, bool by_kernel) {
-    uint64_t packed = which->width * which->rows;
+    uint64_t packed = image_bytes(which);
     uint64_t end = end_of(used);
     if (end > packed + 2 * which->width || end <= which->pitch)
         return false;
@@ -46,7 +42,7 @@ static const char *cure(const buffer *which) {
 
 static void report_packed(exam *of, buffer *which) {
     actor by = which->packed_use;
-    uint64_t reached = (which->width * which->rows - 1) / which->pitch + 1;
+    uint64_t reached = (image_bytes(which) - 1) / which->pitch + 1;
     const char *harm = "Nothing else uses its pitch, so the result may still be right.";
     if (which->pitched_use.step)
         harm = phrase(of, "So it runs through the padding%s, and disagrees with %s.",

@@ -70,8 +70,7 @@ static void check_access(exam *of, const operation *next, const access *used) {
     buffer *which = used->buffer;
     spans hole = without(used->read, which->defined);
     if (hole.count && which->pitch > which->width) {
-        spans padding =
-            rectangle(which->width, which->pitch - which->width, which->rows, which->pitch);
+        spans padding = padding_of(which);
         remove_spans(&hole, padding);
         free_spans(&padding);
     }

@@ -13,6 +13,7 @@ enum {
     TRACE_VERSION = 1,
     TRACE_WINDOW = 256,  /* how far back a repeat may reach, in records */
     ENOUGH_RACES = 16,   /* counting stops here */
+    JOINED_BYTES = 256,  /* an instruction's accesses that come this close are one stray */
     MOST_SPANS = 1 << 16 /* of one buffer in one map, with the runs spelt out */
 };
 
