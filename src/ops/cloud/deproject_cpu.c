@@ -80,9 +80,8 @@ static void cast_shadows(const void *argument, int32_t begin, int32_t end, void 
                    wpx_bits_of(corners[0].depth));
             float farthest = wpx_farthest(corners);
             for (int i = 0; i < 4; i++)
-                if (corners[i].depth * WPX_HIDES < farthest)
-                    darken(shadows_of(passes, from.camera), sensor->width,
-                           wpx_rim_box(sensor, corners[i]), wpx_bits_of(corners[i].depth));
+                darken(shadows_of(passes, from.camera), sensor->width,
+                       wpx_rim_box(sensor, corners[i], farthest), wpx_bits_of(corners[i].depth));
         }
     }
 }

@@ -161,8 +161,7 @@ __global__ void __launch_bounds__(THREADS) cast_shadows(const __grid_constant__ 
         float farthest = wpx_farthest(corners);
 #pragma unroll
         for (wpx_spot corner : corners)
-            if (corner.depth * WPX_HIDES < farthest)
-                darken(wpx_rim_box(&camera.color, corner), corner.depth);
+            darken(wpx_rim_box(&camera.color, corner, farthest), corner.depth);
     }
 }
 

@@ -57,8 +57,6 @@ WPX_INLINE wpx_box wpx_shadow_box(const wpx_color_sensor *sensor, const wpx_spot
     return box;
 }
 
-/* An edge may lie anywhere between a pixel and a farther neighbour. So a corner whose depth, times
- * WPX_HIDES, is under this also casts its wpx_rim_box. */
 WPX_INLINE float wpx_farthest(const wpx_spot corners[4]) {
     float farthest = 0;
     for (int i = 0; i < 4; i++)
@@ -67,9 +65,11 @@ WPX_INLINE float wpx_farthest(const wpx_spot corners[4]) {
     return farthest;
 }
 
-WPX_INLINE wpx_box wpx_rim_box(const wpx_color_sensor *sensor, wpx_spot own) {
+/* An edge may lie anywhere between a pixel and a farther neighbour. So a corner that would hide the
+ * farthest casts this wider shadow too; for any other it is empty. */
+WPX_INLINE wpx_box wpx_rim_box(const wpx_color_sensor *sensor, wpx_spot own, float farthest) {
     wpx_box box = {0, -1, 0, -1};
-    if (own.depth > 0) {
+    if (own.depth > 0 && own.depth * WPX_HIDES < farthest) {
         wpx_cover(own.x, own.x, own.x, sensor->rim * sensor->half_width, sensor->width, &box.left,
                   &box.right);
         wpx_cover(own.y, own.y, own.y, sensor->rim * sensor->half_height, sensor->height, &box.top,
