@@ -1,7 +1,7 @@
-/* Filters a photo by a kernel of its own, repeating the edge pixels beyond the edge.
- * Builds only in the source tree: io/io.h, which reads and writes the files, is not installed. */
+/* Filters a photo by a kernel of its own, repeating the edge pixels beyond the edge. */
+#include <warpix/io.h>
+
 #include "common.h"
-#include "io/io.h"
 
 int main(int argc, char **argv) {
     if (argc != 3) {
@@ -9,7 +9,7 @@ int main(int argc, char **argv) {
         return EXIT_FAILURE;
     }
     wpx_image file;
-    check(wpx_load(argv[1], &file, NULL));
+    check(wpx_load(argv[1], &file, NULL, NULL));
 
     wpx_context *context = open_best_device();
     wpx_image src = image_like(context, &file, file.format);
@@ -22,7 +22,7 @@ int main(int argc, char **argv) {
     check(wpx_copy(context, &file, &src));
     check(wpx_convolve(context, &src, &dst, &convolve));
     check(wpx_copy(context, &dst, &file));
-    check(wpx_save(argv[2], &file, NULL, NULL));
+    check(wpx_save(&file, argv[2], NULL));
 
     wpx_image_free(&file);
     wpx_image_free(&src);

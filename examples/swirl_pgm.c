@@ -1,7 +1,7 @@
-/* Swirls an 8-bit PGM, such as a 512x512 test picture, as floats from 0 to 1.
- * Builds only in the source tree: io/io.h, which reads and writes the files, is not installed. */
+/* Swirls an 8-bit PGM, such as a 512x512 test picture, as floats from 0 to 1. */
+#include <warpix/io.h>
+
 #include "common.h"
-#include "io/io.h"
 
 int main(int argc, char **argv) {
     if (argc != 3) {
@@ -9,7 +9,7 @@ int main(int argc, char **argv) {
         return EXIT_FAILURE;
     }
     wpx_image file;
-    check(wpx_load(argv[1], &file, NULL));
+    check(wpx_load(argv[1], &file, NULL, NULL));
 
     wpx_context *context = open_best_device();
     wpx_image bytes = image_like(context, &file, WPX_U8C1);
@@ -24,7 +24,7 @@ int main(int argc, char **argv) {
     check(wpx_swirl(context, &floats, &swirled, &swirl));
     check(wpx_convert(context, &swirled, &bytes, &to_bytes));
     check(wpx_copy(context, &bytes, &file));
-    check(wpx_save(argv[2], &file, NULL, NULL));
+    check(wpx_save(&file, argv[2], NULL));
 
     wpx_image_free(&file);
     wpx_image_free(&bytes);

@@ -26,7 +26,7 @@ need_packages() {
 }
 
 need_build_tools() {
-    need_packages build-essential cmake libjpeg-dev libpng-dev libyaml-dev
+    need_packages build-essential cmake libjpeg-dev libpng-dev libtiff-dev libyaml-dev
 }
 
 # Open3D's wheel links to these, and needs no display.

@@ -1,9 +1,13 @@
 find_package(OpenMP REQUIRED COMPONENTS C)
 
+# Hidden functions that the shared I/O library needs too.
+add_library(warpix_checks OBJECT core/message.c core/params.c)
+warpix_compile_options(warpix_checks)
+
 # Everything that is the same with and without CUDA.
 add_library(warpix_host OBJECT
-  core/context.c core/error.c core/fork.c core/format.c core/image.c core/overlap.c core/params.c
-  core/path.c core/validate.c
+  core/context.c core/error.c core/fork.c core/format.c core/image.c core/overlap.c core/path.c
+  core/validate.c
   cpu/features.c cpu/parallel.c
   ops/plan.c)
 warpix_compile_options(warpix_host)
@@ -72,20 +76,9 @@ warpix_operation(warp
   SIMD warp_simd.c
   CUDA warp_cuda.cu)
 
-set(objects $<TARGET_OBJECTS:warpix_host> $<TARGET_OBJECTS:warpix_gpu>)
-add_library(warpix SHARED ${objects})
-add_library(warpix_static STATIC ${objects})
-foreach(target warpix warpix_static)
-  add_library(warpix::${target} ALIAS ${target})
-  target_include_directories(${target} INTERFACE
-    $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
-    $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
-  target_link_libraries(${target} PRIVATE ${libraries})
-  set_target_properties(${target} PROPERTIES
-    OUTPUT_NAME warpix LINKER_LANGUAGE C CUDA_RUNTIME_LIBRARY None
-    LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR} ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
-endforeach()
-set_target_properties(warpix PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)
-# nodelete: OpenMP's idle threads and the fork handler outlive a dlclose.
-target_link_options(warpix PRIVATE
-  LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map LINKER:-z,nodelete)
+warpix_libraries(warpix warpix
+  $<TARGET_OBJECTS:warpix_checks> $<TARGET_OBJECTS:warpix_host> $<TARGET_OBJECTS:warpix_gpu>)
+target_link_libraries(warpix PRIVATE ${libraries})
+target_link_libraries(warpix_static PRIVATE ${libraries})
+# OpenMP's idle threads and the fork handler outlive a dlclose.
+target_link_options(warpix PRIVATE LINKER:-z,nodelete)

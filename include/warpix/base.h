@@ -50,7 +50,8 @@ typedef enum wpx_status {
     WPX_ERROR_UNAVAILABLE = 7,   /* no CUDA build, driver, GPU or code for it; CUDA after fork */
     WPX_ERROR_CAPTURE = 8,       /* the call cannot be recorded in a CUDA graph */
     WPX_ERROR_CUDA = 9,          /* any other failure that CUDA reported */
-    WPX_ERROR_FILE = 10          /* a file that cannot be read, understood or written */
+    WPX_ERROR_FILE = 10,         /* a file that cannot be read, understood or written */
+    WPX_ERROR_LIMIT = 11         /* a file with more pixels than the caller allows */
 } wpx_status;
 
 /* What a filter sees beyond the edge of a row abcd. The names are OpenCV's. */
@@ -69,6 +70,9 @@ WPX_API const char *wpx_version(void);
 /* The message of this thread's latest failure, or "" if it has had none. Successful calls leave it
  * alone; the text is valid until the thread's next failure. */
 WPX_API const char *wpx_last_error(void);
+
+/* Replaces that message, so that a library built on warpix can report in the same way. */
+WPX_API void wpx_set_last_error(const char *message);
 
 /* The status as it is spelled in C, such as "WPX_ERROR_BOUNDS". Never NULL. */
 WPX_API const char *wpx_status_name(wpx_status status);

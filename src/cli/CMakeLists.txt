@@ -41,7 +41,7 @@ add_executable(warpix_cli
   stopwatch.c
   values.c)
 warpix_compile_options(warpix_cli)
-target_link_libraries(warpix_cli PRIVATE warpix_diff warpix_doctor warpix_io m)
+target_link_libraries(warpix_cli PRIVATE warpix_diff warpix_doctor warpix_rgbd_io m)
 set_target_properties(warpix_cli PROPERTIES
   OUTPUT_NAME warpix
   RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

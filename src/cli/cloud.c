@@ -8,7 +8,7 @@
 #include "cli/help.h"
 #include "cli/report.h"
 #include "cli/stopwatch.h"
-#include "io/cloud_files.h"
+#include "rgbd_io/cloud_files.h"
 
 static bool is_any_of(const char *path, const char *const *inputs, int count) {
     for (int i = 0; i < count; i++)

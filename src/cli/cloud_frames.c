@@ -1,4 +1,6 @@
 /* Loads each camera's pictures, and completes its parameters from them. */
+#include <warpix/io.h>
+
 #include "cli/cloud_scene.h"
 #include "cli/report.h"
 
@@ -36,10 +38,11 @@ static bool apply_options(const cloud_settings *settings, int32_t index, scene_c
 }
 
 /* A calibration describes the sensor's own rows, so no picture is turned upright. */
-static bool load_picture(scene_sensor *sensor, unsigned keep) {
+static bool load_picture(scene_sensor *sensor, bool is_depth) {
+    wpx_load_params params = {WPX_PARAMS_INIT(load), .raw_numbers = is_depth,
+                              .ignore_orientation = 1};
     const wpx_image *image = &sensor->image;
-    if (!succeeded(
-            wpx_load_keeping(sensor->path, keep | WPX_KEEP_ORIENTATION, &sensor->image, NULL)))
+    if (!succeeded(wpx_load(sensor->path, &sensor->image, &params, NULL)))
         return false;
     if (image->width > WPX_MAX_SENSOR_SIZE || image->height > WPX_MAX_SENSOR_SIZE)
         return REFUSE("%s is %dx%d: give a picture of at most %d pixels each way", sensor->path,
@@ -55,7 +58,7 @@ static void take_size(scene_sensor *sensor, wpx_intrinsics *intrinsics) {
 }
 
 static bool load_depth(scene_sensor *depth, wpx_camera_params *params) {
-    if (!load_picture(depth, WPX_KEEP_NUMBERS))
+    if (!load_picture(depth, true))
         return false;
     wpx_format format = depth->image.format;
     if (wpx_format_type(format) == WPX_TYPE_U8)
@@ -81,7 +84,7 @@ static bool load_color(scene_camera *camera, wpx_camera_params *params) {
         params->depth_to_color = (wpx_transform){0};
         return true;
     }
-    if (!load_picture(color, 0))
+    if (!load_picture(color, false))
         return false;
     const wpx_image *image = &color->image;
     const wpx_image *depth = &camera->depth.image;

@@ -4,7 +4,7 @@
 
 #include "cli/cloud_scene.h"
 #include "cli/report.h"
-#include "io/camera_numbers.h"
+#include "rgbd_io/camera_numbers.h"
 
 static bool refuse_count(const char *option_name, const camera_words *words, int64_t entries,
                          const char *entry_name, int32_t cameras, const char *cure) {

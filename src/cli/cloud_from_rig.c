@@ -4,7 +4,7 @@
 
 #include "cli/cloud_scene.h"
 #include "cli/report.h"
-#include "io/camera_numbers.h"
+#include "rgbd_io/camera_numbers.h"
 
 static wpx_status choose_entry(const wpx_rig_file *rig, int32_t camera,
                                const wpx_rig_source *source, int32_t entries, int32_t *index) {

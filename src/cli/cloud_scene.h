@@ -3,7 +3,7 @@
 #define WPX_CLI_CLOUD_SCENE_H
 
 #include "cli/cloud_settings.h"
-#include "io/rig_file.h"
+#include "rgbd_io/rig_file.h"
 
 typedef struct scene_sensor {
     const char *path; /* of its picture, or NULL */

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "cli/report.h"
-#include "io/camera_numbers.h"
+#include "rgbd_io/camera_numbers.h"
 
 /* Counts on past the limit, so that the refusal can say how many there were. */
 static bool parse_word(const char *text, void *field) {

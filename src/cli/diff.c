@@ -159,8 +159,8 @@ int run_diff(const command *self, argument_list arguments) {
     survive_failed_writes();
     wpx_image images[2] = {{0}};
     int status = EXIT_ERROR;
-    if (succeeded(wpx_load(arguments.items[0], &images[0], NULL)) &&
-        succeeded(wpx_load(arguments.items[1], &images[1], NULL)))
+    if (succeeded(wpx_load(arguments.items[0], &images[0], NULL, NULL)) &&
+        succeeded(wpx_load(arguments.items[1], &images[1], NULL, NULL)))
         status = compare(&settings, images);
     wpx_image_free(&images[0]);
     wpx_image_free(&images[1]);

@@ -11,7 +11,6 @@
 #include "doctor/rules/examine.h"
 #include "doctor/run/run.h"
 #include "doctor/run/temporary.h"
-#include "io/codec.h"
 #include "io/output_file.h"
 
 enum {

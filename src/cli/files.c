@@ -97,14 +97,21 @@ bool check_outputs(const operation *chosen, const void *settings, const job_file
     return true;
 }
 
+static void report_notice(const char *path) {
+    if (*wpx_file_notice())
+        report("%s: %s", path, wpx_file_notice());
+}
+
 static bool load(const char *path, bool verbose, wpx_image *image) {
     stopwatch watch = start_stopwatch(verbose);
-    wpx_file_info info;
-    if (!succeeded(wpx_load(path, image, &info)))
+    wpx_file_info *info = NULL;
+    if (!succeeded(wpx_load(path, image, NULL, &info)))
         return false;
     char detail[64];
-    (void)snprintf(detail, sizeof detail, "%s, %dx%d, %s", info.format_name, image->width,
+    (void)snprintf(detail, sizeof detail, "%s, %dx%d, %s", info->format, image->width,
                    image->height, wpx_format_name(image->format));
+    wpx_file_free(info);
+    report_notice(path);
     report_lap(&watch, "load", detail);
     return true;
 }
@@ -134,16 +141,10 @@ bool load_inputs(const operation *chosen, const job_files *files, bool verbose, 
     return true;
 }
 
-static void report_notice(const char *path, const wpx_save_notice *notice) {
-    if (notice->text[0] != '\0')
-        report("%s: %s", path, notice->text);
-}
-
 bool save_picture(const char *path, const wpx_image *picture) {
-    wpx_save_notice notice;
-    if (!succeeded(wpx_save(path, picture, NULL, &notice)))
+    if (!succeeded(wpx_save(picture, path, NULL)))
         return false;
-    report_notice(path, &notice);
+    report_notice(path);
     return true;
 }
 
@@ -151,15 +152,22 @@ bool save_outputs(const operation *chosen, const job_files *files, bool verbose,
                   const picture_set *set) {
     stopwatch watch = start_stopwatch(verbose);
     char names[MAX_PICTURES][PATH_MAX];
-    wpx_save_item items[MAX_PICTURES];
-    for (int32_t i = 0; i < set->count; i++) {
-        name_output(chosen, files->output, i, names[i]);
-        items[i] = (wpx_save_item){.path = names[i], .image = &set->images[i]};
+    wpx_output_file outputs[MAX_PICTURES];
+    wpx_status status = WPX_OK;
+    int32_t written = 0;
+    while (written < set->count && status == WPX_OK) {
+        name_output(chosen, files->output, written, names[written]);
+        status = wpx_save_unpublished(&set->images[written], names[written], &files->save,
+                                      &outputs[written]);
+        if (status == WPX_OK)
+            report_notice(names[written++]);
     }
-    if (!succeeded(wpx_save_together(items, set->count, &files->save)))
-        return false;
-    report_lap(&watch, "save", "");
-    for (int32_t i = 0; i < set->count; i++)
-        report_notice(names[i], &items[i].notice);
-    return true;
+    while (written-- > 0) {
+        wpx_status published = wpx_output_publish(&outputs[written], status);
+        if (status == WPX_OK)
+            status = wpx_name_failure(published, names[written]);
+    }
+    if (status == WPX_OK)
+        report_lap(&watch, "save", "");
+    return succeeded(status);
 }

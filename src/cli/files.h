@@ -3,7 +3,7 @@
 #define WPX_CLI_FILES_H
 
 #include "cli/operation.h"
-#include "io/io.h"
+#include "io/files.h"
 
 typedef struct job_files {
     argument_list inputs;

@@ -3,7 +3,7 @@
 
 #include "cli/help.h"
 #include "cli/report.h"
-#include "io/io.h"
+#include <warpix/io.h>
 
 static wpx_status print_device(wpx_device device, int32_t gpu) {
     wpx_context *context = NULL;
@@ -32,11 +32,12 @@ static bool describe_machine(void) {
 /* Decodes the whole file, so that a line of output also means that it is sound. */
 static bool describe_file(const char *path) {
     wpx_image image;
-    wpx_file_info info;
-    if (!succeeded(wpx_load(path, &image, &info)))
+    wpx_file_info *info = NULL;
+    if (!succeeded(wpx_load(path, &image, NULL, &info)))
         return false;
-    printf("%s: %s, %dx%d, %s\n", path, info.format_name, image.width, image.height,
+    printf("%s: %s, %dx%d, %s\n", path, info->format, image.width, image.height,
            wpx_format_name(image.format));
+    wpx_file_free(info);
     wpx_image_free(&image);
     return true;
 }

@@ -3,7 +3,7 @@
 #include "cli/device.h"
 #include "cli/operation.h"
 #include "cli/report.h"
-#include "io/io.h"
+#include <warpix/io.h>
 
 typedef struct remap_settings {
     const char *path_x;
@@ -28,7 +28,7 @@ static const option options[] = {
 };
 
 static bool load_map(const char *option_name, const char *path, wpx_image *map) {
-    if (wpx_load(path, map, NULL) != WPX_OK)
+    if (wpx_load(path, map, NULL, NULL) != WPX_OK)
         return REFUSE("%s: %s", option_name, wpx_last_error());
     return map->format == WPX_F32C1 ||
            REFUSE("%s is '%s', which is %s: give a grey PFM file (f32x1)", option_name, path,

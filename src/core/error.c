@@ -1,23 +1,14 @@
 #include "core/error.h"
 
-#include <stdarg.h>
-#include <stdio.h>
 #include <string.h>
 
-enum {
-    MESSAGE_BYTES = 2048
-};
+static _Thread_local char last_error[WPX_MESSAGE_BYTES];
 
-static _Thread_local char last_error[MESSAGE_BYTES];
-
-void wpx_set_error(const char *format, ...) {
-    /* Formatted aside, so that a message may quote the one before it. */
-    char message[MESSAGE_BYTES];
-    va_list arguments;
-    va_start(arguments, format);
-    vsnprintf(message, sizeof message, format, arguments);
-    va_end(arguments);
-    memcpy(last_error, message, strlen(message) + 1);
+void wpx_set_last_error(const char *message) {
+    size_t length = message ? strnlen(message, sizeof last_error - 1) : 0;
+    if (message)
+        memmove(last_error, message, length);
+    last_error[length] = '\0';
 }
 
 const char *wpx_last_error(void) {
@@ -40,6 +31,7 @@ const char *wpx_status_name(wpx_status status) {
         NAME(WPX_ERROR_CAPTURE);
         NAME(WPX_ERROR_CUDA);
         NAME(WPX_ERROR_FILE);
+        NAME(WPX_ERROR_LIMIT);
     }
 #undef NAME
     return "unknown";

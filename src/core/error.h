@@ -6,6 +6,8 @@
 
 #include "pixel/portable.h"
 
+#define WPX_MESSAGE_BYTES 2048
+
 WPX_EXTERN void wpx_set_error(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
 /* Sets wpx_last_error() and yields `status`. A macro, so that analysers see the value. */

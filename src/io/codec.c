@@ -1,31 +1,81 @@
-/* Checks and messages that every format shares. */
+/* Checks and notices that every format shares. */
 #include "io/codec.h"
 
-#include <errno.h>
 #include <inttypes.h>
+#include <stdarg.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include "core/error.h"
 
-wpx_status wpx_check_file_dimensions(int64_t width, int64_t height) {
+#define PROFILE_HEADER_BYTES 128
+#define PROFILE_SPACE_OFFSET 16
+
+static _Thread_local char notice[512];
+
+wpx_status wpx_check_file_dimensions(const wpx_decoding *decoding, int64_t width, int64_t height) {
     if (width < 1 || height < 1)
         return WPX_FAIL(WPX_ERROR_FILE,
                         "the header gives a size of %" PRId64 "x%" PRId64 ", which has no pixels",
                         width, height);
-    if (width > WPX_MAX_FILE_PIXELS / height)
-        return WPX_FAIL(WPX_ERROR_FILE,
+    if (width > decoding->params.max_pixels / height)
+        return WPX_FAIL(WPX_ERROR_LIMIT,
                         "the header promises %" PRId64 "x%" PRId64
                         " pixels, and the limit is %" PRId64 " in all",
-                        width, height, WPX_MAX_FILE_PIXELS);
+                        width, height, decoding->params.max_pixels);
+    /* Keeps every count of bytes far from overflowing, whatever the limit. */
+    if (width > WPX_MAX_ROW_BYTES || height > WPX_MAX_HEIGHT || width * height > INT64_C(1) << 48)
+        return WPX_FAIL(WPX_ERROR_FILE,
+                        "the header promises %" PRId64 "x%" PRId64 " pixels, which no image holds",
+                        width, height);
     return WPX_OK;
 }
 
-wpx_status wpx_name_failure(wpx_status status, const char *path) {
-    if (status != WPX_OK)
-        wpx_set_error("%s: %s", path, wpx_last_error());
-    return status;
+wpx_status wpx_check_page(const wpx_decoding *decoding) {
+    if (decoding->params.page < decoding->page_count)
+        return WPX_OK;
+    if (decoding->page_count == 1)
+        return WPX_FAIL(WPX_ERROR_ARGUMENT, "there is no page %d: the file's only page is 0",
+                        decoding->params.page);
+    return WPX_FAIL(WPX_ERROR_ARGUMENT, "there is no page %d: the file has %d pages, from 0 to %d",
+                    decoding->params.page, decoding->page_count, decoding->page_count - 1);
 }
 
-wpx_status wpx_fail_errno(const char *what) {
-    return WPX_FAIL(WPX_ERROR_FILE, "%s: %s", what, strerror(errno));
+wpx_status wpx_keep_profile(wpx_decoding *decoding, const void *profile, size_t size) {
+    if (size == 0)
+        return WPX_OK;
+    decoding->profile = malloc(size);
+    if (!decoding->profile)
+        return WPX_FAIL(WPX_ERROR_OUT_OF_MEMORY, "out of memory for the colour profile");
+    memcpy(decoding->profile, profile, size);
+    decoding->profile_size = size;
+    return WPX_OK;
+}
+
+bool wpx_profile_suits(const void *profile, size_t size, wpx_format format) {
+    const char *space = wpx_format_channels(format) >= 3 ? "RGB " : "GRAY";
+    return size >= PROFILE_HEADER_BYTES &&
+           memcmp((const char *)profile + PROFILE_SPACE_OFFSET, space, strlen(space)) == 0;
+}
+
+void wpx_add_notice(const char *format, ...) {
+    char clause[sizeof notice / 2];
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(clause, sizeof clause, format, arguments);
+    va_end(arguments);
+    size_t used = strlen(notice);
+    (void)snprintf(notice + used, sizeof notice - used, "%s%s", used ? "; " : "", clause);
+}
+
+void wpx_clear_notice(void) {
+    notice[0] = '\0';
+}
+
+const char *wpx_file_notice(void) {
+    return notice;
+}
+
+void wpx_file_free(void *info_or_data) {
+    free(info_or_data);
 }

@@ -3,22 +3,27 @@
 #ifndef WPX_IO_CODEC_H
 #define WPX_IO_CODEC_H
 
-#include <stdio.h>
+#include <warpix/io.h>
 
-#include "io/io.h"
+#include "io/stream.h"
 
 #define WPX_TRUNCATED "the file is truncated"
+#define WPX_DAMAGED_PROFILE "the colour profile is damaged, and was left out"
 #define WPX_SIGNATURE_BYTES 8
 
-typedef struct wpx_bytes {
-    const uint8_t *data;
-    size_t size;
-} wpx_bytes;
+/* One file being read. The caller frees the results, after a failure too. */
+typedef struct wpx_decoding {
+    wpx_load_params params; /* checked, with the defaults filled in */
+    wpx_image image;
+    int32_t page_count; /* starts as 1 */
+    uint8_t *profile;   /* from malloc */
+    size_t profile_size;
+} wpx_decoding;
 
-/* `keep` is wpx_load_keeping's. `image` starts zeroed. The caller frees it, after a failure too. */
-typedef wpx_status wpx_decoder(wpx_bytes file, unsigned keep, wpx_image *image);
+typedef wpx_status wpx_decoder(wpx_bytes file, wpx_decoding *decoding);
 
-/* `image` has a format that the encoder's wpx_writer allows. */
+/* `image` is RGB, and of a kind that the encoder's wpx_writer holds; so is any profile in `params`.
+ * The stream may be a pipe. */
 typedef wpx_status wpx_encoder(FILE *stream, const wpx_image *image, const wpx_save_params *params);
 
 wpx_decoder wpx_decode_jpeg, wpx_decode_netpbm, wpx_decode_png;
@@ -26,13 +31,14 @@ wpx_encoder wpx_encode_jpeg, wpx_encode_pam, wpx_encode_pbm, wpx_encode_pfm, wpx
     wpx_encode_pnm;
 
 typedef struct wpx_reader {
-    const char *name;
+    const char *format;
     const char *signature;
     size_t signature_size;
-    wpx_decoder *decode; /* NULL: recognised only so that the refusal can name the format */
+    wpx_decoder *decode;
+    bool has_pages; /* the decoder reads params.page */
 } wpx_reader;
 
-/* The kinds of picture that a format holds. */
+/* What a format holds. */
 enum {
     WPX_HOLDS_1_BIT = 1 << 0,
     WPX_HOLDS_U8 = 1 << 1,
@@ -40,29 +46,40 @@ enum {
     WPX_HOLDS_F32 = 1 << 3,
     WPX_HOLDS_GREY = 1 << 4,
     WPX_HOLDS_COLOUR = 1 << 5,
-    WPX_HOLDS_ALPHA = 1 << 6
+    WPX_HOLDS_ALPHA = 1 << 6,
+    WPX_HOLDS_PROFILE = 1 << 7
 };
 
 typedef struct wpx_writer {
-    const char *extension;
+    const char *extension; /* without the dot */
     const char *name;
-    wpx_encoder *encode; /* NULL: as for wpx_reader */
+    wpx_encoder *encode;
     unsigned holds;
     bool has_quality;
 } wpx_writer;
 
 /* `start` is the file's first WPX_SIGNATURE_BYTES, or all of a shorter file. */
 wpx_status wpx_find_reader(wpx_bytes start, const wpx_reader **reader);
-wpx_status wpx_find_writer(const char *path, bool is_stream, const wpx_writer **writer);
+
+/* `path` is NULL for memory. `type` decides only where neither it nor `format` names a format. */
+wpx_status wpx_find_writer(const char *path, const char *format, wpx_type type,
+                           const wpx_writer **writer);
 
 /* Refuses a header's size if it is zero or above the limit. Call it before allocating anything. */
-wpx_status wpx_check_file_dimensions(int64_t width, int64_t height);
+wpx_status wpx_check_file_dimensions(const wpx_decoding *decoding, int64_t width, int64_t height);
 
-/* Puts `path` in front of the latest message, unless `status` is WPX_OK. Returns `status`. */
-wpx_status wpx_name_failure(wpx_status status, const char *path);
+/* Refuses params.page unless it is below page_count. */
+wpx_status wpx_check_page(const wpx_decoding *decoding);
 
-/* Fails with "`what`: " and the text of errno. */
-wpx_status wpx_fail_errno(const char *what);
+/* Copies the file's ICC profile into `decoding`. */
+wpx_status wpx_keep_profile(wpx_decoding *decoding, const void *profile, size_t size);
+
+/* Whether an ICC profile is one for grey, or for RGB, as `format` needs. */
+bool wpx_profile_suits(const void *profile, size_t size, wpx_format format);
+
+/* Adds a clause to wpx_file_notice(). */
+void wpx_add_notice(const char *format, ...) __attribute__((format(printf, 1, 2)));
+void wpx_clear_notice(void);
 
 static inline uint8_t *wpx_file_row(const wpx_image *image, int64_t y) {
     return (uint8_t *)image->data + y * image->pitch;

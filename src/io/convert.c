@@ -9,11 +9,13 @@ typedef struct pixel_layout {
     wpx_type type;
     int colours; /* 1 or 3 */
     bool alpha;
+    bool blue_first;
 } pixel_layout;
 
-static pixel_layout layout_of(wpx_format format) {
-    int channels = wpx_format_channels(format);
-    return (pixel_layout){wpx_format_type(format), channels >= 3 ? 3 : 1, channels % 2 == 0};
+static pixel_layout layout_of(const wpx_image *image) {
+    int channels = wpx_format_channels(image->format);
+    return (pixel_layout){wpx_format_type(image->format), channels >= 3 ? 3 : 1, channels % 2 == 0,
+                          channels >= 3 && image->order == WPX_ORDER_BGR};
 }
 
 static wpx_type nearest_type(wpx_type type, unsigned holds) {
@@ -25,7 +27,7 @@ static wpx_type nearest_type(wpx_type type, unsigned holds) {
 static pixel_layout nearest_layout(pixel_layout from, unsigned holds) {
     bool colour = (holds & WPX_HOLDS_COLOUR) && (from.colours == 3 || !(holds & WPX_HOLDS_GREY));
     return (pixel_layout){nearest_type(from.type, holds), colour ? 3 : 1,
-                          from.alpha && (holds & WPX_HOLDS_ALPHA)};
+                          from.alpha && (holds & WPX_HOLDS_ALPHA), false};
 }
 
 /* Samples pass through doubles in which 0 is black and 1 is white. */
@@ -71,7 +73,7 @@ static int64_t convert_row(const uint8_t *src, pixel_layout from, uint8_t *dst, 
     for (int32_t x = 0; x < width; x++) {
         double colour[3] = {0};
         for (int c = 0; c < from.colours; c++)
-            colour[c] = read_sample(src, in++, from.type);
+            colour[from.blue_first ? 2 - c : c] = read_sample(src, in++, from.type);
         if (from.colours < to.colours)
             colour[1] = colour[2] = colour[0];
         if (from.colours > to.colours) /* the luma of BT.601 */
@@ -95,12 +97,11 @@ static bool has_greys(const wpx_image *image) {
     return false;
 }
 
-static void note(wpx_save_notice *notice, const wpx_writer *writer, const char *change) {
-    size_t used = strlen(notice->text);
-    if (used == 0)
-        (void)snprintf(notice->text, sizeof notice->text, "to fit %s, %s", writer->name, change);
+static void note(const wpx_writer *writer, const char *change) {
+    if (*wpx_file_notice())
+        wpx_add_notice("%s", change);
     else
-        (void)snprintf(notice->text + used, sizeof notice->text - used, "; %s", change);
+        wpx_add_notice("to fit %s, %s", writer->name, change);
 }
 
 static const char *describe_type_change(wpx_type from, wpx_type to) {
@@ -112,28 +113,40 @@ static const char *describe_type_change(wpx_type from, wpx_type to) {
                              : "floats from 0 to 1 became 16-bit samples";
 }
 
-static void note_conversion(wpx_save_notice *notice, const wpx_writer *writer, pixel_layout from,
-                            pixel_layout to, int64_t clipped) {
+static void note_conversion(const wpx_writer *writer, pixel_layout from, pixel_layout to,
+                            int64_t clipped) {
     if (from.alpha != to.alpha)
-        note(notice, writer, "alpha was dropped");
+        note(writer, "alpha was dropped");
     if (from.colours != to.colours)
-        note(notice, writer, to.colours == 1 ? "colour became grey" : "grey became RGB");
+        note(writer, to.colours == 1 ? "colour became grey" : "grey became RGB");
     if (from.type != to.type)
-        note(notice, writer, describe_type_change(from.type, to.type));
+        note(writer, describe_type_change(from.type, to.type));
     if (clipped > 0) {
         char change[80];
         (void)snprintf(change, sizeof change, "%" PRId64 " outside that range %s clipped", clipped,
                        clipped == 1 ? "was" : "were");
-        note(notice, writer, change);
+        note(writer, change);
     }
 }
 
+static void fit_profile(const wpx_writer *writer, wpx_format format, wpx_save_params *params) {
+    if (!(writer->holds & WPX_HOLDS_PROFILE))
+        note(writer, "the colour profile was dropped");
+    else if (!wpx_profile_suits(params->profile, params->profile_bytes, format))
+        wpx_add_notice("the colour profile was dropped, since it is not one for %s",
+                       wpx_format_channels(format) >= 3 ? "RGB" : "grey");
+    else
+        return;
+    params->profile = NULL;
+    params->profile_bytes = 0;
+}
+
 wpx_status wpx_fit_to_writer(const wpx_image *image, const wpx_writer *writer, wpx_image *fitted,
-                             wpx_save_notice *notice) {
-    pixel_layout from = layout_of(image->format);
+                             wpx_save_params *params) {
+    pixel_layout from = layout_of(image);
     pixel_layout to = nearest_layout(from, writer->holds);
     wpx_format format = wpx_format_make(to.type, to.colours + to.alpha);
-    if (format == image->format) {
+    if (format == image->format && !from.blue_first) {
         WPX_TRY(wpx_image_crop(image, fitted, 0, 0, image->width, image->height));
     } else {
         WPX_TRY(
@@ -142,9 +155,11 @@ wpx_status wpx_fit_to_writer(const wpx_image *image, const wpx_writer *writer, w
         for (int32_t y = 0; y < image->height; y++)
             clipped += convert_row(wpx_file_row(image, y), from, wpx_file_row(fitted, y), to,
                                    image->width);
-        note_conversion(notice, writer, from, to, clipped);
+        note_conversion(writer, from, to, clipped);
     }
     if ((writer->holds & WPX_HOLDS_1_BIT) && has_greys(fitted))
-        note(notice, writer, "greys became black or white");
+        note(writer, "greys became black or white");
+    if (params->profile)
+        fit_profile(writer, format, params);
     return WPX_OK;
 }

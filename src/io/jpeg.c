@@ -13,26 +13,33 @@
 
 #define DEFAULT_QUALITY 95
 #define EXIF_MARKER (JPEG_APP0 + 1)
-#define MAX_ZEROS_TAKEN                                                                            \
-    10 /* libjpeg reads 8 bytes ahead, and sound data may end in a zero or two */
+#define PROFILE_MARKER (JPEG_APP0 + 2)
+#define MAX_PROFILE_BYTES (UINT64_C(255) * 65519) /* numbered pieces, a marker each */
+/* libjpeg reads 8 bytes ahead, and sound data may end in a zero or two. */
+#define MAX_ZEROS_TAKEN 10
 
 typedef struct error_handler {
     struct jpeg_error_mgr base;
     jmp_buf jump;
+    wpx_status status;
     bool past_header;
     const uint8_t *file_start;
 } error_handler;
 
 static void fail(j_common_ptr codec) {
     char message[JMSG_LENGTH_MAX];
+    error_handler *handler = (error_handler *)codec->err;
+    handler->status = WPX_ERROR_FILE;
     if (codec->err->msg_code == JERR_FILE_WRITE) {
-        wpx_fail_errno("cannot write");
+        handler->status = wpx_fail_errno("cannot write");
+    } else if (codec->err->msg_code == JERR_OUT_OF_MEMORY) {
+        handler->status = WPX_FAIL(WPX_ERROR_OUT_OF_MEMORY, "out of memory for libjpeg");
     } else {
         codec->err->format_message(codec, message);
         wpx_set_error("cannot %s JPEG: %s", codec->is_decompressor ? "decode" : "encode",
                       codec->err->msg_code == JWRN_JPEG_EOF ? WPX_TRUNCATED : message);
     }
-    longjmp(((error_handler *)codec->err)->jump, 1);
+    longjmp(handler->jump, 1);
 }
 
 /* Whether the bytes just skipped are zeros between the last pixel and the end marker. Damage leaves
@@ -56,7 +63,9 @@ static void judge_message(j_common_ptr codec, int level) {
         code == JWRN_JFIF_MAJOR || code == JWRN_ADOBE_XFORM || code == JWRN_NOT_SEQUENTIAL ||
         (code == JWRN_EXTRANEOUS_DATA && (!((error_handler *)codec->err)->past_header ||
                                           skipped_only_padding((j_decompress_ptr)codec)));
-    if (level < 0 && !harmless)
+    if (code == JWRN_BOGUS_ICC)
+        wpx_add_notice(WPX_DAMAGED_PROFILE);
+    else if (level < 0 && !harmless)
         fail(codec);
 }
 
@@ -98,18 +107,23 @@ static void read_rows(j_decompress_ptr decoder, const wpx_image *image) {
     }
 }
 
-static wpx_status read_image(j_decompress_ptr decoder, const wpx_bytes *file, unsigned keep,
-                             wpx_image *image) {
+static wpx_status read_image(j_decompress_ptr decoder, const wpx_bytes *file,
+                             wpx_decoding *decoding) {
+    wpx_image *image = &decoding->image;
     jpeg_create_decompress(decoder);
     jpeg_mem_src(decoder, file->data, file->size);
     jpeg_save_markers(decoder, EXIF_MARKER, 0xffff);
+    jpeg_save_markers(decoder, PROFILE_MARKER, 0xffff);
     jpeg_read_header(decoder, TRUE);
     ((error_handler *)decoder->err)->past_header = true;
-    WPX_TRY(wpx_check_file_dimensions(decoder->image_width, decoder->image_height));
+    WPX_TRY(wpx_check_file_dimensions(decoding, decoder->image_width, decoder->image_height));
     if (decoder->out_color_space == JCS_UNKNOWN)
         return WPX_FAIL(WPX_ERROR_FILE, "JPEG with %d components is not supported: only 1, 3 or 4",
                         decoder->num_components);
-    int orientation = keep & WPX_KEEP_ORIENTATION ? WPX_UPRIGHT : find_orientation(decoder);
+    unsigned profile_size = 0;
+    jpeg_read_icc_profile(decoder, &decoding->profile, &profile_size);
+    decoding->profile_size = profile_size;
+    int orientation = decoding->params.ignore_orientation ? WPX_UPRIGHT : find_orientation(decoder);
     WPX_TRY(wpx_image_alloc(NULL, image, decoder->image_width, decoder->image_height,
                             decoder->out_color_space == JCS_GRAYSCALE ? WPX_U8C1 : WPX_U8C3,
                             WPX_MEMORY_HOST));
@@ -120,18 +134,18 @@ static wpx_status read_image(j_decompress_ptr decoder, const wpx_bytes *file, un
 }
 
 /* setjmp has functions of its own, so that no variable lives across the jump. */
-static wpx_status try_reading(j_decompress_ptr decoder, const wpx_bytes *file, unsigned keep,
-                              wpx_image *image) {
+static wpx_status try_reading(j_decompress_ptr decoder, const wpx_bytes *file,
+                              wpx_decoding *decoding) {
     if (setjmp(((error_handler *)decoder->err)->jump))
-        return WPX_ERROR_FILE;
-    return read_image(decoder, file, keep, image);
+        return ((error_handler *)decoder->err)->status;
+    return read_image(decoder, file, decoding);
 }
 
-wpx_status wpx_decode_jpeg(wpx_bytes file, unsigned keep, wpx_image *image) {
+wpx_status wpx_decode_jpeg(wpx_bytes file, wpx_decoding *decoding) {
     error_handler handler;
     struct jpeg_decompress_struct decoder = {.err = init_handler(&handler)};
     handler.file_start = file.data;
-    wpx_status status = try_reading(&decoder, &file, keep, image);
+    wpx_status status = try_reading(&decoder, &file, decoding);
     jpeg_destroy_decompress(&decoder);
     return status;
 }
@@ -147,6 +161,10 @@ static void write_image(j_compress_ptr encoder, FILE *stream, const wpx_image *i
     jpeg_set_defaults(encoder);
     jpeg_set_quality(encoder, params->quality ? params->quality : DEFAULT_QUALITY, TRUE);
     jpeg_start_compress(encoder, TRUE);
+    if (params->profile_bytes > MAX_PROFILE_BYTES)
+        wpx_add_notice("the colour profile was dropped, since it is too large for JPEG");
+    else if (params->profile)
+        jpeg_write_icc_profile(encoder, params->profile, (unsigned)params->profile_bytes);
     for (int32_t y = 0; y < image->height; y++) {
         JSAMPROW row = wpx_file_row(image, y);
         jpeg_write_scanlines(encoder, &row, 1);
@@ -157,7 +175,7 @@ static void write_image(j_compress_ptr encoder, FILE *stream, const wpx_image *i
 static wpx_status try_writing(j_compress_ptr encoder, FILE *stream, const wpx_image *image,
                               const wpx_save_params *params) {
     if (setjmp(((error_handler *)encoder->err)->jump))
-        return WPX_ERROR_FILE;
+        return ((error_handler *)encoder->err)->status;
     write_image(encoder, stream, image, params);
     return WPX_OK;
 }

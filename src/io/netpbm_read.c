@@ -171,17 +171,18 @@ static wpx_status read_header(cursor *text, netpbm_header *header) {
     if (header->maxval < 1 || header->maxval > UINT16_MAX)
         return WPX_FAIL(WPX_ERROR_FILE, "the maxval is %u, which is not from 1 to 65535",
                         header->maxval);
-    return wpx_check_file_dimensions(header->width, header->height);
+    return WPX_OK;
 }
 
-static wpx_type sample_type(const netpbm_header *header) {
+static wpx_format format_of(const netpbm_header *header) {
+    wpx_type type = header->maxval > UINT8_MAX ? WPX_TYPE_U16 : WPX_TYPE_U8;
     if (header->encoding == FLOATS_LITTLE_ENDIAN || header->encoding == FLOATS_BIG_ENDIAN)
-        return WPX_TYPE_F32;
-    return header->maxval > UINT8_MAX ? WPX_TYPE_U16 : WPX_TYPE_U8;
+        type = WPX_TYPE_F32;
+    return wpx_format_make(type, (int32_t)header->channels);
 }
 
 /* The fewest bytes that can hold the pixels. */
-static uint64_t least_raster_bytes(const netpbm_header *header, wpx_format format) {
+static uint64_t least_raster_bytes(const netpbm_header *header) {
     uint64_t pixels = (uint64_t)header->width * header->height;
     switch (header->encoding) {
     case PLAIN_BITS:
@@ -191,7 +192,7 @@ static uint64_t least_raster_bytes(const netpbm_header *header, wpx_format forma
     case RAW_BITS:
         return ((uint64_t)header->width + 7) / 8 * header->height;
     default:
-        return pixels * (uint64_t)wpx_format_pixel_bytes(format);
+        return pixels * (uint64_t)wpx_format_pixel_bytes(format_of(header));
     }
 }
 
@@ -256,20 +257,53 @@ static wpx_status read_numbers(cursor *text, const netpbm_header *header, bool s
     return WPX_OK;
 }
 
-wpx_status wpx_decode_netpbm(wpx_bytes file, unsigned keep, wpx_image *image) {
-    cursor text = {file.data, file.data + file.size};
-    netpbm_header header = {0};
-    WPX_TRY(read_header(&text, &header));
-    wpx_format format = wpx_format_make(sample_type(&header), (int32_t)header.channels);
-    uint64_t needed = least_raster_bytes(&header, format);
-    uint64_t present = (uint64_t)(text.end - text.at);
+/* Leaves the cursor at the pixels, which are all there. */
+static wpx_status open_picture(cursor *text, const wpx_decoding *decoding, netpbm_header *header) {
+    *header = (netpbm_header){0};
+    WPX_TRY(read_header(text, header));
+    WPX_TRY(wpx_check_file_dimensions(decoding, header->width, header->height));
+    uint64_t needed = least_raster_bytes(header);
+    uint64_t present = (uint64_t)(text->end - text->at);
     if (needed > present)
         return WPX_FAIL(WPX_ERROR_FILE,
                         WPX_TRUNCATED ": %ux%u pixels need %" PRIu64 " bytes, and it has %" PRIu64,
-                        header.width, header.height, needed, present);
+                        header->width, header->height, needed, present);
+    return WPX_OK;
+}
+
+/* Raw pictures may follow each other, as the frames from a video decoder do. */
+static bool skip_to_next_picture(cursor *text, const netpbm_header *header) {
+    if (header->encoding == PLAIN_BITS || header->encoding == PLAIN_NUMBERS)
+        return false;
+    text->at += least_raster_bytes(header);
+    while (text->at < text->end && is_space(*text->at))
+        text->at++;
+    return text->end - text->at > 2 && text->at[0] == 'P' && text->at[1] != '\0' &&
+           strchr("1234567fF", text->at[1]) && is_space(text->at[2]);
+}
+
+/* Counts the pages, and moves the cursor to the one that is wanted. */
+static wpx_status find_page(cursor *text, wpx_decoding *decoding) {
+    const wpx_decoding unlimited = {.params.max_pixels = INT64_MAX};
+    cursor rest = *text;
+    netpbm_header header;
+    while (open_picture(&rest, &unlimited, &header) == WPX_OK &&
+           skip_to_next_picture(&rest, &header) && decoding->page_count < INT32_MAX)
+        if (decoding->page_count++ == decoding->params.page)
+            *text = rest;
+    return wpx_check_page(decoding);
+}
+
+wpx_status wpx_decode_netpbm(wpx_bytes file, wpx_decoding *decoding) {
+    cursor text = {file.data, file.data + file.size};
+    netpbm_header header;
+    WPX_TRY(find_page(&text, decoding));
+    WPX_TRY(open_picture(&text, decoding, &header));
+    wpx_image *image = &decoding->image;
 
     /* Host rows are packed, so the samples form one array. */
-    WPX_TRY(wpx_image_alloc(NULL, image, header.width, header.height, format, WPX_MEMORY_HOST));
+    WPX_TRY(wpx_image_alloc(NULL, image, header.width, header.height, format_of(&header),
+                            WPX_MEMORY_HOST));
     size_t count = (size_t)header.width * header.height * header.channels;
     switch (header.encoding) {
     case PLAIN_BITS:
@@ -282,6 +316,6 @@ wpx_status wpx_decode_netpbm(wpx_bytes file, unsigned keep, wpx_image *image) {
         read_floats(text.at, &header, image);
         return WPX_OK;
     default:
-        return read_numbers(&text, &header, !(keep & WPX_KEEP_NUMBERS), image->data, count);
+        return read_numbers(&text, &header, !decoding->params.raw_numbers, image->data, count);
     }
 }

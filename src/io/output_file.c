@@ -2,26 +2,68 @@
 
 #include <errno.h>
 #include <inttypes.h>
+#include <pthread.h>
 #include <string.h>
 #include <sys/random.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "core/error.h"
-#include "io/codec.h"
 
 #define MAX_LINKS 40 /* as the kernel allows */
 #define CANNOT_CREATE "cannot create a file in its folder"
 
+/* Unused in a library's process, which may fork while another thread would hold the lock. */
+static bool is_tracking;
+static pthread_mutex_t tracking_lock = PTHREAD_MUTEX_INITIALIZER;
+static wpx_output_file *tracked;
+
+void wpx_output_start_tracking(void) {
+    is_tracking = true;
+}
+
+void wpx_output_abandon_all(void) {
+    pthread_mutex_lock(&tracking_lock);
+    for (const wpx_output_file *output = tracked; output; output = output->next_tracked)
+        (void)unlink(output->temporary);
+}
+
+/* Creates the file under the lock, so that none appears after the others have been removed. */
+static FILE *create_tracked(wpx_output_file *output) {
+    if (!is_tracking)
+        return fopen(output->temporary, "wbxe");
+    pthread_mutex_lock(&tracking_lock);
+    FILE *stream = fopen(output->temporary, "wbxe");
+    if (stream) {
+        output->next_tracked = tracked;
+        tracked = output;
+    }
+    pthread_mutex_unlock(&tracking_lock);
+    return stream;
+}
+
+static void stop_tracking(const wpx_output_file *output) {
+    if (!is_tracking)
+        return;
+    pthread_mutex_lock(&tracking_lock);
+    wpx_output_file **link = &tracked;
+    while (*link != output)
+        link = &(*link)->next_tracked;
+    *link = output->next_tracked;
+    pthread_mutex_unlock(&tracking_lock);
+}
+
 bool wpx_output_is_standard(const char *path) {
     struct stat file;
     struct stat standard_output;
-    return stat(path, &file) == 0 && fstat(STDOUT_FILENO, &standard_output) == 0 &&
+    return wpx_stat_output(path, &file) && fstat(STDOUT_FILENO, &standard_output) == 0 &&
            file.st_dev == standard_output.st_dev && file.st_ino == standard_output.st_ino;
 }
 
 bool wpx_output_is_stream(const char *path) {
     struct stat file;
+    if (wpx_is_standard_path(path))
+        return true;
     if (stat(path, &file) != 0 || S_ISDIR(file.st_mode))
         return false;
     /* /dev/stdout leads to a regular file when the shell has redirected it. */
@@ -67,7 +109,7 @@ static wpx_status create_temporary(wpx_output_file *output) {
     (void)snprintf(name, sizeof name, ".warpix-%016" PRIx64 ".tmp", unique);
     WPX_TRY(put_name(output->temporary, 0, output->target));
     WPX_TRY(put_name(output->temporary, folder_length(output->target), name));
-    output->stream = fopen(output->temporary, "wbxe");
+    output->stream = create_tracked(output);
     return output->stream ? WPX_OK : wpx_fail_errno(CANNOT_CREATE);
 }
 
@@ -95,7 +137,7 @@ wpx_status wpx_output_open(wpx_output_file *output, const char *path) {
     output->temporary[0] = '\0';
     WPX_TRY(wpx_output_check(path));
     if (wpx_output_is_stream(path)) {
-        output->stream = fopen(path, "wbe");
+        output->stream = wpx_open_for_writing(path);
         return output->stream ? WPX_OK : wpx_fail_errno("cannot write");
     }
     WPX_TRY(put_name(output->target, 0, path));
@@ -121,5 +163,6 @@ wpx_status wpx_output_publish(wpx_output_file *output, wpx_status status) {
         status = wpx_fail_errno("cannot write");
     if (status != WPX_OK)
         (void)unlink(output->temporary);
+    stop_tracking(output);
     return status;
 }

@@ -3,14 +3,14 @@
 #define WPX_IO_OUTPUT_FILE_H
 
 #include <limits.h>
-#include <stdbool.h>
-#include <stdio.h>
-#include <warpix/base.h>
+
+#include "io/stream.h"
 
 typedef struct wpx_output_file {
     FILE *stream;
     char target[PATH_MAX];    /* the path with symbolic links followed */
     char temporary[PATH_MAX]; /* "" for a stream, which is written directly */
+    struct wpx_output_file *next_tracked;
 } wpx_output_file;
 
 /* Whether `path` is where standard output goes. */
@@ -29,5 +29,11 @@ wpx_status wpx_output_close(wpx_output_file *output, wpx_status status);
 
 /* Gives a closed file its name if `status` is WPX_OK, and otherwise removes it. */
 wpx_status wpx_output_publish(wpx_output_file *output, wpx_status status);
+
+/* For a program that is interrupted. After the first call, which comes before any thread starts,
+ * temporary files are kept in a list. The second removes them, and stalls every later open and
+ * publish: the caller must end the process. */
+void wpx_output_start_tracking(void);
+void wpx_output_abandon_all(void);
 
 #endif

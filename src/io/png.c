@@ -9,6 +9,15 @@
 
 #define MAX_DEFLATE_RATIO 1032
 
+/* libpng has only words for its failures. */
+static bool is_about_memory(const char *message) {
+    return strcasestr(message, "memory") != NULL;
+}
+
+static wpx_status status_of_failure(void) {
+    return is_about_memory(wpx_last_error()) ? WPX_ERROR_OUT_OF_MEMORY : WPX_ERROR_FILE;
+}
+
 static void fail_reading(png_structp png, png_const_charp message) {
     wpx_set_error("cannot decode PNG: %s", message);
     png_longjmp(png, 1);
@@ -22,6 +31,15 @@ static void fail_writing(png_structp png, png_const_charp message) {
 static void ignore_warning(png_structp png, png_const_charp message) {
     (void)png;
     (void)message;
+}
+
+/* A damaged profile costs no pixel, so libpng only warns of it. */
+static void judge_header_warning(png_structp png, png_const_charp message) {
+    bool *mentions_profile = png_get_error_ptr(png);
+    if (is_about_memory(message))
+        fail_reading(png, message);
+    if (mentions_profile && strstr(message, "iCCP"))
+        *mentions_profile = true;
 }
 
 /* libpng takes a wrong checksum of the pixels as lightly as spare bytes after a right one. */
@@ -49,17 +67,39 @@ static void use_native_byte_order(png_structp png) {
         png_set_swap(png);
 }
 
-static wpx_status read_image(png_structp png, png_infop info, wpx_bytes *unread, wpx_image *image) {
+static wpx_status read_header(png_structp png, png_infop info, wpx_bytes *unread,
+                              wpx_decoding *decoding) {
     png_set_read_fn(png, unread, read_bytes);
     png_set_user_limits(png, PNG_UINT_31_MAX, PNG_UINT_31_MAX);
     png_set_crc_action(png, PNG_CRC_ERROR_QUIT, PNG_CRC_ERROR_QUIT);
-    /* Skips every chunk that does not make the pixels. */
+    png_set_option(png, PNG_SKIP_sRGB_CHECK_PROFILE, PNG_OPTION_ON);
     png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_NEVER, NULL, -1);
+    png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_AS_DEFAULT, (png_const_bytep) "iCCP", 1);
+    png_set_keep_unknown_chunks(png, PNG_HANDLE_CHUNK_ALWAYS, (png_const_bytep) "acTL", 1);
+    bool mentions_profile = false;
+    png_set_error_fn(png, &mentions_profile, fail_reading, judge_header_warning);
     png_read_info(png, info);
+    png_set_error_fn(png, NULL, fail_reading, judge_header_warning);
 
+    png_unknown_chunkp animation = NULL;
+    if (png_get_unknown_chunks(png, info, &animation) > 0)
+        wpx_add_notice("only the animation's still picture was read");
+    png_charp name = NULL;
+    int compression = 0;
+    png_bytep profile = NULL;
+    png_uint_32 size = 0;
+    if (!png_get_iCCP(png, info, &name, &compression, &profile, &size) && mentions_profile)
+        wpx_add_notice(WPX_DAMAGED_PROFILE);
+    return wpx_keep_profile(decoding, profile, size);
+}
+
+static wpx_status read_image(png_structp png, png_infop info, wpx_bytes *unread,
+                             wpx_decoding *decoding) {
+    WPX_TRY(read_header(png, info, unread, decoding));
+    wpx_image *image = &decoding->image;
     uint32_t width = png_get_image_width(png, info);
     uint32_t height = png_get_image_height(png, info);
-    WPX_TRY(wpx_check_file_dimensions(width, height));
+    WPX_TRY(wpx_check_file_dimensions(decoding, width, height));
     if (png_get_rowbytes(png, info) * height / MAX_DEFLATE_RATIO > unread->size)
         return WPX_FAIL(WPX_ERROR_FILE, WPX_TRUNCATED ": %zu bytes cannot hold %ux%u pixels",
                         unread->size, width, height);
@@ -82,14 +122,13 @@ static wpx_status read_image(png_structp png, png_infop info, wpx_bytes *unread,
 
 /* setjmp has functions of its own, so that no variable lives across the jump. */
 static wpx_status try_reading(png_structp png, png_infop info, wpx_bytes *unread,
-                              wpx_image *image) {
+                              wpx_decoding *decoding) {
     if (setjmp(png_jmpbuf(png)))
-        return WPX_ERROR_FILE;
-    return read_image(png, info, unread, image);
+        return status_of_failure();
+    return read_image(png, info, unread, decoding);
 }
 
-wpx_status wpx_decode_png(wpx_bytes file, unsigned keep, wpx_image *image) {
-    (void)keep;
+wpx_status wpx_decode_png(wpx_bytes file, wpx_decoding *decoding) {
     png_structp png =
         png_create_read_struct(PNG_LIBPNG_VER_STRING, NULL, fail_reading, ignore_warning);
     png_infop info = png_create_info_struct(png);
@@ -97,12 +136,23 @@ wpx_status wpx_decode_png(wpx_bytes file, unsigned keep, wpx_image *image) {
         png_destroy_read_struct(&png, NULL, NULL);
         return WPX_FAIL(WPX_ERROR_OUT_OF_MEMORY, "out of memory for libpng");
     }
-    wpx_status status = try_reading(png, info, &file, image);
+    wpx_status status = try_reading(png, info, &file, decoding);
     png_destroy_read_struct(&png, &info, NULL);
     return status;
 }
 
-static void write_image(png_structp png, png_infop info, FILE *stream, const wpx_image *image) {
+static void embed_profile(png_structp png, png_infop info, const wpx_save_params *params) {
+    png_set_option(png, PNG_SKIP_sRGB_CHECK_PROFILE, PNG_OPTION_ON);
+    png_set_benign_errors(png, 1);
+    if (params->profile_bytes <= PNG_UINT_31_MAX)
+        png_set_iCCP(png, info, "ICC profile", PNG_COMPRESSION_TYPE_BASE, params->profile,
+                     (png_uint_32)params->profile_bytes);
+    if (!png_get_valid(png, info, PNG_INFO_iCCP))
+        wpx_add_notice("the colour profile was dropped, since libpng would not take it");
+}
+
+static void write_image(png_structp png, png_infop info, FILE *stream, const wpx_image *image,
+                        const wpx_save_params *params) {
     static const int colour_types[] = {PNG_COLOR_TYPE_GRAY, PNG_COLOR_TYPE_GRAY_ALPHA,
                                        PNG_COLOR_TYPE_RGB, PNG_COLOR_TYPE_RGB_ALPHA};
     png_set_write_fn(png, stream, write_bytes, NULL);
@@ -114,6 +164,8 @@ static void write_image(png_structp png, png_infop info, FILE *stream, const wpx
     /* Searching for filters and matches takes several times as long, and gains little on photos. */
     png_set_filter(png, PNG_FILTER_TYPE_BASE, PNG_FILTER_PAETH);
     png_set_compression_strategy(png, Z_RLE);
+    if (params->profile)
+        embed_profile(png, info, params);
     png_write_info(png, info);
     use_native_byte_order(png);
     for (int32_t y = 0; y < image->height; y++)
@@ -121,16 +173,15 @@ static void write_image(png_structp png, png_infop info, FILE *stream, const wpx
     png_write_end(png, NULL);
 }
 
-static wpx_status try_writing(png_structp png, png_infop info, FILE *stream,
-                              const wpx_image *image) {
+static wpx_status try_writing(png_structp png, png_infop info, FILE *stream, const wpx_image *image,
+                              const wpx_save_params *params) {
     if (setjmp(png_jmpbuf(png)))
-        return WPX_ERROR_FILE;
-    write_image(png, info, stream, image);
+        return status_of_failure();
+    write_image(png, info, stream, image, params);
     return WPX_OK;
 }
 
 wpx_status wpx_encode_png(FILE *stream, const wpx_image *image, const wpx_save_params *params) {
-    (void)params;
     png_structp png =
         png_create_write_struct(PNG_LIBPNG_VER_STRING, NULL, fail_writing, ignore_warning);
     png_infop info = png_create_info_struct(png);
@@ -138,7 +189,7 @@ wpx_status wpx_encode_png(FILE *stream, const wpx_image *image, const wpx_save_p
         png_destroy_write_struct(&png, NULL);
         return WPX_FAIL(WPX_ERROR_OUT_OF_MEMORY, "out of memory for libpng");
     }
-    wpx_status status = try_writing(png, info, stream, image);
+    wpx_status status = try_writing(png, info, stream, image, params);
     png_destroy_write_struct(&png, &info);
     return status;
 }

@@ -72,9 +72,7 @@ PAM = b"P7\nWIDTH 1\nHEIGHT 1\nMAXVAL 255\n"
 
 REFUSED = {
     "empty": (b"", "empty"),
-    "text": (b"hello, world", "not PNG, JPEG, Netpbm or PFM"),
-    "tiff": (encode("TIFF"), "TIFF is not supported"),
-    "bigtiff": (b"MM\0+\0\x08\0\0", "TIFF is not supported"),
+    "text": (b"hello, world", "not PNG, JPEG, TIFF, Netpbm or PFM"),
     "png pixels": (flip_byte(SOUND["png"], 500), "cannot decode PNG"),
     "png crc": (flip_byte(SOUND["png"], -13), "CRC"),
     "png adler": (grey_png(1, 1, ONE_PIXEL[:-4], b"\0\0\0\0"), "incorrect data check"),

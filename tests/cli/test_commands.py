@@ -143,7 +143,6 @@ CONSTANT = "blur in.pam -o out.png --sigma 1 --border constant --border-value"
         ("copy --quality 80 in.pam -o out.png", ["out.png", "quality is 80", ".jpg"]),
         ("copy in.pam -o out.gif", ["out.gif", ".png"]),
         ("copy in.pam -o out", ["out: ", ".png"]),
-        ("copy in.pam -o out.TIF", ["out.TIF", "TIFF is not supported"]),
         ("copy in.pam -o .", ["folder"]),
         ("copy in.pam -o no/out.png", ["no/out.png", "No such file"]),
         ("copy . -o out.png", ["Is a directory"]),

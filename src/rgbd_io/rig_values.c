@@ -1,10 +1,10 @@
-#include "io/rig_values.h"
+#include "rgbd_io/rig_values.h"
 
 #include <strings.h>
 
-#include "io/camera_formats.h"
-#include "io/camera_numbers.h"
-#include "io/yaml_numbers.h"
+#include "rgbd_io/camera_formats.h"
+#include "rgbd_io/camera_numbers.h"
+#include "rgbd_io/yaml_numbers.h"
 
 wpx_status wpx_read_rig_path(wpx_yaml value, const char *rig_path, char **path) {
     if (!value.node)

@@ -1,6 +1,6 @@
-/* Point clouds as PLY and PCD files. Failures are reported as in io.h. */
-#ifndef WPX_IO_CLOUD_FILES_H
-#define WPX_IO_CLOUD_FILES_H
+/* Point clouds as PLY and PCD files. Failures are reported as in <warpix/io.h>. */
+#ifndef WPX_RGBD_IO_CLOUD_FILES_H
+#define WPX_RGBD_IO_CLOUD_FILES_H
 
 #include <stdbool.h>
 #include <warpix/cloud.h>

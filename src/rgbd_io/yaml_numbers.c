@@ -1,4 +1,4 @@
-#include "io/yaml_numbers.h"
+#include "rgbd_io/yaml_numbers.h"
 
 #include <math.h>
 

@@ -2,9 +2,9 @@
  * are all known. Matrices are by rows. */
 #include <strings.h>
 
-#include "io/camera_formats.h"
-#include "io/camera_numbers.h"
-#include "io/yaml_numbers.h"
+#include "rgbd_io/camera_formats.h"
+#include "rgbd_io/camera_numbers.h"
+#include "rgbd_io/yaml_numbers.h"
 
 #define KEYS(...) ((const char *const[]){__VA_ARGS__, NULL})
 

@@ -1,4 +1,4 @@
-#include "io/yaml_tree.h"
+#include "rgbd_io/yaml_tree.h"
 
 #include <ctype.h>
 #include <string.h>

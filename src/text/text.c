@@ -1,4 +1,4 @@
-#include "io/text.h"
+#include "text/text.h"
 
 #include <locale.h>
 #include <math.h>
@@ -9,7 +9,7 @@
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 wpx_status wpx_parse_file(const char *path, wpx_text_parser *parse, void *result) {
-    FILE *stream = fopen(path, "rbe");
+    FILE *stream = wpx_open_for_reading(path);
     if (!stream)
         return wpx_name_failure(wpx_fail_errno("cannot read"), path);
     /* Only the pages that the file fills are ever touched. */

@@ -1,8 +1,8 @@
 /* Numbers and matrices in YAML. Each value must be there. */
-#ifndef WPX_IO_YAML_NUMBERS_H
-#define WPX_IO_YAML_NUMBERS_H
+#ifndef WPX_RGBD_IO_YAML_NUMBERS_H
+#define WPX_RGBD_IO_YAML_NUMBERS_H
 
-#include "io/yaml_tree.h"
+#include "rgbd_io/yaml_tree.h"
 
 #define WPX_MAX_MATRIX_NUMBERS 16
 

@@ -2,8 +2,8 @@
 #include <ctype.h>
 #include <math.h>
 
-#include "io/camera_formats.h"
-#include "io/camera_numbers.h"
+#include "rgbd_io/camera_formats.h"
+#include "rgbd_io/camera_numbers.h"
 
 static wpx_status check_width(const wpx_number_row *row, int32_t width, const char *what) {
     if (row->count != width)

@@ -1,9 +1,9 @@
 /* The kinds of value in a rig file. Each leaves its result alone if the value is not there. */
-#ifndef WPX_IO_RIG_VALUES_H
-#define WPX_IO_RIG_VALUES_H
+#ifndef WPX_RGBD_IO_RIG_VALUES_H
+#define WPX_RGBD_IO_RIG_VALUES_H
 
-#include "io/rig_file.h"
-#include "io/yaml_tree.h"
+#include "rgbd_io/rig_file.h"
+#include "rgbd_io/yaml_tree.h"
 
 /* Gives a string to free, which is relative to the same folder as `rig_path`. */
 wpx_status wpx_read_rig_path(wpx_yaml value, const char *rig_path, char **path);

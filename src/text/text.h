@@ -1,10 +1,10 @@
 /* What the readers of text formats share. Like the codecs, they see bytes and never a file's name:
  * their messages start with the line, and the caller puts the name in front. */
-#ifndef WPX_IO_TEXT_H
-#define WPX_IO_TEXT_H
+#ifndef WPX_TEXT_TEXT_H
+#define WPX_TEXT_TEXT_H
 
 #include "core/error.h"
-#include "io/codec.h"
+#include "io/stream.h"
 
 #define WPX_MAX_TEXT_BYTES (64 << 20)
 #define WPX_DIGITS "0123456789"

@@ -1,10 +1,10 @@
 /* The formats behind camera_files.h. */
-#ifndef WPX_IO_CAMERA_FORMATS_H
-#define WPX_IO_CAMERA_FORMATS_H
+#ifndef WPX_RGBD_IO_CAMERA_FORMATS_H
+#define WPX_RGBD_IO_CAMERA_FORMATS_H
 
-#include "io/camera_files.h"
-#include "io/number_rows.h"
-#include "io/yaml_tree.h"
+#include "rgbd_io/camera_files.h"
+#include "rgbd_io/yaml_tree.h"
+#include "text/number_rows.h"
 
 /* Open3D's intrinsic, parameters and trajectory files. */
 bool wpx_is_open3d(wpx_yaml root);

@@ -1,5 +1,5 @@
 /* Tells the formats of calibration and pose files apart. */
-#include "io/camera_formats.h"
+#include "rgbd_io/camera_formats.h"
 
 #define CALIBRATIONS "a 3x3 or 4x4 matrix as text, Open3D's JSON, or the YAML of ROS or OpenCV"
 #define POSES "4x4 matrices as text, a Redwood log, a TUM trajectory, or Open3D's JSON"

@@ -1,8 +1,8 @@
 /* Open3D's JSON. A trajectory lists parameters, which hold an intrinsic and an extrinsic. Matrices
  * are by columns, and the extrinsic is world-to-camera. */
-#include "io/camera_formats.h"
-#include "io/camera_numbers.h"
-#include "io/yaml_numbers.h"
+#include "rgbd_io/camera_formats.h"
+#include "rgbd_io/camera_numbers.h"
+#include "rgbd_io/yaml_numbers.h"
 
 static wpx_status find(wpx_yaml mapping, const char *key, wpx_yaml *found) {
     return wpx_yaml_find(mapping, (const char *const[]){key, NULL}, found);

@@ -1,10 +1,10 @@
 /* The rig file's outline: its version, its cameras, and the defaults that they share. */
-#include "io/rig_file.h"
+#include "rgbd_io/rig_file.h"
 
 #include <strings.h>
 
-#include "io/rig_values.h"
-#include "io/yaml_numbers.h"
+#include "rgbd_io/rig_values.h"
+#include "rgbd_io/yaml_numbers.h"
 
 #define NEWEST_VERSION 1
 

@@ -1,6 +1,6 @@
 /* From the numbers that files hold to the library's cameras, refusing what those cannot express. */
-#ifndef WPX_IO_CAMERA_NUMBERS_H
-#define WPX_IO_CAMERA_NUMBERS_H
+#ifndef WPX_RGBD_IO_CAMERA_NUMBERS_H
+#define WPX_RGBD_IO_CAMERA_NUMBERS_H
 
 #include <warpix/rig.h>
 

@@ -1,5 +1,5 @@
 /* PLY and PCD 0.7 are both a text header, then a record for each point. */
-#include "io/cloud_files.h"
+#include "rgbd_io/cloud_files.h"
 
 #include <endian.h>
 #include <inttypes.h>
@@ -10,7 +10,6 @@
 #include <sys/stat.h>
 
 #include "core/error.h"
-#include "io/codec.h"
 
 #define MAX_RECORD_BYTES 80 /* as text: three floats of 15 characters and four bytes of 3 */
 #define BUFFER_BYTES 32768

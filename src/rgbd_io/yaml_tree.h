@@ -1,10 +1,10 @@
 /* YAML, and JSON as a part of it, through libyaml. */
-#ifndef WPX_IO_YAML_TREE_H
-#define WPX_IO_YAML_TREE_H
+#ifndef WPX_RGBD_IO_YAML_TREE_H
+#define WPX_RGBD_IO_YAML_TREE_H
 
 #include <yaml.h>
 
-#include "io/text.h"
+#include "text/text.h"
 
 /* A place in a document. `node` is NULL for a key that is not there. */
 typedef struct wpx_yaml {

@@ -1,4 +1,4 @@
-#include "io/number_rows.h"
+#include "text/number_rows.h"
 
 #include <stdlib.h>
 #include <string.h>

@@ -1,4 +1,4 @@
-#include "io/camera_numbers.h"
+#include "rgbd_io/camera_numbers.h"
 
 #include <math.h>
 #include <string.h>

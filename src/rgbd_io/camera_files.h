@@ -1,11 +1,11 @@
 /* Calibration and pose files, whose formats are known by content. Parsers fill a zeroed list, whose
  * `items` the caller frees, after a failure too. A success leaves at least one item. */
-#ifndef WPX_IO_CAMERA_FILES_H
-#define WPX_IO_CAMERA_FILES_H
+#ifndef WPX_RGBD_IO_CAMERA_FILES_H
+#define WPX_RGBD_IO_CAMERA_FILES_H
 
 #include <warpix/rig.h>
 
-#include "io/text.h"
+#include "text/text.h"
 
 typedef struct wpx_intrinsics_list {
     wpx_intrinsics *items; /* of size 0x0 where the file states none */

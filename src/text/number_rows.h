@@ -1,8 +1,8 @@
 /* Text that is rows of numbers, as programs print them and spreadsheets save them. */
-#ifndef WPX_IO_NUMBER_ROWS_H
-#define WPX_IO_NUMBER_ROWS_H
+#ifndef WPX_TEXT_NUMBER_ROWS_H
+#define WPX_TEXT_NUMBER_ROWS_H
 
-#include "io/text.h"
+#include "text/text.h"
 
 #define WPX_MAX_ROW_NUMBERS 8
 

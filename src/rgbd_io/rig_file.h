@@ -1,8 +1,8 @@
 /* The rig file, which docs/rgbd-files.md defines. Parsing it opens none of the files it names. */
-#ifndef WPX_IO_RIG_FILE_H
-#define WPX_IO_RIG_FILE_H
+#ifndef WPX_RGBD_IO_RIG_FILE_H
+#define WPX_RGBD_IO_RIG_FILE_H
 
-#include "io/camera_files.h"
+#include "rgbd_io/camera_files.h"
 
 enum {
     WPX_ONLY_ENTRY = -1,

@@ -1,0 +1,49 @@
+#include "io/stream.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "core/error.h"
+
+bool wpx_is_standard_path(const char *path) {
+    return strcmp(path, "-") == 0;
+}
+
+/* /dev/stdout would not do: opening it truncates a file that the shell appends to. */
+static FILE *open_copy(int descriptor, const char *mode) {
+    int copy = fcntl(descriptor, F_DUPFD_CLOEXEC, 0);
+    FILE *stream = copy < 0 ? NULL : fdopen(copy, mode);
+    if (!stream && copy >= 0)
+        (void)close(copy);
+    return stream;
+}
+
+FILE *wpx_open_for_reading(const char *path) {
+    return wpx_is_standard_path(path) ? open_copy(STDIN_FILENO, "rb") : fopen(path, "rbe");
+}
+
+FILE *wpx_open_for_writing(const char *path) {
+    return wpx_is_standard_path(path) ? open_copy(STDOUT_FILENO, "wb") : fopen(path, "wbe");
+}
+
+bool wpx_stat_input(const char *path, struct stat *file) {
+    return (wpx_is_standard_path(path) ? fstat(STDIN_FILENO, file) : stat(path, file)) == 0;
+}
+
+bool wpx_stat_output(const char *path, struct stat *file) {
+    return (wpx_is_standard_path(path) ? fstat(STDOUT_FILENO, file) : stat(path, file)) == 0;
+}
+
+wpx_status wpx_name_failure(wpx_status status, const char *path) {
+    if (status != WPX_OK)
+        wpx_set_error("%s: %s", path, wpx_last_error());
+    return status;
+}
+
+wpx_status wpx_fail_errno(const char *what) {
+    int cause = errno;
+    return WPX_FAIL(cause == ENOMEM ? WPX_ERROR_OUT_OF_MEMORY : WPX_ERROR_FILE, "%s: %s", what,
+                    cause == ENOMEM ? "out of memory" : strerror(cause));
+}
