@@ -53,9 +53,9 @@ endfunction()
 
 warpix_operation(blur HOST blur.c gaussian.c)
 warpix_operation(channels
-  HOST convert.c fill.c planes.c pointwise.c reorder.c shuffle.c
-  SIMD convert_simd.c shuffle_simd.c
-  CUDA convert_cuda.cu shuffle_cuda.cu)
+  HOST alpha.c convert.c fill.c planes.c pointwise.c reorder.c shuffle.c
+  SIMD alpha_simd.c convert_simd.c shuffle_simd.c
+  CUDA alpha_cuda.cu convert_cuda.cu shuffle_cuda.cu)
 warpix_operation(cloud
   HOST camera_params.c cloud.c cloud_copy.c deproject.c deproject_cpu.c deproject_ref.c lens.c rig.c
        transform.c

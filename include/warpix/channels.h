@@ -39,6 +39,20 @@ typedef struct wpx_convert_params {
 WPX_API wpx_status wpx_convert(wpx_context *context, const wpx_image *src, const wpx_image *dst,
                                const wpx_convert_params *params);
 
+/* Multiplies colour by alpha / opaque, so that a filter weighs each pixel by how much of it shows.
+ * There are 2 or 4 channels, with alpha last, which keeps its value. `dst` has the type of `src`,
+ * or is f32; such floats keep the range of `src`, so opaque is still 255 or 65535. An alpha above
+ * opaque counts as opaque, and one that is NaN or below FLT_MIN gives colour 0. Integer results
+ * round and saturate as in wpx_convert. `dst` may be the very view that `src` is. */
+WPX_API wpx_status wpx_premultiply(wpx_context *context, const wpx_image *src,
+                                   const wpx_image *dst);
+
+/* The reverse, by the same rules: `src` has the type of `dst`, or is f32 in the range of `dst`. An
+ * alpha that rounds to 0 in `dst` gives colour 0 too. From u8 or u16 through f32 and back, every
+ * pixel whose alpha is not 0 is restored exactly. */
+WPX_API wpx_status wpx_unpremultiply(wpx_context *context, const wpx_image *src,
+                                     const wpx_image *dst);
+
 /* Sets every pixel. `count` is 1, for all channels alike, or the number of channels. For u8 and u16
  * the values are whole and within the type's range; for f32, any that a float holds, NaN too. */
 WPX_API wpx_status wpx_fill(wpx_context *context, const wpx_image *dst, const double *values,

@@ -34,8 +34,19 @@ static wpx_status read_params(const wpx_convert_params *given, double *scale, do
     return wpx_check_range("convert", "offset", params.offset, -FLT_MAX, FLT_MAX);
 }
 
-static const char *type_name(wpx_type type) {
+static const char *type_name(const wpx_operand *operand) {
+    wpx_type type = wpx_format_type(operand->image->format);
     return type == WPX_TYPE_U8 ? "u8" : type == WPX_TYPE_U16 ? "u16" : "f32";
+}
+
+void wpx_choose_by_types(wpx_plan *plan, const wpx_context *context, const wpx_call *call,
+                         wpx_kernel cpu, wpx_kernel gpu) {
+    char variant[16];
+    snprintf(variant, sizeof variant, "%s_%s", type_name(call->src), type_name(call->dst));
+    if (wpx_on_gpu(context))
+        wpx_plan_choose(plan, gpu, variant, WPX_PATH_CUDA);
+    else
+        wpx_plan_choose(plan, cpu, variant, context->path);
 }
 
 static wpx_status prepare(const wpx_context *context, const wpx_call *call, wpx_plan **plan) {
@@ -65,13 +76,8 @@ static wpx_status prepare(const wpx_context *context, const wpx_call *call, wpx_
     wpx_conversion *conversion = (wpx_conversion *)*plan;
     conversion->scale = (float)scale;
     conversion->offset = (float)offset;
-    char variant[16];
-    snprintf(variant, sizeof variant, "%s_%s", type_name(from), type_name(to));
-    if (wpx_on_gpu(context))
-        wpx_plan_choose(*plan, WPX_GPU_KERNEL(wpx_convert_cuda), variant, WPX_PATH_CUDA);
-    else
-        wpx_plan_choose(*plan, WPX_CPU_KERNEL(context, reference, wpx_convert_simd), variant,
-                        context->path);
+    wpx_choose_by_types(*plan, context, call, WPX_CPU_KERNEL(context, reference, wpx_convert_simd),
+                        WPX_GPU_KERNEL(wpx_convert_cuda));
     return WPX_OK;
 }
 
