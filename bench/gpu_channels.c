@@ -48,6 +48,16 @@ static bool convert(const wpx_image *src, const wpx_image *dst, const void *form
     return bench_ok(wpx_convert(bench_context(), src, &laid, &params));
 }
 
+static bool premultiply(const wpx_image *src, const wpx_image *dst, const void *unused) {
+    (void)unused;
+    return bench_ok(wpx_premultiply(bench_context(), src, dst));
+}
+
+static bool unpremultiply(const wpx_image *src, const wpx_image *dst, const void *unused) {
+    (void)unused;
+    return bench_ok(wpx_unpremultiply(bench_context(), src, dst));
+}
+
 static const double colour[] = {10, 20, 30, 40};
 
 static bool fill(const wpx_image *src, const wpx_image *dst, const void *unused) {
@@ -107,6 +117,10 @@ void bench_channels(void) {
         bench_row("reorder", format, reorder, NULL, npp_time(format, npp_reorder));
         bench_row("fill", format, fill, NULL, npp_time(format, npp_fill));
         bench_row("convert, same type", format, convert, &format, NAN);
+        if (format == WPX_U8C4) {
+            bench_row("premultiply", format, premultiply, NULL, NAN);
+            bench_row("unpremultiply", format, unpremultiply, NULL, NAN);
+        }
         if (format == WPX_U8C3)
             bench_row("convert to f32", format, convert, &(wpx_format){WPX_F32C3},
                       npp_time(format, npp_to_f32));

@@ -269,6 +269,27 @@ TEST(graphs) {
     wpx_image_free(&host);
 }
 
+TEST(premultiplying_in_a_graph) {
+    wpx_image pairs = make_image(gpu, WIDTH, 3, WPX_U8C2, WPX_MEMORY_MAPPED);
+    wpx_image reals = make_image(gpu, WIDTH, 3, WPX_F32C2, WPX_MEMORY_DEVICE);
+    wpx_image got = make_image(gpu, WIDTH, 3, WPX_U8C2, WPX_MEMORY_DEVICE);
+    cudaGraph_t graph;
+    cudaGraphExec_t executable;
+    assert_cuda(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal));
+    assert_ok(wpx_premultiply(gpu, &pairs, &reals));
+    assert_ok(wpx_unpremultiply(gpu, &reals, &got));
+    assert_cuda(cudaStreamEndCapture(stream, &graph));
+    assert_cuda(cudaGraphInstantiateWithFlags(&executable, graph, 0));
+    assert_ok(wpx_fill(cpu, &pairs, (double[]){201, 3}, 2));
+    assert_cuda(cudaGraphLaunch(executable, stream));
+    assert_same_anywhere(gpu, &pairs, &got);
+    assert_cuda(cudaGraphExecDestroy(executable));
+    assert_cuda(cudaGraphDestroy(graph));
+    wpx_image_free(&pairs);
+    wpx_image_free(&reals);
+    wpx_image_free(&got);
+}
+
 /* Until the graph is launched, there is nothing behind this address. */
 TEST(memory_allocated_in_a_graph) {
     void *data;
@@ -346,6 +367,7 @@ int main(int argc, char **argv) {
                                        WITH_GPU(another_thread_during_a_capture),
                                        WITH_GPU(calls_queue_on_the_callers_stream_and_return),
                                        WITH_GPU(graphs),
+                                       WITH_GPU(premultiplying_in_a_graph),
                                        WITH_GPU(memory_allocated_in_a_graph),
                                        WITH_GPU(one_plan_on_two_streams),
                                        WITH_GPU(requests_that_cannot_be_met)};
