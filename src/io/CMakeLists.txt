@@ -1,6 +1,8 @@
 find_package(JPEG REQUIRED)
 find_package(PNG REQUIRED)
+find_package(TIFF 4.5 REQUIRED) # the first with error handlers for each file
 find_package(Threads REQUIRED)
+find_package(ZLIB REQUIRED)
 
 add_library(warpix_codecs OBJECT
   codec.c
@@ -14,9 +16,16 @@ add_library(warpix_codecs OBJECT
   output_file.c
   png.c
   save.c
-  stream.c)
+  stream.c
+  tiff/chunks.c
+  tiff/colours.c
+  tiff/handle.c
+  tiff/read.c
+  tiff/samples.c
+  tiff/tags.c
+  tiff/write.c)
 warpix_compile_options(warpix_codecs)
-set(codecs JPEG::JPEG PNG::PNG Threads::Threads m)
+set(codecs JPEG::JPEG PNG::PNG TIFF::TIFF ZLIB::ZLIB Threads::Threads m)
 target_link_libraries(warpix_codecs PRIVATE ${codecs})
 
 warpix_libraries(warpix_io io $<TARGET_OBJECTS:warpix_codecs>)

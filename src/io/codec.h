@@ -10,6 +10,7 @@
 #define WPX_TRUNCATED "the file is truncated"
 #define WPX_DAMAGED_PROFILE "the colour profile is damaged, and was left out"
 #define WPX_SIGNATURE_BYTES 8
+#define WPX_MAX_DEFLATE_RATIO 1032
 
 /* One file being read. The caller frees the results, after a failure too. */
 typedef struct wpx_decoding {
@@ -26,9 +27,9 @@ typedef wpx_status wpx_decoder(wpx_bytes file, wpx_decoding *decoding);
  * The stream may be a pipe. */
 typedef wpx_status wpx_encoder(FILE *stream, const wpx_image *image, const wpx_save_params *params);
 
-wpx_decoder wpx_decode_jpeg, wpx_decode_netpbm, wpx_decode_png;
+wpx_decoder wpx_decode_jpeg, wpx_decode_netpbm, wpx_decode_png, wpx_decode_tiff;
 wpx_encoder wpx_encode_jpeg, wpx_encode_pam, wpx_encode_pbm, wpx_encode_pfm, wpx_encode_png,
-    wpx_encode_pnm;
+    wpx_encode_pnm, wpx_encode_tiff;
 
 typedef struct wpx_reader {
     const char *format;

@@ -14,6 +14,10 @@
 static const wpx_reader readers[] = {
     {"PNG", SIGNATURE("\x89PNG"), wpx_decode_png, false},
     {"JPEG", SIGNATURE("\xff\xd8\xff"), wpx_decode_jpeg, false},
+    {"TIFF", SIGNATURE("II*\0"), wpx_decode_tiff, true},
+    {"TIFF", SIGNATURE("MM\0*"), wpx_decode_tiff, true},
+    {"TIFF", SIGNATURE("II+\0"), wpx_decode_tiff, true},
+    {"TIFF", SIGNATURE("MM\0+"), wpx_decode_tiff, true},
     {"PBM", SIGNATURE("P1"), wpx_decode_netpbm, true},
     {"PGM", SIGNATURE("P2"), wpx_decode_netpbm, true},
     {"PPM", SIGNATURE("P3"), wpx_decode_netpbm, true},
@@ -28,6 +32,7 @@ static const wpx_reader readers[] = {
 
 enum {
     INTEGERS = WPX_HOLDS_U8 | WPX_HOLDS_U16,
+    ALL_TYPES = INTEGERS | WPX_HOLDS_F32,
     OPAQUE = WPX_HOLDS_GREY | WPX_HOLDS_COLOUR,
     ALL_CHANNELS = OPAQUE | WPX_HOLDS_ALPHA
 };
@@ -36,6 +41,8 @@ static const wpx_writer writers[] = {
     {"png", "PNG", wpx_encode_png, INTEGERS | ALL_CHANNELS | WPX_HOLDS_PROFILE, false},
     {"jpg", "JPEG", wpx_encode_jpeg, WPX_HOLDS_U8 | OPAQUE | WPX_HOLDS_PROFILE, true},
     {"jpeg", "JPEG", wpx_encode_jpeg, WPX_HOLDS_U8 | OPAQUE | WPX_HOLDS_PROFILE, true},
+    {"tif", "TIFF", wpx_encode_tiff, ALL_TYPES | ALL_CHANNELS | WPX_HOLDS_PROFILE, false},
+    {"tiff", "TIFF", wpx_encode_tiff, ALL_TYPES | ALL_CHANNELS | WPX_HOLDS_PROFILE, false},
     {"pbm", "PBM", wpx_encode_pbm, WPX_HOLDS_1_BIT | WPX_HOLDS_GREY, false},
     {"pgm", "PGM", wpx_encode_pnm, INTEGERS | WPX_HOLDS_GREY, false},
     {"ppm", "PPM", wpx_encode_pnm, INTEGERS | WPX_HOLDS_COLOUR, false},

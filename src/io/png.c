@@ -7,8 +7,6 @@
 #include "core/error.h"
 #include "io/codec.h"
 
-#define MAX_DEFLATE_RATIO 1032
-
 /* libpng has only words for its failures. */
 static bool is_about_memory(const char *message) {
     return strcasestr(message, "memory") != NULL;
@@ -100,7 +98,7 @@ static wpx_status read_image(png_structp png, png_infop info, wpx_bytes *unread,
     uint32_t width = png_get_image_width(png, info);
     uint32_t height = png_get_image_height(png, info);
     WPX_TRY(wpx_check_file_dimensions(decoding, width, height));
-    if (png_get_rowbytes(png, info) * height / MAX_DEFLATE_RATIO > unread->size)
+    if (png_get_rowbytes(png, info) * height / WPX_MAX_DEFLATE_RATIO > unread->size)
         return WPX_FAIL(WPX_ERROR_FILE, WPX_TRUNCATED ": %zu bytes cannot hold %ux%u pixels",
                         unread->size, width, height);
 

@@ -1,0 +1,158 @@
+#include "io/tiff/handle.h"
+
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "core/error.h"
+
+/* libtiff has only words for its failures. */
+static const char *const about_memory[] = {"memory", "No space", "allocate", NULL};
+static const char *const harmless_in_pixels[] = {"Old-style LZW", "progressive mode",
+                                                 "JPEG strip size exceeds", NULL};
+/* libtiff skips these tags when they are damaged, and would then give other pixels. */
+static const char *const vital_tags[] = {
+    "ColorMap",  "FillOrder",         "Group3Options",       "InkSet",           "Photometric",
+    "Predictor", "YCbCrCoefficients", "ReferenceBlackWhite", "YCbCrSubsampling", NULL};
+
+static bool mentions(const char *message, const char *const *words) {
+    while (*words && !strstr(message, *words))
+        words++;
+    return *words != NULL;
+}
+
+/* The first failure is the cause, so it stays. */
+static void complain(wpx_tiff *tiff, wpx_status status, const char *message) {
+    if (tiff->status != WPX_OK)
+        return;
+    tiff->status = status;
+    /* Some messages start with the file's name, which is empty here. */
+    message += strspn(message, ": ");
+    (void)snprintf(tiff->complaint, sizeof tiff->complaint, "%s", message);
+    for (char *c = tiff->complaint; *c; c++)
+        if (*c < ' ' || *c > '~')
+            *c = ' ';
+}
+
+/* Most complaints of a directory are about metadata. They matter only if the call then fails. */
+static void judge(wpx_tiff *tiff, bool is_error, const char *message) {
+    bool skips_tag = is_error || strcasestr(message, "ignor");
+    bool is_fatal = tiff->writing     ? is_error
+                    : tiff->in_pixels ? !mentions(message, harmless_in_pixels)
+                                      : skips_tag && mentions(message, vital_tags);
+    bool is_memory = mentions(message, about_memory);
+    complain(tiff,
+             is_memory  ? WPX_ERROR_OUT_OF_MEMORY
+             : is_fatal ? WPX_ERROR_FILE
+                        : WPX_OK,
+             message);
+    tiff->damaged_profile |= skips_tag && strstr(message, "ICC Profile");
+}
+
+__attribute__((format(printf, 3, 0))) static int hear(wpx_tiff *tiff, bool is_error,
+                                                      const char *format, va_list arguments) {
+    char message[sizeof tiff->complaint];
+    (void)vsnprintf(message, sizeof message, format, arguments);
+    judge(tiff, is_error, message);
+    return 1; /* keeps it from the global handlers, which print */
+}
+
+__attribute__((format(printf, 4, 0))) static int
+hear_error(TIFF *lib, void *tiff, const char *module, const char *format, va_list arguments) {
+    (void)lib;
+    (void)module;
+    return hear(tiff, true, format, arguments);
+}
+
+__attribute__((format(printf, 4, 0))) static int
+hear_warning(TIFF *lib, void *tiff, const char *module, const char *format, va_list arguments) {
+    (void)lib;
+    (void)module;
+    return hear(tiff, false, format, arguments);
+}
+
+/* The file is not mapped for libtiff, so that every reach past its end is seen here. */
+static tmsize_t read_bytes(thandle_t handle, void *data, tmsize_t size) {
+    wpx_tiff *tiff = handle;
+    if (tiff->position > tiff->file.size || (size_t)size > tiff->file.size - tiff->position) {
+        complain(tiff, WPX_ERROR_FILE, WPX_TRUNCATED);
+        return 0;
+    }
+    memcpy(data, tiff->file.data + tiff->position, (size_t)size);
+    tiff->position += (size_t)size;
+    return size;
+}
+
+static tmsize_t write_bytes(thandle_t handle, void *data, tmsize_t size) {
+    wpx_tiff *tiff = handle;
+    size_t end = tiff->position + (size_t)size;
+    if (end > tiff->capacity) {
+        uint8_t *grown = realloc(tiff->written, end + end / 2);
+        if (!grown) {
+            complain(tiff, WPX_ERROR_OUT_OF_MEMORY, "");
+            return 0;
+        }
+        tiff->file.data = tiff->written = grown;
+        tiff->capacity = end + end / 2;
+    }
+    if (tiff->position > tiff->file.size)
+        memset(tiff->written + tiff->file.size, 0, tiff->position - tiff->file.size);
+    memcpy(tiff->written + tiff->position, data, (size_t)size);
+    tiff->position = end;
+    if (end > tiff->file.size)
+        tiff->file.size = end;
+    return size;
+}
+
+static toff_t seek(thandle_t handle, toff_t offset, int whence) {
+    wpx_tiff *tiff = handle;
+    toff_t origin = whence == SEEK_CUR ? tiff->position : whence == SEEK_END ? tiff->file.size : 0;
+    return tiff->position = origin + offset;
+}
+
+static toff_t file_size(thandle_t handle) {
+    return ((wpx_tiff *)handle)->file.size;
+}
+
+static int close_nothing(thandle_t handle) {
+    (void)handle;
+    return 0;
+}
+
+static wpx_status start(wpx_tiff *tiff, const char *mode) {
+    TIFFOpenOptions *options = TIFFOpenOptionsAlloc();
+    if (!options)
+        return WPX_FAIL(WPX_ERROR_OUT_OF_MEMORY, "out of memory for libtiff");
+    TIFFOpenOptionsSetErrorHandlerExtR(options, hear_error, tiff);
+    TIFFOpenOptionsSetWarningHandlerExtR(options, hear_warning, tiff);
+    tiff->lib = TIFFClientOpenExt("", mode, tiff, read_bytes, write_bytes, seek, close_nothing,
+                                  file_size, NULL, NULL, options);
+    TIFFOpenOptionsFree(options);
+    return wpx_tiff_check(tiff, tiff->lib != NULL);
+}
+
+wpx_status wpx_tiff_open(wpx_tiff *tiff, wpx_bytes file) {
+    *tiff = (wpx_tiff){.file = file};
+    /* Not mapped, strips as they are stored, and their offsets read only for the wanted page. */
+    return start(tiff, "rmcD");
+}
+
+wpx_status wpx_tiff_create(wpx_tiff *tiff, bool big) {
+    *tiff = (wpx_tiff){.writing = true};
+    return start(tiff, big ? "w8" : "w");
+}
+
+void wpx_tiff_close(wpx_tiff *tiff) {
+    if (tiff->lib)
+        TIFFClose(tiff->lib);
+    free(tiff->written);
+}
+
+wpx_status wpx_tiff_check(const wpx_tiff *tiff, bool succeeded) {
+    if (tiff->status == WPX_ERROR_OUT_OF_MEMORY)
+        return WPX_FAIL(WPX_ERROR_OUT_OF_MEMORY, "out of memory for libtiff");
+    if (tiff->status == WPX_OK && succeeded)
+        return WPX_OK;
+    return WPX_FAIL(WPX_ERROR_FILE, "cannot %s TIFF: %s", tiff->writing ? "encode" : "decode",
+                    *tiff->complaint ? tiff->complaint : "libtiff gives no reason");
+}

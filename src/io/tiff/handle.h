@@ -1,0 +1,31 @@
+/* libtiff over memory, with its complaints turned into statuses. */
+#ifndef WPX_IO_TIFF_HANDLE_H
+#define WPX_IO_TIFF_HANDLE_H
+
+#include <tiffio.h>
+
+#include "io/codec.h"
+
+/* libtiff keeps this struct's address, so it must not move while open. */
+typedef struct wpx_tiff {
+    TIFF *lib;
+    wpx_bytes file;
+    uint64_t position;
+    bool writing;
+    uint8_t *written; /* file.data while writing */
+    size_t capacity;
+    bool in_pixels;       /* from here on, libtiff's warnings mean damage */
+    bool damaged_profile; /* libtiff skipped the profile's tag */
+    wpx_status status;    /* the first failure, of which `complaint` tells */
+    char complaint[256];
+} wpx_tiff;
+
+/* Call wpx_tiff_close after a failure too. */
+wpx_status wpx_tiff_open(wpx_tiff *tiff, wpx_bytes file);
+wpx_status wpx_tiff_create(wpx_tiff *tiff, bool big);
+void wpx_tiff_close(wpx_tiff *tiff);
+
+/* Judges a call to libtiff, which may claim success for pixels that it made up. */
+wpx_status wpx_tiff_check(const wpx_tiff *tiff, bool succeeded);
+
+#endif
