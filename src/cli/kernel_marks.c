@@ -32,7 +32,8 @@ static void count_mark(marked_fields *seen, const char *field, const char *mark,
     }
     const char *whole = field + strspn(field, "+-");
     seen->like_thousands += whole < mark && mark - whole <= 3 && *whole != '0' &&
-                            strspn(mark + 1, DIGITS) == 3 && tolower((unsigned char)mark[4]) != 'e';
+                            strspn(mark + 1, WPX_DIGITS) == 3 &&
+                            tolower((unsigned char)mark[4]) != 'e';
 }
 
 static bool could_be_thousands(const marked_fields *seen) {
@@ -41,9 +42,9 @@ static bool could_be_thousands(const marked_fields *seen) {
 
 static void weigh_pair(mark_evidence *seen, const char *field, const char *comma, int line) {
     const char *whole = field + strspn(field, "+-");
-    const char *end = comma + 1 + strspn(comma + 1, DIGITS "eE+-");
+    const char *end = comma + 1 + strspn(comma + 1, WPX_DIGITS "eE+-");
     count_mark(&seen->pairs, field, comma, line);
-    seen->chains |= *end == ',' && strspn(end + 1, DIGITS "+-") > 0;
+    seen->chains |= *end == ',' && strspn(end + 1, WPX_DIGITS "+-") > 0;
     seen->padded_pairs |= (comma[1] == '0' && isdigit((unsigned char)comma[2])) ||
                           (field[0] == '-' && whole[0] == '0');
     seen->pairs_from_zero += whole[0] == '0';
@@ -59,14 +60,14 @@ static void weigh_row(mark_evidence *seen, const kernel_row *row) {
         if (point)
             count_mark(&seen->points, field, point, row->line);
         size_t gap = strspn(at, FIELD_ENDS);
-        bool has_comma = strcspn(at, ",") < gap;
+        bool has_comma = memchr(at, ',', gap) != NULL;
         if (gap == 1 && has_comma && isdigit((unsigned char)at[-1]) &&
             isdigit((unsigned char)at[1])) {
             weigh_pair(seen, field, at, row->line);
             if (field > row->text && field[-1] == '"')
                 count_mark(&seen->quoted, field, at, row->line);
         } else if (at[gap] != '\0') {
-            seen->semicolons |= strcspn(at, ";") < gap;
+            seen->semicolons |= memchr(at, ';', gap) != NULL;
             seen->loose_commas |= has_comma;
             seen->blanks |= !has_comma;
         }
@@ -74,21 +75,19 @@ static void weigh_row(mark_evidence *seen, const kernel_row *row) {
     }
 }
 
-static const char *refuse_mark(const kernel_rows *rows, const marked_fields *seen, const char *mark,
-                               const char *remedy) {
-    (void)REFUSE_LINE(rows, seen->first_line, "the %s in '%.*s' can be read in two ways: %s", mark,
-                      quoted_length(strspn(seen->first, WEIGHT_CHARACTERS ",")), seen->first,
-                      remedy);
-    return NULL;
+static wpx_status refuse_mark(const marked_fields *seen, const char *mark, const char *remedy) {
+    return WPX_FAIL_LINE(seen->first_line, "the %s in '%s' can be read in two ways: %s", mark,
+                         wpx_quote(seen->first, strspn(seen->first, WEIGHT_CHARACTERS ",")).text,
+                         remedy);
 }
 
-static const char *refuse_comma(const kernel_rows *rows, const marked_fields *seen) {
-    return refuse_mark(rows, seen, "comma",
+static wpx_status refuse_comma(const marked_fields *seen) {
+    return refuse_mark(seen, "comma",
                        "write decimals with a point, thousands with no mark, and a space after a "
                        "comma between weights");
 }
 
-const char *choose_separator(const kernel_rows *rows) {
+wpx_status choose_separator(const kernel_rows *rows, const char **separator) {
     mark_evidence seen = {0};
     for (int i = 0; i < rows->count; i++)
         weigh_row(&seen, &rows->items[i]);
@@ -96,25 +95,28 @@ const char *choose_separator(const kernel_rows *rows) {
     bool has_points = seen.points.count > 0;
     bool could_be_decimal = has_pairs && !has_points && !seen.chains;
 
+    *separator = ",";
     if (seen.semicolons) {
+        *separator = ";";
         if (has_pairs && has_points)
-            return refuse_comma(rows, &seen.pairs);
+            return refuse_comma(&seen.pairs);
         /* Spreadsheets that part cells with ';' write 4000 as 4.000, and 4 as 4. */
         if (could_be_thousands(&seen.points) && seen.points.count < seen.fields)
-            return refuse_mark(rows, &seen.points, "point",
+            return refuse_mark(&seen.points, "point",
                                "write thousands with no mark, or add a 0 to the decimals");
-        return ";";
+        return WPX_OK;
     }
     if (seen.quoted.count > 0)
-        return has_points || could_be_thousands(&seen.quoted) ? refuse_comma(rows, &seen.quoted)
-                                                              : ",";
-    if (seen.blanks && has_pairs)
+        return has_points || could_be_thousands(&seen.quoted) ? refuse_comma(&seen.quoted) : WPX_OK;
+    if (seen.blanks && has_pairs) {
+        *separator = "";
         return !could_be_decimal || could_be_thousands(&seen.pairs) || seen.loose_commas
-                   ? refuse_comma(rows, &seen.pairs)
-                   : "";
+                   ? refuse_comma(&seen.pairs)
+                   : WPX_OK;
+    }
     bool looks_like_one_column =
         !rows->has_brackets && !seen.loose_commas && seen.pairs_from_zero == seen.pairs.count;
     return could_be_decimal && (seen.padded_pairs || looks_like_one_column)
-               ? refuse_comma(rows, &seen.pairs)
-               : ",";
+               ? refuse_comma(&seen.pairs)
+               : WPX_OK;
 }

@@ -4,8 +4,8 @@
 
 #include "cli/kernel_rows.h"
 
-/* What parts a row's cells, besides blanks: ";", "," or "". NULL, after a message, if the text can
- * be read in two ways. */
-const char *choose_separator(const kernel_rows *rows);
+/* What parts a row's cells, besides blanks: ";", "," or "". Fails if the text can be read in two
+ * ways. */
+wpx_status choose_separator(const kernel_rows *rows, const char **separator);
 
 #endif

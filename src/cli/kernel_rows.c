@@ -7,35 +7,12 @@
 #define SEPARATORS " \t,;\""
 #define BRACKETS "[]{}"
 
-static bool starts_with(const char *text, const char *start) {
-    return strncmp(text, start, strlen(start)) == 0;
-}
-
-/* Leaves one spelling of each character that has several. */
-static void unify_spellings(char *text) {
-    static const char *const spellings[][2] = {
-        {"\r\n", "\n"},  {"\r", "\n"}, {"\ufeff", " "}, /* byte order mark */
-        {"\u00a0", " "},                                /* no-break space */
-        {"\u2212", "-"},                                /* minus sign */
-    };
-    const size_t count = sizeof spellings / sizeof *spellings;
-    char *out = text;
-    while (*text) {
-        size_t i = 0;
-        while (i < count && !starts_with(text, spellings[i][0]))
-            i++;
-        *out++ = i < count ? spellings[i][1][0] : *text;
-        text += i < count ? strlen(spellings[i][0]) : 1;
-    }
-    *out = '\0';
-}
-
 /* "#N/A", "#DIV/0!", "#NAME?" and their translations. */
 static bool is_error_cell(const char *text) {
     if (*text != '#')
         return false;
     size_t name = strspn(text + 1, "ABCDEFGHIJKLMNOPQRSTUVWXYZ/0");
-    return starts_with(text, "#N/A") || (name > 0 && strspn(text + 1 + name, "!?") > 0);
+    return wpx_starts_with(text, "#N/A") || (name > 0 && strspn(text + 1 + name, "!?") > 0);
 }
 
 /* "10%" and a spreadsheet's errors are faults, which must not pass for comments. */
@@ -43,9 +20,9 @@ static void blank_comment(char *line) {
     const char *first = line + strspn(line, " \t\"");
     for (char *at = line; *at; at++) {
         bool follows_blank = at == first || (at > line && strchr(BLANKS, at[-1]));
-        bool marks_line = at == first && (*at == '%' || starts_with(at, "```"));
+        bool marks_line = at == first && (*at == '%' || wpx_starts_with(at, "```"));
         if ((*at == '#' && follows_blank && !is_error_cell(at)) || marks_line ||
-            starts_with(at, "//")) {
+            wpx_starts_with(at, "//")) {
             char *start = at == first ? line : at;
             memset(start, ' ', strlen(start));
             return;
@@ -68,7 +45,7 @@ static void blank_code(char *line) {
     char *after = closing ? closing + 1 : line;
     after += strspn(after, " \t,");
     char *end = strchr(after, ')');
-    if (end && (end == after || starts_with(after, "dtype=")))
+    if (end && (end == after || wpx_starts_with(after, "dtype=")))
         memset(after, ' ', (size_t)(end - after) + 1);
 }
 
@@ -85,10 +62,10 @@ static field_tally tally_fields(const char *line) {
         size_t length = strcspn(line, SEPARATORS BRACKETS);
         char *end = NULL;
         (void)strtod(line, &end);
-        bool has_digit = strcspn(line, DIGITS) < length;
+        bool has_digit = strcspn(line, WPX_DIGITS SEPARATORS BRACKETS) < length;
         /* "nan", "inf" and errors count, so that a row of them is refused rather than skipped. */
         bool is_number = end == line + length || is_error_cell(line) ||
-                         (has_digit && strspn(line, DIGITS "+-./") >= length);
+                         (has_digit && strspn(line, WPX_DIGITS "+-./") >= length);
         tally.leading_numbers += is_number && tally.leading_numbers == tally.fields;
         tally.numbers += is_number;
         tally.words += !is_number && (!has_digit || isalpha((unsigned char)*line));
@@ -140,9 +117,9 @@ static bool holds_open_product(const char *line) {
         }
     /* The letter counts only after a leading decimal, since "Sobel 3 x" names an axis. */
     const char *number = line + strspn(line, BLANKS "(-");
-    size_t length = strspn(number, DIGITS ".,");
+    size_t length = strspn(number, WPX_DIGITS ".,");
     const char *sign = number + length + strspn(number + length, BLANKS ")");
-    return strspn(number, DIGITS) < length && (*sign == 'x' || *sign == 'X') &&
+    return strspn(number, WPX_DIGITS) < length && (*sign == 'x' || *sign == 'X') &&
            sign[1 + strspn(sign + 1, BLANKS ".[{")] == '\0';
 }
 
@@ -159,7 +136,7 @@ static void skip_title(char *line, int number, field_tally tally, kernel_rows *r
 }
 
 /* Blanks everything but weights, separators and brackets. Counts the lines that have weights. */
-static bool blank_prose(char *text, kernel_rows *rows, int *lines_with_weights) {
+static wpx_status blank_prose(char *text, kernel_rows *rows, int *lines_with_weights) {
     bool is_one_line = !strchr(text, '\n');
     for (int number = 1; text; number++) {
         char *line = strsep(&text, "\n");
@@ -169,10 +146,10 @@ static bool blank_prose(char *text, kernel_rows *rows, int *lines_with_weights) 
         bool is_first = *lines_with_weights == 0;
         bool skips = is_first && !is_one_line && is_title(line, tally);
         if ((is_first && holds_open_product(line)) || (skips && holds_fraction(line)))
-            return REFUSE_LINE(rows, number,
-                               "'%.*s' looks like a factor for the weights: remove it, and scale "
-                               "each weight or add --normalize; or start a title with '# '",
-                               quoted_length(strlen(line)), line);
+            return WPX_FAIL_LINE(number,
+                                 "'%s' looks like a factor for the weights: remove it, and scale "
+                                 "each weight or add --normalize; or start a title with '# '",
+                                 wpx_quote(line, strlen(line)).text);
         if (skips)
             skip_title(line, number, tally, rows);
         else if (tally.fields > 0)
@@ -180,7 +157,7 @@ static bool blank_prose(char *text, kernel_rows *rows, int *lines_with_weights) 
         if (text)
             text[-1] = '\n';
     }
-    return true;
+    return WPX_OK;
 }
 
 static void add_row(kernel_rows *rows, char *start, char *end, int line) {
@@ -192,7 +169,7 @@ static void add_row(kernel_rows *rows, char *start, char *end, int line) {
 }
 
 /* A bracket ends a row. So does a line, except within double brackets, where NumPy wraps rows. */
-static bool cut_rows(char *text, bool semicolon_ends_row, kernel_rows *rows) {
+static wpx_status cut_rows(char *text, bool semicolon_ends_row, kernel_rows *rows) {
     int depth = 0;
     int line = 1;
     int row_line = 1;
@@ -211,24 +188,24 @@ static bool cut_rows(char *text, bool semicolon_ends_row, kernel_rows *rows) {
             opening_line = line;
         depth += opens - closes;
         if (depth < 0)
-            return REFUSE_LINE(rows, line, "'%c' closes no bracket: remove it", mark);
+            return WPX_FAIL_LINE(line, "'%c' closes no bracket: remove it", mark);
         if (mark == '\0')
-            return depth == 0 ||
-                   REFUSE_LINE(rows, opening_line, "a bracket is never closed: add '%c'", ']');
+            return depth == 0
+                       ? WPX_OK
+                       : WPX_FAIL_LINE(opening_line, "a bracket is never closed: add '%c'", ']');
         rows->has_brackets |= opens;
         start = at + 1;
         row_line = line;
     }
 }
 
-bool find_kernel_rows(char *text, kernel_rows *rows) {
-    unify_spellings(text);
+wpx_status find_kernel_rows(char *text, kernel_rows *rows) {
+    wpx_make_plain(text);
     int lines_with_weights = 0;
-    if (!blank_prose(text, rows, &lines_with_weights))
-        return false;
+    WPX_TRY(blank_prose(text, rows, &lines_with_weights));
     /* A row takes a character, and all but the last another that ends it. */
     rows->items = malloc((strlen(text) / 2 + 1) * sizeof *rows->items);
     if (!rows->items)
-        return REFUSE("%s: out of memory", rows->source);
+        return WPX_FAIL_MEMORY();
     return cut_rows(text, lines_with_weights == 1, rows);
 }

@@ -7,18 +7,14 @@
 #define NO_BREAK_SPACE "\u00a0"
 #define KEY_CHARACTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_" WPX_DIGITS
 
-static bool starts_with(const char *text, const char *start) {
-    return strncmp(text, start, strlen(start)) == 0;
-}
-
 bool wpx_is_yaml(const char *text) {
     bool has_key = false;
     bool has_list = strchr(text, '[') != NULL;
     for (const char *at = text; *at; at = strchrnul(at, '\n')) {
         at += strspn(at, " \t\n");
-        if (*at == '{' || starts_with(at, "%YAML"))
+        if (*at == '{' || wpx_starts_with(at, "%YAML"))
             return true;
-        has_list |= starts_with(at, "- ");
+        has_list |= wpx_starts_with(at, "- ");
         at += *at == '"' || *at == '\'';
         const char *end = at + strspn(at, KEY_CHARACTERS);
         has_key |= isalpha((unsigned char)*at) && end[strspn(end, "\"' \t")] == ':';
@@ -36,10 +32,11 @@ static void write_standard_yaml(const char *text, char *mended) {
             if (*text == '\t' && (mended - line) % 2 != 0)
                 *mended++ = ' ';
         }
-        if (starts_with(text, "%YAML") || starts_with(text, "//") || starts_with(text, "```"))
+        if (wpx_starts_with(text, "%YAML") || wpx_starts_with(text, "//") ||
+            wpx_starts_with(text, "```"))
             text = strchrnul(text, '\n');
         while (*text && (*mended++ = *text++) != '\n')
-            if (mended[-1] == ':' && starts_with(text, NO_BREAK_SPACE)) {
+            if (mended[-1] == ':' && wpx_starts_with(text, NO_BREAK_SPACE)) {
                 *mended++ = ' ';
                 text += strlen(NO_BREAK_SPACE);
             }

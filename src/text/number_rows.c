@@ -97,16 +97,6 @@ static bool next_word(span *row, bool commas_part, span *word, int *separators) 
     return true;
 }
 
-static bool parse_number(span word, double *number) {
-    char text[128];
-    size_t length = length_of(word);
-    if (length >= sizeof text)
-        return false;
-    for (size_t i = 0; i < length; i++)
-        text[i] = (char)(word.at[i] == ',' ? '.' : word.at[i]);
-    return wpx_parse_real(text, length, number);
-}
-
 static void note_decimal_mark(row_reader *reader, span word) {
     reader->has_points |= memchr(word.at, '.', length_of(word)) != NULL;
     const char *comma = memchr(word.at, ',', length_of(word));
@@ -127,7 +117,7 @@ static bool is_title(span row) {
     span word;
     double number = 0;
     for (int separators = 0; next_word(&row, true, &word, &separators); words++)
-        numbers += parse_number(word, &number);
+        numbers += wpx_parse_cell(word.at, length_of(word), &number);
     return numbers < 2 ? numbers < words : 3 * numbers <= words;
 }
 
@@ -154,7 +144,7 @@ static wpx_status read_row(row_reader *reader, span text) {
         double number = 0;
         if (row.count > 0 && separators > 1)
             return WPX_FAIL_LINE(row.line, "the cell after number %d is empty: fill it", row.count);
-        if (!parse_number(word, &number))
+        if (!wpx_parse_cell(word.at, length_of(word), &number))
             return WPX_FAIL_LINE(row.line,
                                  "'%s' is not a number: write one such as -0.25 or 1e-3, or start "
                                  "a comment with '#'",
@@ -202,26 +192,8 @@ static wpx_status read_line(row_reader *reader, span line) {
     return read_row(reader, line);
 }
 
-/* Text from a paper or a web page has its own minus signs and spaces. */
-static void make_plain(char *text) {
-    static const char *const typeset[][2] = {{"\u2212", "-"}, {"\u2013", "-"}, {"\u00a0", " "}};
-    char *next = text;
-    while (*text) {
-        char character = *text;
-        size_t length = 1;
-        for (size_t i = 0; i < sizeof typeset / sizeof *typeset; i++)
-            if (strncmp(text, typeset[i][0], strlen(typeset[i][0])) == 0) {
-                character = *typeset[i][1];
-                length = strlen(typeset[i][0]);
-            }
-        text += length;
-        *next++ = character;
-    }
-    *next = '\0';
-}
-
 wpx_status wpx_parse_number_rows(char *text, wpx_number_rows *rows) {
-    make_plain(text);
+    wpx_make_plain(text);
     *rows = (wpx_number_rows){0};
     row_reader reader = {.rows = rows};
     for (const char *at = text; *at; at += *at == '\n') {

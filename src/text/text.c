@@ -6,6 +6,7 @@
 #include <string.h>
 #include <strings.h>
 
+#define MAX_NUMBER_BYTES 128
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 wpx_status wpx_parse_file(const char *path, wpx_text_parser *parse, void *result) {
@@ -48,6 +49,23 @@ wpx_status wpx_text_from_bytes(wpx_bytes file, char **text) {
     return WPX_OK;
 }
 
+void wpx_make_plain(char *text) {
+    static const char *const typeset[][2] = {{"\u2212", "-"}, {"\u2013", "-"}, {"\u00a0", " "}};
+    char *next = text;
+    while (*text) {
+        char character = *text;
+        size_t length = 1;
+        for (size_t i = 0; i < sizeof typeset / sizeof *typeset; i++)
+            if (*text == *typeset[i][0] && wpx_starts_with(text, typeset[i][0])) {
+                character = *typeset[i][1];
+                length = strlen(typeset[i][0]);
+            }
+        text += length;
+        *next++ = character;
+    }
+    *next = '\0';
+}
+
 static bool parse_non_finite(const char *word, double *number) {
     static const char *const infinities[] = {"inf", "infinity", ".inf", "1.#inf", "1.#inf00"};
     static const char *const nans[] = {"nan",      "nan(ind)", ".nan",    "1.#ind",
@@ -65,7 +83,7 @@ static bool parse_non_finite(const char *word, double *number) {
 }
 
 bool wpx_parse_real(const char *word, size_t length, double *number) {
-    char text[128];
+    char text[MAX_NUMBER_BYTES];
     if (length == 0 || length >= sizeof text)
         return false;
     memcpy(text, word, length);
@@ -79,6 +97,15 @@ bool wpx_parse_real(const char *word, size_t length, double *number) {
     *number = strtod_l(text, &end, plain);
     freelocale(plain);
     return *end == '\0';
+}
+
+bool wpx_parse_cell(const char *word, size_t length, double *number) {
+    char text[MAX_NUMBER_BYTES];
+    if (length >= sizeof text)
+        return false;
+    for (size_t i = 0; i < length; i++)
+        text[i] = (char)(word[i] == ',' ? '.' : word[i]);
+    return wpx_parse_real(text, length, number);
 }
 
 wpx_status wpx_line_failure(wpx_status status, int line) {

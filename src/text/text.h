@@ -3,6 +3,8 @@
 #ifndef WPX_TEXT_TEXT_H
 #define WPX_TEXT_TEXT_H
 
+#include <string.h>
+
 #include "core/error.h"
 #include "io/stream.h"
 
@@ -22,9 +24,19 @@ wpx_status wpx_parse_file(const char *path, wpx_text_parser *parse, void *result
 /* A string to free, with no byte order mark and with \n for every kind of line end. */
 wpx_status wpx_text_from_bytes(wpx_bytes file, char **text);
 
+/* Replaces the minus signs and spaces of a paper or a web page with ASCII's. */
+void wpx_make_plain(char *text);
+
+static inline bool wpx_starts_with(const char *text, const char *start) {
+    return strncmp(text, start, strlen(start)) == 0;
+}
+
 /* A decimal number with a point in every locale, or infinity or NaN as C, YAML and Windows spell
  * them. */
 bool wpx_parse_real(const char *word, size_t length, double *number);
+
+/* The same, with a point or a comma. */
+bool wpx_parse_cell(const char *word, size_t length, double *number);
 
 /* Puts the line in front of the latest message, unless `status` is WPX_OK. Returns `status`. */
 wpx_status wpx_line_failure(wpx_status status, int line);

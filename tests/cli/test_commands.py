@@ -163,7 +163,7 @@ MISTAKES = {
     f"convolve --kernel ./3x3.csv {FILES}": "--kernel is './3x3.csv': give weights, such as",
     f"convolve --kernel 1 2 {FILES}": "convolve takes one input, but 'in.pam' follows '2': run it",
     "split in.pam": "split needs an output file: add -o PATTERN",
-    f"convolve --kernel '1 x' {FILES}": "--kernel, line 1: 'x' is not a weight",
+    f"convolve --kernel '1 x' {FILES}": "--kernel: line 1: 'x' is not a weight",
     f"convolve --kernel-file none.csv {FILES}": "none.csv: cannot read: No such file",
     f"convolve --kernel-file . {FILES}": ".: cannot read: Is a directory",
     f"convolve --kernel-x '1 2; 3 4' {FILES}": "--kernel-x has 2 rows of 2 weights",

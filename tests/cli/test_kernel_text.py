@@ -61,6 +61,7 @@ SPELLINGS = {
     "quoted": '"-0.5","0.25","1"\n"2","0","-1.5"\n',
     "quoted decimal commas": '"-0,5","0,25",1\n2,0,"-1,5"\n',
     "typeset": CLEAN.replace("-", "\u2212").replace(" ", "\u00a0"),
+    "word processor": CLEAN.replace("-", "\u2013"),
     "fractions": "-1/2 1/4 9/9\n4/2 0/7 -3/2\n",
     "numpy print": str(WEIGHTS),
     "numpy repr": repr(WEIGHTS.astype(np.float32)),
@@ -106,7 +107,7 @@ def test_shapes(warpix, text, expected):
 def test_a_title_as_wide_as_a_row_is_skipped_aloud(warpix):
     source = write_exactly("in", noise())
     done = warpix.run("convolve", "--kernel", "n/a\n1\n2", source, "-o", "out.pam")
-    assert done.stderr == "warpix: --kernel, line 1: skipped as a title\n"
+    assert done.stderr == "warpix: --kernel: line 1: skipped as a title\n"
 
 
 BINOMIAL = "1 2 1\n2 4 2\n1 2 1"
@@ -135,7 +136,7 @@ FACTORS = [
 def test_a_factor_is_no_title(warpix, text):
     source = write_exactly("in", noise())
     message = warpix.refuse("convolve", "--kernel", text, source, "-o", "out.pam")
-    assert message.startswith("warpix: --kernel, line 1: ")
+    assert message.startswith("warpix: --kernel: line 1: ")
     assert "looks like a factor" in message
     assert "--normalize" in message
 
@@ -158,7 +159,7 @@ def test_a_factor_is_no_title(warpix, text):
 def test_a_title_with_a_number_is_skipped_aloud(warpix, title, notice):
     source = write_exactly("in", noise())
     done = warpix.run("convolve", "--kernel", f"{title}\n{BINOMIAL}", source, "-o", "out.pam")
-    assert done.stderr == (f"warpix: --kernel, {notice}\n" if notice else "")
+    assert done.stderr == (f"warpix: --kernel: {notice}\n" if notice else "")
 
 
 def test_the_locale_changes_nothing(warpix):
@@ -174,7 +175,7 @@ REFUSED = {
     "1 2 1 the top row here\n2 4 2\n": "line 1: 'the' is not a weight",
     "1 x\n2 4\n": "line 1: this is a title or a mistyped row",
     "nan nan\n2 4\n": "line 1: 'nan' is not a weight",
-    "\u20131 \u20132\n2 4\n": "line 1: '\u20131' is not a weight",
+    "1 2\x1b[0m\n2 4]\n": "line 1: '2?' is not a weight",
     "1 2\n3 4\nTotal\n": "line 3: 'Total' is not a weight",
     "1,#N/A\n1,#N/A\n": "line 1: '#N/A' is not a weight",
     "#DIV/0!,2\n3,4\n": "line 1: '#DIV/0!' is not a weight",
@@ -199,8 +200,8 @@ REFUSED = {
     "1.000;2\n0,5;1\n": "line 2: the comma in '0,5' can be read in two ways",
     "# k\n[[1 2]\n [3 4]\n": "line 2: a bracket is never closed",
     "1 2]\n": "line 1: ']' closes no bracket",
-    "": "has no weights",
-    "only a title\n": "has no weights",
+    "": "the file is empty",
+    "only a title\n": "there are no weights",
     "1 " * 256: "the kernel is 256x1: give at most 255",
     "1\0 \x002\0": "is not UTF-8 text",
 }
