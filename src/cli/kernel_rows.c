@@ -161,16 +161,20 @@ static wpx_status blank_prose(char *text, kernel_rows *rows, int *lines_with_wei
 }
 
 static void add_row(kernel_rows *rows, char *start, char *end, int line) {
+    int tabs = 0;
+    for (const char *at = start; at < end; at++)
+        tabs += *at == '\t';
     while (end > start && strchr(BLANKS ",;", end[-1]))
         end--;
     *end = '\0';
     if (start[strspn(start, SEPARATORS "\n")] != '\0')
-        rows->items[rows->count++] = (kernel_row){start, line};
+        rows->items[rows->count++] = (kernel_row){start, line, tabs};
 }
 
 /* A bracket ends a row. So does a line, except within double brackets, where NumPy wraps rows. */
 static wpx_status cut_rows(char *text, bool semicolon_ends_row, kernel_rows *rows) {
     int depth = 0;
+    int deepest = 0;
     int line = 1;
     int row_line = 1;
     int opening_line = 1;
@@ -186,7 +190,10 @@ static wpx_status cut_rows(char *text, bool semicolon_ends_row, kernel_rows *row
         add_row(rows, start, at, row_line);
         if (opens && depth == 0)
             opening_line = line;
+        if (opens && depth + 2 <= deepest)
+            return WPX_FAIL_LINE(line, "'%c' starts a second matrix: give one", mark);
         depth += opens - closes;
+        deepest = depth > deepest ? depth : deepest;
         if (depth < 0)
             return WPX_FAIL_LINE(line, "'%c' closes no bracket: remove it", mark);
         if (mark == '\0')

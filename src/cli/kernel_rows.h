@@ -11,6 +11,7 @@
 typedef struct kernel_row {
     char *text; /* weights and their separators, with neither at its end */
     int line;   /* from 1 */
+    int tabs;   /* those at its end too */
 } kernel_row;
 
 typedef struct kernel_rows {

@@ -11,6 +11,7 @@
 
 typedef struct kernel_request {
     const char *source; /* what notices call the text */
+    bool is_file;
     kernel *result;
 } kernel_request;
 
@@ -57,9 +58,49 @@ static wpx_status check_for_column_numbers(const kernel_rows *rows) {
                                  "'%s' could be column numbers: save the table without a header "
                                  "or an index, or write 0.0 for 0 if these are weights",
                                  wpx_quote(first->text, strlen(first->text)).text);
-        at += *at == ',';
+        at += *at == ',' || *at == ';' || *at == '\t';
     }
     return WPX_OK;
+}
+
+/* pandas and R number the rows too, from 0 or 1, and leave that column's name out. */
+static wpx_status check_for_row_numbers(const kernel_rows *rows, const kernel *read) {
+    double first = read->weights[0];
+    bool counts = !rows->has_brackets && rows->title.line && read->height > 1 && read->width > 1 &&
+                  rows->title.fields == read->width - 1 && (first == 0 || first == 1);
+    for (int32_t y = 1; counts && y < read->height; y++)
+        counts = read->weights[(size_t)y * read->width] == first + y;
+    return counts ? WPX_FAIL_LINE(rows->title.line,
+                                  "the first column has no name and could be row numbers: save the "
+                                  "table without an index, or start this line with '%s'",
+                                  "# ")
+                  : WPX_OK;
+}
+
+/* To a spreadsheet, 1;2;1 and 1,5;2,5 are one row. To MATLAB, they are several. */
+static wpx_status check_for_sheet_row(const kernel_rows *rows) {
+    int line = rows->items[0].line;
+    if (rows->has_brackets || rows->count == 1 || rows->items[rows->count - 1].line != line)
+        return WPX_OK;
+    for (int i = 0; i < rows->count; i++) {
+        const char *cell = rows->items[i].text + strspn(rows->items[i].text, BLANKS "\"");
+        size_t length = strcspn(cell, "\"");
+        double weight = 0;
+        if (!parse_weight(cell, length, &weight))
+            return WPX_OK;
+    }
+    return WPX_FAIL_LINE(line,
+                         "'%c' could part columns or rows: put spaces between a row's weights, and "
+                         "each row on its own line",
+                         ';');
+}
+
+/* A spreadsheet gives each row as many tabs. Someone who lines up columns seldom does. */
+static bool tabs_part_cells(const kernel_rows *rows) {
+    for (int i = 1; i < rows->count; i++)
+        if (rows->items[i].tabs != rows->items[0].tabs)
+            return false;
+    return !rows->has_brackets;
 }
 
 /* A title that has a row's width or holds a number is never dropped in silence. */
@@ -84,6 +125,7 @@ static wpx_status check_title(const char *source, const kernel_rows *rows, int32
 
 typedef struct weight_reader {
     const char *separator;
+    bool counts_tabs;
     double *next;
 } weight_reader;
 
@@ -103,43 +145,53 @@ static wpx_status read_field(weight_reader *reader, int line, const char **at) {
 }
 
 /* How many separators stand among the blanks at *at, which it steps past. */
-static int skip_gap(const char **at, const char *separator) {
-    int count = 0;
-    for (; **at && (strchr(BLANKS ";", **at) || **at == *separator); ++*at)
-        count += !strchr(BLANKS, **at);
-    return count;
+static int skip_gap(const weight_reader *reader, const char **at) {
+    int marks = 0;
+    int tabs = 0;
+    for (; **at && (strchr(BLANKS ";", **at) || **at == *reader->separator); ++*at) {
+        marks += !strchr(BLANKS, **at);
+        tabs += **at == '\t';
+    }
+    return marks == 0 && reader->counts_tabs ? tabs : marks;
 }
 
 /* `margin` is how many empty cells start each row, as a spreadsheet's unused columns do. */
 static wpx_status read_row(weight_reader *reader, const kernel_row *row, int margin) {
     const char *at = row->text;
-    int separators = skip_gap(&at, reader->separator);
+    int separators = skip_gap(reader, &at);
     bool has_hole = separators != margin;
+    bool has_inner_tab = reader->counts_tabs && strchr(at, '\t');
     while (*at && !has_hole) {
         WPX_TRY(read_field(reader, row->line, &at));
-        separators = skip_gap(&at, reader->separator);
-        if (*at && separators == 0 && *reader->separator == ';')
+        separators = skip_gap(reader, &at);
+        if (*at && separators == 0 && (has_inner_tab || *reader->separator == ';'))
             return WPX_FAIL_LINE(
                 row->line,
-                "both blanks and '%c' part the weights: with several lines, put each "
+                "both %s part the weights: with several lines, put each "
                 "row on its own, use one separator, and write thousands with no space",
-                ';');
+                has_inner_tab ? "spaces and tabs" : "blanks and ';'");
         has_hole = separators > 1;
     }
-    return has_hole ? WPX_FAIL_LINE(row->line, "a cell is empty: write %d in it", 0) : WPX_OK;
+    return has_hole ? WPX_FAIL_LINE(row->line,
+                                    "a cell is empty: write %d in it, or remove a separator", 0)
+                    : WPX_OK;
 }
 
-static wpx_status read_rows(const char *source, const kernel_rows *rows, kernel *result) {
+static wpx_status read_rows(const kernel_request *asked, const kernel_rows *rows) {
+    kernel *result = asked->result;
     if (rows->count == 0)
         return WPX_FAIL(WPX_ERROR_FILE,
                         "there are no weights: give rows of numbers, such as 1 2 1");
     for (int i = 0; i < rows->count; i++)
         WPX_TRY(check_for_words(&rows->items[i]));
     WPX_TRY(check_for_column_numbers(rows));
+    if (asked->is_file)
+        WPX_TRY(check_for_sheet_row(rows));
     weight_reader reader = {.next = result->weights};
     WPX_TRY(choose_separator(rows, &reader.separator));
+    reader.counts_tabs = *reader.separator != ';' && tabs_part_cells(rows);
     const char *first = rows->items[0].text;
-    int margin = skip_gap(&first, reader.separator);
+    int margin = skip_gap(&reader, &first);
     for (int i = 0; i < rows->count; i++) {
         const double *start = reader.next;
         WPX_TRY(read_row(&reader, &rows->items[i], margin));
@@ -152,7 +204,8 @@ static wpx_status read_rows(const char *source, const kernel_rows *rows, kernel 
         result->width = width;
     }
     result->height = rows->count;
-    return check_title(source, rows, result->width);
+    WPX_TRY(check_for_row_numbers(rows, result));
+    return check_title(asked->source, rows, result->width);
 }
 
 static wpx_status parse_bytes(wpx_bytes bytes, void *request) {
@@ -163,7 +216,7 @@ static wpx_status parse_bytes(wpx_bytes bytes, void *request) {
     asked->result->weights = malloc(bytes.size * sizeof(double));
     wpx_status status = asked->result->weights ? find_kernel_rows(text, &rows) : WPX_FAIL_MEMORY();
     if (status == WPX_OK)
-        status = read_rows(asked->source, &rows, asked->result);
+        status = read_rows(asked, &rows);
     free(rows.items);
     free(text);
     return status;
@@ -172,9 +225,9 @@ static wpx_status parse_bytes(wpx_bytes bytes, void *request) {
 bool parse_kernel(const char *source, const char *text, kernel *result) {
     wpx_bytes bytes = {(const uint8_t *)text, strlen(text)};
     return succeeded(
-        wpx_name_failure(parse_bytes(bytes, &(kernel_request){source, result}), source));
+        wpx_name_failure(parse_bytes(bytes, &(kernel_request){source, false, result}), source));
 }
 
 bool read_kernel_file(const char *path, kernel *result) {
-    return succeeded(wpx_parse_file(path, parse_bytes, &(kernel_request){path, result}));
+    return succeeded(wpx_parse_file(path, parse_bytes, &(kernel_request){path, true, result}));
 }

@@ -2,6 +2,7 @@
 
 import io
 import os
+import subprocess
 from pathlib import Path
 
 import numpy as np
@@ -46,6 +47,8 @@ SPELLINGS = {
     "one line under a comment": "# edges\n\n-0.5 0.25 1; 2 0 -1.5\n",
     "aligned": "  -0.5  +.25   1\n     2     0  -1.5  ",
     "tabs": CLEAN.replace(" ", "\t"),
+    "tabs that align": "-0.5\t0.25\t1\n2\t\t0\t\t-1.5\n",
+    "tabs, unused cells": "\t\t\t\t\n\t-0.5\t0.25\t1\t\n\t2\t0\t-1.5\t\n",
     "tabs, decimal commas": EUROPEAN.replace(";", "\t"),
     "commas": CSV,
     "commas and spaces": CSV.replace(",", ", "),
@@ -69,6 +72,7 @@ SPELLINGS = {
     "numpy savetxt": saved_by_numpy(),
     "python": f"kernel = np.array({WEIGHTS.tolist()})",
     "json": "[\n [\n  -0.5,\n  0.25,\n  1\n ],\n [\n  2,\n  0,\n  -1.5\n ]\n]\n",
+    "pytorch": f"tensor([[{WEIGHTS.tolist()}]])",
     "matlab": "k = [-0.5 0.25 1;\n     2 0 -1.5];\n",
     "markdown": f"```text\n{CLEAN}```\n",
     "braces": "{{-0.5, 0.25, 1}, {2, 0, -1.5}}",
@@ -86,9 +90,11 @@ def test_spellings(warpix, spelling):
         ("7", [[7]]),
         ("1/9", [[1 / 9]]),
         ("1,2,3", [[1, 2, 3]]),
-        ("1;2;3", [[1], [2], [3]]),
+        ("[1;2;3]", [[1], [2], [3]]),
         ("1;2\n3;4", [[1, 2], [3, 4]]),
-        ("1,2;3,4", [[1, 2], [3, 4]]),
+        ("1, 2;3, 4", [[1, 2], [3, 4]]),
+        ("1 5\n2 6", [[1, 5], [2, 6]]),
+        ("# edges\n1 5\n2 6", [[1, 5], [2, 6]]),
         ("0,1\n-1,0", [[0, 1], [-1, 0]]),
         ("0,1,0\n0,1,0", [[0, 1, 0], [0, 1, 0]]),
         ("0.0,1,2\n1,2,1", [[0, 1, 2], [1, 2, 1]]),
@@ -102,6 +108,19 @@ def test_spellings(warpix, spelling):
 )
 def test_shapes(warpix, text, expected):
     assert_reads_as(warpix, text, expected)
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"), [("1;2;3", [[1], [2], [3]]), ("1,2;3,4", [[1, 2], [3, 4]])]
+)
+def test_in_an_option_a_semicolon_always_ends_a_lone_lines_row(warpix, text, expected):
+    got = weights_read(warpix, np.shape(expected), "--kernel", text)
+    np.testing.assert_array_equal(got, np.pad(expected, 1))
+
+
+def test_standard_input(warpix):
+    got = weights_read(warpix, WEIGHTS.shape, "--kernel-file", "-", input=EUROPEAN)
+    np.testing.assert_array_equal(got, np.pad(WEIGHTS, 1))
 
 
 def test_a_title_as_wide_as_a_row_is_skipped_aloud(warpix):
@@ -163,9 +182,14 @@ def test_a_title_with_a_number_is_skipped_aloud(warpix, title, notice):
 
 
 def test_the_locale_changes_nothing(warpix):
-    german = {**os.environ, "LC_ALL": "de_DE.UTF-8"}
-    got = weights_read(warpix, WEIGHTS.shape, "--kernel", CSV, env=german)
-    np.testing.assert_array_equal(got, np.pad(WEIGHTS, 1))
+    if not Path("/usr/share/i18n/locales/de_DE").exists():
+        pytest.skip("the locales' sources are not installed")
+    subprocess.run(["localedef", "-i", "de_DE", "-f", "ISO-8859-1", "./comma"], check=True)
+    german = {**os.environ, "LOCPATH": str(Path.cwd()), "LC_ALL": "comma"}
+    assert subprocess.check_output(["locale", "decimal_point"], env=german) == b",\n"
+    for text in [CSV, EUROPEAN]:
+        got = weights_read(warpix, WEIGHTS.shape, "--kernel", text, env=german)
+        np.testing.assert_array_equal(got, np.pad(WEIGHTS, 1))
 
 
 REFUSED = {
@@ -195,10 +219,20 @@ REFUSED = {
     "1,2\n,1,2\n": "line 2: a cell is empty",
     "1 2; 3 4\n5 6; 7 8\n": "line 1: both blanks and ';'",
     "0,25\n0,5\n0,25\n": "line 1: the comma in '0,25' can be read in two ways",
-    "0,25;0,5;0,25\n": "line 1: the comma in '0,25' can be read in two ways",
+    "0,25;0,5;0,25\n": "line 1: ';' could part columns or rows",
+    "# k\n1;2;1\r\n": "line 2: ';' could part columns or rows",
+    '"1,5";"2,5"\n': "line 1: ';' could part columns or rows",
+    "1\t\t\n\t1\t\n\t\t1\n": "line 2: a cell is empty",
+    "-1\t\t1\n-2\t\t2\n": "line 1: a cell is empty",
+    "0;1;2\n1;2;1\n": "line 1: '0;1;2' could be column numbers",
+    "0\t1\t2\n1\t2\t1\n": "line 1: '0?1?2' could be column numbers",
+    ",a,b\n0,5,6\n1,7,8\n": "line 1: the first column has no name and could be row numbers",
+    '"","V1","V2"\n"1",5,6\n"2",7,8\n': "line 1: the first column has no name",
     "1 2\n1,000 2,000\n": "line 2: the comma in '1,000' can be read in two ways",
     "1.000;2\n0,5;1\n": "line 2: the comma in '0,5' can be read in two ways",
     "# k\n[[1 2]\n [3 4]\n": "line 2: a bracket is never closed",
+    "[[[1 2]\n  [3 4]]\n\n [[5 6]\n  [7 8]]]": "line 4: '[' starts a second matrix",
+    "1\u00a0200,5\t2\n": "line 1: both spaces and tabs",
     "1 2]\n": "line 1: ']' closes no bracket",
     "": "the file is empty",
     "only a title\n": "there are no weights",
