@@ -1,17 +1,63 @@
-/* libFuzzer's entry for the doctor's rules and reports. Link it with src/doctor's sources, less
- * record/ and run/, and seed it with tests/doctor/traces. */
+/* The doctor's traces, through its rules and reports. */
 #include <ctype.h>
 #include <inttypes.h>
-#include <stdlib.h>
-#include <string.h>
+#include <locale.h>
 
+#include "checks.h"
 #include "doctor/heap.h"
 #include "doctor/report/report.h"
 #include "doctor/rules/examine.h"
 
 size_t LLVMFuzzerMutate(uint8_t *data, size_t size, size_t room);
 size_t LLVMFuzzerCustomMutator(uint8_t *data, size_t size, size_t room, unsigned seed);
-int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+int LLVMFuzzerInitialize(const int *count, char ***arguments);
+
+int LLVMFuzzerInitialize(const int *count, char ***arguments) {
+    (void)count;
+    (void)arguments;
+    CHECK(setlocale(LC_CTYPE, "C.UTF-8"));
+    return 0;
+}
+
+static void check_text(const char *text) {
+    CHECK(text && mbstowcs(NULL, text, 0) != (size_t)-1);
+    for (; *text; text++)
+        CHECK(!iscntrl((unsigned char)*text));
+}
+
+static void check_findings(const diagnosis *found) {
+    for (size_t i = 0; i < found->finding_count; i++) {
+        const finding *one = &found->findings[i];
+        const char *texts[] = {one->kind, one->message, one->detail,
+                               one->fix,  one->site,    one->kernel};
+        for (size_t text = 0; text < COUNT_OF(texts); text++)
+            check_text(texts[text]);
+        CHECK(*one->kind && *one->message);
+        CHECK(i == 0 || found->findings[i - 1].is_error || !one->is_error);
+    }
+}
+
+/* What diagnosis.h promises the reports. */
+static void check_diagnosis(const diagnosis *found) {
+    check_text(found->command);
+    check_findings(found);
+    for (size_t i = 0; i < found->limit_count; i++)
+        check_text(found->limits[i]);
+    for (size_t i = 0; i < found->step_count; i++) {
+        const step *one = &found->steps[i];
+        check_text(one->text);
+        check_text(one->site);
+        CHECK(one->number > (i ? found->steps[i - 1].number : 0));
+        CHECK(one->stream >= -1 && one->times >= 1);
+    }
+    for (size_t i = 0; i < found->picture_count; i++) {
+        const buffer_picture *one = &found->pictures[i];
+        check_text(one->name);
+        check_text(one->about);
+        CHECK(one->cell_columns >= 1 && one->cell_columns <= MOST_CELL_COLUMNS);
+        CHECK(one->cell_rows >= 1 && one->cell_rows <= MOST_CELL_ROWS);
+    }
+}
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     if (!size)
@@ -20,7 +66,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     FILE *sink = allocated(fopen("/dev/null", "we"));
     diagnosis found;
     char *message = examine_trace(trace, &found);
-    if (!message) {
+    if (message) {
+        check_text(message);
+    } else {
+        check_diagnosis(&found);
         write_text_report(sink, &found);
         write_json_report(sink, &found);
         if (size % 8 == 0) /* its pictures take most of the time */

@@ -1,0 +1,47 @@
+# Each target compiles its parser again, with coverage and sanitizers, and takes the rest from the
+# ordinary libraries.
+set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
+set(src ${PROJECT_SOURCE_DIR}/src)
+
+function(instrument target)
+  warpix_compile_options(${target})
+  target_compile_options(${target} PRIVATE -O1 -g1 -fsanitize=fuzzer-no-link ${sanitizers})
+endfunction()
+
+# Makes fuzzed_FOLDER from the sources of the library in src/FOLDER, less those that match `skipped`.
+function(fuzzed_library folder skipped)
+  get_target_property(files warpix_${folder} SOURCES)
+  list(FILTER files EXCLUDE REGEX "${skipped}")
+  list(TRANSFORM files PREPEND ${src}/${folder}/ REGEX "^[^/]")
+  add_library(fuzzed_${folder} STATIC ${files})
+  instrument(fuzzed_${folder})
+  target_link_libraries(fuzzed_${folder} PUBLIC ${ARGN})
+  set_target_properties(fuzzed_${folder} PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
+endfunction()
+
+fuzzed_library(text "^$" warpix_io_static)
+fuzzed_library(rgbd_io "cloud_files" fuzzed_text ${YAML_LIBRARY})
+fuzzed_library(doctor "^run/" warpix_static)
+target_include_directories(fuzzed_rgbd_io SYSTEM PRIVATE ${YAML_INCLUDE_DIR})
+# Tracing the comparisons in its loops over cells would take most of the time.
+target_compile_options(fuzzed_doctor PRIVATE -fno-sanitize-coverage=trace-cmp)
+
+add_library(fuzz_checks OBJECT checks.c)
+warpix_compile_options(fuzz_checks)
+add_custom_target(fuzzers)
+
+function(fuzzer name library)
+  list(TRANSFORM ARGN PREPEND ${src}/)
+  add_executable(fuzz_${name} fuzz_${name}.c ${ARGN})
+  instrument(fuzz_${name})
+  target_link_libraries(fuzz_${name} PRIVATE fuzz_checks ${library} m)
+  target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer ${sanitizers})
+  add_dependencies(fuzzers fuzz_${name})
+endfunction()
+
+fuzzer(calibration fuzzed_rgbd_io)
+fuzzer(kernel fuzzed_text cli/kernel_marks.c cli/kernel_rows.c cli/kernel_text.c)
+fuzzer(netpbm warpix_io_static io/codec.c io/exif.c io/netpbm_read.c io/netpbm_write.c)
+fuzzer(poses fuzzed_rgbd_io)
+fuzzer(rig fuzzed_rgbd_io)
+fuzzer(trace fuzzed_doctor)
