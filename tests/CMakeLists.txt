@@ -33,6 +33,14 @@ foreach(symbol wpx_gpu_open wpx_gpu_close wpx_gpu_enter wpx_gpu_leave wpx_gpu_lo
   target_link_options(test_mocked PRIVATE LINKER:--wrap=${symbol})
 endforeach()
 
+if(WARPIX_CLI)
+  warpix_test(text_memory warpix_rgbd_io cpu)
+  foreach(part marks rows text)
+    target_sources(test_text_memory PRIVATE ${PROJECT_SOURCE_DIR}/src/cli/kernel_${part}.c)
+  endforeach()
+  target_link_options(test_text_memory PRIVATE LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc)
+endif()
+
 if(WARPIX_HAS_CUDA)
   foreach(name cloud_graphs cuda)
     warpix_test(${name} warpix cuda)

@@ -45,7 +45,8 @@ static void write_standard_yaml(const char *text, char *mended) {
 }
 
 static wpx_status refuse_syntax(const yaml_parser_t *parser, const char *text) {
-    if (parser->error == YAML_MEMORY_ERROR)
+    /* libyaml does not record every allocation that fails. */
+    if (parser->error == YAML_MEMORY_ERROR || !parser->problem)
         return WPX_FAIL_MEMORY();
     if (parser->error == YAML_READER_ERROR) {
         int line = 1;
