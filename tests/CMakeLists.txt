@@ -27,6 +27,13 @@ foreach(name alpha blur calls channels channels_refusals cloud cloud_refusals cl
   warpix_test(${name} warpix cpu cuda)
 endforeach()
 
+if(WARPIX_IO)
+  foreach(name io io_memory io_metadata)
+    warpix_test(${name} warpix_io cpu)
+    target_sources(test_${name} PRIVATE support/files.c)
+  endforeach()
+endif()
+
 warpix_test(mocked warpix_static cpu)
 foreach(symbol wpx_gpu_open wpx_gpu_close wpx_gpu_enter wpx_gpu_leave wpx_gpu_locate
                malloc calloc aligned_alloc)

@@ -1,6 +1,7 @@
 /* Checks and notices that every format shares. */
 #include "io/codec.h"
 
+#include <endian.h>
 #include <inttypes.h>
 #include <stdarg.h>
 #include <stdlib.h>
@@ -8,8 +9,14 @@
 
 #include "core/error.h"
 
-#define PROFILE_HEADER_BYTES 128
-#define PROFILE_SPACE_OFFSET 16
+typedef struct profile_header {
+    uint32_t length; /* big-endian */
+    char maker_version_and_class[12];
+    char colour_space[4];
+    char connection_space_and_date[16];
+    char signature[4];
+    char rest[88];
+} profile_header;
 
 static _Thread_local char notice[512];
 
@@ -52,10 +59,21 @@ wpx_status wpx_keep_profile(wpx_decoding *decoding, const void *profile, size_t 
     return WPX_OK;
 }
 
-bool wpx_profile_suits(const void *profile, size_t size, wpx_format format) {
-    const char *space = wpx_format_channels(format) >= 3 ? "RGB " : "GRAY";
-    return size >= PROFILE_HEADER_BYTES &&
-           memcmp((const char *)profile + PROFILE_SPACE_OFFSET, space, strlen(space)) == 0;
+size_t wpx_usable_profile_bytes(const void *profile, size_t size, wpx_format format) {
+    profile_header header = {0};
+    if (size >= sizeof header)
+        memcpy(&header, profile, sizeof header);
+    size_t length = be32toh(header.length);
+    if (memcmp(header.signature, "acsp", 4) != 0 || length < sizeof header || length > size) {
+        wpx_add_notice(WPX_DAMAGED_PROFILE);
+        return 0;
+    }
+    bool is_colour = wpx_format_channels(format) >= 3;
+    if (memcmp(header.colour_space, is_colour ? "RGB " : "GRAY", 4) == 0)
+        return length;
+    wpx_add_notice("the colour profile was left out, since it is not one for %s",
+                   is_colour ? "RGB" : "grey");
+    return 0;
 }
 
 void wpx_add_notice(const char *format, ...) {

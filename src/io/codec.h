@@ -75,8 +75,9 @@ wpx_status wpx_check_page(const wpx_decoding *decoding);
 /* Copies the file's ICC profile into `decoding`. */
 wpx_status wpx_keep_profile(wpx_decoding *decoding, const void *profile, size_t size);
 
-/* Whether an ICC profile is one for grey, or for RGB, as `format` needs. */
-bool wpx_profile_suits(const void *profile, size_t size, wpx_format format);
+/* The length of an ICC profile without any padding. It is 0, with a notice, if the profile is
+ * damaged, or is not one for grey, or for RGB, as `format` needs. */
+size_t wpx_usable_profile_bytes(const void *profile, size_t size, wpx_format format);
 
 /* Adds a clause to wpx_file_notice(). */
 void wpx_add_notice(const char *format, ...) __attribute__((format(printf, 1, 2)));

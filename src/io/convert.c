@@ -87,6 +87,31 @@ static int64_t convert_row(const uint8_t *src, pixel_layout from, uint8_t *dst, 
     return clipped;
 }
 
+static inline void swap_samples(uint8_t *row, const uint8_t *src, size_t bytes, size_t pixel_bytes,
+                                size_t size) {
+    for (size_t i = 0; i < bytes; i += pixel_bytes) {
+        memcpy(row + i, src + i + 2 * size, size);
+        memcpy(row + i + 2 * size, src + i, size);
+    }
+}
+
+/* BGR to RGB alone needs no arithmetic, which is slow and would change a NaN's bits. */
+static void swap_red_and_blue(const wpx_image *src, const wpx_image *dst) {
+    size_t pixel_bytes = (size_t)wpx_format_pixel_bytes(src->format);
+    size_t bytes = (size_t)src->width * pixel_bytes;
+    wpx_type type = wpx_format_type(src->format);
+    for (int32_t y = 0; y < src->height; y++) {
+        const uint8_t *from = wpx_file_row(src, y);
+        uint8_t *row = memcpy(wpx_file_row(dst, y), from, bytes);
+        if (type == WPX_TYPE_U8)
+            swap_samples(row, from, bytes, pixel_bytes, 1);
+        else if (type == WPX_TYPE_U16)
+            swap_samples(row, from, bytes, pixel_bytes, 2);
+        else
+            swap_samples(row, from, bytes, pixel_bytes, 4);
+    }
+}
+
 static bool has_greys(const wpx_image *image) {
     for (int32_t y = 0; y < image->height; y++) {
         const uint8_t *row = wpx_file_row(image, y);
@@ -130,15 +155,13 @@ static void note_conversion(const wpx_writer *writer, pixel_layout from, pixel_l
 }
 
 static void fit_profile(const wpx_writer *writer, wpx_format format, wpx_save_params *params) {
-    if (!(writer->holds & WPX_HOLDS_PROFILE))
-        note(writer, "the colour profile was dropped");
-    else if (!wpx_profile_suits(params->profile, params->profile_bytes, format))
-        wpx_add_notice("the colour profile was dropped, since it is not one for %s",
-                       wpx_format_channels(format) >= 3 ? "RGB" : "grey");
+    size_t size = 0;
+    if (writer->holds & WPX_HOLDS_PROFILE)
+        size = wpx_usable_profile_bytes(params->profile, params->profile_bytes, format);
     else
-        return;
-    params->profile = NULL;
-    params->profile_bytes = 0;
+        note(writer, "the colour profile was dropped");
+    params->profile = size ? params->profile : NULL;
+    params->profile_bytes = size;
 }
 
 wpx_status wpx_fit_to_writer(const wpx_image *image, const wpx_writer *writer, wpx_image *fitted,
@@ -152,9 +175,12 @@ wpx_status wpx_fit_to_writer(const wpx_image *image, const wpx_writer *writer, w
         WPX_TRY(
             wpx_image_alloc(NULL, fitted, image->width, image->height, format, WPX_MEMORY_HOST));
         int64_t clipped = 0;
-        for (int32_t y = 0; y < image->height; y++)
-            clipped += convert_row(wpx_file_row(image, y), from, wpx_file_row(fitted, y), to,
-                                   image->width);
+        if (format == image->format)
+            swap_red_and_blue(image, fitted);
+        else
+            for (int32_t y = 0; y < image->height; y++)
+                clipped += convert_row(wpx_file_row(image, y), from, wpx_file_row(fitted, y), to,
+                                       image->width);
         note_conversion(writer, from, to, clipped);
     }
     if ((writer->holds & WPX_HOLDS_1_BIT) && has_greys(fitted))

@@ -162,7 +162,7 @@ static void write_image(j_compress_ptr encoder, FILE *stream, const wpx_image *i
     jpeg_set_quality(encoder, params->quality ? params->quality : DEFAULT_QUALITY, TRUE);
     jpeg_start_compress(encoder, TRUE);
     if (params->profile_bytes > MAX_PROFILE_BYTES)
-        wpx_add_notice("the colour profile was dropped, since it is too large for JPEG");
+        wpx_add_notice("the colour profile was left out, since it is too large for JPEG");
     else if (params->profile)
         jpeg_write_icc_profile(encoder, params->profile, (unsigned)params->profile_bytes);
     for (int32_t y = 0; y < image->height; y++) {

@@ -75,11 +75,8 @@ static wpx_status begin(const void *source, wpx_image *image, const wpx_load_par
 static wpx_status describe(const wpx_reader *reader, const wpx_decoding *decoding,
                            wpx_file_info **info) {
     size_t size = decoding->profile_size;
-    if (size > 0 && !wpx_profile_suits(decoding->profile, size, decoding->image.format)) {
-        wpx_add_notice("the colour profile was left out, since it is not one for %s",
-                       wpx_format_channels(decoding->image.format) >= 3 ? "RGB" : "grey");
-        size = 0;
-    }
+    if (size > 0)
+        size = wpx_usable_profile_bytes(decoding->profile, size, decoding->image.format);
     *info = malloc(sizeof **info + size);
     if (!*info)
         return WPX_FAIL(WPX_ERROR_OUT_OF_MEMORY, "out of memory");

@@ -31,6 +31,12 @@ static void ignore_warning(png_structp png, png_const_charp message) {
     (void)message;
 }
 
+/* libpng would go on without a profile that it has no memory for. */
+static void judge_writing_warning(png_structp png, png_const_charp message) {
+    if (is_about_memory(message))
+        fail_writing(png, message);
+}
+
 /* A damaged profile costs no pixel, so libpng only warns of it. */
 static void judge_header_warning(png_structp png, png_const_charp message) {
     bool *mentions_profile = png_get_error_ptr(png);
@@ -142,11 +148,12 @@ wpx_status wpx_decode_png(wpx_bytes file, wpx_decoding *decoding) {
 static void embed_profile(png_structp png, png_infop info, const wpx_save_params *params) {
     png_set_option(png, PNG_SKIP_sRGB_CHECK_PROFILE, PNG_OPTION_ON);
     png_set_benign_errors(png, 1);
+    png_set_error_fn(png, NULL, fail_writing, judge_writing_warning);
     if (params->profile_bytes <= PNG_UINT_31_MAX)
         png_set_iCCP(png, info, "ICC profile", PNG_COMPRESSION_TYPE_BASE, params->profile,
                      (png_uint_32)params->profile_bytes);
     if (!png_get_valid(png, info, PNG_INFO_iCCP))
-        wpx_add_notice("the colour profile was dropped, since libpng would not take it");
+        wpx_add_notice("the colour profile was left out, since libpng would not take it");
 }
 
 static void write_image(png_structp png, png_infop info, FILE *stream, const wpx_image *image,

@@ -94,6 +94,10 @@ static wpx_status write_memory(const encoding *job, char **data, size_t *size) {
 
 wpx_status wpx_save_to_memory(const wpx_image *image, void **data, uint64_t *bytes,
                               const wpx_save_params *params) {
+    if (data)
+        *data = NULL;
+    if (bytes)
+        *bytes = 0;
     if (!data || !bytes)
         return WPX_FAIL(WPX_ERROR_ARGUMENT, "save: %s is NULL", data ? "bytes" : "data");
     encoding job = {0};
@@ -103,9 +107,11 @@ wpx_status wpx_save_to_memory(const wpx_image *image, void **data, uint64_t *byt
     if (status == WPX_OK)
         status = write_memory(&job, &file, &size);
     wpx_image_free(&job.fitted);
-    if (status != WPX_OK)
+    if (status == WPX_OK) {
+        *data = file;
+        *bytes = size;
+    } else {
         free(file);
-    *data = status == WPX_OK ? file : NULL;
-    *bytes = status == WPX_OK ? size : 0;
+    }
     return wpx_name_failure(status, "save");
 }

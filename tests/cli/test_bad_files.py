@@ -1,6 +1,7 @@
 """Truncated, corrupt and oversized files are refused with a message."""
 
 import io
+import resource
 import struct
 import zlib
 from pathlib import Path
@@ -8,6 +9,7 @@ from pathlib import Path
 import pytest
 from pictures import assert_same, noise, read_with_opencv, read_with_warpix
 from PIL import Image
+from tiffs import Tag, build_tiff
 
 
 def encode(image_format, mode="RGB", **options):
@@ -38,9 +40,9 @@ def flip_byte(data, at):
     return bytes(changed)
 
 
-def refusal(warpix, data):
+def refusal(warpix, data, **options):
     Path("bad").write_bytes(data)
-    message = warpix.refuse("copy", "bad", "-o", "out.png")
+    message = warpix.refuse("copy", "bad", "-o", "out.png", **options)
     assert message.startswith("warpix: bad: ")
     return message
 
@@ -49,6 +51,10 @@ SOUND = {
     "png": encode("PNG"),
     "jpeg": encode("JPEG"),
     "progressive": encode("JPEG", progressive=True),
+    "tiff": encode("TIFF"),
+    "tiff, directory last": encode("TIFF", compression="tiff_lzw"),
+    "tiff, palette last": encode("TIFF", "P", compression="packbits"),
+    "tiff, tables last": encode("TIFF", compression="jpeg"),
     "pbm": encode("PPM", "1"),
     "ppm": encode("PPM"),
     "pfm": encode("PPM", "F"),
@@ -110,6 +116,55 @@ REFUSED = {
 def test_refused(warpix, case):
     data, words = REFUSED[case]
     assert words in refusal(warpix, data)
+
+
+def vast_tiff(chunks, tags=None):
+    """Within the default limit, and 5.4 GB."""
+    return build_tiff(
+        30000, 30000, chunks, {Tag.BITS: 16, Tag.SAMPLES: 3, Tag.PHOTOMETRIC: 2, **(tags or {})}
+    )
+
+
+ROW = bytes(30000 * 6)
+VAST = {
+    "png": REFUSED["png hollow"],
+    "jpeg": REFUSED["jpeg huge"],
+    "ppm": REFUSED["ppm hollow"],
+    "tiff over the limit": (build_tiff(40000, 40000, [b"\0"]), "40000x40000 pixels, and the limit"),
+    "tiff": (vast_tiff([ROW]), "truncated"),
+    "tiff, one row for all": (
+        vast_tiff(
+            [ROW],
+            {Tag.ROWS: 1, Tag.STRIP_OFFSETS: [8] * 30000, Tag.STRIP_BYTES: [len(ROW)] * 30000},
+        ),
+        "truncated",
+    ),
+    "tiff, lzw": (vast_tiff([ROW], {Tag.COMPRESSION: 5}), "too short for its pixels"),
+    "tiff, deflate": (vast_tiff([ROW], {Tag.COMPRESSION: 8}), "too short for its pixels"),
+    "tiff, packbits": (vast_tiff([ROW], {Tag.COMPRESSION: 32773}), "too short for its pixels"),
+    "tiff tile": (
+        build_tiff(
+            8, 8, [ROW], {Tag.COMPRESSION: 7, Tag.TILE_WIDTH: 1 << 16, Tag.TILE_HEIGHT: 1 << 16}
+        ),
+        "tiles of 65536x65536 to a picture of 8x8",
+    ),
+    "tiff that may be sound": (
+        vast_tiff([zlib.compress(ROW, 9)] * 30000, {Tag.COMPRESSION: 8, Tag.ROWS: 1}),
+        "memory for 30000x30000 u16x3",
+    ),
+}
+
+
+@pytest.mark.parametrize("case", VAST)
+def test_vast_picture_in_2_gb(warpix, case):
+    if b"__asan_init" in warpix.binary.read_bytes():
+        pytest.skip("AddressSanitizer needs terabytes of address space")
+
+    def cap():
+        resource.setrlimit(resource.RLIMIT_AS, (2 << 30, 2 << 30))
+
+    data, words = VAST[case]
+    assert words in refusal(warpix, data, preexec_fn=cap)
 
 
 @pytest.mark.parametrize("kind", ["jpeg", "progressive"])

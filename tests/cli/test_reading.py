@@ -16,6 +16,7 @@ from pictures import (
     write_with_opencv,
 )
 from PIL import Image
+from tiffs import decode, expected_tiff
 
 ORIENTATION = 0x0112
 
@@ -53,15 +54,23 @@ def expected_netpbm(path):
         return pixels.astype(np.uint16) if image.mode == "I" else pixels
 
 
-@pytest.mark.parametrize("folder", ["png", "jpeg", "pnm", "photos"])
+ORACLES = {
+    ".png": expected_png,
+    ".jpg": expected_jpeg,
+    ".tif": expected_tiff,
+    ".tiff": expected_tiff,
+}
+
+
+@pytest.mark.parametrize("folder", ["png", "jpeg", "tiff", "pnm", "photos"])
 def test_real_files(warpix, real_images, folder):
     paths = sorted((real_images / folder).glob("*"))
     if not paths:
         pytest.skip(f"WARPIX_TEST_DATA has no images/{folder}")
     for path in paths:
-        expected = {".png": expected_png, ".jpg": expected_jpeg}.get(path.suffix, expected_netpbm)
+        expected = ORACLES.get(path.suffix, expected_netpbm)
         try:
-            assert_same(read_with_warpix(warpix, path), expected(path))
+            assert_same(decode(warpix, path)[0], expected(path))
         except AssertionError as error:
             pytest.fail(f"{path.name}: {error}")
 

@@ -180,7 +180,7 @@ static bool place_chunk(const chunk_grid *grid, const chunk *part, const uint8_t
     size_t first = (size_t)part->x * page->samples + part->plane;
     size_t step = page->planar ? page->samples : 1;
     size_t count = (size_t)part->width * page->samples / step;
-    size_t sample_bytes = (size_t)wpx_format_pixel_bytes(stored->format);
+    size_t sample_bytes = (size_t)wpx_format_pixel_bytes(wpx_format_make(page->type, 1));
     bool rounded = false;
     for (uint32_t y = 0; y < part->height; y++) {
         const uint8_t *src = decoded + y / page->block_height * grid->row_bytes;
@@ -212,8 +212,9 @@ wpx_status wpx_tiff_read_chunks(wpx_tiff *tiff, const wpx_tiff_page *page, wpx_i
     chunk_grid grid;
     WPX_TRY(measure_grid(tiff, page, &grid));
     WPX_TRY(check_chunks(&grid));
-    WPX_TRY(wpx_image_alloc(NULL, stored, (int64_t)page->width * page->samples, page->height,
-                            wpx_format_make(page->type, 1), WPX_MEMORY_HOST));
+    int32_t channels = page->samples <= 4 ? page->samples : 1;
+    WPX_TRY(wpx_image_alloc(NULL, stored, (int64_t)page->width * page->samples / channels,
+                            page->height, wpx_format_make(page->type, channels), WPX_MEMORY_HOST));
     if (!grid.tiled && !page->planar && !is_subsampled(page) && wpx_tiff_is_native(page))
         return decode_chunks(&grid, NULL, stored);
     uint64_t size = find_chunk(&grid, 0).decoded_bytes;

@@ -76,7 +76,7 @@ static wpx_status convert_ycbcr(TIFF *lib, sample_array array) {
     float *range = NULL;
     if (!TIFFGetFieldDefaulted(lib, TIFFTAG_YCBCRCOEFFICIENTS, &luma) ||
         !TIFFGetFieldDefaulted(lib, TIFFTAG_REFERENCEBLACKWHITE, &range))
-        return WPX_FAIL(WPX_ERROR_OUT_OF_MEMORY, "out of memory for libtiff");
+        return WPX_TIFF_OUT_OF_MEMORY;
     for (int c = 0; c < 3; c++)
         if (!(luma[c] > 0 && luma[c] < 1) || !is_range(range[2 * c], range[2 * c + 1]))
             return WPX_FAIL(WPX_ERROR_FILE, "cannot decode TIFF: its YCbCr constants are damaged");
@@ -119,15 +119,15 @@ static wpx_status convert_inks(const wpx_tiff_page *page, sample_array inks, wpx
     return WPX_OK;
 }
 
-/* A colour map has 16 bits, but mostly holds 8-bit colours: times 257, times 256 or, in old files,
- * as they are. Gives the shift that recovers them, or -1 if the map does have more. */
+/* A colour map has 16 bits, but mostly holds 8-bit colours: repeated, padded with zeros or ones or,
+ * in old files, as they are. Gives the shift that recovers them, or -1 if the map has more. */
 static int shift_to_8_bits(const uint16_t *const map[3], size_t entries) {
     bool are_low = true;
     bool are_high = true;
     for (int c = 0; c < 3; c++)
         for (size_t i = 0; i < entries; i++) {
             are_low &= map[c][i] <= UINT8_MAX;
-            are_high &= map[c][i] % 257 == 0 || map[c][i] % 256 == 0;
+            are_high &= map[c][i] % 257 == 0 || map[c][i] % 256 == 0 || map[c][i] % 256 == 255;
         }
     return are_low ? 0 : are_high ? 8 : -1;
 }
@@ -137,6 +137,8 @@ static wpx_status look_up(TIFF *lib, const wpx_tiff_page *page, sample_array ind
     const uint16_t *map[3];
     if (!TIFFGetField(lib, TIFFTAG_COLORMAP, &map[0], &map[1], &map[2]))
         return WPX_FAIL(WPX_ERROR_FILE, "cannot decode TIFF: its palette is missing");
+    if (!map[0] || !map[1] || !map[2])
+        return WPX_TIFF_OUT_OF_MEMORY;
     int shift = shift_to_8_bits(map, (size_t)indices.white + 1);
     bool wide = shift < 0 || (page->alpha && indices.wide);
     sample_array rgb;
@@ -156,10 +158,8 @@ static wpx_status look_up(TIFF *lib, const wpx_tiff_page *page, sample_array ind
     return WPX_OK;
 }
 
-static void take_pixels(const wpx_tiff_page *page, wpx_image *stored, wpx_image *image) {
+static void take_pixels(wpx_image *stored, wpx_image *image) {
     *image = *stored;
-    image->width = (int32_t)page->width;
-    image->format = wpx_format_make(page->type, page->samples);
     *stored = (wpx_image){0};
 }
 
@@ -171,7 +171,7 @@ wpx_status wpx_tiff_convert_colours(wpx_tiff *tiff, const wpx_tiff_page *page, w
     if (page->type == WPX_TYPE_F32) {
         if (page->premultiplied)
             straighten_floats(array, page);
-        take_pixels(page, stored, &decoding->image);
+        take_pixels(stored, &decoding->image);
         return WPX_OK;
     }
     uint32_t full_range = array.white;
@@ -186,6 +186,6 @@ wpx_status wpx_tiff_convert_colours(wpx_tiff *tiff, const wpx_tiff_page *page, w
         return convert_inks(page, array, &decoding->image);
     if (page->colours == WPX_TIFF_MIN_IS_WHITE)
         invert_grey(array);
-    take_pixels(page, stored, &decoding->image);
+    take_pixels(stored, &decoding->image);
     return page->colours == WPX_TIFF_YCBCR ? convert_ycbcr(tiff->lib, array) : WPX_OK;
 }

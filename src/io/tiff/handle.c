@@ -1,5 +1,7 @@
 #include "io/tiff/handle.h"
 
+#include <errno.h>
+#include <fcntl.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
@@ -40,12 +42,12 @@ static void judge(wpx_tiff *tiff, bool is_error, const char *message) {
     bool is_fatal = tiff->writing     ? is_error
                     : tiff->in_pixels ? !mentions(message, harmless_in_pixels)
                                       : skips_tag && mentions(message, vital_tags);
-    bool is_memory = mentions(message, about_memory);
-    complain(tiff,
-             is_memory  ? WPX_ERROR_OUT_OF_MEMORY
-             : is_fatal ? WPX_ERROR_FILE
-                        : WPX_OK,
-             message);
+    if (strstr(message, "(0 elements")) /* which libtiff takes for a lack of memory */
+        complain(tiff, WPX_ERROR_FILE, "a directory or a list of strips is empty");
+    else if (mentions(message, about_memory))
+        complain(tiff, WPX_ERROR_OUT_OF_MEMORY, message);
+    else
+        complain(tiff, is_fatal ? WPX_ERROR_FILE : WPX_OK, message);
     tiff->damaged_profile |= skips_tag && strstr(message, "ICC Profile");
 }
 
@@ -122,9 +124,10 @@ static int close_nothing(thandle_t handle) {
 static wpx_status start(wpx_tiff *tiff, const char *mode) {
     TIFFOpenOptions *options = TIFFOpenOptionsAlloc();
     if (!options)
-        return WPX_FAIL(WPX_ERROR_OUT_OF_MEMORY, "out of memory for libtiff");
+        return WPX_TIFF_OUT_OF_MEMORY;
     TIFFOpenOptionsSetErrorHandlerExtR(options, hear_error, tiff);
     TIFFOpenOptionsSetWarningHandlerExtR(options, hear_warning, tiff);
+    errno = 0; /* the only trace of some failed allocations */
     tiff->lib = TIFFClientOpenExt("", mode, tiff, read_bytes, write_bytes, seek, close_nothing,
                                   file_size, NULL, NULL, options);
     TIFFOpenOptionsFree(options);
@@ -143,16 +146,22 @@ wpx_status wpx_tiff_create(wpx_tiff *tiff, bool big) {
 }
 
 void wpx_tiff_close(wpx_tiff *tiff) {
-    if (tiff->lib)
+    /* Without memory for that list, libtiff counts an entry that it lacks, and would crash in
+     * freeing it. Its few kilobytes are given up instead. */
+    if (tiff->lib && !strstr(tiff->complaint, "list of custom values")) {
+        /* Keeps libtiff from finishing a file that failed, which can crash it. */
+        TIFFSetMode(tiff->lib, O_RDONLY);
         TIFFClose(tiff->lib);
+    }
     free(tiff->written);
 }
 
 wpx_status wpx_tiff_check(const wpx_tiff *tiff, bool succeeded) {
-    if (tiff->status == WPX_ERROR_OUT_OF_MEMORY)
-        return WPX_FAIL(WPX_ERROR_OUT_OF_MEMORY, "out of memory for libtiff");
+    bool is_unexplained = !succeeded && (tiff->status == WPX_OK || !*tiff->complaint);
+    if (tiff->status == WPX_ERROR_OUT_OF_MEMORY || (is_unexplained && errno == ENOMEM))
+        return WPX_TIFF_OUT_OF_MEMORY;
     if (tiff->status == WPX_OK && succeeded)
         return WPX_OK;
     return WPX_FAIL(WPX_ERROR_FILE, "cannot %s TIFF: %s", tiff->writing ? "encode" : "decode",
-                    *tiff->complaint ? tiff->complaint : "libtiff gives no reason");
+                    *tiff->complaint ? tiff->complaint : "its structure is damaged");
 }

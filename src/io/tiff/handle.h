@@ -4,7 +4,10 @@
 
 #include <tiffio.h>
 
+#include "core/error.h"
 #include "io/codec.h"
+
+#define WPX_TIFF_OUT_OF_MEMORY WPX_FAIL(WPX_ERROR_OUT_OF_MEMORY, "out of memory for libtiff")
 
 /* libtiff keeps this struct's address, so it must not move while open. */
 typedef struct wpx_tiff {

@@ -33,7 +33,7 @@ typedef struct wpx_tiff_page {
 wpx_status wpx_tiff_describe(wpx_tiff *tiff, const wpx_decoding *decoding, wpx_tiff_page *page);
 
 /* Allocates *stored and fills it with the page's samples, interleaved but otherwise the numbers in
- * the file. It has one channel, and so width * samples columns. Free it after a failure too. */
+ * the file. The five of CMYK with alpha take a column each. Free it after a failure too. */
 wpx_status wpx_tiff_read_chunks(wpx_tiff *tiff, const wpx_tiff_page *page, wpx_image *stored);
 
 /* Whether the file's samples are already those of page->type. */

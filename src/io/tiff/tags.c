@@ -106,6 +106,8 @@ static wpx_status describe_extras(TIFF *lib, wpx_tiff_page *page, int colours) {
     uint16_t listed = 0;
     const uint16_t *kinds = NULL;
     TIFFGetFieldDefaulted(lib, TIFFTAG_EXTRASAMPLES, &listed, &kinds);
+    if (listed > 0 && !kinds)
+        return WPX_TIFF_OUT_OF_MEMORY;
     int first_alpha = page->samples;
     for (int i = listed - 1; i >= 0; i--)
         if (kinds[i] != EXTRASAMPLE_UNSPECIFIED)

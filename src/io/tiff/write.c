@@ -18,8 +18,17 @@ static bool needs_big_offsets(const wpx_image *image, const wpx_save_params *par
     return bytes + bytes / 64 > UINT32_MAX;
 }
 
+/* libtiff does not report that it had no memory for this tag. */
+static wpx_status describe_alpha(wpx_tiff *tiff) {
+    uint16_t count = 1;
+    const uint16_t *kinds = &(uint16_t){EXTRASAMPLE_UNASSALPHA};
+    WPX_TRY(
+        wpx_tiff_check(tiff, TIFFSetField(tiff->lib, TIFFTAG_EXTRASAMPLES, count, kinds) &&
+                                 TIFFGetField(tiff->lib, TIFFTAG_EXTRASAMPLES, &count, &kinds)));
+    return kinds ? WPX_OK : WPX_TIFF_OUT_OF_MEMORY;
+}
+
 static bool describe_pixels(TIFF *lib, const wpx_image *image) {
-    static const uint16_t straight_alpha = EXTRASAMPLE_UNASSALPHA;
     int channels = wpx_format_channels(image->format);
     int bits = wpx_format_pixel_bytes(image->format) / channels * 8;
     return TIFFSetField(lib, TIFFTAG_IMAGEWIDTH, image->width) &&
@@ -28,8 +37,7 @@ static bool describe_pixels(TIFF *lib, const wpx_image *image) {
            TIFFSetField(lib, TIFFTAG_BITSPERSAMPLE, bits) &&
            TIFFSetField(lib, TIFFTAG_PLANARCONFIG, PLANARCONFIG_CONTIG) &&
            TIFFSetField(lib, TIFFTAG_PHOTOMETRIC,
-                        channels >= 3 ? PHOTOMETRIC_RGB : PHOTOMETRIC_MINISBLACK) &&
-           (channels % 2 || TIFFSetField(lib, TIFFTAG_EXTRASAMPLES, 1, &straight_alpha));
+                        channels >= 3 ? PHOTOMETRIC_RGB : PHOTOMETRIC_MINISBLACK);
 }
 
 /* Floats shrink only with a predictor that tifffile lacks, so they are stored as they are. */
@@ -51,11 +59,11 @@ static wpx_status write_strips(wpx_tiff *tiff, const wpx_image *image) {
     if (!strip)
         return WPX_FAIL(WPX_ERROR_OUT_OF_MEMORY, "out of memory for a strip");
     bool written = TIFFSetField(tiff->lib, TIFFTAG_ROWSPERSTRIP, rows);
-    for (int32_t y = 0; written && y < image->height; y++) {
-        memcpy(strip + y % rows * size, wpx_file_row(image, y), size);
-        if ((y + 1) % rows == 0 || y + 1 == image->height)
-            written = TIFFWriteEncodedStrip(tiff->lib, (uint32_t)(y / rows), strip,
-                                            (tmsize_t)((y % rows + 1) * size)) >= 0;
+    for (int32_t y = 0, index = 0; written && y < image->height; index++) {
+        size_t filled = 0;
+        for (; filled < rows * size && y < image->height; filled += size)
+            memcpy(strip + filled, wpx_file_row(image, y++), size);
+        written = TIFFWriteEncodedStrip(tiff->lib, (uint32_t)index, strip, (tmsize_t)filled) >= 0;
     }
     free(strip);
     return wpx_tiff_check(tiff, written);
@@ -65,6 +73,8 @@ static wpx_status write_file(wpx_tiff *tiff, FILE *stream, const wpx_image *imag
                              const wpx_save_params *params) {
     TIFF *lib = tiff->lib;
     WPX_TRY(wpx_tiff_check(tiff, describe_pixels(lib, image) && describe_storage(lib, image)));
+    if (wpx_format_channels(image->format) % 2 == 0)
+        WPX_TRY(describe_alpha(tiff));
     if (params->profile)
         WPX_TRY(
             wpx_tiff_check(tiff, TIFFSetField(lib, TIFFTAG_ICCPROFILE,

@@ -1,0 +1,275 @@
+/* What files hold besides pixels: profiles, pages, orientation and depth. */
+#include <endian.h>
+
+#include "support/files.h"
+
+#define DAMAGED "the colour profile is damaged, and was left out"
+
+static const char *const with_profiles[] = {"png", "jpg", "tif"};
+
+/* Frees the file. `expected` is NULL for none. */
+static void check_profile(file_bytes file, const file_bytes *expected, const char *notice) {
+    wpx_image image;
+    wpx_file_info *info;
+    assert_ok(wpx_load_from_memory(file.data, file.size, &image, NULL, &info));
+    assert_notice(notice);
+    assert_int_equal(info->profile_bytes, expected ? expected->size : 0);
+    if (expected)
+        assert_memory_equal(info->profile, expected->data, expected->size);
+    else
+        assert_null(info->profile);
+    wpx_file_free(info);
+    wpx_file_free(file.data);
+    wpx_image_free(&image);
+}
+
+/* The larger takes four of JPEG's markers. */
+TEST(profiles_are_kept) {
+    for (int channels = 1; channels <= 4; channels++)
+        for (uint32_t size = 500; size <= 200000; size *= 400) {
+            wpx_image image = make_noise(5, 4, wpx_format_make(WPX_TYPE_U8, channels));
+            file_bytes profile = make_profile(channels >= 3 ? "RGB " : "GRAY", size);
+            for (int f = 0; f < COUNT(with_profiles); f++)
+                check_profile(encode(&image, with_profiles[f], &profile), &profile, "");
+            free(profile.data);
+            wpx_image_free(&image);
+        }
+}
+
+TEST(padding_is_no_part_of_a_profile) {
+    wpx_image image = make_noise(5, 4, WPX_U8C3);
+    file_bytes padded = make_profile("RGB ", 503);
+    file_bytes profile = {padded.data, 500};
+    memcpy(profile.data, &(uint32_t){htobe32(500)}, 4);
+    for (int f = 0; f < COUNT(with_profiles); f++)
+        check_profile(encode(&image, with_profiles[f], &padded), &profile, "");
+    free(padded.data);
+    wpx_image_free(&image);
+}
+
+static void check_dropped(wpx_format format, const char *extension, file_bytes profile,
+                          const char *notice) {
+    wpx_image image = make_noise(5, 4, format);
+    file_bytes file = encode(&image, extension, &profile);
+    assert_notice(notice);
+    check_profile(file, NULL, "");
+    wpx_image_free(&image);
+}
+
+TEST(profiles_that_cannot_be_saved) {
+    file_bytes rgb = make_profile("RGB ", 500);
+    file_bytes grey = make_profile("GRAY", 500);
+    check_dropped(WPX_U8C3, "ppm", rgb, "to fit PPM, the colour profile was dropped");
+    check_dropped(
+        WPX_U8C4, "pgm", rgb,
+        "to fit PGM, alpha was dropped; colour became grey; the colour profile was dropped");
+    for (int f = 0; f < COUNT(with_profiles); f++) {
+        check_dropped(WPX_U8C1, with_profiles[f], rgb,
+                      "the colour profile was left out, since it is not one for grey");
+        check_dropped(WPX_U8C3, with_profiles[f], grey,
+                      "the colour profile was left out, since it is not one for RGB");
+        check_dropped(WPX_U8C3, with_profiles[f], (file_bytes){rgb.data, 499}, DAMAGED);
+        check_dropped(WPX_U8C3, with_profiles[f], (file_bytes){rgb.data, 20}, DAMAGED);
+    }
+    free(rgb.data);
+    free(grey.data);
+}
+
+static void write_number(uint8_t *at, uint32_t number) {
+    memcpy(at, &(uint32_t){htobe32(number)}, 4);
+}
+
+/* `type` is where the chunk's name starts. */
+static void seal_png_chunk(uint8_t *type) {
+    uint32_t length;
+    memcpy(&length, type - 4, 4);
+    length = be32toh(length) + 4;
+    uint32_t crc = UINT32_MAX;
+    for (uint32_t i = 0; i < length * 8; i++)
+        crc = crc >> 1 ^ ((crc ^ (uint32_t)type[i / 8] >> i % 8) & 1 ? 0xedb88320 : 0);
+    write_number(type + length, ~crc);
+}
+
+TEST(a_damaged_profile_costs_no_pixels) {
+    wpx_image image = make_noise(5, 4, WPX_U8C3);
+    file_bytes profile = make_profile("RGB ", 100000);
+    for (int f = 1; f < COUNT(with_profiles); f++) {
+        file_bytes file = encode(&image, with_profiles[f], &profile);
+        *find_text(file, "acsp") = 'x';
+        check_profile(file, NULL, DAMAGED);
+        file = encode(&image, with_profiles[f], &profile);
+        *find_text(file, "RGB XYZ") = 'x';
+        check_profile(file, NULL, "the colour profile was left out, since it is not one for RGB");
+    }
+    file_bytes jpeg = encode(&image, "jpg", &profile);
+    *find_text(jpeg, "ICC_PROFILE") = 'x'; /* one marker of two is lost */
+    check_profile(jpeg, NULL, DAMAGED);
+
+    file_bytes png = encode(&image, "png", &profile);
+    uint8_t *chunk = find_text(png, "iCCP");
+    chunk[4 + sizeof "ICC profile" + 1] ^= 0xff;
+    seal_png_chunk(chunk);
+    check_profile(png, NULL, DAMAGED);
+    free(profile.data);
+    wpx_image_free(&image);
+}
+
+TEST(an_animation_gives_its_still_picture) {
+    wpx_image image = make_noise(5, 4, WPX_U8C3);
+    file_bytes still = encode(&image, "png", NULL);
+    uint8_t chunk[20] = "\0\0\0\10acTL\0\0\0\2";
+    seal_png_chunk(chunk + 4);
+    size_t header = (size_t)(find_text(still, "IDAT") - 4 - (uint8_t *)still.data);
+    uint8_t file[512];
+    memcpy(file, still.data, header);
+    memcpy(file + header, chunk, sizeof chunk);
+    memcpy(file + header + sizeof chunk, (uint8_t *)still.data + header, still.size - header);
+    wpx_image loaded;
+    assert_ok(wpx_load_from_memory(file, still.size + sizeof chunk, &loaded, NULL, NULL));
+    assert_notice("only the animation's still picture was read");
+    assert_true(same_pixels(&loaded, &image));
+    wpx_image_free(&loaded);
+    wpx_image_free(&image);
+    wpx_file_free(still.data);
+}
+
+/* A big-endian TIFF of grey pages, each one row in four bytes. */
+typedef struct tiny_tiff {
+    uint8_t bytes[1024];
+    uint32_t size;
+} tiny_tiff;
+
+typedef struct tiny_page {
+    uint16_t width, bits, kind, orientation;
+    uint32_t row;
+} tiny_page;
+
+static void append(tiny_tiff *file, uint32_t number, int size) {
+    while (size--)
+        file->bytes[file->size++] = (uint8_t)(number >> 8 * size);
+}
+
+static tiny_tiff make_tiff(const tiny_page *pages, int count) {
+    tiny_tiff file = {"MM\0*", 4};
+    for (const tiny_page *page = pages; page < pages + count; page++) {
+        const uint32_t tags[][2] = {
+            {254, page->kind},    {256, page->width},       {257, 1}, {258, page->bits}, {262, 1},
+            {273, file.size + 4}, {274, page->orientation}, {279, 4}};
+        append(&file, file.size + 8, 4);
+        append(&file, page->row, 4);
+        append(&file, COUNT(tags), 2);
+        for (int i = 0; i < COUNT(tags); i++) {
+            append(&file, tags[i][0] << 16 | 4, 4);
+            append(&file, 1, 4);
+            append(&file, tags[i][1], 4);
+        }
+    }
+    append(&file, 0, 4);
+    return file;
+}
+
+static void check_pixels(file_bytes file, wpx_load_params params, int width, int height,
+                         const void *pixels) {
+    wpx_image image;
+    params.struct_size = sizeof params;
+    assert_ok(wpx_load_from_memory(file.data, file.size, &image, &params, NULL));
+    assert_int_equal(image.width, width);
+    assert_int_equal(image.height, height);
+    assert_memory_equal(image.data, pixels, (size_t)(image.pitch * height));
+    wpx_image_free(&image);
+}
+
+/* The pages are "a", "bc" and "def". */
+static void check_pages(file_bytes file) {
+    check_pixels(file, (wpx_load_params){.page = 0}, 1, 1, "a");
+    assert_notice("only page 0 was read, of the pages 0 to 2");
+    check_pixels(file, (wpx_load_params){.page = 1, .max_pixels = 2}, 2, 1, "bc");
+    check_pixels(file, (wpx_load_params){.page = 2}, 3, 1, "def");
+    wpx_image image;
+    wpx_file_info *info;
+    wpx_load_params params = {WPX_PARAMS_INIT(load), .page = 1};
+    assert_ok(wpx_load_from_memory(file.data, file.size, &image, &params, &info));
+    assert_int_equal(info->page_count, 3);
+    wpx_file_free(info);
+    wpx_image_free(&image);
+    params.page = 3;
+    assert_refused(wpx_load_from_memory(file.data, file.size, &image, &params, &info),
+                   WPX_ERROR_ARGUMENT, "no page 3", "3 pages, from 0 to 2");
+    assert_null(info);
+}
+
+TEST(tiff_pages_leave_out_thumbnails_and_masks) {
+    const tiny_page pages[] = {{1, 8, 1, 1, 0}, {1, 8, 2, 1, 0x61000000}, {2, 8, 0, 1, 0x62630000},
+                               {2, 1, 4, 1, 0}, {3, 8, 2, 1, 0x64656600}, {1, 8, 3, 1, 0}};
+    tiny_tiff file = make_tiff(pages, COUNT(pages));
+    check_pages((file_bytes){file.bytes, file.size});
+}
+
+TEST(netpbm_pages) {
+    char text[] =
+        "P5 1 1 255\naP5 2 1 255\nbc\nP7\nWIDTH 3\nHEIGHT 1\nDEPTH 1\nMAXVAL 255\nENDHDR\ndef";
+    check_pages((file_bytes){text, strlen(text)});
+    wpx_image image;
+    wpx_load_params last = {WPX_PARAMS_INIT(load), .page = 2};
+    assert_refused(wpx_load_from_memory(text, strlen(text) - 1, &image, &last, NULL),
+                   WPX_ERROR_FILE, "truncated");
+}
+
+TEST(other_formats_have_one_page) {
+    wpx_image image = make_noise(5, 4, WPX_U8C3);
+    wpx_load_params params = {WPX_PARAMS_INIT(load), .page = 1};
+    for (int f = 0; f < COUNT(with_profiles); f++) {
+        file_bytes file = encode(&image, with_profiles[f], NULL);
+        wpx_image loaded;
+        assert_refused(wpx_load_from_memory(file.data, file.size, &loaded, &params, NULL),
+                       WPX_ERROR_ARGUMENT, "only page is 0");
+        wpx_file_free(file.data);
+    }
+    wpx_image_free(&image);
+}
+
+TEST(raw_numbers_are_not_scaled) {
+    tiny_tiff tiff = make_tiff(&(tiny_page){2, 12, 0, 1, 0x001fff00}, 1);
+    char text[] = "P2 2 1 4095 1 4095";
+    const file_bytes files[] = {{tiff.bytes, tiff.size}, {text, strlen(text)}};
+    for (int i = 0; i < COUNT(files); i++) {
+        check_pixels(files[i], (wpx_load_params){0}, 2, 1, (uint16_t[]){16, 65535});
+        check_pixels(files[i], (wpx_load_params){.raw_numbers = 1}, 2, 1, (uint16_t[]){1, 4095});
+    }
+}
+
+TEST(orientation_can_be_ignored) {
+    const wpx_load_params as_stored = {.ignore_orientation = 1};
+    tiny_tiff tiff = make_tiff(&(tiny_page){3, 8, 0, 8, 0x61626300}, 1);
+    check_pixels((file_bytes){tiff.bytes, tiff.size}, (wpx_load_params){0}, 1, 3, "cba");
+    check_pixels((file_bytes){tiff.bytes, tiff.size}, as_stored, 3, 1, "abc");
+
+    static const char start[] = "\xff\xd8\xff\xe1\0\x1e"
+                                "Exif\0\0MM\0*\0\0\0\x08\0\1\1\x12\0\3\0\0\0\1\0\x08\0\0";
+    char grey[] = "aaa";
+    wpx_image image;
+    assert_ok(wpx_image_wrap(&image, grey, 3, 3, 1, 3, WPX_U8C1, WPX_MEMORY_HOST));
+    file_bytes plain = encode(&image, "jpg", NULL);
+    uint8_t jpeg[1024];
+    memcpy(mempcpy(jpeg, start, sizeof start - 1), (uint8_t *)plain.data + 2, plain.size - 2);
+    file_bytes turned = {jpeg, sizeof start - 1 + plain.size - 2};
+    check_pixels(turned, (wpx_load_params){0}, 1, 3, grey);
+    check_pixels(turned, as_stored, 3, 1, grey);
+    wpx_file_free(plain.data);
+}
+
+int main(int argc, char **argv) {
+    const struct CMUnitTest tests[] = {
+        CASE(profiles_are_kept),
+        CASE(padding_is_no_part_of_a_profile),
+        CASE(profiles_that_cannot_be_saved),
+        CASE(a_damaged_profile_costs_no_pixels),
+        CASE(an_animation_gives_its_still_picture),
+        CASE(tiff_pages_leave_out_thumbnails_and_masks),
+        CASE(netpbm_pages),
+        CASE(other_formats_have_one_page),
+        CASE(raw_numbers_are_not_scaled),
+        CASE(orientation_can_be_ignored),
+    };
+    return RUN_SUITE(tests);
+}
