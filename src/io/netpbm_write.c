@@ -39,12 +39,14 @@ static wpx_status write_rows(FILE *stream, const wpx_image *image, row_packer *p
     uint8_t *packed = malloc(size);
     if (!packed)
         return WPX_FAIL(WPX_ERROR_OUT_OF_MEMORY, "out of memory for a row of %zu bytes", size);
-    for (int32_t y = 0; y < image->height && !ferror(stream); y++) {
+    /* A file remembers a failure to write the header; memory that cannot grow remembers nothing. */
+    bool written = !ferror(stream);
+    for (int32_t y = 0; y < image->height && written; y++) {
         const uint8_t *row = wpx_file_row(image, bottom_first ? image->height - 1 - y : y);
-        (void)fwrite(packed, 1, pack(row, size, packed), stream);
+        size_t length = pack(row, size, packed);
+        written = fwrite(packed, 1, length, stream) == length && !ferror(stream);
     }
-    /* The stream remembers a failure to write the header too. */
-    wpx_status status = ferror(stream) ? wpx_fail_errno("cannot write") : WPX_OK;
+    wpx_status status = written ? WPX_OK : wpx_fail_errno("cannot write");
     free(packed);
     return status;
 }
