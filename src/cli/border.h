@@ -4,7 +4,7 @@
 
 #include <warpix/image.h>
 
-#include "cli/options.h"
+#include "cli/operation.h"
 
 typedef struct border_settings {
     wpx_border mode;
@@ -19,6 +19,7 @@ extern const value_kind border_value; /* wpx_border */
 #define BORDER_MODE_OPTION(settings)                                                               \
     {                                                                                              \
         "--border", "MODE", &border_value, offsetof(settings, border.mode),                        \
+            .choices = "constant replicate reflect reflect101 wrap",                               \
             .help = "constant|replicate|reflect|reflect101 (default)|wrap"                         \
     }
 #define BORDER_VALUE_OPTION(settings, value_help)                                                  \
@@ -34,6 +35,6 @@ bool check_border(const border_settings *border);
 bool border_fits(const border_settings *border, wpx_format format);
 
 /* Fills a parameter struct's border_value. */
-void spread_border_value(const border_settings *border, wpx_format format, double values[4]);
+void spread_border_value(const border_settings *border, const operands *images, double values[4]);
 
 #endif

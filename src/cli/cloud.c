@@ -4,9 +4,10 @@
 
 #include "cli/cloud_preview.h"
 #include "cli/cloud_summary.h"
+#include "cli/commands.h"
 #include "cli/files.h"
-#include "cli/help.h"
 #include "cli/report.h"
+#include "cli/signals.h"
 #include "cli/stopwatch.h"
 #include "rgbd_io/cloud_files.h"
 
@@ -49,7 +50,7 @@ static bool check_output_names(const cloud_settings *settings, const cloud_scene
         return REFUSE("%s: the preview is also an input: choose another name", preview);
     if (strcmp(output, preview) == 0 || is_same_file(output, preview))
         return REFUSE("%s: the preview is also the output: choose another name", preview);
-    return succeeded(wpx_save_check(preview, &(wpx_save_params){WPX_PARAMS_INIT(save)}));
+    return check_picture_output(preview, NULL);
 }
 
 static int32_t common_width(const cloud_scene *scene) {
@@ -115,15 +116,12 @@ static bool make_cloud(const cloud_settings *settings, cloud_scene *scene) {
 
 int run_cloud(const command *self, argument_list arguments) {
     cloud_settings settings = {0};
-    const option_group group = {cloud_options, &settings};
-    parse_outcome outcome = parse_options(self->name, &group, 1, &arguments);
-    if (outcome == PARSE_HELP) {
-        print_command_help(self, &group, 1);
-        return EXIT_SUCCESS;
-    }
-    if (outcome != PARSE_OK || !check_cloud_settings(&settings, arguments))
+    parse_outcome outcome = parse_command(self, (void *[]){&settings}, &arguments);
+    if (outcome != PARSE_OK)
+        return exit_status_of(outcome);
+    if (!check_cloud_settings(&settings, arguments))
         return EXIT_ERROR;
-    survive_failed_writes();
+    guard_outputs();
     cloud_scene *scene = calloc(1, sizeof *scene);
     bool ok = scene ? make_cloud(&settings, scene) : REFUSE("out of memory");
     if (scene)

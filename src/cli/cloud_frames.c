@@ -38,7 +38,7 @@ static bool apply_options(const cloud_settings *settings, int32_t index, scene_c
 }
 
 /* A calibration describes the sensor's own rows, so no picture is turned upright. */
-static bool load_picture(scene_sensor *sensor, bool is_depth) {
+static bool load_frame(scene_sensor *sensor, bool is_depth) {
     wpx_load_params params = {WPX_PARAMS_INIT(load), .raw_numbers = is_depth,
                               .ignore_orientation = 1};
     const wpx_image *image = &sensor->image;
@@ -58,7 +58,7 @@ static void take_size(scene_sensor *sensor, wpx_intrinsics *intrinsics) {
 }
 
 static bool load_depth(scene_sensor *depth, wpx_camera_params *params) {
-    if (!load_picture(depth, true))
+    if (!load_frame(depth, true))
         return false;
     wpx_format format = depth->image.format;
     if (wpx_format_type(format) == WPX_TYPE_U8)
@@ -84,7 +84,7 @@ static bool load_color(scene_camera *camera, wpx_camera_params *params) {
         params->depth_to_color = (wpx_transform){0};
         return true;
     }
-    if (!load_picture(color, false))
+    if (!load_frame(color, false))
         return false;
     const wpx_image *image = &color->image;
     const wpx_image *depth = &camera->depth.image;

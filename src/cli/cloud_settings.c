@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "cli/commands.h"
 #include "cli/report.h"
 #include "rgbd_io/camera_numbers.h"
 
@@ -63,7 +64,7 @@ const option cloud_options[] = {
     {"--ascii", FIELD(ascii), .help = "write text instead of binary"},
     {"--preview", "FILE", &path_value, FIELD(preview), .help = "also draw the cloud, as a picture"},
     {"--tint", FIELD(tint), .help = "give each camera a hue in the preview"},
-    {"--device", "DEVICE", &device_value, FIELD(device),
+    {"--device", "DEVICE", &device_value, FIELD(device), .choices = DEVICE_CHOICES,
      .help = "auto (default: the CPU), cpu, cuda or cuda:N"},
     {"--threads", "N", &threads_value, FIELD(threads),
      .help = "most CPU threads (default: every core)"},

@@ -39,8 +39,6 @@ typedef struct cloud_settings {
     bool verbose;
 } cloud_settings;
 
-extern const option cloud_options[];
-
 /* Takes the rig file from what parsing left, and checks the options against each other. Touches no
  * file. Returns false once it has reported why. */
 bool check_cloud_settings(cloud_settings *settings, argument_list files);

@@ -1,12 +1,19 @@
 #include "cli/commands.h"
 
+#include <stdlib.h>
 #include <string.h>
+
+#include "cli/files.h"
+#include "cli/help.h"
+#include "cli/job.h"
+#include "cli/report.h"
+#include "cli/suggestion.h"
 
 const command commands[] = {
     {
         .name = "blur",
         .summary = "Gaussian blur",
-        .usage = "[options] INPUT -o OUTPUT",
+        .usage = "[options] INPUT... -o OUTPUT",
         .details = "Give --sigma, --size or both. For 8-bit and 16-bit pictures the result is\n"
                    "that of OpenCV's GaussianBlur, on every device.",
         .example = "--sigma 2 photo.jpg -o soft.png",
@@ -16,7 +23,7 @@ const command commands[] = {
     {
         .name = "convolve",
         .summary = "Filter by weights of your own, or by a named kernel",
-        .usage = "[options] INPUT -o OUTPUT",
+        .usage = "[options] INPUT... -o OUTPUT",
         .details =
             "Give --kernel, --kernel-file, or --kernel-x and --kernel-y. The names are box,\n"
             "sobel-x, sobel-y, laplacian, emboss and sharpen. The kernel is applied as it is\n"
@@ -28,7 +35,7 @@ const command commands[] = {
     {
         .name = "sharpen",
         .summary = "Unsharp mask",
-        .usage = "[options] INPUT -o OUTPUT",
+        .usage = "[options] INPUT... -o OUTPUT",
         .details = "The result is picture + amount * (picture - blurred picture).",
         .example = "--sigma 1 --amount 1.5 photo.jpg -o crisp.png",
         .run = run_operation,
@@ -37,7 +44,7 @@ const command commands[] = {
     {
         .name = "swirl",
         .summary = "Twist a picture about a point",
-        .usage = "[options] INPUT -o OUTPUT",
+        .usage = "[options] INPUT... -o OUTPUT",
         .details = "Angles are in radians. Exponential is scikit-image's swirl, and quadratic is\n"
                    "ImageMagick's. Hyperbolic has its own defaults: nearest and replicate.",
         .example = "--strength 4 --radius 300 photo.jpg -o twisted.png",
@@ -47,7 +54,7 @@ const command commands[] = {
     {
         .name = "remap",
         .summary = "Move pixels as two maps say",
-        .usage = "[options] INPUT -o OUTPUT",
+        .usage = "[options] INPUT... -o OUTPUT",
         .details =
             "Each output pixel is sampled from the position that the maps hold for it, where\n"
             "whole numbers are pixel centres. The output has the size of the maps.",
@@ -58,7 +65,7 @@ const command commands[] = {
     {
         .name = "split",
         .summary = "Write each channel as a grey picture",
-        .usage = "[options] INPUT -o PATTERN",
+        .usage = "[options] INPUT... -o PATTERN|FOLDER",
         .details = "The %d in the output's name becomes the channel's number, from 0.",
         .example = "photo.jpg -o plane%d.pgm",
         .run = run_operation,
@@ -76,7 +83,7 @@ const command commands[] = {
     {
         .name = "reorder",
         .summary = "Swap, add or drop channels",
-        .usage = "[options] INPUT -o OUTPUT",
+        .usage = "[options] INPUT... -o OUTPUT",
         .details =
             "The input's channels are y, ya, rgb or rgba. Each letter of --to is one of them,\n"
             "or 0 for zero, or 1 for the full value. An a that the input lacks is opaque.",
@@ -87,7 +94,7 @@ const command commands[] = {
     {
         .name = "convert",
         .summary = "Change the sample type, with a scale and an offset",
-        .usage = "[options] INPUT -o OUTPUT",
+        .usage = "[options] INPUT... -o OUTPUT",
         .details = "The result is sample * scale + offset; integers are rounded and saturate.\n"
                    "Values are kept, not ranges: from u8 to u16, white needs --scale 257.",
         .example = "--type f32 --scale 0.00392 photo.jpg -o floats.pfm",
@@ -97,7 +104,7 @@ const command commands[] = {
     {
         .name = "fill",
         .summary = "Paint a picture, or a rectangle of it, in one colour",
-        .usage = "[options] INPUT -o OUTPUT",
+        .usage = "[options] INPUT... -o OUTPUT",
         .details = "The output has the input's size, type and channels.",
         .example = "--value 255,0,0 --rectangle 10,20,200,100 photo.jpg -o marked.png",
         .run = run_operation,
@@ -106,7 +113,7 @@ const command commands[] = {
     {
         .name = "copy",
         .summary = "Crop a picture, or change its file format",
-        .usage = "[options] INPUT -o OUTPUT",
+        .usage = "[options] INPUT... -o OUTPUT",
         .details = "Bit depth and alpha are kept where the output's format can hold them.",
         .example = "--crop 100,50,640,480 photo.jpg -o part.png",
         .run = run_operation,
@@ -122,6 +129,7 @@ const command commands[] = {
             "Poses: 4x4 matrices as text, a Redwood log, TUM text, or Open3D's JSON.",
         .example = "--depth depth.png --intrinsics 525,525,319.5,239.5 -o scene.ply",
         .run = run_cloud,
+        .options = cloud_options,
     },
     {
         .name = "doctor",
@@ -131,6 +139,7 @@ const command commands[] = {
                    "Build it with -g to get files and lines. The exit status is 1 for a mistake.",
         .example = "--html report.html -- ./my_program input.pgm",
         .run = run_doctor,
+        .options = doctor_options,
     },
     {
         .name = "diff",
@@ -141,22 +150,77 @@ const command commands[] = {
                    "pictures are equal, 1 if they differ, and 2 for an error.",
         .example = "expected.png got.png -o where.png",
         .run = run_diff,
+        .options = diff_options,
+        .loads_pictures = true,
     },
     {
         .name = "info",
         .summary = "Describe picture files, or this machine",
-        .usage = "[FILE...]",
+        .usage = "[options] [FILE...]",
         .details = "Prints each file's format, size, sample type and channels. Without files,\n"
                    "prints the version, the CPU's code path and the GPUs.",
         .example = "photo.jpg",
         .run = run_info,
+        .loads_pictures = true,
+    },
+    {
+        .name = "man",
+        .summary = "Print the manual page",
+        .usage = "",
+        .details = "It is in roff. Installing puts it where 'man warpix' finds it.",
+        .example = "| man -l -",
+        .run = run_manual,
+    },
+    {
+        .name = "completion",
+        .summary = "Print a script that completes commands and options in bash",
+        .usage = "[bash]",
+        .details = "Installing puts it where bash-completion finds it.",
+        .example = "> ~/.local/share/bash-completion/completions/warpix",
+        .run = run_completion,
     },
     {0},
 };
 
 const command *find_command(const char *name) {
-    for (const command *row = commands; row->name; row++)
+    suggestion meant = {.typed = name, .length = strlen(name)};
+    for (const command *row = commands; row->name; row++) {
         if (strcmp(row->name, name) == 0)
             return row;
+        consider_name(&meant, row->name);
+    }
+    consider_name(&meant, "--help");
+    consider_name(&meant, "--version");
+    if (meant.best)
+        report("'%s' is not a command: did you mean '%s'?", name, meant.best);
+    else
+        report("'%s' is not a command: give one that 'warpix --help' lists", name);
     return NULL;
+}
+
+option_tables options_of(const command *self) {
+    if (self->operation)
+        return (option_tables){{self->operation->options, job_options, load_options}, 3};
+    option_tables tables = {0};
+    if (self->options)
+        tables.items[tables.count++] = self->options;
+    if (self->loads_pictures)
+        tables.items[tables.count++] = load_options;
+    return tables;
+}
+
+parse_outcome parse_command(const command *self, void *const *settings, argument_list *arguments) {
+    option_tables tables = options_of(self);
+    option_group groups[sizeof tables.items / sizeof *tables.items];
+    for (int i = 0; i < tables.count; i++)
+        groups[i] = (option_group){tables.items[i], settings[i]};
+    argument_list rest;
+    parse_outcome outcome = parse_step(self->name, groups, tables.count, arguments, &rest);
+    if (outcome == PARSE_HELP)
+        print_command_help(self);
+    return outcome;
+}
+
+int exit_status_of(parse_outcome outcome) {
+    return outcome == PARSE_REFUSED ? EXIT_ERROR : EXIT_SUCCESS;
 }

@@ -6,6 +6,7 @@
 
 /* Round figures: near the point where they decide, either choice takes about as long. */
 #define CUDA_START_SECONDS 0.5
+#define LAUNCH_SECONDS 1e-4
 #define TRANSFER_BYTES_PER_SECOND 5e9
 #define THREADS_THAT_A_GPU_EQUALS 100
 
@@ -41,8 +42,7 @@ double warp_seconds(picture_shape result, wpx_interpolation interpolation) {
     return samples_in(result) * (interpolation == WPX_INTERPOLATION_CUBIC ? 6e-9 : 2e-9);
 }
 
-/* Threads beyond the cores add no speed. */
-static int32_t working_threads(int32_t threads) {
+int32_t working_threads(int32_t threads) {
     const char *from_environment = getenv("OMP_NUM_THREADS");
     if (threads == 0 &&
         !(from_environment && parse_integers(from_environment, 1, 1, WPX_MAX_THREADS, &threads)))
@@ -53,8 +53,9 @@ static int32_t working_threads(int32_t threads) {
     return threads;
 }
 
-bool gpu_should_finish_first(double cpu_seconds, double transfer_bytes, int32_t threads) {
-    double gpu_seconds = CUDA_START_SECONDS + transfer_bytes / TRANSFER_BYTES_PER_SECOND +
-                         cpu_seconds / THREADS_THAT_A_GPU_EQUALS;
-    return gpu_seconds < cpu_seconds / working_threads(threads);
+bool gpu_should_finish_first(work_estimate work, int32_t threads, bool gpu_is_started) {
+    double gpu_seconds = LAUNCH_SECONDS + work.transfer_bytes / TRANSFER_BYTES_PER_SECOND +
+                         work.cpu_seconds / THREADS_THAT_A_GPU_EQUALS;
+    double seconds_saved = work.cpu_seconds / working_threads(threads) - gpu_seconds;
+    return seconds_saved * work.repeats > (gpu_is_started ? 0 : CUDA_START_SECONDS);
 }

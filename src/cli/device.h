@@ -12,6 +12,8 @@ typedef struct device_choice {
     int32_t gpu;
 } device_choice;
 
+#define DEVICE_CHOICES "auto cpu cuda"
+
 extern const value_kind device_value;  /* device_choice */
 extern const value_kind threads_value; /* int32_t */
 
@@ -19,8 +21,15 @@ extern const value_kind threads_value; /* int32_t */
 double filter_seconds(picture_shape source, double taps, bool has_float_taps);
 double warp_seconds(picture_shape result, wpx_interpolation interpolation);
 
-/* Whether a GPU, started from cold, should beat `threads` threads (0: the default) at work that
- * takes one thread `cpu_seconds` and moves `transfer_bytes` to and from the GPU. */
-bool gpu_should_finish_first(double cpu_seconds, double transfer_bytes, int32_t threads);
+/* How many of `threads` (0: the default) have a core to run on. */
+int32_t working_threads(int32_t threads);
+
+typedef struct work_estimate {
+    double cpu_seconds;    /* for one picture, on one thread */
+    double transfer_bytes; /* to and from a GPU, for one picture */
+    double repeats;
+} work_estimate;
+
+bool gpu_should_finish_first(work_estimate work, int32_t threads, bool gpu_is_started);
 
 #endif

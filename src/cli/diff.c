@@ -2,9 +2,10 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
+#include "cli/commands.h"
 #include "cli/files.h"
-#include "cli/help.h"
 #include "cli/report.h"
+#include "cli/signals.h"
 #include "diff/conform.h"
 #include "diff/recognize.h"
 #include "diff/where.h"
@@ -19,7 +20,7 @@ typedef struct diff_settings {
     double tolerance;
 } diff_settings;
 
-static const option diff_options[] = {
+const option diff_options[] = {
     {"--output", "FILE", &path_value, offsetof(diff_settings, output), .short_name = "-o",
      .help = "also draw where the pictures differ"},
     {"--tolerance", "T", &non_negative_value, offsetof(diff_settings, tolerance),
@@ -36,9 +37,9 @@ static bool check_names(const diff_settings *settings, argument_list files) {
     const char *output = settings->output;
     if (!output)
         return true;
-    if (is_same_file(output, files.items[0]) || is_same_file(output, files.items[1]))
+    if (is_same_file(files.items[0], output) || is_same_file(files.items[1], output))
         return REFUSE("%s: the output is also an input: choose another name", output);
-    return succeeded(wpx_save_check(output, &(wpx_save_params){WPX_PARAMS_INIT(save)}));
+    return check_picture_output(output, NULL);
 }
 
 static bool save_where(const char *path, const diff_comparison *pair) {
@@ -148,19 +149,17 @@ static int compare(const diff_settings *settings, const wpx_image images[2]) {
 
 int run_diff(const command *self, argument_list arguments) {
     diff_settings settings = {0};
-    const option_group group = {diff_options, &settings};
-    parse_outcome outcome = parse_options(self->name, &group, 1, &arguments);
-    if (outcome == PARSE_HELP) {
-        print_command_help(self, &group, 1);
-        return EXIT_SUCCESS;
-    }
-    if (outcome != PARSE_OK || !check_names(&settings, arguments))
+    wpx_load_params params = {WPX_PARAMS_INIT(load)};
+    parse_outcome outcome = parse_command(self, (void *[]){&settings, &params}, &arguments);
+    if (outcome != PARSE_OK)
+        return exit_status_of(outcome);
+    if (!check_names(&settings, arguments))
         return EXIT_ERROR;
-    survive_failed_writes();
+    guard_outputs();
     wpx_image images[2] = {{0}};
     int status = EXIT_ERROR;
-    if (succeeded(wpx_load(arguments.items[0], &images[0], NULL, NULL)) &&
-        succeeded(wpx_load(arguments.items[1], &images[1], NULL, NULL)))
+    if (load_picture(arguments.items[0], &images[0], &params, NULL) &&
+        load_picture(arguments.items[1], &images[1], &params, NULL))
         status = compare(&settings, images);
     wpx_image_free(&images[0]);
     wpx_image_free(&images[1]);

@@ -3,9 +3,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "cli/commands.h"
 #include "cli/files.h"
-#include "cli/help.h"
 #include "cli/report.h"
+#include "cli/signals.h"
 #include "doctor/heap.h"
 #include "doctor/report/report.h"
 #include "doctor/rules/examine.h"
@@ -25,7 +26,7 @@ typedef struct doctor_settings {
 } doctor_settings;
 
 #define AT(field) .offset = offsetof(doctor_settings, field)
-static const option doctor_options[] = {
+const option doctor_options[] = {
     {"--json", "FILE", &path_value, AT(json), .help = "Also write the findings for tools"},
     {"--html", "FILE", &path_value, AT(html),
      .help = "Also write a page with a timeline and pictures"},
@@ -158,15 +159,11 @@ static bool check_subject(const doctor_settings *settings, argument_list program
 
 int run_doctor(const command *self, argument_list arguments) {
     doctor_settings settings = {0};
-    option_group group = {doctor_options, &settings};
     argument_list program = split_off_program(&arguments);
-    parse_outcome outcome = parse_options(self->name, &group, 1, &arguments);
-    if (outcome == PARSE_HELP) {
-        print_command_help(self, &group, 1);
-        return EXIT_SUCCESS;
-    }
-    if (outcome == PARSE_REFUSED || !check_subject(&settings, program) ||
-        !check_report_paths(&settings, program))
+    parse_outcome outcome = parse_command(self, (void *[]){&settings}, &arguments);
+    if (outcome != PARSE_OK)
+        return exit_status_of(outcome);
+    if (!check_subject(&settings, program) || !check_report_paths(&settings, program))
         return EXIT_ERROR;
 
     FILE *trace = settings.replay ? fopen(settings.replay, "re") : temporary_file();
@@ -180,7 +177,7 @@ int run_doctor(const command *self, argument_list arguments) {
     }
     int status = EXIT_ERROR;
     if (settings.replay || passes("doctor", record_program(program.items, trace))) {
-        survive_failed_writes(); /* not sooner, or the program would inherit it */
+        guard_outputs(); /* not sooner, or the program would inherit it */
         status = diagnose(&settings, trace);
     }
     fclose(trace);

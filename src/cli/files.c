@@ -1,173 +1,80 @@
 #include "cli/files.h"
 
-#include <limits.h>
-#include <signal.h>
-#include <stdio.h>
+#include <math.h>
 #include <string.h>
-#include <sys/stat.h>
+#include <unistd.h>
 
 #include "cli/report.h"
-#include "cli/stopwatch.h"
 
-#define NUMBER_MARK "%d"
-
-static bool check_input_count(const char *command_name, const operation *chosen,
-                              const job_files *files) {
-    argument_list inputs = files->inputs;
-    if (inputs.count == 0)
-        return REFUSE("%s needs an input file: see 'warpix %s --help'", command_name, command_name);
-    if (inputs.count > 1 && !chosen->takes_planes)
-        return REFUSE("%s takes one input, but '%s' follows '%s': %s", command_name,
-                      inputs.items[1], inputs.items[0],
-                      files->output ? "run it once for each, and quote a value that has spaces"
-                                    : "name the output with -o");
-    if (inputs.count > MAX_PICTURES)
-        return REFUSE("%s has %d inputs: give one for each channel, up to %d", command_name,
-                      inputs.count, MAX_PICTURES);
-    return true;
+static bool parse_page(const char *text, void *field) {
+    return parse_integers(text, 1, 0, INT32_MAX, field);
 }
 
-bool check_file_names(const char *command_name, const operation *chosen, const job_files *files) {
-    if (!check_input_count(command_name, chosen, files))
+static bool parse_pixels(const char *text, void *field) {
+    double count = 0;
+    if (parse_reals(text, 1, &count) != 1 || count < 1 || count != floor(count))
         return false;
-    if (!files->output)
-        return REFUSE("%s needs an output file: add -o %s", command_name,
-                      chosen->gives_planes ? "PATTERN, such as plane%d.pgm" : "FILE");
-    if (strlen(files->output) >= PATH_MAX)
-        return REFUSE("%s: the name is too long: keep it under %d bytes", files->output, PATH_MAX);
-    const char *mark = strstr(files->output, NUMBER_MARK);
-    if (chosen->gives_planes && (!mark || strstr(mark + 1, NUMBER_MARK)))
-        return REFUSE("--output is '%s': give a name with one %%d for the channel's number, such "
-                      "as plane%%d.pgm",
-                      files->output);
+    *(int64_t *)field = count < 0x1p63 ? (int64_t)count : INT64_MAX;
     return true;
 }
 
-static void name_output(const operation *chosen, const char *output, int32_t index,
-                        char name[PATH_MAX]) {
-    const char *mark = chosen->gives_planes ? strstr(output, NUMBER_MARK) : NULL;
-    if (mark)
-        (void)snprintf(name, PATH_MAX, "%.*s%d%s", (int)(mark - output), output, index,
-                       mark + strlen(NUMBER_MARK));
-    else
-        (void)snprintf(name, PATH_MAX, "%s", output);
+static const value_kind page_value = {parse_page, "a whole number from 0, the first page"};
+static const value_kind pixels_value = {parse_pixels, "a whole number above 0, such as 4e9"};
+
+const option load_options[] = {
+    {"--page", "N", &page_value, offsetof(wpx_load_params, page),
+     .help = "which page of a TIFF, counted from 0 (default: 0)"},
+    {"--max-pixels", "N", &pixels_value, offsetof(wpx_load_params, max_pixels),
+     .help = "refuse larger pictures (default: 2^30)"},
+    {0},
+};
+
+bool is_folder(const char *path) {
+    struct stat file;
+    return wpx_stat_input(path, &file) && S_ISDIR(file.st_mode);
 }
 
-void survive_failed_writes(void) {
-    (void)signal(SIGPIPE, SIG_IGN);
-    (void)signal(SIGXFSZ, SIG_IGN);
+const char *separator_after(const char *folder) {
+    return basename(folder)[0] ? "/" : "";
 }
 
-bool is_same_file(const char *first_path, const char *second_path) {
-    struct stat first;
-    struct stat second;
-    return stat(first_path, &first) == 0 && stat(second_path, &second) == 0 &&
-           S_ISREG(first.st_mode) && first.st_dev == second.st_dev && first.st_ino == second.st_ino;
+bool is_same_file(const char *input_path, const char *output_path) {
+    struct stat input;
+    struct stat output;
+    return wpx_stat_input(input_path, &input) && wpx_stat_output(output_path, &output) &&
+           S_ISREG(input.st_mode) && input.st_dev == output.st_dev && input.st_ino == output.st_ino;
 }
 
-static bool is_read(const char *path, const operation *chosen, const void *settings,
-                    argument_list inputs) {
-    for (int i = 0; i < inputs.count; i++)
-        if (is_same_file(inputs.items[i], path))
-            return true;
-    for (const option *row = chosen->options; row->name; row++) {
-        const char *named = path_given_to(row, settings);
-        if (named && is_same_file(named, path))
-            return true;
-    }
-    return false;
-}
-
-bool check_outputs(const operation *chosen, const void *settings, const job_files *files,
-                   int32_t count) {
-    char names[MAX_PICTURES][PATH_MAX];
-    for (int32_t i = 0; i < count; i++) {
-        name_output(chosen, files->output, i, names[i]);
-        if (!files->in_place && is_read(names[i], chosen, settings, files->inputs))
-            return REFUSE(
-                "%s: the output is also the input: choose another name, or add --in-place",
-                names[i]);
-        for (int32_t earlier = 0; earlier < i; earlier++)
-            if (is_same_file(names[earlier], names[i]))
-                return REFUSE("%s and %s are one file: choose other names", names[earlier],
-                              names[i]);
-        if (!succeeded(wpx_save_check(names[i], &files->save)))
-            return false;
-    }
+bool report_load(wpx_status status, const char *path, const wpx_file_info *info) {
+    if (status != WPX_OK)
+        return REFUSE("%s%s", wpx_last_error(),
+                      status == WPX_ERROR_LIMIT ? ": if that is right, raise --max-pixels" : "");
+    if (*wpx_file_notice())
+        report("%s: %s%s", path, wpx_file_notice(),
+               info && info->page_count > 1 ? " (see --page)" : "");
     return true;
 }
 
-static void report_notice(const char *path) {
+bool load_picture(const char *path, wpx_image *picture, const wpx_load_params *params,
+                  wpx_file_info **info) {
+    wpx_status status = wpx_load(path, picture, params, info);
+    return report_load(status, path, info ? *info : NULL);
+}
+
+void report_file_notice(const char *path) {
     if (*wpx_file_notice())
         report("%s: %s", path, wpx_file_notice());
 }
 
-static bool load(const char *path, bool verbose, wpx_image *image) {
-    stopwatch watch = start_stopwatch(verbose);
-    wpx_file_info *info = NULL;
-    if (!succeeded(wpx_load(path, image, NULL, &info)))
-        return false;
-    char detail[64];
-    (void)snprintf(detail, sizeof detail, "%s, %dx%d, %s", info->format, image->width,
-                   image->height, wpx_format_name(image->format));
-    wpx_file_free(info);
-    report_notice(path);
-    report_lap(&watch, "load", detail);
-    return true;
-}
-
-static bool check_plane(const char *path, const wpx_image *plane, const char *first_path,
-                        const wpx_image *first) {
-    if (wpx_format_channels(plane->format) != 1)
-        return REFUSE("%s has %d channels: give grey pictures, such as 'warpix split' writes", path,
-                      wpx_format_channels(plane->format));
-    if (plane->width != first->width || plane->height != first->height ||
-        plane->format != first->format)
-        return REFUSE("%s is %dx%d %s, but %s is %dx%d %s: give planes of one size and type", path,
-                      plane->width, plane->height, wpx_format_name(plane->format), first_path,
-                      first->width, first->height, wpx_format_name(first->format));
-    return true;
-}
-
-bool load_inputs(const operation *chosen, const job_files *files, bool verbose, picture_set *set) {
-    char **paths = files->inputs.items;
-    set->count = files->inputs.count;
-    for (int32_t i = 0; i < set->count; i++) {
-        if (!load(paths[i], verbose, &set->images[i]))
-            return false;
-        if (chosen->takes_planes && !check_plane(paths[i], &set->images[i], paths[0], set->images))
-            return false;
-    }
-    return true;
+bool check_picture_output(const char *path, const wpx_save_params *params) {
+    if (wpx_is_standard_path(path) && isatty(STDOUT_FILENO))
+        return REFUSE("-: standard output is a terminal: redirect it, or name a file");
+    return succeeded(wpx_save_check(path, params));
 }
 
 bool save_picture(const char *path, const wpx_image *picture) {
     if (!succeeded(wpx_save(picture, path, NULL)))
         return false;
-    report_notice(path);
+    report_file_notice(path);
     return true;
-}
-
-bool save_outputs(const operation *chosen, const job_files *files, bool verbose,
-                  const picture_set *set) {
-    stopwatch watch = start_stopwatch(verbose);
-    char names[MAX_PICTURES][PATH_MAX];
-    wpx_output_file outputs[MAX_PICTURES];
-    wpx_status status = WPX_OK;
-    int32_t written = 0;
-    while (written < set->count && status == WPX_OK) {
-        name_output(chosen, files->output, written, names[written]);
-        status = wpx_save_unpublished(&set->images[written], names[written], &files->save,
-                                      &outputs[written]);
-        if (status == WPX_OK)
-            report_notice(names[written++]);
-    }
-    while (written-- > 0) {
-        wpx_status published = wpx_output_publish(&outputs[written], status);
-        if (status == WPX_OK)
-            status = wpx_name_failure(published, names[written]);
-    }
-    if (status == WPX_OK)
-        report_lap(&watch, "save", "");
-    return succeeded(status);
 }

@@ -1,38 +1,35 @@
-/* A command's input and output files. Functions that return false have reported why. */
+/* Picture files, for every command. Functions that return false have reported why. */
 #ifndef WPX_CLI_FILES_H
 #define WPX_CLI_FILES_H
 
-#include "cli/operation.h"
+#include "cli/options.h"
 #include "io/files.h"
 
-typedef struct job_files {
-    argument_list inputs;
-    const char *output; /* for planes, a pattern with a %d */
-    bool in_place;
-    wpx_save_params save;
-} job_files;
+/* --page and --max-pixels. They fill a wpx_load_params. */
+extern const option load_options[];
 
-/* Makes a closed pipe or a file size limit a failed write, with a message and a clean-up. */
-void survive_failed_writes(void);
+bool is_folder(const char *path);
+
+/* What joins a folder's name to a name in it: "/", or "" if it ends in one. */
+const char *separator_after(const char *folder);
 
 /* By identity, so that links and other spellings count. */
-bool is_same_file(const char *first_path, const char *second_path);
+bool is_same_file(const char *input_path, const char *output_path);
 
-/* Checks that the operation has as many names as it takes. Touches no file. */
-bool check_file_names(const char *command_name, const operation *chosen, const job_files *files);
+/* Reports what a load with `load_options` refused, or left out. `info` may be NULL. */
+bool report_load(wpx_status status, const char *path, const wpx_file_info *info);
 
-/* Checks that the first `count` outputs can be written, and would replace neither each other nor a
- * file that the job reads, those named in the operation's `settings` included. */
-bool check_outputs(const operation *chosen, const void *settings, const job_files *files,
-                   int32_t count);
+/* wpx_load and report_load. */
+bool load_picture(const char *path, wpx_image *picture, const wpx_load_params *params,
+                  wpx_file_info **info);
 
-/* Fills an empty set, which the caller frees, after a failure too. */
-bool load_inputs(const operation *chosen, const job_files *files, bool verbose, picture_set *set);
+/* Reports what the latest save had to change. */
+void report_file_notice(const char *path);
 
-/* Saves a picture that is no operation's result, and reports what had to change. */
+/* Refuses a name that cannot be saved to, before any work is spent on it. */
+bool check_picture_output(const char *path, const wpx_save_params *params);
+
+/* Saves a picture that is no operation's result. */
 bool save_picture(const char *path, const wpx_image *picture);
-
-bool save_outputs(const operation *chosen, const job_files *files, bool verbose,
-                  const picture_set *set);
 
 #endif

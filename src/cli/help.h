@@ -6,8 +6,11 @@
 
 #include "cli/commands.h"
 
+extern const char synopsis[];
+extern const char introduction[];
+
 void print_version(void);
 void print_overview(FILE *stream);
-void print_command_help(const command *self, const option_group *groups, int group_count);
+void print_command_help(const command *self);
 
 #endif

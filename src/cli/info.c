@@ -1,9 +1,9 @@
 /* warpix info. */
 #include <stdlib.h>
 
+#include "cli/files.h"
 #include "cli/help.h"
 #include "cli/report.h"
-#include <warpix/io.h>
 
 static wpx_status print_device(wpx_device device, int32_t gpu) {
     wpx_context *context = NULL;
@@ -30,27 +30,29 @@ static bool describe_machine(void) {
 }
 
 /* Decodes the whole file, so that a line of output also means that it is sound. */
-static bool describe_file(const char *path) {
+static bool describe_file(const char *path, const wpx_load_params *params) {
     wpx_image image;
     wpx_file_info *info = NULL;
-    if (!succeeded(wpx_load(path, &image, NULL, &info)))
-        return false;
-    printf("%s: %s, %dx%d, %s\n", path, info->format, image.width, image.height,
+    wpx_status status = wpx_load(path, &image, params, &info);
+    if (status != WPX_OK)
+        return report_load(status, path, info);
+    printf("%s: %s, %dx%d, %s", path, info->format, image.width, image.height,
            wpx_format_name(image.format));
+    if (info->page_count > 1)
+        printf(", %d pages", info->page_count);
+    puts(info->profile ? ", ICC profile" : "");
     wpx_file_free(info);
     wpx_image_free(&image);
     return true;
 }
 
 int run_info(const command *self, argument_list arguments) {
-    parse_outcome outcome = parse_options(self->name, NULL, 0, &arguments);
-    bool ok = outcome != PARSE_REFUSED;
-    if (outcome == PARSE_HELP)
-        print_command_help(self, NULL, 0);
-    else if (ok && arguments.count == 0)
-        ok = describe_machine();
-    else if (ok)
-        for (int i = 0; i < arguments.count; i++)
-            ok &= describe_file(arguments.items[i]);
+    wpx_load_params params = {WPX_PARAMS_INIT(load)};
+    parse_outcome outcome = parse_command(self, (void *[]){&params}, &arguments);
+    if (outcome != PARSE_OK)
+        return exit_status_of(outcome);
+    bool ok = arguments.count > 0 || describe_machine();
+    for (int i = 0; i < arguments.count; i++)
+        ok &= describe_file(arguments.items[i], &params);
     return ok ? EXIT_SUCCESS : EXIT_ERROR;
 }

@@ -19,11 +19,7 @@ static int dispatch(int argc, char **argv) {
         return EXIT_SUCCESS;
     }
     const command *chosen = find_command(argv[1]);
-    if (!chosen) {
-        report("'%s' is not a command: start with one that 'warpix --help' lists", argv[1]);
-        return EXIT_ERROR;
-    }
-    return chosen->run(chosen, (argument_list){argv + 2, argc - 2});
+    return chosen ? chosen->run(chosen, (argument_list){argv + 2, argc - 2}) : EXIT_ERROR;
 }
 
 int main(int argc, char **argv) {

@@ -114,13 +114,14 @@ static wpx_status apply(wpx_context *context, const void *settings, const operan
         .border = blur->border.mode,
         .precise = blur->precise,
     };
-    spread_border_value(&blur->border, images->src->format, params.border_value);
+    spread_border_value(&blur->border, images, params.border_value);
     return wpx_blur(context, images->src, images->dst, &params);
 }
 
 const operation blur_operation = {
     .options = options,
     .settings_size = sizeof(blur_settings),
+    .mixes_pixels = true,
     .prepare = prepare,
     .fit = fit,
     .cpu_seconds = cpu_seconds,

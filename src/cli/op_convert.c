@@ -11,17 +11,12 @@ typedef struct convert_settings {
 #define FIELD(name) .offset = offsetof(convert_settings, name)
 
 static const option options[] = {
-    {"--type", "TYPE", &type_value, FIELD(type), .help = "u8, u16 or f32 (default: the input's)"},
+    {"--type", "TYPE", &type_value, FIELD(type), .choices = TYPE_CHOICES,
+     .help = "u8, u16 or f32 (default: the input's)"},
     {"--scale", "S", &optional_value, FIELD(scale), .help = "multiplies each sample (default: 1)"},
     {"--offset", "V", &number_value, FIELD(offset), .help = "is added after that (default: 0)"},
     {0},
 };
-
-static double white_of(wpx_type type) {
-    if (type == WPX_TYPE_F32)
-        return 1;
-    return type == WPX_TYPE_U8 ? UINT8_MAX : UINT16_MAX;
-}
 
 static bool fit(const void *settings, picture_shape *shape) {
     const convert_settings *convert = settings;

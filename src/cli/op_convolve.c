@@ -54,6 +54,7 @@ static const value_kind taps_value = {parse_text, "weights, such as '1 2 1'"};
 
 static const option options[] = {
     {"--kernel", "TEXT|NAME", &kernel_value, FIELD(text),
+     .choices = "box sobel-x sobel-y laplacian emboss sharpen",
      .help = "weights, with ';' after each row, or a name"},
     {"--kernel-file", "FILE", &path_value, FIELD(path),
      .help = "weights as text or CSV, with a row on each line"},
@@ -67,8 +68,8 @@ static const option options[] = {
     {"--bias", "V", &number_value, FIELD(bias), .help = "is added to each result (default: 0)"},
     {"--normalize", FIELD(normalize), .help = "divide the weights by their sum"},
     {"--flip", FIELD(flip), .help = "true convolution: turn the kernel half a circle"},
-    {"--type", "TYPE", &type_value, FIELD(type),
-     .help = "f32 keeps signs and fractions: write a .pfm"},
+    {"--type", "TYPE", &type_value, FIELD(type), .choices = "f32",
+     .help = "f32 keeps signs and fractions: write a .tif or .pfm"},
     BORDER_OPTIONS(convolve_settings, "for constant"),
     {0},
 };
@@ -191,13 +192,14 @@ static double cpu_seconds(const void *settings, picture_shape source) {
 static wpx_status apply(wpx_context *context, const void *settings, const operands *images) {
     const convolve_settings *convolve = settings;
     wpx_convolve_params params = params_of(convolve);
-    spread_border_value(&convolve->border, images->src->format, params.border_value);
+    spread_border_value(&convolve->border, images, params.border_value);
     return wpx_convolve(context, images->src, images->dst, &params);
 }
 
 const operation convolve_operation = {
     .options = options,
     .settings_size = sizeof(convolve_settings),
+    .mixes_pixels = true,
     .prepare = prepare,
     .release = release,
     .fit = fit,

@@ -17,10 +17,10 @@ typedef struct remap_settings {
 
 static const option options[] = {
     {"--map-x", "FILE", &path_value, FIELD(path_x),
-     .help = "a grey PFM: the input's column for each output pixel"},
+     .help = "grey floats: the input's column for each output pixel"},
     {"--map-y", "FILE", &path_value, FIELD(path_y), .help = "likewise, the input's row"},
     {"--interpolation", "MODE", &interpolation_value, FIELD(interpolation),
-     .help = "nearest, linear (default) or cubic"},
+     .choices = INTERPOLATION_CHOICES, .help = "nearest, linear (default) or cubic"},
     BORDER_MODE_OPTION(remap_settings),
     {"--border-value", "V[,V...]", &channels_or_nan_value, FIELD(border.value),
      .help = "one, or one per channel; nan for floats (default: 0)"},
@@ -31,8 +31,8 @@ static bool load_map(const char *option_name, const char *path, wpx_image *map) 
     if (wpx_load(path, map, NULL, NULL) != WPX_OK)
         return REFUSE("%s: %s", option_name, wpx_last_error());
     return map->format == WPX_F32C1 ||
-           REFUSE("%s is '%s', which is %s: give a grey PFM file (f32x1)", option_name, path,
-                  wpx_format_name(map->format));
+           REFUSE("%s is '%s', which is %s: give a grey PFM or float TIFF file (f32x1)",
+                  option_name, path, wpx_format_name(map->format));
 }
 
 /* The border's value is not checked against its mode: under any, NaN in a map gives that value. */
@@ -79,7 +79,7 @@ static wpx_status apply(wpx_context *context, const void *settings, const operan
     const remap_settings *remap = settings;
     wpx_remap_params params = {WPX_PARAMS_INIT(remap), .interpolation = remap->interpolation,
                                .border = remap->border.mode};
-    spread_border_value(&remap->border, images->src->format, params.border_value);
+    spread_border_value(&remap->border, images, params.border_value);
     return wpx_remap(context, images->src, images->dst, &images->maps[0], &images->maps[1],
                      &params);
 }
@@ -87,6 +87,7 @@ static wpx_status apply(wpx_context *context, const void *settings, const operan
 const operation remap_operation = {
     .options = options,
     .settings_size = sizeof(remap_settings),
+    .mixes_pixels = true,
     .prepare = prepare,
     .release = release,
     .maps = maps,

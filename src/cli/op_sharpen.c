@@ -62,13 +62,14 @@ static wpx_status apply(wpx_context *context, const void *settings, const operan
         WPX_PARAMS_INIT(sharpen),  .size = sharpen->size,          .sigma = sharpen->sigma,
         .amount = sharpen->amount, .border = sharpen->border.mode, .precise = sharpen->precise,
     };
-    spread_border_value(&sharpen->border, images->src->format, params.border_value);
+    spread_border_value(&sharpen->border, images, params.border_value);
     return wpx_sharpen(context, images->src, images->dst, &params);
 }
 
 const operation sharpen_operation = {
     .options = options,
     .settings_size = sizeof(sharpen_settings),
+    .mixes_pixels = true,
     .prepare = prepare,
     .fit = fit,
     .cpu_seconds = cpu_seconds,

@@ -26,7 +26,7 @@ static const value_kind style_value = {parse_style, "exponential, quadratic or h
 #define FIELD(name) .offset = offsetof(swirl_settings, name)
 
 static const option options[] = {
-    {"--style", "STYLE", &style_value, FIELD(style),
+    {"--style", "STYLE", &style_value, FIELD(style), .choices = "exponential quadratic hyperbolic",
      .help = "exponential (default), quadratic or hyperbolic"},
     {"--strength", "A", &optional_value, FIELD(strength),
      .help = "exponential, quadratic: centre's turn (default: 1)"},
@@ -39,7 +39,7 @@ static const option options[] = {
     {"--center", "X,Y", &point_value, FIELD(center),
      .help = "in pixels (default: half the width and height)"},
     {"--interpolation", "MODE", &interpolation_value, FIELD(interpolation),
-     .help = "nearest, linear (default) or cubic"},
+     .choices = INTERPOLATION_CHOICES, .help = "nearest, linear (default) or cubic"},
     BORDER_OPTIONS(swirl_settings, "for constant"),
     {0},
 };
@@ -87,13 +87,14 @@ static wpx_status apply(wpx_context *context, const void *settings, const operan
         .interpolation = swirl->interpolation,
         .border = swirl->border.mode,
     };
-    spread_border_value(&swirl->border, images->src->format, params.border_value);
+    spread_border_value(&swirl->border, images, params.border_value);
     return wpx_swirl(context, images->src, images->dst, &params);
 }
 
 const operation swirl_operation = {
     .options = options,
     .settings_size = sizeof(swirl_settings),
+    .mixes_pixels = true,
     .prepare = prepare,
     .fit = fit,
     .cpu_seconds = cpu_seconds,

@@ -15,6 +15,8 @@ typedef struct operands {
     const wpx_image *maps;
     int32_t src_count;
     int32_t dst_count;
+    /* Under --premultiply, the alpha of an opaque pixel; otherwise 0. */
+    double opaque;
 } operands;
 
 /* `settings` is the operation's own struct, which starts zeroed and is filled by its options.
@@ -24,6 +26,7 @@ typedef struct operation {
     size_t settings_size;
     bool takes_planes; /* an input for each channel */
     bool gives_planes; /* a numbered output for each channel */
+    bool mixes_pixels; /* so --premultiply applies to it */
     /* Checks the options against each other, and reads the files that they name. */
     bool (*prepare)(void *settings);
     /* Frees what `prepare` left in the settings, even if it failed or never ran. */
@@ -43,10 +46,12 @@ extern const operation convolve_operation;
 extern const operation copy_operation;
 extern const operation fill_operation;
 extern const operation merge_operation;
+extern const operation premultiply_operation;
 extern const operation remap_operation;
 extern const operation reorder_operation;
 extern const operation sharpen_operation;
 extern const operation split_operation;
 extern const operation swirl_operation;
+extern const operation unpremultiply_operation;
 
 #endif

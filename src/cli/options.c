@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "cli/report.h"
+#include "cli/suggestion.h"
 
 typedef struct option_parser {
     const char *command_name;
@@ -11,6 +12,7 @@ typedef struct option_parser {
     int group_count;
     char **next;
     char **end;
+    argument_list *rest;
 } option_parser;
 
 bool is_help_option(const char *argument) {
@@ -26,16 +28,28 @@ static bool set_value(const option *row, const char *text, void *field) {
            REFUSE("%s is '%s': give %s", row->name, text, row->kind->expected);
 }
 
+/* A lone dash is standard input. */
+static bool is_option(const char *argument) {
+    return argument[0] == '-' && argument[1] != '\0';
+}
+
 static bool has_another_value(const option_parser *parser) {
     if (parser->next == parser->end)
         return false;
     const char *argument = *parser->next;
-    return argument[0] != '-' || isdigit((unsigned char)argument[1]);
+    return !is_option(argument) || isdigit((unsigned char)argument[1]);
+}
+
+/* The value takes the place of the argument that it is attached to. */
+static void end_step(option_parser *parser, char *attached) {
+    if (attached)
+        *--parser->next = attached;
+    *parser->rest = (argument_list){parser->next, (int)(parser->end - parser->next)};
+    parser->next = parser->end;
 }
 
 /* `attached` is the text after '=', or NULL. */
-static bool set_option(option_parser *parser, const option *row, const char *attached,
-                       void *field) {
+static bool set_option(option_parser *parser, const option *row, char *attached, void *field) {
     if (!row->kind) {
         *(bool *)field = true;
         return !attached || REFUSE("%s takes no value: leave out '=%s'", row->name, attached);
@@ -44,35 +58,48 @@ static bool set_option(option_parser *parser, const option *row, const char *att
     if (!attached &&
         (row->takes_several ? !has_another_value(parser) : parser->next == parser->end))
         return REFUSE("%s needs a value: give %s", row->name, row->kind->expected);
+    if (row->ends_step) {
+        end_step(parser, attached);
+        return true;
+    }
     bool ok = set_value(row, attached ? attached : *parser->next++, field);
     while (ok && row->takes_several && has_another_value(parser))
         ok = set_value(row, *parser->next++, field);
     return ok;
 }
 
-static bool parse_option(option_parser *parser, const char *argument) {
+static bool parse_option(option_parser *parser, char *argument) {
     size_t length = strcspn(argument, "=");
-    const char *attached = argument[length] == '=' ? argument + length + 1 : NULL;
+    char *attached = argument[length] == '=' ? argument + length + 1 : NULL;
+    suggestion meant = {.typed = argument, .length = length};
     for (int i = 0; i < parser->group_count; i++) {
         const option_group *group = &parser->groups[i];
-        for (const option *row = group->options; row->name; row++)
+        for (const option *row = group->options; row->name; row++) {
             if (is_named(row->name, argument, length) ||
                 is_named(row->short_name, argument, length))
                 return set_option(parser, row, attached, (char *)group->settings + row->offset);
+            consider_name(&meant, row->name);
+        }
     }
+    consider_name(&meant, "--help");
+    if (meant.best)
+        return REFUSE("%s has no option '%.*s': did you mean '%s'?", parser->command_name,
+                      (int)length, argument, meant.best);
     return REFUSE("%s has no option '%.*s': see 'warpix %s --help'", parser->command_name,
                   (int)length, argument, parser->command_name);
 }
 
-parse_outcome parse_options(const char *command_name, const option_group *groups, int group_count,
-                            argument_list *arguments) {
-    option_parser parser = {command_name, groups, group_count, arguments->items,
-                            arguments->items + arguments->count};
+parse_outcome parse_step(const char *command_name, const option_group *groups, int group_count,
+                         argument_list *arguments, argument_list *rest) {
+    option_parser parser = {
+        command_name, groups, group_count, arguments->items, arguments->items + arguments->count,
+        rest};
+    *rest = (argument_list){0};
     bool options_ended = false;
     arguments->count = 0;
     while (parser.next < parser.end) {
         char *argument = *parser.next++;
-        if (options_ended || argument[0] != '-')
+        if (options_ended || !is_option(argument))
             arguments->items[arguments->count++] = argument;
         else if (strcmp(argument, "--") == 0)
             options_ended = true;

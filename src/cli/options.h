@@ -16,6 +16,8 @@ typedef struct option {
     const char *short_name; /* "-o", or NULL */
     /* Each argument up to the next option is a value too, as a shell's pattern gives them. */
     bool takes_several;
+    bool ends_step;      /* its value and all that follows are another step's */
+    const char *choices; /* for completion: the values, parted by spaces */
 } option;
 
 /* A table, and the struct that its options fill. */
@@ -37,9 +39,10 @@ typedef enum parse_outcome {
 
 bool is_help_option(const char *argument);
 
-/* Fills the groups' settings, and leaves only the file names in `arguments`. */
-parse_outcome parse_options(const char *command_name, const option_group *groups, int group_count,
-                            argument_list *arguments);
+/* Fills the groups' settings, and leaves only the file names in `arguments`. If an option ends the
+ * step, *rest is its value and the arguments after that; otherwise it is empty. */
+parse_outcome parse_step(const char *command_name, const option_group *groups, int group_count,
+                         argument_list *arguments, argument_list *rest);
 
 /* The file that this option names in `settings`; NULL if it was not given, or names none. */
 const char *path_given_to(const option *row, const void *settings);

@@ -19,6 +19,12 @@ double bytes_in(picture_shape shape) {
     return pixels_in(shape) * wpx_format_pixel_bytes(shape.format);
 }
 
+double white_of(wpx_type type) {
+    if (type == WPX_TYPE_F32)
+        return 1;
+    return type == WPX_TYPE_U8 ? UINT8_MAX : UINT16_MAX;
+}
+
 picture_shape with_type(picture_shape shape, wpx_type type) {
     shape.format = wpx_format_make(type, wpx_format_channels(shape.format));
     return shape;
@@ -29,28 +35,17 @@ picture_shape with_channels(picture_shape shape, int32_t channels) {
     return shape;
 }
 
-wpx_status allocate_pictures(wpx_context *context, picture_set *set, picture_shape shape,
-                             wpx_memory memory) {
+wpx_status allocate_pictures(wpx_context *context, picture_set *set, picture_shape shape) {
     wpx_status status = WPX_OK;
     set->count = shape.count;
     for (int32_t i = 0; i < shape.count && status == WPX_OK; i++)
         status = wpx_image_alloc(context, &set->images[i], shape.width, shape.height, shape.format,
-                                 memory);
+                                 WPX_MEMORY_DEFAULT);
     return status;
 }
 
-wpx_status view_pictures(const picture_set *src, picture_set *dst) {
-    picture_shape shape = shape_of(src);
+wpx_status copy_pictures(wpx_context *context, const picture_set *src, const picture_set *dst) {
     wpx_status status = WPX_OK;
-    dst->count = src->count;
-    for (int32_t i = 0; i < src->count && status == WPX_OK; i++)
-        status = wpx_image_crop(&src->images[i], &dst->images[i], 0, 0, shape.width, shape.height);
-    return status;
-}
-
-wpx_status copy_pictures(wpx_context *context, const picture_set *src, picture_set *dst,
-                         wpx_memory memory) {
-    wpx_status status = allocate_pictures(context, dst, shape_of(src), memory);
     for (int32_t i = 0; i < src->count && status == WPX_OK; i++)
         status = wpx_copy(context, &src->images[i], &dst->images[i]);
     return status;

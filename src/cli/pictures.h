@@ -23,16 +23,18 @@ picture_shape shape_of(const picture_set *set);
 double samples_in(picture_shape shape);
 double bytes_in(picture_shape shape);
 
+/* The sample that is white, or opaque. */
+double white_of(wpx_type type);
+
 /* The same shape, with another type or another number of channels. */
 picture_shape with_type(picture_shape shape, wpx_type type);
 picture_shape with_channels(picture_shape shape, int32_t channels);
 
-/* These fill an empty set, which the caller frees, after a failure too. */
-wpx_status allocate_pictures(wpx_context *context, picture_set *set, picture_shape shape,
-                             wpx_memory memory);
-wpx_status view_pictures(const picture_set *src, picture_set *dst);
-wpx_status copy_pictures(wpx_context *context, const picture_set *src, picture_set *dst,
-                         wpx_memory memory);
+/* Fills an empty set on the context's device, or the host if it is NULL. The caller frees the set,
+ * after a failure too. */
+wpx_status allocate_pictures(wpx_context *context, picture_set *set, picture_shape shape);
+
+wpx_status copy_pictures(wpx_context *context, const picture_set *src, const picture_set *dst);
 
 /* Leaves the set empty. */
 wpx_status free_pictures(picture_set *set);

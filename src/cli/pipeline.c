@@ -1,144 +1,239 @@
 #include "cli/pipeline.h"
 
+#include <stdatomic.h>
+#include <stdlib.h>
+
+#include "cli/picture_pool.h"
 #include "cli/report.h"
 #include "cli/stopwatch.h"
+#include "core/error.h"
 
-/* One attempt on one device. */
-typedef struct pipeline_run {
-    wpx_context *context;
-    bool on_gpu;
-    picture_set current; /* the latest stage's pictures */
-    picture_set next;
-    picture_set maps; /* the current step's */
+/* A step, or what --premultiply puts before and after it. */
+#define STAGES_PER_STEP 3
+
+typedef struct stage {
+    const pipeline_step *step;
+    picture_shape result;
+    double opaque; /* as in `operands` */
+} stage;
+
+typedef struct device_state {
+    wpx_context *context; /* NULL until it is needed */
+    picture_pool pool;
+} device_state;
+
+struct workspace {
+    const pipeline *chain;
+    int32_t threads;
+    device_state cpu;
+    device_state gpu;
+    picture_set *gpu_maps; /* for each step, uploaded once */
+    stage *stages;
+    int stage_count;
     stopwatch watch;
     const operation *refuser; /* whose parameters or pictures the library would not take */
-} pipeline_run;
+};
 
-/* Waits for the stage, so that its time is its own, and makes its pictures the current ones. */
-static wpx_status finish_stage(pipeline_run *run, const char *stage, const char *detail) {
-    wpx_status status = wpx_context_synchronize(run->context);
-    if (status != WPX_OK)
-        return status;
-    report_lap(&run->watch, stage, detail);
-    status = free_pictures(&run->current);
-    run->current = run->next;
-    run->next = (picture_set){0};
-    return status;
-}
+/* What any thread has learned of the GPU, for --device auto. */
+static atomic_bool gpu_is_started;
+static atomic_bool gpu_is_missing;
 
-static wpx_status transfer(pipeline_run *run, wpx_memory memory, const char *stage) {
-    wpx_status status = copy_pictures(run->context, &run->current, &run->next, memory);
-    return status == WPX_OK ? finish_stage(run, stage, "") : status;
-}
-
-static wpx_status fetch_maps(pipeline_run *run, const pipeline_step *step) {
-    wpx_status status = free_pictures(&run->maps);
-    if (status != WPX_OK || !step->operation->maps)
-        return status;
-    const picture_set *maps = step->operation->maps(step->settings);
-    if (!run->on_gpu)
-        return view_pictures(maps, &run->maps);
-    status = copy_pictures(run->context, maps, &run->maps, WPX_MEMORY_DEVICE);
-    if (status == WPX_OK)
-        status = wpx_context_synchronize(run->context);
-    if (status == WPX_OK)
-        report_lap(&run->watch, "upload", "maps");
-    return status;
-}
-
-static wpx_status compute(pipeline_run *run, const pipeline_step *step) {
-    wpx_status status = fetch_maps(run, step);
-    if (status == WPX_OK)
-        status = allocate_pictures(run->context, &run->next, step->result, WPX_MEMORY_DEFAULT);
-    if (status != WPX_OK)
-        return status;
-    operands images = {run->current.images, run->next.images, run->maps.images, run->current.count,
-                       run->next.count};
-    status = step->operation->apply(run->context, step->settings, &images);
-    if (status == WPX_ERROR_ARGUMENT || status == WPX_ERROR_MISMATCH)
-        run->refuser = step->operation;
-    return status == WPX_OK ? finish_stage(run, "compute", wpx_context_last_kernel(run->context))
-                            : status;
-}
-
-static wpx_status run_stages(const pipeline *self, pipeline_run *run) {
-    report_lap(&run->watch, "device", wpx_context_description(run->context));
-    wpx_status status = run->on_gpu ? transfer(run, WPX_MEMORY_DEVICE, "upload") : WPX_OK;
-    for (int i = 0; i < self->step_count && status == WPX_OK; i++)
-        status = compute(run, &self->steps[i]);
-    return run->on_gpu && status == WPX_OK ? transfer(run, WPX_MEMORY_HOST, "download") : status;
-}
-
-/* On success run->current is the result. Everything else has been freed. */
-static wpx_status run_on(const pipeline *self, wpx_device device, const picture_set *source,
-                         pipeline_run *run) {
-    *run = (pipeline_run){.on_gpu = device == WPX_DEVICE_CUDA,
-                          .watch = start_stopwatch(self->verbose)};
+static wpx_status open_device(workspace *self, wpx_device device) {
+    device_state *state = device == WPX_DEVICE_CUDA ? &self->gpu : &self->cpu;
+    if (state->context)
+        return WPX_OK;
     wpx_context_params params = {WPX_PARAMS_INIT(context), .device = device,
-                                 .gpu = self->device.gpu, .threads = self->threads};
-    /* Views, so that the source survives for a second attempt. */
-    wpx_status status = view_pictures(source, &run->current);
+                                 .gpu = self->chain->device.gpu, .threads = self->threads};
+    self->watch = start_stopwatch(self->chain->verbose);
+    wpx_status status = wpx_context_create(&state->context, &params);
     if (status == WPX_OK)
-        status = wpx_context_create(&run->context, &params);
-    if (status == WPX_OK)
-        status = run_stages(self, run);
-    if (status != WPX_OK)
-        free_pictures(&run->current);
-    free_pictures(&run->next);
-    free_pictures(&run->maps);
-    wpx_context_destroy(run->context);
+        report_lap(&self->watch, "device", wpx_context_description(state->context));
     return status;
 }
 
-static bool prefers_gpu(const pipeline *self, picture_shape shape) {
-    double cpu_seconds = 0;
-    double bytes = bytes_in(shape);
-    for (int i = 0; i < self->step_count; i++) {
-        const pipeline_step *step = &self->steps[i];
-        if (step->operation->cpu_seconds)
-            cpu_seconds += step->operation->cpu_seconds(step->settings, shape);
-        if (step->operation->maps)
-            bytes += bytes_in(shape_of(step->operation->maps(step->settings)));
-        shape = step->result;
-    }
-    return gpu_should_finish_first(cpu_seconds, bytes + bytes_in(shape), self->threads);
+workspace *open_workspace(const pipeline *chain, int32_t threads) {
+    size_t steps = (size_t)chain->step_count;
+    workspace *self = calloc(1, sizeof *self);
+    if (self)
+        *self = (workspace){chain, threads, .gpu_maps = calloc(steps, sizeof *self->gpu_maps),
+                            .stages = calloc(steps * STAGES_PER_STEP, sizeof *self->stages)};
+    if (!self || !self->gpu_maps || !self->stages)
+        report("out of memory");
+    else if (chain->device.device == WPX_DEVICE_CUDA &&
+             open_device(self, WPX_DEVICE_CUDA) != WPX_OK)
+        report("--device cuda:%d: %s", chain->device.gpu, wpx_last_error());
+    else
+        return self;
+    close_workspace(self);
+    return NULL;
 }
 
-static wpx_status run_on_quicker_device(const pipeline *self, const picture_set *source,
-                                        pipeline_run *run) {
-    if (prefers_gpu(self, shape_of(source))) {
-        wpx_status status = run_on(self, WPX_DEVICE_CUDA, source, run);
-        /* A missing or full GPU is no reason to fail, but any other fault should be seen. */
-        if (status != WPX_ERROR_UNAVAILABLE && status != WPX_ERROR_OUT_OF_MEMORY)
-            return status;
-        if (self->verbose)
-            report("using the CPU, though a GPU would be quicker: %s", wpx_last_error());
-    }
-    return run_on(self, WPX_DEVICE_CPU, source, run);
+void release_buffers(workspace *self) {
+    empty_pool(&self->cpu.pool);
+    empty_pool(&self->gpu.pool);
+    for (int i = 0; self->gpu_maps && i < self->chain->step_count; i++)
+        free_pictures(&self->gpu_maps[i]);
 }
 
-bool fit_pipeline(const pipeline *self, picture_shape *shape) {
-    for (int i = 0; i < self->step_count; i++) {
-        pipeline_step *step = &self->steps[i];
-        if (step->operation->fit && !step->operation->fit(step->settings, shape))
-            return false;
-        step->result = *shape;
+void close_workspace(workspace *self) {
+    if (!self)
+        return;
+    release_buffers(self);
+    wpx_context_destroy(self->cpu.context);
+    wpx_context_destroy(self->gpu.context);
+    free(self->gpu_maps);
+    free(self->stages);
+    free(self);
+}
+
+static bool fit_step(workspace *self, const pipeline_step *step, picture_shape *shape) {
+    static const pipeline_step premultiply = {.operation = &premultiply_operation};
+    static const pipeline_step unpremultiply = {.operation = &unpremultiply_operation};
+    picture_shape source = *shape;
+    if (step->operation->fit && !step->operation->fit(step->settings, shape))
+        return false;
+    bool has_alpha = wpx_format_channels(source.format) % 2 == 0;
+    if (!self->chain->premultiply || !step->operation->mixes_pixels || !has_alpha) {
+        self->stages[self->stage_count++] = (stage){step, *shape, 0};
+        return true;
     }
+    if (shape->format != source.format)
+        return REFUSE("--premultiply needs %s to keep the picture's type: leave out --type",
+                      step->name);
+    /* Floats, since integers would lose the colours of faint pixels. */
+    self->stages[self->stage_count++] = (stage){&premultiply, with_type(source, WPX_TYPE_F32), 0};
+    self->stages[self->stage_count++] =
+        (stage){step, with_type(*shape, WPX_TYPE_F32), white_of(wpx_format_type(source.format))};
+    self->stages[self->stage_count++] = (stage){&unpremultiply, *shape, 0};
     return true;
 }
 
-bool run_pipeline(const pipeline *self, const char *name, const picture_set *source,
-                  picture_set *result) {
-    pipeline_run run;
-    wpx_device device = self->device.device;
-    wpx_status status = device == WPX_DEVICE_DEFAULT ? run_on_quicker_device(self, source, &run)
-                                                     : run_on(self, device, source, &run);
-    *result = run.current;
+bool fit_pipeline(workspace *self, picture_shape *shape) {
+    self->stage_count = 0;
+    for (int i = 0; i < self->chain->step_count; i++)
+        if (!fit_step(self, &self->chain->steps[i], shape))
+            return false;
+    return true;
+}
+
+/* Waits only if the stage's time is printed. The stream keeps the stages in order. */
+static wpx_status finish_stage(workspace *self, const device_state *on, const char *stage_name,
+                               const char *detail) {
+    if (self->chain->verbose)
+        WPX_TRY(wpx_context_synchronize(on->context));
+    report_lap(&self->watch, stage_name, detail);
+    return WPX_OK;
+}
+
+/* Moves *current to the memory of `to`. */
+static wpx_status transfer(workspace *self, device_state *to, const picture_set **current) {
+    bool is_upload = to == &self->gpu;
+    const picture_set *copy = NULL;
+    WPX_TRY(
+        take_from_pool(&to->pool, is_upload ? to->context : NULL, shape_of(*current), NULL, &copy));
+    WPX_TRY(copy_pictures(self->gpu.context, *current, copy));
+    *current = copy;
+    return finish_stage(self, &self->gpu, is_upload ? "upload" : "download", "");
+}
+
+static wpx_status find_maps(workspace *self, const device_state *on, const pipeline_step *step,
+                            const wpx_image **maps) {
+    const picture_set *loaded = step->operation->maps(step->settings);
+    picture_set *uploaded = &self->gpu_maps[step - self->chain->steps];
+    *maps = on == &self->gpu ? uploaded->images : loaded->images;
+    if (on != &self->gpu || uploaded->count > 0)
+        return WPX_OK;
+    WPX_TRY(allocate_pictures(on->context, uploaded, shape_of(loaded)));
+    WPX_TRY(copy_pictures(on->context, loaded, uploaded));
+    return finish_stage(self, on, "upload", "maps");
+}
+
+static wpx_status compute(workspace *self, device_state *on, const stage *next,
+                          const picture_set **current) {
+    const operation *chosen = next->step->operation;
+    const picture_set *source = *current;
+    WPX_TRY(take_from_pool(&on->pool, on->context, next->result, source, current));
+    operands images = {.src = source->images,
+                       .dst = (*current)->images,
+                       .src_count = source->count,
+                       .dst_count = (*current)->count,
+                       .opaque = next->opaque};
+    if (chosen->maps)
+        WPX_TRY(find_maps(self, on, next->step, &images.maps));
+    wpx_status status = chosen->apply(on->context, next->step->settings, &images);
+    if (status == WPX_ERROR_ARGUMENT || status == WPX_ERROR_MISMATCH)
+        self->refuser = chosen;
+    WPX_TRY(status);
+    return finish_stage(self, on, "compute", wpx_context_last_kernel(on->context));
+}
+
+static wpx_status run_on(workspace *self, wpx_device device, const picture_set **current) {
+    device_state *on = device == WPX_DEVICE_CUDA ? &self->gpu : &self->cpu;
+    WPX_TRY(open_device(self, device));
+    self->watch = start_stopwatch(self->chain->verbose);
+    if (on == &self->gpu)
+        WPX_TRY(transfer(self, on, current));
+    for (int i = 0; i < self->stage_count; i++)
+        WPX_TRY(compute(self, on, &self->stages[i], current));
+    return on == &self->gpu ? transfer(self, &self->cpu, current) : WPX_OK;
+}
+
+static bool prefers_gpu(const workspace *self, picture_shape shape, size_t pictures_left) {
+    work_estimate work = {.transfer_bytes = bytes_in(shape), .repeats = (double)pictures_left};
+    for (const stage *next = self->stages; next < self->stages + self->stage_count; next++) {
+        const pipeline_step *step = next->step;
+        if (step->operation->cpu_seconds)
+            work.cpu_seconds += step->operation->cpu_seconds(step->settings, shape);
+        if (step->operation->maps)
+            work.transfer_bytes +=
+                bytes_in(shape_of(step->operation->maps(step->settings))) / work.repeats;
+        shape = next->result;
+    }
+    work.transfer_bytes += bytes_in(shape);
+    return !gpu_is_missing && gpu_should_finish_first(work, self->chain->threads, gpu_is_started);
+}
+
+static wpx_status run_on_quicker_device(workspace *self, size_t pictures_left,
+                                        const picture_set **current) {
+    const picture_set *source = *current;
+    if (prefers_gpu(self, shape_of(source), pictures_left)) {
+        wpx_status status = run_on(self, WPX_DEVICE_CUDA, current);
+        /* A missing or full GPU is no reason to fail, but any other fault should be seen. */
+        if (status != WPX_ERROR_UNAVAILABLE && status != WPX_ERROR_OUT_OF_MEMORY) {
+            gpu_is_started = true;
+            return status;
+        }
+        if (!self->gpu.context || status == WPX_ERROR_UNAVAILABLE)
+            gpu_is_missing = true;
+        if (self->chain->verbose)
+            report("using the CPU, though a GPU would be quicker: %s", wpx_last_error());
+        release_buffers(self);
+        *current = source;
+    }
+    return run_on(self, WPX_DEVICE_CPU, current);
+}
+
+static void report_failure(const workspace *self, const char *name) {
+    const device_choice *choice = &self->chain->device;
+    if (self->refuser && report_under_option(self->refuser->options, wpx_last_error()))
+        return;
+    if (choice->device == WPX_DEVICE_CUDA && !self->refuser)
+        report("--device cuda:%d: %s", choice->gpu, wpx_last_error());
+    else
+        report("%s%s%s", name ? name : "", name ? ": " : "", wpx_last_error());
+}
+
+const picture_set *run_pipeline(workspace *self, const char *name, const picture_set *source,
+                                size_t pictures_left) {
+    wpx_device device = self->chain->device.device;
+    const picture_set *current = source;
+    self->refuser = NULL;
+    wpx_status status = device == WPX_DEVICE_DEFAULT
+                            ? run_on_quicker_device(self, pictures_left, &current)
+                            : run_on(self, device, &current);
     if (status == WPX_OK)
-        return true;
-    if (run.refuser && report_under_option(run.refuser->options, wpx_last_error()))
-        return false;
-    if (device == WPX_DEVICE_CUDA && !run.refuser)
-        return REFUSE("--device cuda:%d: %s", self->device.gpu, wpx_last_error());
-    return REFUSE("%s: %s", name, wpx_last_error());
+        return current;
+    report_failure(self, name);
+    release_buffers(self);
+    return NULL;
 }

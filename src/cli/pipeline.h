@@ -6,9 +6,9 @@
 #include "cli/operation.h"
 
 typedef struct pipeline_step {
+    const char *name;
     const operation *operation;
-    const void *settings;
-    picture_shape result; /* set by fit_pipeline */
+    void *settings;
 } pipeline_step;
 
 typedef struct pipeline {
@@ -16,15 +16,25 @@ typedef struct pipeline {
     int step_count;
     device_choice device;
     int32_t threads;
+    bool premultiply;
     bool verbose;
 } pipeline;
 
-/* Takes *shape from the source's to the result's, or reports the step that does not fit. */
-bool fit_pipeline(const pipeline *self, picture_shape *shape);
+/* One thread's contexts and buffers, which are kept from one picture to the next. */
+typedef struct workspace workspace;
 
-/* Runs a pipeline that has been fitted to `source`. On success *result holds new images in host
- * memory. A failure has been reported, under an option's name or else under `name`. */
-bool run_pipeline(const pipeline *self, const char *name, const picture_set *source,
-                  picture_set *result);
+/* NULL after a reported failure, such as a GPU that was asked for and is missing. */
+workspace *open_workspace(const pipeline *chain, int32_t threads);
+void close_workspace(workspace *self);
+void release_buffers(workspace *self);
+
+/* Takes *shape from the source's to the result's, or reports the step that does not fit. */
+bool fit_pipeline(workspace *self, picture_shape *shape);
+
+/* Runs what has been fitted to `source`. The result is in host memory, and lasts until the next
+ * call. NULL after a failure, which is reported under an option's name, or else under any `name`.
+ * `pictures_left` such sources are still to come, which may make starting a GPU worth while. */
+const picture_set *run_pipeline(workspace *self, const char *name, const picture_set *source,
+                                size_t pictures_left);
 
 #endif

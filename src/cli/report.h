@@ -1,4 +1,4 @@
-/* Messages on standard error. */
+/* Messages on standard error. Any thread may print them, and each stays one line. */
 #ifndef WPX_CLI_REPORT_H
 #define WPX_CLI_REPORT_H
 
@@ -17,5 +17,11 @@ void report(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
 /* Whether a library call succeeded. If not, its message is reported. */
 bool succeeded(wpx_status status);
+
+/* Starts this thread's later messages with a file's name, or with none if it is NULL. */
+void report_about(const char *path);
+
+/* Keeps a line, such as a progress bar, below the messages on a terminal. "" removes it. */
+void show_status_line(const char *line);
 
 #endif

@@ -4,7 +4,7 @@
 
 #include "cli/report.h"
 
-static double now_ms(void) {
+double now_ms(void) {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
     return (double)now.tv_sec * 1e3 + (double)now.tv_nsec * 1e-6;

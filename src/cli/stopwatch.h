@@ -9,6 +9,8 @@ typedef struct stopwatch {
     bool verbose;
 } stopwatch;
 
+double now_ms(void);
+
 stopwatch start_stopwatch(bool verbose);
 
 /* Prints the time since the start or the last lap, if verbose. `detail` may be "". */

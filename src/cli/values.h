@@ -16,6 +16,9 @@ typedef struct value_kind {
 #define SPELL(number) SPELL_EXPANDED(number)
 #define SPELL_EXPANDED(number) #number
 
+#define TYPE_CHOICES "u8 u16 f32"
+#define INTERPOLATION_CHOICES "nearest linear cubic"
+
 extern const value_kind path_value;            /* const char * */
 extern const value_kind non_negative_value;    /* double */
 extern const value_kind number_value;          /* double */

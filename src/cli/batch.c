@@ -1,0 +1,133 @@
+/* What every operation's command does. Each worker takes whole tasks, so while one decodes, others
+ * compute and encode, and memory holds one picture for each worker however many there are to do. */
+#include <errno.h>
+#include <pthread.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "cli/files.h"
+#include "cli/progress.h"
+#include "cli/report.h"
+#include "cli/signals.h"
+
+/* A 16-bit RGBA picture and its result. */
+#define USUAL_BYTES_PER_PIXEL 16
+
+typedef struct batch {
+    const job *asked;
+    const task_list *tasks;
+    atomic_size_t next_task;
+    int64_t pixel_share;
+    /* Tasks hold it as readers. One that needs more than its share runs alone, as the writer. */
+    pthread_rwlock_t room;
+    progress progress;
+} batch;
+
+typedef struct worker {
+    batch *batch;
+    workspace *space;
+    pthread_t thread;
+} worker;
+
+static task_outcome run_task(const worker *self, size_t index) {
+    batch *shared = self->batch;
+    const task *next = &shared->tasks->items[index];
+    task_setting setting = {shared->asked, shared->tasks, shared->tasks->count - index,
+                            shared->pixel_share};
+    pthread_rwlock_rdlock(&shared->room);
+    task_outcome outcome = process_task(&setting, next, self->space);
+    pthread_rwlock_unlock(&shared->room);
+    if (outcome != TASK_NEEDS_ROOM)
+        return outcome;
+    setting.pixel_share = 0;
+    pthread_rwlock_wrlock(&shared->room);
+    outcome = process_task(&setting, next, self->space);
+    release_buffers(self->space);
+    pthread_rwlock_unlock(&shared->room);
+    return outcome;
+}
+
+static void *work(void *argument) {
+    const worker *self = argument;
+    batch *shared = self->batch;
+    for (size_t i = shared->next_task++; i < shared->tasks->count; i = shared->next_task++)
+        count_outcome(&shared->progress, run_task(self, i));
+    return NULL;
+}
+
+/* The caller is the first worker. If a thread is refused, the others take on its tasks. */
+static void run_workers(worker *workers, int32_t count) {
+    int32_t started = 1;
+    while (started < count &&
+           pthread_create(&workers[started].thread, NULL, work, &workers[started]) == 0)
+        started++;
+    work(&workers[0]);
+    while (--started > 0)
+        pthread_join(workers[started].thread, NULL);
+}
+
+/* As mkdir -p. */
+static bool make_folder(const char *folder) {
+    char path[PATH_MAX];
+    size_t length = (size_t)snprintf(path, sizeof path, "%s/", folder);
+    for (size_t i = 1; i < length; i++) {
+        if (path[i] != '/')
+            continue;
+        path[i] = '\0';
+        if (mkdir(path, ACCESSPERMS) != 0 && errno != EEXIST)
+            return REFUSE("%s: cannot make the folder: %s", path, strerror(errno));
+        path[i] = '/';
+    }
+    return access(path, W_OK) == 0 ||
+           REFUSE("%s: cannot write into the folder: %s", folder, strerror(errno));
+}
+
+/* The workers together stay within half of the machine's memory. */
+static int64_t pixel_share_of(int32_t workers) {
+    int64_t memory = (int64_t)sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
+    return workers > 1 ? memory / 2 / workers / USUAL_BYTES_PER_PIXEL : 0;
+}
+
+static bool run_tasks(const job *asked, const task_list *tasks) {
+    int32_t threads = working_threads(asked->pipeline.threads);
+    int32_t count = tasks->count < (size_t)threads ? (int32_t)tasks->count : threads;
+    batch shared = {asked, tasks, .pixel_share = pixel_share_of(count),
+                    .room = PTHREAD_RWLOCK_WRITER_NONRECURSIVE_INITIALIZER_NP};
+    worker *workers = calloc((size_t)count, sizeof *workers);
+    if (!workers)
+        return REFUSE("out of memory");
+    bool ok = true;
+    for (int32_t i = 0; i < count && ok; i++) {
+        workers[i].batch = &shared;
+        workers[i].space = open_workspace(&asked->pipeline,
+                                          count == 1 ? asked->pipeline.threads : threads / count);
+        ok = workers[i].space != NULL;
+    }
+    ok = ok && (!tasks->folder || make_folder(tasks->folder));
+    if (ok) {
+        shared.progress = start_progress(tasks->count);
+        run_workers(workers, count);
+        ok = finish_progress(&shared.progress);
+    }
+    for (int32_t i = 0; i < count; i++)
+        close_workspace(workers[i].space);
+    free(workers);
+    return ok;
+}
+
+int run_operation(const command *self, argument_list arguments) {
+    guard_outputs();
+    job asked;
+    input_list inputs = {0};
+    task_list tasks = {0};
+    parse_outcome outcome = parse_job(self, arguments, &asked);
+    bool ok = outcome == PARSE_HELP || (outcome == PARSE_OK && gather_inputs(&asked, &inputs) &&
+                                        name_tasks(&asked, &inputs, &tasks) &&
+                                        check_outputs(&asked, &tasks) && run_tasks(&asked, &tasks));
+    free_tasks(&tasks);
+    free_inputs(&inputs);
+    free_job(&asked);
+    return ok ? EXIT_SUCCESS : EXIT_ERROR;
+}

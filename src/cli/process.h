@@ -1,0 +1,26 @@
+/* One task, from its input files to its output files. */
+#ifndef WPX_CLI_PROCESS_H
+#define WPX_CLI_PROCESS_H
+
+#include "cli/tasks.h"
+
+typedef enum task_outcome {
+    TASK_DONE,
+    TASK_SKIPPED,
+    TASK_FAILED,    /* and reported */
+    TASK_NEEDS_ROOM /* nothing has happened: run it again with no share */
+} task_outcome;
+
+typedef struct task_setting {
+    const job *asked;
+    const task_list *tasks;
+    size_t tasks_left;   /* this one included */
+    int64_t pixel_share; /* the most that it may load beside other tasks; 0 if it runs alone */
+} task_setting;
+
+/* Refuses the outputs' names and parameters that would fail, as far as that needs no picture. */
+bool check_outputs(const job *asked, const task_list *tasks);
+
+task_outcome process_task(const task_setting *setting, const task *self, workspace *space);
+
+#endif
