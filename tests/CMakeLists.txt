@@ -55,6 +55,17 @@ if(WARPIX_HAS_CUDA)
   endforeach()
 endif()
 
+if(WARPIX_CLI)
+  add_executable(warpix_starved cli/starved.c ${PROJECT_SOURCE_DIR}/src/cli/main.c)
+  warpix_compile_options(warpix_starved)
+  target_link_libraries(warpix_starved PRIVATE warpix_commands)
+  target_link_options(warpix_starved PRIVATE LINKER:--wrap=main,--wrap=wpx_gpu_alloc)
+  set_target_properties(warpix_starved PROPERTIES
+    C_VISIBILITY_PRESET default RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+  # It runs before a sanitizer is ready.
+  set_source_files_properties(cli/starved.c PROPERTIES COMPILE_OPTIONS -fno-sanitize=all)
+endif()
+
 include(doctor.cmake)
 include(examples.cmake)
 if(WARPIX_HAS_CUDA AND WARPIX_CLI)

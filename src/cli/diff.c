@@ -149,8 +149,8 @@ static int compare(const diff_settings *settings, const wpx_image images[2]) {
 
 int run_diff(const command *self, argument_list arguments) {
     diff_settings settings = {0};
-    wpx_load_params params = {WPX_PARAMS_INIT(load)};
-    parse_outcome outcome = parse_command(self, (void *[]){&settings, &params}, &arguments);
+    load_settings load = DEFAULT_LOAD_SETTINGS;
+    parse_outcome outcome = parse_command(self, (void *[]){&settings, &load}, &arguments);
     if (outcome != PARSE_OK)
         return exit_status_of(outcome);
     if (!check_names(&settings, arguments))
@@ -158,8 +158,8 @@ int run_diff(const command *self, argument_list arguments) {
     guard_outputs();
     wpx_image images[2] = {{0}};
     int status = EXIT_ERROR;
-    if (load_picture(arguments.items[0], &images[0], &params, NULL) &&
-        load_picture(arguments.items[1], &images[1], &params, NULL))
+    if (load_picture(arguments.items[0], &images[0], &load) &&
+        load_picture(arguments.items[1], &images[1], &load))
         status = compare(&settings, images);
     wpx_image_free(&images[0]);
     wpx_image_free(&images[1]);

@@ -7,7 +7,9 @@
 #include "cli/report.h"
 
 static bool parse_page(const char *text, void *field) {
-    return parse_integers(text, 1, 0, INT32_MAX, field);
+    load_settings *settings = field;
+    settings->has_page = true;
+    return parse_integers(text, 1, 0, INT32_MAX, &settings->params.page);
 }
 
 static bool parse_pixels(const char *text, void *field) {
@@ -22,9 +24,8 @@ static const value_kind page_value = {parse_page, "a whole number from 0, the fi
 static const value_kind pixels_value = {parse_pixels, "a whole number above 0, such as 4e9"};
 
 const option load_options[] = {
-    {"--page", "N", &page_value, offsetof(wpx_load_params, page),
-     .help = "which page of a TIFF, counted from 0 (default: 0)"},
-    {"--max-pixels", "N", &pixels_value, offsetof(wpx_load_params, max_pixels),
+    {"--page", "N", &page_value, 0, .help = "which page of a TIFF, counted from 0 (default: 0)"},
+    {"--max-pixels", "N", &pixels_value, offsetof(load_settings, params.max_pixels),
      .help = "refuse larger pictures (default: 2^30)"},
     {0},
 };
@@ -45,20 +46,24 @@ bool is_same_file(const char *input_path, const char *output_path) {
            S_ISREG(input.st_mode) && input.st_dev == output.st_dev && input.st_ino == output.st_ino;
 }
 
-bool report_load(wpx_status status, const char *path, const wpx_file_info *info) {
+bool report_load(wpx_status status, const char *path, const load_settings *settings,
+                 const wpx_file_info *info) {
     if (status != WPX_OK)
         return REFUSE("%s%s", wpx_last_error(),
                       status == WPX_ERROR_LIMIT ? ": if that is right, raise --max-pixels" : "");
-    if (*wpx_file_notice())
-        report("%s: %s%s", path, wpx_file_notice(),
-               info && info->page_count > 1 ? " (see --page)" : "");
+    report_file_notice(path);
+    if (info->page_count > 1 && !settings->has_page)
+        report("%s: only page 0 of %d was read: choose another with --page", path,
+               info->page_count);
     return true;
 }
 
-bool load_picture(const char *path, wpx_image *picture, const wpx_load_params *params,
-                  wpx_file_info **info) {
-    wpx_status status = wpx_load(path, picture, params, info);
-    return report_load(status, path, info ? *info : NULL);
+bool load_picture(const char *path, wpx_image *picture, const load_settings *settings) {
+    wpx_file_info *info = NULL;
+    wpx_status status = wpx_load(path, picture, &settings->params, &info);
+    bool ok = report_load(status, path, settings, info);
+    wpx_file_free(info);
+    return ok;
 }
 
 void report_file_notice(const char *path) {

@@ -5,7 +5,17 @@
 #include "cli/options.h"
 #include "io/files.h"
 
-/* --page and --max-pixels. They fill a wpx_load_params. */
+typedef struct load_settings {
+    wpx_load_params params;
+    bool has_page;
+} load_settings;
+
+#define DEFAULT_LOAD_SETTINGS                                                                      \
+    {                                                                                              \
+        .params = { WPX_PARAMS_INIT(load) }                                                        \
+    }
+
+/* --page and --max-pixels. They fill a load_settings. */
 extern const option load_options[];
 
 bool is_folder(const char *path);
@@ -16,12 +26,12 @@ const char *separator_after(const char *folder);
 /* By identity, so that links and other spellings count. */
 bool is_same_file(const char *input_path, const char *output_path);
 
-/* Reports what a load with `load_options` refused, or left out. `info` may be NULL. */
-bool report_load(wpx_status status, const char *path, const wpx_file_info *info);
+/* Reports what a load with `load_options` refused, or left out. */
+bool report_load(wpx_status status, const char *path, const load_settings *settings,
+                 const wpx_file_info *info);
 
 /* wpx_load and report_load. */
-bool load_picture(const char *path, wpx_image *picture, const wpx_load_params *params,
-                  wpx_file_info **info);
+bool load_picture(const char *path, wpx_image *picture, const load_settings *settings);
 
 /* Reports what the latest save had to change. */
 void report_file_notice(const char *path);

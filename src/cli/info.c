@@ -30,12 +30,12 @@ static bool describe_machine(void) {
 }
 
 /* Decodes the whole file, so that a line of output also means that it is sound. */
-static bool describe_file(const char *path, const wpx_load_params *params) {
+static bool describe_file(const char *path, const load_settings *settings) {
     wpx_image image;
     wpx_file_info *info = NULL;
-    wpx_status status = wpx_load(path, &image, params, &info);
+    wpx_status status = wpx_load(path, &image, &settings->params, &info);
     if (status != WPX_OK)
-        return report_load(status, path, info);
+        return report_load(status, path, settings, info);
     printf("%s: %s, %dx%d, %s", path, info->format, image.width, image.height,
            wpx_format_name(image.format));
     if (info->page_count > 1)
@@ -47,12 +47,12 @@ static bool describe_file(const char *path, const wpx_load_params *params) {
 }
 
 int run_info(const command *self, argument_list arguments) {
-    wpx_load_params params = {WPX_PARAMS_INIT(load)};
-    parse_outcome outcome = parse_command(self, (void *[]){&params}, &arguments);
+    load_settings settings = DEFAULT_LOAD_SETTINGS;
+    parse_outcome outcome = parse_command(self, (void *[]){&settings}, &arguments);
     if (outcome != PARSE_OK)
         return exit_status_of(outcome);
     bool ok = arguments.count > 0 || describe_machine();
     for (int i = 0; i < arguments.count; i++)
-        ok &= describe_file(arguments.items[i], &params);
+        ok &= describe_file(arguments.items[i], &settings);
     return ok ? EXIT_SUCCESS : EXIT_ERROR;
 }

@@ -2,7 +2,6 @@
 
 #include <stdlib.h>
 
-#include "cli/files.h"
 #include "cli/help.h"
 #include "cli/report.h"
 
@@ -99,7 +98,7 @@ static parse_outcome parse_steps(const command *named, argument_list arguments, 
 parse_outcome parse_job(const command *first, argument_list arguments, job *self) {
     *self = (job){.command_name = first->name,
                   .pipeline.steps = calloc((size_t)arguments.count + 1, sizeof(pipeline_step)),
-                  .load = {WPX_PARAMS_INIT(load)},
+                  .load = DEFAULT_LOAD_SETTINGS,
                   .save = {WPX_PARAMS_INIT(save)}};
     if (!self->pipeline.steps) {
         report("out of memory");

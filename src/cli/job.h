@@ -2,9 +2,8 @@
 #ifndef WPX_CLI_JOB_H
 #define WPX_CLI_JOB_H
 
-#include <warpix/io.h>
-
 #include "cli/commands.h"
+#include "cli/files.h"
 #include "cli/pipeline.h"
 
 typedef struct job {
@@ -15,7 +14,7 @@ typedef struct job {
     const char *output;
     bool in_place;
     bool skip_existing;
-    wpx_load_params load;
+    load_settings load;
     wpx_save_params save;
 } job;
 

@@ -77,7 +77,7 @@ static bool output_exists(const task *self) {
 /* A pipe cannot be read again, so it is never put off. */
 static task_outcome load_first_input(task_run *run, int64_t pixel_share) {
     const char *path = run->task->inputs[0];
-    wpx_load_params params = run->asked->load;
+    wpx_load_params params = run->asked->load.params;
     struct stat file;
     bool can_wait = pixel_share > 0 && stat(path, &file) == 0 && S_ISREG(file.st_mode);
     if (can_wait && pixel_share < (params.max_pixels ? params.max_pixels : WPX_DEFAULT_MAX_PIXELS))
@@ -85,7 +85,7 @@ static task_outcome load_first_input(task_run *run, int64_t pixel_share) {
     wpx_status status = wpx_load(path, &run->source.images[0], &params, &run->info);
     if (can_wait && (status == WPX_ERROR_LIMIT || status == WPX_ERROR_OUT_OF_MEMORY))
         return TASK_NEEDS_ROOM;
-    return report_load(status, path, run->info) ? TASK_DONE : TASK_FAILED;
+    return report_load(status, path, &run->asked->load, run->info) ? TASK_DONE : TASK_FAILED;
 }
 
 static bool check_plane(const char *path, const wpx_image *plane, const char *first_path,
@@ -105,7 +105,7 @@ static bool load_other_planes(task_run *run) {
     char *const *paths = run->task->inputs;
     wpx_image *planes = run->source.images;
     for (int32_t i = 0; i < run->source.count; i++)
-        if ((i > 0 && !load_picture(paths[i], &planes[i], &run->asked->load, NULL)) ||
+        if ((i > 0 && !load_picture(paths[i], &planes[i], &run->asked->load)) ||
             !check_plane(paths[i], &planes[i], paths[0], planes))
             return false;
     return true;

@@ -104,6 +104,9 @@ BAD_VALUES = {
     "copy --threads": ["0", "1025", "two"],
     "copy --quality": ["0", "101", "90%"],
     "copy --output": [""],
+    "copy --format": ["", "gif", "..png"],
+    "copy --page": ["-1", "1.5"],
+    "copy --max-pixels": ["0", "1.5", "many"],
 }
 
 
@@ -121,8 +124,8 @@ CONSTANT = "blur in.pam -o out.png --sigma 1 --border constant --border-value"
 @pytest.mark.parametrize(
     ("arguments", "words"),
     [
-        ("blurr in.pam", ["'blurr' is not a command", "--help"]),
-        ("blur --sig=2 in.pam -o out.png", ["no option '--sig'", "warpix blur --help"]),
+        ("resize in.pam", ["'resize' is not a command", "--help"]),
+        ("blur --sig=2 in.pam -o out.png", ["no option '--sig'", "'--sigma'"]),
         ("info --sigma 2", ["no option '--sigma'"]),
         ("blur in.pam -o out.png --sigma", ["--sigma needs a value"]),
         ("blur --sigma 1 --precise=no in.pam -o out.png", ["--precise takes no value"]),
@@ -143,9 +146,10 @@ CONSTANT = "blur in.pam -o out.png --sigma 1 --border constant --border-value"
         ("copy --quality 80 in.pam -o out.png", ["out.png", "quality is 80", ".jpg"]),
         ("copy in.pam -o out.gif", ["out.gif", ".png"]),
         ("copy in.pam -o out", ["out: ", ".png"]),
-        ("copy in.pam -o .", ["folder"]),
+        ("copy in.pam -o .", ["./in.pam", "also the input"]),
+        ("merge in.pam -o .", ["folder"]),
         ("copy in.pam -o no/out.png", ["no/out.png", "No such file"]),
-        ("copy . -o out.png", ["Is a directory"]),
+        ("info .", ["Is a directory"]),
     ],
 )
 def test_mistakes_are_explained(warpix, arguments, words):
@@ -161,7 +165,7 @@ MISTAKES = {
     f"convolve --kernel 1 --kernel-y 1 {FILES}": "--kernel and --kernel-y each give a kernel",
     f"convolve --kernel sobel {FILES}": "--kernel is 'sobel': give weights, such as",
     f"convolve --kernel ./3x3.csv {FILES}": "--kernel is './3x3.csv': give weights, such as",
-    f"convolve --kernel 1 2 {FILES}": "convolve takes one input, but 'in.pam' follows '2': run it",
+    f"convolve --kernel 1 2 {FILES}": "--output is 'out.png', one file, but the input 'in.pam'",
     "split in.pam": "split needs an output file: add -o PATTERN",
     f"convolve --kernel '1 x' {FILES}": "--kernel: line 1: 'x' is not a weight",
     f"convolve --kernel-file none.csv {FILES}": "none.csv: cannot read: No such file",

@@ -2,7 +2,10 @@
 
 import os
 import resource
+import signal
 import stat
+import subprocess
+import time
 from pathlib import Path
 
 import pytest
@@ -107,3 +110,38 @@ def test_replacing_the_input_needs_in_place(warpix, output):
     assert_same(read_pam("in.pam"), noise())
     warpix.run(*arguments, "--in-place")
     assert_same(read_pam(output), noise()[:4, :4])
+
+
+def start_and_await_writing(warpix, *arguments, **options):
+    """The second plane is a pipe that nobody reads, so the first stays unfinished."""
+    Path("out0.pam").write_text("old")
+    os.mkfifo("out1.pam")
+    process = subprocess.Popen([warpix.binary, *arguments], **options)
+    while not list(Path().glob(".warpix-*")):
+        assert process.poll() is None
+        time.sleep(0.005)
+    return process
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM, signal.SIGHUP, signal.SIGKILL])
+def test_an_interrupted_write_leaves_the_old_file(warpix, number):
+    def listen():
+        for ignored in [signal.SIGINT, signal.SIGHUP]:
+            signal.signal(ignored, signal.SIG_DFL)
+
+    process = start_and_await_writing(warpix, "split", "in.pam", "-o=out%d.pam", preexec_fn=listen)
+    process.send_signal(number)
+    assert process.wait(30) == -number
+    assert Path("out0.pam").read_text() == "old"
+    assert len(list(Path().glob(".warpix-*"))) == (number == signal.SIGKILL)
+
+
+def test_an_ignored_signal_stays_ignored(warpix):
+    def nohup():
+        signal.signal(signal.SIGHUP, signal.SIG_IGN)
+
+    process = start_and_await_writing(warpix, "split", "in.pam", "-o=out%d.pam", preexec_fn=nohup)
+    process.send_signal(signal.SIGHUP)
+    Path("out1.pam").read_bytes()
+    assert process.wait(30) == 0
+    assert_same(read_pam("out0.pam"), noise()[..., 0])
