@@ -11,7 +11,7 @@ import cpu_channels
 import cpu_cloud
 import cpu_convolve
 import cpu_warp
-from timing import WIDTH, Row, cv2, frame_pairs, median_milliseconds
+from timing import WIDTH, Row, cv2, frame_pairs, median_milliseconds, processor_name
 
 SECTIONS = {
     "blur": cpu_blur.rows,
@@ -40,12 +40,6 @@ def measure(row: Row, context: Context, threads: int) -> list[str]:
         *ratios,
         context.last_kernel(),
     ]
-
-
-def processor_name() -> str:
-    with open("/proc/cpuinfo", encoding="utf-8") as lines:
-        names = [line.partition(":")[2].strip() for line in lines if line.startswith("model name")]
-    return names[0] if names else os.uname().machine
 
 
 def print_rows(rows: list[Row], contexts: dict[int, Context]) -> None:

@@ -2,6 +2,7 @@
 
 import importlib
 import importlib.util
+import os
 import statistics
 import time
 from collections.abc import Callable
@@ -53,3 +54,9 @@ def median_milliseconds(runs: dict[str, Callable[[int], object]]) -> dict[str, f
             times[name].append(1000 * (time.perf_counter() - start))
         turn += len(runs) % 2 == 0  # or a run would always meet the same frames
     return {name: statistics.median(samples) for name, samples in times.items()}
+
+
+def processor_name() -> str:
+    with open("/proc/cpuinfo", encoding="utf-8") as lines:
+        names = [line.partition(":")[2].strip() for line in lines if line.startswith("model name")]
+    return names[0] if names else os.uname().machine

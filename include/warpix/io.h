@@ -47,7 +47,8 @@ typedef struct wpx_save_params {
 
 /* Reads a file, whose format is known by its content, into new packed host memory: grey, grey and
  * alpha, RGB or RGBA, with straight alpha. Release it with wpx_image_free.
- * `params` and `info` may be NULL. On failure *image is zeroed and *info is NULL. */
+ * `params` and `info` may be NULL; without `info`, further pages get a notice.
+ * On failure *image is zeroed and *info is NULL. */
 WPX_API wpx_status wpx_load(const char *path, wpx_image *image, const wpx_load_params *params,
                             wpx_file_info **info);
 

@@ -1,6 +1,7 @@
 /* Wrapping, allocating, cropping and freeing images. */
 #include <inttypes.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 
 #include "core/error.h"
 #include "core/validate.h"
@@ -11,6 +12,8 @@ enum {
 };
 
 /* Kept apart from the view, whose fields the caller may change. */
+#define HUGE_PAGE_BYTES (UINT64_C(2) << 20)
+
 typedef struct allocation {
     void *data;
     wpx_memory memory;
@@ -57,10 +60,19 @@ static wpx_memory default_memory(const wpx_context *context, wpx_memory memory) 
     return context && wpx_on_gpu(context) ? WPX_MEMORY_DEVICE : WPX_MEMORY_HOST;
 }
 
+/* With small pages, the first touch of a large image takes longer than a filter does. */
+static wpx_status allocate_on_host(uint64_t bytes, void **data) {
+    bool is_large = bytes >= 2 * HUGE_PAGE_BYTES;
+    if (posix_memalign(data, is_large ? HUGE_PAGE_BYTES : WPX_CACHE_LINE, bytes) != 0)
+        return WPX_ERROR_OUT_OF_MEMORY;
+    if (is_large)
+        (void)madvise(*data, bytes, MADV_HUGEPAGE);
+    return WPX_OK;
+}
+
 static wpx_status allocate(allocation *owned, uint64_t bytes) {
     if (owned->memory == WPX_MEMORY_HOST)
-        return posix_memalign(&owned->data, WPX_CACHE_LINE, bytes) ? WPX_ERROR_OUT_OF_MEMORY
-                                                                   : WPX_OK;
+        return allocate_on_host(bytes, &owned->data);
     wpx_gpu_scope scope;
     WPX_TRY(wpx_gpu_enter("image_alloc", owned->gpu, &scope));
     wpx_status status = wpx_gpu_alloc("image_alloc", owned->memory, bytes, &owned->data);

@@ -95,7 +95,7 @@ static wpx_status decode(wpx_bytes file, wpx_decoding *decoding, wpx_file_info *
     WPX_TRY(reader->decode(file, decoding));
     if (wpx_format_channels(decoding->image.format) >= 3)
         decoding->image.order = WPX_ORDER_RGB;
-    if (decoding->page_count > 1)
+    if (decoding->page_count > 1 && !info)
         wpx_add_notice("only page %d was read, of the pages 0 to %d", decoding->params.page,
                        decoding->page_count - 1);
     return info ? describe(reader, decoding, info) : WPX_OK;

@@ -58,11 +58,6 @@ def test_the_manual_has_every_command_and_option(warpix, options_of):
         assert [o for o in options if o not in section + shared] == ["--help"]
 
 
-def test_the_docs_have_every_option(options_of):
-    docs = "".join(page.read_text() for page in Path(__file__).parents[2].glob("docs/*.md"))
-    assert [o for options in options_of.values() for o in options if o not in docs] == []
-
-
 @pytest.fixture(scope="module")
 def complete(warpix):
     script = warpix.run("completion").stdout

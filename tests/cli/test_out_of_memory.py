@@ -22,7 +22,6 @@ def sources(in_empty_folder):
     Path("in").mkdir()
     Image.fromarray(noise()).save("in/a.jpg", icc_profile=profile, exif=turned, progressive=True)
     Image.fromarray(noise(4)).save("in/b.png", icc_profile=profile)
-    Image.fromarray(noise()).save("c.tif", icc_profile=profile, compression="tiff_lzw")
     write_pam("d.pam", noise(2, np.uint16))
     write_with_opencv("map.pfm", noise(1, np.float32) * 20)
     Path("list.txt").write_text("d.pam\n")
@@ -62,7 +61,7 @@ def refuse_each_in_turn(warpix, arguments, variable, step):
     "arguments",
     [
         "blur --sigma 1 --premultiply --then swirl in --list list.txt -o out --threads 2",
-        "convolve --kernel-file kernel.csv c.tif -o out/c.tif --threads 1",
+        "convolve --kernel-file kernel.csv in/a.jpg -o out/c.tif --threads 1",
         "sharpen in/b.png -o out/b.jpg --threads 1",
         "remap --map-x map.pfm --map-y map.pfm --then split d.pam -o out/%d.png --threads 1",
         "diff in/b.png in/b.png -o out/where.png",

@@ -247,7 +247,7 @@ def test_thumbnails_are_no_pages(warpix, pages):
         for page in range(pages):
             file.write(noise()[::4, ::4], subfiletype=1)
             file.write(noise() + page)
-    check(warpix, stream.getvalue(), noise(), "of the pages 0 to 2" if pages > 1 else None)
+    check(warpix, stream.getvalue(), noise(), "only page 0 of 3" if pages > 1 else None)
 
 
 def small(tags, chunk=bytes(64), **options):

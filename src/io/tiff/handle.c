@@ -9,7 +9,7 @@
 #include "core/error.h"
 
 /* libtiff has only words for its failures. */
-static const char *const about_memory[] = {"memory", "No space", "allocate", NULL};
+static const char *const about_memory[] = {"memory", "No space", "alloc", NULL};
 static const char *const harmless_in_pixels[] = {"Old-style LZW", "progressive mode",
                                                  "JPEG strip size exceeds", NULL};
 /* libtiff skips these tags when they are damaged, and would then give other pixels. */
