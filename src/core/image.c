@@ -11,9 +11,9 @@ enum {
     DEVICE_PITCH_MULTIPLE = 128 /* a GPU's cache line */
 };
 
-/* Kept apart from the view, whose fields the caller may change. */
 #define HUGE_PAGE_BYTES (UINT64_C(2) << 20)
 
+/* Kept apart from the view, whose fields the caller may change. */
 typedef struct allocation {
     void *data;
     wpx_memory memory;
