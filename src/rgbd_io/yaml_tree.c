@@ -231,11 +231,12 @@ wpx_status wpx_yaml_find(wpx_yaml mapping, const char *const *keys, wpx_yaml *fo
 
 wpx_status wpx_yaml_refuse(wpx_yaml value, const char *expected) {
     const char *text = wpx_yaml_text(value);
+    wpx_quotation name = wpx_quote(value.name, strlen(value.name));
     if (wpx_yaml_is_list(value))
-        return WPX_FAIL_AT(value, "%s has a list of %d: give %s", value.name, wpx_yaml_count(value),
+        return WPX_FAIL_AT(value, "%s has a list of %d: give %s", name.text, wpx_yaml_count(value),
                            expected);
     if (wpx_yaml_is_mapping(value))
-        return WPX_FAIL_AT(value, "%s has keys: give %s", value.name, expected);
-    return WPX_FAIL_AT(value, "%s has '%s': give %s", value.name,
-                       wpx_quote(text, strlen(text)).text, expected);
+        return WPX_FAIL_AT(value, "%s has keys: give %s", name.text, expected);
+    return WPX_FAIL_AT(value, "%s has '%s': give %s", name.text, wpx_quote(text, strlen(text)).text,
+                       expected);
 }

@@ -263,6 +263,11 @@ BAD_CALIBRATIONS = {
     "fisheye": (ROS.replace("plumb_bob", "equidistant"), ["line 8", "equidistant", "fisheye"]),
     "fisheye-flag": (OPENCV + "fisheye_model: 1\n", ["line 14", "fisheye"]),
     "fisheye-type": (f"K: {FLAT_K}\nD: [0.1, 0, 0, 0]\nmodel: Fisheye\n", ["line 3", "fisheye"]),
+    "escapes-in-key": (
+        f'K: {FLAT_K}\n"\\e[2J\\n\u00d7model": fisheye\n',
+        ["line 2: ?[2J???model has 'fisheye': give a pinhole"],
+    ),
+    "long-key": (f"K: {FLAT_K}\n{'model' * 200}: fisheye\n", ["has 'fisheye': give a pinhole"]),
     "four": (f"K: {FLAT_K}\nD: {DISTORTION[:4]}\n", ["line 2", "fisheye", "plumb_bob"]),
     "six": (f"K: {FLAT_K}\nD: {[0.1] * 6}\n", ["6 coefficients"]),
     "prism": (f"K: {FLAT_K}\nD: {[0] * 11 + [0.5]}\n", ["0.5", "thin prism"]),
