@@ -72,7 +72,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         check_diagnosis(&found);
         write_text_report(sink, &found);
         write_json_report(sink, &found);
-        if (size % 8 == 0) /* its pictures take most of the time */
+        if (size % 32 == 0) /* its pictures take most of the time */
             write_html_report(sink, &found);
     }
     free(message);

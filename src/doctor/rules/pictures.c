@@ -1,6 +1,7 @@
 /* Shrinks a buffer's history to a grid of cells. */
 #include <inttypes.h>
 #include <math.h>
+#include <string.h>
 
 #include "doctor/rules/findings.h"
 
@@ -17,6 +18,17 @@ static int32_t cell_of(uint64_t at, uint64_t length, int32_t cells) {
     return cell < cells ? cell : cells - 1;
 }
 
+static void mark_cells(uint8_t *cells, int32_t count, uint8_t bit) {
+    int32_t x = 0;
+    for (uint64_t eight = 0; x + (int32_t)sizeof eight <= count; x += sizeof eight) {
+        memcpy(&eight, cells + x, sizeof eight);
+        eight |= bit * UINT64_C(0x0101010101010101);
+        memcpy(cells + x, &eight, sizeof eight);
+    }
+    for (; x < count; x++)
+        cells[x] |= bit;
+}
+
 /* The bounds are inclusive. */
 static void paint(buffer_picture *picture, uint64_t top, uint64_t bottom, uint64_t left,
                   uint64_t right, uint8_t bit) {
@@ -24,8 +36,7 @@ static void paint(buffer_picture *picture, uint64_t top, uint64_t bottom, uint64
     int32_t first = cell_of(left, picture->row_bytes, picture->cell_columns);
     int32_t last = cell_of(right, picture->row_bytes, picture->cell_columns);
     for (int32_t y = cell_of(top, picture->rows, picture->cell_rows); y <= last_row; y++)
-        for (int32_t x = first; x <= last; x++)
-            picture->cells[y * picture->cell_columns + x] |= bit;
+        mark_cells(&picture->cells[y * picture->cell_columns + first], last - first + 1, bit);
 }
 
 static void paint_span(buffer_picture *picture, span bytes, uint8_t bit) {
