@@ -1,5 +1,6 @@
 # The rules and reports need no CUDA. Recording needs the Compute Sanitizer API.
 add_library(warpix_doctor STATIC
+  effort.c
   heap.c
   rules/buffers.c
   rules/coverage.c

@@ -25,6 +25,8 @@ fuzzed_library(doctor "^run/" warpix_static)
 target_include_directories(fuzzed_rgbd_io SYSTEM PRIVATE ${YAML_INCLUDE_DIR})
 # Tracing the comparisons in its loops over cells would take most of the time.
 target_compile_options(fuzzed_doctor PRIVATE -fno-sanitize-coverage=trace-cmp)
+# A small ration keeps runs short, so that work which it does not count stands out.
+target_compile_definitions(fuzzed_doctor PRIVATE STEPS_PER_BYTE=1024)
 
 add_library(fuzz_checks OBJECT checks.c)
 warpix_compile_options(fuzz_checks)

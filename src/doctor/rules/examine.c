@@ -3,9 +3,14 @@
 
 #include <stdlib.h>
 
+#include "doctor/effort.h"
 #include "doctor/rules/order.h"
 #include "doctor/rules/rules.h"
 #include "doctor/trace/reader.h"
+
+enum {
+    PAIR_STEPS = 128
+};
 
 /* After a crash, what was never used proves nothing. */
 static void retire_buffer(exam *of, size_t index, bool cut_short) {
@@ -133,14 +138,15 @@ static void check_launch(exam *of, operation *launch) {
     check_in_place(of, launch);
 }
 
-static void operate(exam *of, const record *next, int32_t stream) {
+static void examine_operation(exam *of, const record *next, int32_t stream) {
     operation now = read_operation(of, next);
     now.by = actor_of(of, next, stream);
+    /* Rules compare each stray and buffer with each argument and buffer. */
+    spend_effort(PAIR_STEPS * (1 + next->strays.count + now.access_count) *
+                 (1 + next->words.count + now.access_count));
     if (next->kind == RECORD_LAUNCH) {
-        of->found->launches += next->times;
         check_launch(of, &now);
     } else {
-        of->found->copies += next->kind == RECORD_COPY ? next->times : 0;
         check_direction(of, next, now.by);
         check_transfer_bounds(of, &now);
     }
@@ -152,8 +158,34 @@ static void operate(exam *of, const record *next, int32_t stream) {
     follow_results(&now);
     for (size_t i = 0; i < now.access_count; i++)
         apply(&now, &now.accesses[i]);
-    finish_transfer(of->order, next, stream);
     free_operation(&now);
+}
+
+static void pass_over(exam *of, const record *next, int32_t stream) {
+    actor by = actor_of(of, next, stream);
+    excuse(buffer_at(of, next->from));
+    excuse(buffer_at(of, next->to));
+    excuse_arguments(of, next);
+    if (next->kind != RECORD_LAUNCH)
+        return;
+    note_success(of, by);
+    if (next->faulted)
+        note_fault(of, by);
+    of->faulted = next->faulted;
+}
+
+static void operate(exam *of, const record *next, int32_t stream) {
+    of->found->launches += next->kind == RECORD_LAUNCH ? next->times : 0;
+    of->found->copies += next->kind == RECORD_COPY ? next->times : 0;
+    if (!is_out_of_effort())
+        examine_operation(of, next, stream);
+    else
+        pass_over(of, next, stream);
+    finish_transfer(of->order, next, stream);
+    if (is_out_of_effort()) {
+        add_limit(of, "Some launches, copies and fills, which would take too long to examine.");
+        of->saw_too_little = true;
+    }
 }
 
 static void end_program(exam *of, const record *end) {

@@ -1,7 +1,11 @@
 #include "doctor/rules/grid_fit.h"
 
+#include "doctor/effort.h"
+
 enum {
-    MOST_PLANES = 64
+    MOST_PLANES = 64,
+    WIDEST_HALO = 30, /* a block has at most 1,024 threads, so one side is at most 32 */
+    SHAPE_STEPS = 16
 };
 
 typedef struct search {
@@ -70,7 +74,9 @@ static bool misses_only_border(spans written, const image_shape *shape, extent c
 static void try_shape(search *job, image_shape shape, bool is_stated) {
     const sizes *told = &job->launch->sizes;
     shape.begin = job->begin;
-    if (!shape.width || !shape.height || shape.stride / shape.pixel_bytes < shape.width ||
+    spend_effort(SHAPE_STEPS);
+    if (is_out_of_effort() || !shape.width || !shape.height ||
+        shape.stride / shape.pixel_bytes < shape.width ||
         shape.width * shape.pixel_bytes > job->room ||
         shape.height - 1 > (job->room - shape.width * shape.pixel_bytes) / shape.stride)
         return;
@@ -183,11 +189,12 @@ static shortfall find_strips(const operation *launch, const access *used, bool u
     search job = {&launch->launch,        used, uses_y, begin, which->bytes - begin,
                   .best.fault = GRID_FITS};
     if (!used->touch.write_size || !used->written.count || begin_of(used->written) < begin ||
-        writes_told_image(job.launch, used->written))
+        is_out_of_effort() || writes_told_image(job.launch, used->written))
         return job.best;
     extent block = job.launch->block;
     /* The threads around a tile may only load its halo. */
-    for (uint64_t halo = 0; job.best.fault == GRID_FITS && halo < block.x && halo < block.y;
+    for (uint64_t halo = 0;
+         job.best.fault == GRID_FITS && halo <= WIDEST_HALO && halo < block.x && halo < block.y;
          halo += 2) {
         job.tile = (extent){block.x - halo, block.y - halo, 1};
         try_pixels(&job);

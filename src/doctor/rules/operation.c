@@ -2,6 +2,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "doctor/effort.h"
 #include "doctor/rules/exam.h"
 #include "doctor/rules/phrases.h"
 
@@ -60,6 +61,7 @@ static void add_runs(exam *of, operation *to, const run *runs, size_t count, boo
         if (!which)
             continue;
         access *used = access_to(of, to, which);
+        spend_effort(runs[i].count);
         for (uint64_t k = 0; k < runs[i].count; k++) {
             uint64_t begin = runs[i].address - which->address + k * runs[i].stride;
             uint64_t end = begin + runs[i].length;

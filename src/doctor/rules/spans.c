@@ -2,11 +2,13 @@
 
 #include <stdlib.h>
 
+#include "doctor/effort.h"
 #include "doctor/heap.h"
 #include "doctor/trace/record.h"
 
 enum {
-    LONGEST_SET = 4 * MOST_SPANS
+    LONGEST_SET = 4 * MOST_SPANS,
+    SUMS_PER_STEP = 4
 };
 
 /* Which bytes to keep: a bit for each of (in a) + 2 * (in b). */
@@ -32,6 +34,7 @@ spans rectangle(uint64_t begin, uint64_t width, uint64_t rows, uint64_t stride) 
     else
         for (uint64_t row = 0; width && row < rows; row++)
             append_span(&set, begin + row * stride, begin + row * stride + width);
+    spend_effort(2 * set.count);
     return set;
 }
 
@@ -45,6 +48,7 @@ static uint64_t edge(spans set, size_t index) {
 static spans combine(spans a, spans b, int keep) {
     spans result = {0};
     uint64_t at = 0;
+    spend_effort(2 * (a.count + b.count));
     for (size_t i = 0, j = 0; i < 2 * a.count || j < 2 * b.count;) {
         bool a_is_next = j == 2 * b.count || (i < 2 * a.count && edge(a, i) <= edge(b, j));
         uint64_t next = a_is_next ? edge(a, i) : edge(b, j);
@@ -94,6 +98,7 @@ static void replace(spans *set, spans with) {
     free_spans(set);
     for (uint64_t gap = 1; with.count > LONGEST_SET; gap *= 2) {
         size_t last = 0;
+        spend_effort(with.count);
         for (size_t i = 1; i < with.count; i++) {
             if (with.items[i].begin - with.items[last].end > gap)
                 with.items[++last].begin = with.items[i].begin;
@@ -105,6 +110,7 @@ static void replace(spans *set, spans with) {
 }
 
 void add_spans(spans *to, spans more) {
+    spend_effort(more.count);
     if (begin_of(more) >= end_of(*to) && to->count + more.count <= LONGEST_SET)
         for (size_t i = 0; i < more.count; i++)
             append_span(to, more.items[i].begin, more.items[i].end);
@@ -119,6 +125,7 @@ void remove_spans(spans *from, spans less) {
 
 uint64_t size_of(spans set) {
     uint64_t size = 0;
+    spend_effort(set.count / SUMS_PER_STEP);
     for (size_t i = 0; i < set.count; i++)
         size += set.items[i].end - set.items[i].begin;
     return size;
@@ -133,6 +140,7 @@ uint64_t shared_size(spans a, spans b) {
 
 uint64_t longest_span(spans set) {
     uint64_t longest = 0;
+    spend_effort(set.count / SUMS_PER_STEP);
     for (size_t i = 0; i < set.count; i++)
         if (set.items[i].end - set.items[i].begin > longest)
             longest = set.items[i].end - set.items[i].begin;

@@ -8,10 +8,12 @@
 #include <wchar.h>
 #include <wctype.h>
 
+#include "doctor/effort.h"
 #include "doctor/heap.h"
 
 enum {
-    MOST_LAUNCH_SPANS = 64 * MOST_SPANS
+    MOST_LAUNCH_SPANS = 64 * MOST_SPANS,
+    COSTLY_LOOP_STEPS = 256 * STEPS_PER_BYTE
 };
 
 /* No sum of a few such numbers overflows. */
@@ -95,26 +97,48 @@ static void let_go(kept_record *kept) {
         discard(kept);
 }
 
-static void deliver(reader *from, kept_record *kept, uint64_t times) {
+static void remember(reader *from, kept_record *kept) {
     kept_record **slot = &from->recent[from->records++ % TRACE_WINDOW];
     kept->users++;
     let_go(*slot);
     *slot = kept;
+}
+
+static void deliver(reader *from, kept_record *kept, uint64_t times) {
+    remember(from, kept);
     kept->parsed.times = times;
     from->handle(from->state, &kept->parsed);
 }
 
-/* The rules learn nothing after a few turns of a loop. So once the ring holds only the loop, whole
- * turns are left out, and an earlier turn's `times` stands for them. */
+static kept_record *record_before(const reader *from, uint64_t distance) {
+    return from->recent[(from->records - distance) % TRACE_WINDOW];
+}
+
+/* Returns how many records are then left. */
+static uint64_t deliver_turn(reader *from, uint64_t period, uint64_t left, uint64_t times) {
+    for (uint64_t i = 0; i < period && left; i++, left--)
+        deliver(from, record_before(from, period), times);
+    return left;
+}
+
+/* The rules learn nothing after a few turns of a loop. So whole turns are left out, and another
+ * turn's `times` stands for them: once the ring holds only the loop, or sooner if it is costly. */
 static const char *unfold(reader *from, const record *repeat) {
     uint64_t period = repeat->period;
     if (!period || period > TRACE_WINDOW || period > from->records)
         return "a repeat reaches too far back";
     uint64_t least = TRACE_WINDOW + 2 * period;
     uint64_t skipped = repeat->count > least ? (repeat->count - least) / period : 0;
-    for (uint64_t i = 0; i < repeat->count - skipped * period; i++)
-        deliver(from, from->recent[(from->records - period) % TRACE_WINDOW],
-                i < period ? 1 + skipped : 1);
+    uint64_t start = effort_spent();
+    uint64_t left = deliver_turn(from, period, repeat->count - skipped * period, 1 + skipped);
+    do
+        left = deliver_turn(from, period, left, 1);
+    while (left && effort_spent() - start < COSTLY_LOOP_STEPS);
+    for (skipped = 0; left >= 2 * period; skipped++, left -= period)
+        for (uint64_t i = 0; i < period; i++)
+            remember(from, record_before(from, period));
+    left = deliver_turn(from, period, left, 1 + skipped);
+    deliver_turn(from, period, left, 1);
     return NULL;
 }
 
@@ -153,6 +177,7 @@ static char *check_header(FILE *trace) {
 
 char *read_trace(FILE *trace, record_handler *handle, void *state) {
     reader from = {.handle = handle, .state = state};
+    reset_effort();
     char *message = check_header(trace);
     char *line = NULL;
     size_t room = 0;
@@ -163,6 +188,7 @@ char *read_trace(FILE *trace, record_handler *handle, void *state) {
         if (length <= 0 || line[length - 1] != '\n')
             break;
         line[strcspn(line, "\r\n")] = 0;
+        earn_effort(strlen(line));
         const char *fault = *line ? take_line(&from, line) : NULL;
         if (fault)
             message = formatted("line %" PRIu64 ": %s: the trace is damaged", number, fault);
