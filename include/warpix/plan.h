@@ -14,6 +14,15 @@ typedef struct wpx_plan wpx_plan;
 WPX_API wpx_status wpx_plan_run(wpx_context *context, const wpx_plan *plan, const wpx_image *src,
                                 const wpx_image *dst);
 
+/* How many pixels beyond a destination pixel's own place a filter reads. A tile needs that much of
+ * its neighbours to give the whole image's bytes. */
+typedef struct wpx_reach {
+    int32_t left, right, up, down;
+} wpx_reach;
+
+/* All 0 for NULL. */
+WPX_API wpx_reach wpx_plan_reach(const wpx_plan *plan);
+
 /* Waits for queued runs. A graph that captured the plan must not be launched afterwards.
  * NULL is ignored. */
 WPX_API void wpx_plan_destroy(wpx_plan *plan);

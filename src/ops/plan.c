@@ -252,6 +252,10 @@ wpx_status wpx_plan_run(wpx_context *context, const wpx_plan *plan, const wpx_im
     return status;
 }
 
+wpx_reach wpx_plan_reach(const wpx_plan *plan) {
+    return plan ? plan->reach : (wpx_reach){0};
+}
+
 void wpx_plan_destroy(wpx_plan *plan) {
     wpx_gpu_scope scope;
     if (plan && plan->gpu_memory && wpx_gpu_enter("plan_destroy", plan->gpu, &scope) == WPX_OK) {

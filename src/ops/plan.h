@@ -64,6 +64,7 @@ struct wpx_plan {
     const void *table; /* what a GPU kernel needs beyond its launch arguments */
     size_t table_bytes;
     size_t gpu_scratch_bytes;
+    wpx_reach reach;
 
     /* Set for a plan that the caller owns. */
     wpx_device device;

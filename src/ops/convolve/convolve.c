@@ -104,6 +104,7 @@ static void choose_kernel(wpx_stencil *stencil, const wpx_context *context, wpx_
     static const char *const float_variants[] = {"u8_float", "u16", "f32"};
     const wpx_stencil_shape *shape = &stencil->shape;
     wpx_plan *plan = &stencil->plan;
+    plan->reach = wpx_reach_of(shape->width, shape->height, shape->anchor_x, shape->anchor_y);
     const char *variant =
         shape->fixed ? "u8" : float_variants[wpx_format_type(format) - WPX_TYPE_U8];
     if (!wpx_on_gpu(context)) {

@@ -25,6 +25,12 @@ typedef struct wpx_finish {
     float amount;
 } wpx_finish;
 
+static inline wpx_reach wpx_reach_of(int32_t width, int32_t height, int32_t anchor_x,
+                                     int32_t anchor_y) {
+    wpx_reach reach = {anchor_x, width - 1 - anchor_x, anchor_y, height - 1 - anchor_y};
+    return reach;
+}
+
 #define WPX_NO_BIAS (-0.0f)
 
 /* The result for float taps, before rounding. `centre` is the source's own sample. */

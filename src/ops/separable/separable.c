@@ -54,6 +54,8 @@ static void choose_gpu_kernel(wpx_separable *filter, const wpx_context *context,
 
 void wpx_separable_choose_kernel(wpx_separable *filter, const wpx_context *context,
                                  const wpx_image *src, const char *variant) {
+    filter->plan.reach =
+        wpx_reach_of(filter->x.count, filter->y.count, filter->x.anchor, filter->y.anchor);
     if (wpx_on_gpu(context)) {
         choose_gpu_kernel(filter, context, src, variant);
         return;

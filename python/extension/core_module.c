@@ -1,0 +1,31 @@
+/* warpix._core: the operations. */
+#include "call.h"
+
+/* Returns True, or raises BufferError. */
+static PyObject *can_view(PyObject *module, PyObject *array) {
+    (void)module;
+    Py_buffer buffer = {0};
+    wpx_image image;
+    bool ok = view_array(array, false, &buffer, &image);
+    PyBuffer_Release(&buffer);
+    return ok ? Py_NewRef(Py_True) : NULL;
+}
+
+static PyMethodDef functions[] = {{"can_view", can_view, METH_O, NULL}, {0}};
+
+static PyModuleDef definition = {PyModuleDef_HEAD_INIT, .m_name = "warpix._core", .m_size = -1,
+                                 .m_methods = functions};
+
+PyMODINIT_FUNC PyInit__core(void);
+
+PyMODINIT_FUNC PyInit__core(void) {
+    PyMethodDef *const tables[] = {channel_functions, context_functions, filter_functions,
+                                   rig_functions, warp_functions};
+    PyObject *module = PyModule_Create(&definition);
+    bool ok = module && PyModule_AddStringConstant(module, "version", wpx_version()) == 0;
+    for (size_t i = 0; i < sizeof tables / sizeof tables[0] && ok; i++)
+        ok = PyModule_AddFunctions(module, tables[i]) == 0;
+    if (!ok)
+        Py_CLEAR(module);
+    return module;
+}

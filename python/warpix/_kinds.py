@@ -1,0 +1,147 @@
+"""What differs between NumPy, PyTorch and CuPy. Only a library that the caller uses is imported."""
+
+import sys
+from typing import Any
+
+import numpy as np
+
+from warpix._errors import ArgumentError, ArrayTypeError
+
+ON_THE_CPU = -1
+_DLPACK_HOST_DEVICES = (1, 3)
+
+
+class Kind:
+    """NumPy's arrays. The other kinds override what they do differently."""
+
+    def __init__(self, library: Any) -> None:
+        self.library = library
+
+    def gpu(self, array: Any) -> int:
+        return ON_THE_CPU
+
+    def stream(self, gpu: int) -> int:
+        """The caller's current stream on that GPU."""
+        return 0
+
+    def export(self, array: Any) -> object:
+        """What the extension views: an object with the buffer protocol, or a DLPack capsule."""
+        return array
+
+    def empty(self, like: Any, shape: tuple[int, ...], dtype: str | None) -> Any:
+        if dtype is None and like.dtype.isnative:
+            return np.empty(shape, like.dtype)
+        return np.empty(shape, dtype or like.dtype.name)
+
+    def is_contiguous(self, array: Any) -> bool:
+        return bool(array.flags.c_contiguous)
+
+    def assign(self, target: Any, source: Any) -> None:
+        target[...] = source
+
+    def to_numpy(self, array: Any) -> np.ndarray:
+        return np.asarray(array)
+
+
+class Torch(Kind):
+    def gpu(self, array: Any) -> int:
+        return int(array.get_device()) if array.is_cuda else ON_THE_CPU
+
+    def stream(self, gpu: int) -> int:
+        return int(self.library.cuda.current_stream(gpu).cuda_stream)
+
+    def export(self, array: Any) -> object:
+        if array.requires_grad and self.library.is_grad_enabled():
+            raise ArgumentError("the tensor requires a gradient, and warpix has none: detach() it")
+        if array.is_neg():  # its memory holds the opposite of its values
+            raise BufferError
+        # Unlike __dlpack__, this makes no stream wait.
+        return self.library.utils.dlpack.to_dlpack(array)
+
+    def empty(self, like: Any, shape: tuple[int, ...], dtype: str | None) -> Any:
+        return like.new_empty(shape, dtype=dtype and getattr(self.library, dtype))
+
+    def is_contiguous(self, array: Any) -> bool:
+        return bool(array.is_contiguous())
+
+    def to_numpy(self, array: Any) -> np.ndarray:
+        return np.asarray(array.numpy(force=True))
+
+
+class CuPy(Kind):
+    def gpu(self, array: Any) -> int:
+        return int(array.device.id)
+
+    def stream(self, gpu: int) -> int:
+        return int(self.library.cuda.get_current_stream(gpu).ptr)
+
+    def export(self, array: Any) -> object:
+        # DLPack counts strides in samples.
+        if any(stride % array.itemsize for stride in array.strides) or array.dtype.kind not in "uf":
+            raise BufferError
+        return array.__dlpack__(stream=-1)
+
+    def empty(self, like: Any, shape: tuple[int, ...], dtype: str | None) -> Any:
+        with like.device:
+            return self.library.empty(shape, dtype or like.dtype)
+
+    def assign(self, target: Any, source: Any) -> None:
+        with target.device:
+            target[...] = source
+
+    def to_numpy(self, array: Any) -> np.ndarray:
+        return np.asarray(array.get())
+
+
+NUMPY = Kind(np)
+_OF_TYPE: dict[type, Kind] = {np.ndarray: NUMPY}
+
+
+def kind_of(array: object) -> Kind | None:
+    """None for anything but an array of those three libraries."""
+    kind = _OF_TYPE.get(type(array))
+    if kind is None:
+        for name, array_type, adapter in (("torch", "Tensor", Torch), ("cupy", "ndarray", CuPy)):
+            library = sys.modules.get(name)
+            if library and isinstance(array, base := getattr(library, array_type)):
+                kind = _OF_TYPE[type(array)] = _OF_TYPE.setdefault(base, adapter(library))
+    return kind
+
+
+def is_lazy(array: object) -> bool:
+    dask = sys.modules.get("dask.array")
+    return dask is not None and isinstance(array, dask.Array)
+
+
+def adopt(array: Any) -> tuple[Kind, Any]:
+    """An input, as one of the kinds. Anything else on the CPU becomes a NumPy array."""
+    if kind := kind_of(array):
+        return kind, array
+    if is_lazy(array):
+        raise ArrayTypeError("only blur, convolve and sharpen take a Dask array: compute() it")
+    if isinstance(array, np.ndarray) or not hasattr(array, "__dlpack_device__"):
+        return NUMPY, np.asarray(array)
+    if array.__dlpack_device__()[0] in _DLPACK_HOST_DEVICES:
+        return NUMPY, np.from_dlpack(array)
+    raise ArrayTypeError(
+        f"the stream of a {type(array).__name__} is not known: "
+        "pass it through cupy.from_dlpack or torch.from_dlpack"
+    )
+
+
+def adopt_output(array: Any) -> tuple[Kind, Any]:
+    """As adopt, but never a copy."""
+    if kind := kind_of(array):
+        return kind, array
+    if isinstance(array, np.ndarray):
+        return NUMPY, np.asarray(array)
+    try:
+        return NUMPY, np.asarray(memoryview(array))
+    except TypeError:
+        name = type(array).__name__
+        raise ArrayTypeError(f"out is a {name}: give a NumPy, PyTorch or CuPy array") from None
+
+
+def to_numpy(array: Any) -> np.ndarray:
+    kind, adopted = adopt(array)
+    return kind.to_numpy(adopted)

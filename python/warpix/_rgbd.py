@@ -1,0 +1,197 @@
+"""One coloured point cloud from a rig of RGB-D cameras."""
+
+import threading
+from collections.abc import Iterable, Sequence
+from dataclasses import KW_ONLY, dataclass, replace
+from typing import Any, Generic, Literal
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from warpix import _core
+from warpix._arrays import ABSENT, Array, Operand, output_for, run
+from warpix._errors import ArgumentError
+from warpix._kinds import NUMPY, ON_THE_CPU, Kind, adopt, to_numpy
+
+
+@dataclass(frozen=True)
+class Intrinsics:
+    """A pinhole sensor, in pixels. `distortion` is OpenCV's k1, k2, p1, p2[, k3[, k4, k5, k6]]."""
+
+    width: int
+    height: int
+    fx: float
+    fy: float
+    cx: float
+    cy: float
+    distortion: ArrayLike = ()
+
+
+@dataclass(frozen=True, eq=False)
+class Camera:
+    """A depth sensor, whose x points right, y down and z forward. Lengths are in metres.
+
+    `depth_unit` is the metres in one unit of depth: 0.001 for millimetres. Transforms are 4x4, and
+    None is the identity. A depth limit of 0 is none. A uint16 depth of 65535 is "no measurement"
+    unless `keep_65535`. Colour from a second sensor needs `color_intrinsics` and `depth_to_color`.
+    """
+
+    intrinsics: Intrinsics
+    depth_unit: float
+    camera_to_world: ArrayLike | None = None
+    _: KW_ONLY
+    min_depth: float = 0
+    max_depth: float = 0
+    keep_65535: bool = False
+    color_intrinsics: Intrinsics | None = None
+    depth_to_color: ArrayLike | None = None
+
+
+@dataclass(frozen=True, eq=False)
+class Cloud(Generic[Array]):
+    """Points in the order of camera, row and column; `counts` has how many each camera gave.
+
+    `points` is N x 3 float32. `colors` is N x 4 uint8, RGBA, and all 0 where a point has no colour.
+    Both are views of one array with 16 bytes a point.
+    """
+
+    points: Array
+    colors: Array
+    counts: tuple[int, ...]
+
+
+def _matrix(name: str, given: ArrayLike | None) -> np.ndarray | None:
+    if given is None:
+        return None
+    matrix = to_numpy(given).astype(np.float64)
+    if matrix.shape != (4, 4):
+        raise ArgumentError(f"{name} has shape {matrix.shape}: give a 4x4 matrix")
+    return matrix
+
+
+def _bytes_of(matrix: Any) -> bytes | None:
+    return None if matrix is None else bytes(matrix.tobytes())
+
+
+def _describe_sensor(sensor: Intrinsics | None) -> tuple[object, ...] | None:
+    if sensor is None:
+        return None
+    terms = to_numpy(sensor.distortion).ravel().tolist()
+    if len(terms) not in (0, 4, 5, 8):
+        raise ArgumentError(f"distortion has {len(terms)} terms: give 4, 5 or 8, as OpenCV does")
+    return (sensor.width, sensor.height, sensor.fx, sensor.fy, sensor.cx, sensor.cy, *terms)
+
+
+def _describe_camera(camera: Camera) -> tuple[object, ...]:
+    return (
+        _describe_sensor(camera.intrinsics),
+        camera.depth_unit,
+        _bytes_of(camera.camera_to_world),
+        camera.min_depth,
+        camera.max_depth,
+        camera.keep_65535,
+        _describe_sensor(camera.color_intrinsics),
+        _bytes_of(camera.depth_to_color),
+    )
+
+
+class Rig:
+    """Up to 64 cameras, prepared once for each device that their frames come from."""
+
+    def __init__(self, cameras: Iterable[Camera]) -> None:
+        self._cameras = tuple(
+            replace(
+                camera,
+                camera_to_world=_matrix("camera_to_world", camera.camera_to_world),
+                depth_to_color=_matrix("depth_to_color", camera.depth_to_color),
+            )
+            for camera in cameras
+        )
+        self._lock = threading.Lock()
+        self._on_device: dict[int, tuple[Kind, object]] = {}
+        # A cloud holds scratch, so each stream needs its own.
+        self._clouds: dict[tuple[int, int, bool], object] = {}
+        self._prepare(NUMPY, ON_THE_CPU)
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return Rig, (self._cameras,)
+
+    @property
+    def cameras(self) -> tuple[Camera, ...]:
+        """With their latest poses."""
+        return self._cameras
+
+    @property
+    def pixels(self) -> int:
+        """The depth pixels of all cameras: the rows of cloud's `out`."""
+        return sum(self._pixel_counts())
+
+    def set_poses(self, camera_to_world: Iterable[ArrayLike]) -> None:
+        """Moves every camera. On a GPU the change is queued on the current stream."""
+        poses = [_matrix("a pose", pose) for pose in camera_to_world]
+        with self._lock:
+            for gpu, (kind, rig) in self._on_device.items():
+                stream = 0 if gpu == ON_THE_CPU else kind.stream(gpu)
+                _core.set_poses((gpu, stream, (), ()), rig, tuple(map(_bytes_of, poses)))
+            moved = zip(self._cameras, poses, strict=True)
+            self._cameras = tuple(replace(camera, camera_to_world=pose) for camera, pose in moved)
+
+    def _pixel_counts(self) -> tuple[int, ...]:
+        return tuple(camera.intrinsics.width * camera.intrinsics.height for camera in self._cameras)
+
+    def _prepare(self, kind: Kind, gpu: int) -> object:
+        if gpu in self._on_device:
+            rig = self._on_device[gpu][1]
+        else:
+            rig = _core.create_rig(gpu, tuple(map(_describe_camera, self._cameras)))
+        self._on_device[gpu] = kind, rig
+        return rig
+
+    def _fill(self, arrays: Any, kind: Kind, organized: bool, order: str) -> tuple[int, ...]:
+        gpu, stream = arrays[:2]
+        with self._lock:
+            rig = self._prepare(kind, gpu)
+            key = (gpu, stream, organized)
+            if key not in self._clouds:
+                self._clouds[key] = _core.create_cloud(arrays, rig, organized)
+            counts = _core.deproject(arrays, rig, self._clouds[key], order, not organized)
+        return self._pixel_counts() if organized else tuple(memoryview(counts).cast("i"))
+
+
+def _frames(rig: Rig, depths: Iterable[Any], colors: Iterable[Any] | None) -> list[Operand]:
+    cameras = len(rig.cameras)
+    lists = {"depths": list(depths), "colors": [None] * cameras if colors is None else list(colors)}
+    for name, images in lists.items():
+        if len(images) != cameras:
+            raise ArgumentError(
+                f"{name} has {len(images)} items: give a list with an image for each of the rig's "
+                f"{cameras} cameras"
+            )
+    frames = []
+    for depth, color in zip(*lists.values(), strict=True):
+        frames += [adopt(depth), ABSENT if color is None else adopt(color)]
+    return frames
+
+
+def cloud(
+    rig: Rig,
+    depths: Sequence[Array],
+    colors: Sequence[Array | None] | None = None,
+    *,
+    organized: bool = False,
+    order: Literal["rgb", "bgr"] = "rgb",
+    out: Array | None = None,
+) -> Cloud[Array]:
+    """Turns a uint16 or float32 depth image, and a uint8 colour image, of each camera into points.
+
+    By default only valid points are kept, and on a GPU the call waits to learn how many. An
+    `organized` cloud has a point for each pixel, NaN where there is none, and waits for nothing.
+    `out` is a contiguous rig.pixels x 4 float32 array, of which the result is a view.
+    """
+    frames = _frames(rig, depths, colors)
+    kind, slots = output = output_for(frames[0], out, (rig.pixels, 4), "float32")
+    if tuple(slots.shape) != (rig.pixels, 4) or not kind.is_contiguous(slots):
+        raise ArgumentError(f"out must be contiguous, and of shape ({rig.pixels}, 4)")
+    counts = run(rig._fill, frames, [output], kind, bool(organized), order)
+    used = slots[: sum(counts)]
+    return Cloud(used[:, :3], used.view(kind.library.uint8)[:, 12:], counts)

@@ -1,0 +1,74 @@
+"""Swirl and remap."""
+
+from collections.abc import Sequence
+from typing import Any, Literal, cast
+
+from warpix import _core
+from warpix._arrays import (
+    ABSENT,
+    Array,
+    Border,
+    Pixel,
+    check_image,
+    output_for,
+    pixel,
+    run,
+    transform,
+)
+from warpix._kinds import adopt
+
+Interpolation = Literal["nearest", "linear", "cubic"]
+
+
+def swirl(
+    a: Array,
+    strength: float | None = None,
+    radius: float | None = None,
+    *,
+    style: Literal["exponential", "quadratic", "hyperbolic"] = "exponential",
+    rotation: float = 0,
+    factor: float | None = None,
+    center: Sequence[float] | None = None,
+    interpolation: Interpolation | None = None,
+    border: Border | None = None,
+    border_value: Pixel = 0,
+    out: Array | None = None,
+) -> Array:
+    """Twists the image about `center`, an x and a y that default to the middle.
+
+    Exponential is scikit-image's swirl, with `strength` (default 1) and `rotation` in radians and
+    `radius` in pixels (default: half the shorter side). Quadratic is ImageMagick's, with `strength`
+    alone. Both default to linear and reflect101. Hyperbolic has `factor` (default 0.005), and
+    defaults to nearest and replicate.
+    """
+    middle = (None, None) if center is None else tuple(center)
+    field = (style, strength, radius, rotation, factor, middle)
+    result = transform(_core.swirl, a, out, *field, interpolation, border, pixel(border_value))
+    return cast(Array, result)
+
+
+def remap(
+    a: Array,
+    map_x: Any,
+    map_y: Any = None,
+    interpolation: Interpolation = "linear",
+    border: Border = "reflect101",
+    out: Array | None = None,
+    *,
+    border_value: Pixel = 0,
+) -> Array:
+    """Samples each pixel from the position that the maps hold for it, as cv2.remap does.
+
+    The maps are float32, on the image's device, and give the result's height and width. Without
+    `map_y`, `map_x` has two channels, x and y. A batch takes one map, or a batch of them.
+    `border_value` is also the result wherever a position is NaN or infinite.
+    """
+    sources = [adopt(a), adopt(map_x), ABSENT if map_y is None else adopt(map_y)]
+    image, first_map = sources[0][1], sources[1][1]
+    check_image(image)
+    check_image(first_map, "map_x")
+    size = first_map.shape[1:3] if first_map.ndim == 4 else first_map.shape[:2]
+    shape = (*image.shape[:-3], *size, *image.shape[2:][-1:])
+    output = output_for(sources[0], out, shape)
+    run(_core.remap, sources, [output], interpolation, border, pixel(border_value))
+    return cast(Array, output[1]) if out is None else out
