@@ -94,11 +94,15 @@ int to_choice(PyObject *name_or_none, void *target) {
 int to_pixel(PyObject *numbers, void *target) {
     const pixel *wanted = target;
     int32_t channels = wpx_format_channels((*wanted->image)->format);
-    bool is_one = !PyTuple_Check(numbers);
-    if (!is_one && PyTuple_Size(numbers) != channels)
+    Py_ssize_t count = PySequence_Check(numbers) ? PySequence_Size(numbers) : -1;
+    PyErr_Clear(); /* an array of no dimensions has no size, and is one number */
+    if (count >= 0 && count != channels)
         return refuse("%s is %R: give one number, or one for each of the %d channels",
                       wanted->parameter, numbers, channels);
-    for (int32_t c = 0; c < channels && !PyErr_Occurred(); c++)
-        wanted->values[c] = PyFloat_AsDouble(is_one ? numbers : PyTuple_GetItem(numbers, c));
+    for (int32_t c = 0; c < channels && !PyErr_Occurred(); c++) {
+        PyObject *number = count < 0 ? Py_NewRef(numbers) : PySequence_GetItem(numbers, c);
+        wanted->values[c] = number ? PyFloat_AsDouble(number) : 0;
+        Py_XDECREF(number);
+    }
     return !PyErr_Occurred();
 }

@@ -2,13 +2,13 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal, TypeVar, cast
 
 import numpy as np
 
 from warpix import _core
 from warpix._errors import ArgumentError, ArrayTypeError
-from warpix._kinds import NUMPY, ON_THE_CPU, Kind, adopt, adopt_output
+from warpix._kinds import NUMPY, ON_THE_CPU, Kind, adopt, adopt_output, is_lazy
 
 Array = TypeVar("Array")
 Border = Literal["constant", "replicate", "reflect", "reflect101", "wrap"]
@@ -30,13 +30,6 @@ def dtype_name(dtype: Any, what: str = "dtype") -> str:
     if name not in _DTYPES:
         raise ArrayTypeError(f"{what} is {name}: use uint8, uint16 or float32")
     return name
-
-
-def pixel(value: Any) -> float | tuple[float, ...]:
-    """One number, or a tuple of one for each channel."""
-    if isinstance(value, int | float) or np.ndim(value) == 0:
-        return float(value)
-    return tuple(value)
 
 
 def check_image(array: Any, name: str = "the array") -> None:
@@ -145,10 +138,28 @@ def output_for(
 
 
 def transform(
-    operation: Operation, image: Any, out: Any, *params: object, dtype: Any = None
-) -> Any:
+    operation: Operation,
+    image: Array,
+    out: Array | None,
+    params: tuple[object, ...],
+    dtype: Any = None,
+    if_lazy: Operation | None = None,
+) -> Array:
     """An operation from one image to another of its shape."""
+    result: Any = out
+    # For a small NumPy array, the general way would take longer than the operation.
+    if type(image) is np.ndarray and dtype is None:
+        if out is None:
+            result = np.empty(image.shape, image.dtype)
+        if type(result) is np.ndarray:
+            try:
+                operation((ON_THE_CPU, 0, (image,), (result,)), *params)
+                return result  # type: ignore[return-value]
+            except BufferError:
+                pass
+    if if_lazy and is_lazy(image):
+        return cast(Array, if_lazy(operation, image, out, params, dtype))
     source = adopt(image)
     output = output_for(source, out, None, dtype)
     run(operation, [source], [output], *params)
-    return output[1] if out is None else out
+    return cast(Array, output[1]) if out is None else out

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Any, cast
 
 from warpix import _core
-from warpix._arrays import Array, Pixel, check_image, output_for, pixel, run, transform
+from warpix._arrays import Array, Pixel, check_image, output_for, run, transform
 from warpix._errors import ArgumentError
 from warpix._kinds import adopt, adopt_output
 
@@ -56,17 +56,17 @@ def convert(
     a: Array, dtype: Any = None, scale: float = 1, offset: float = 0, out: Array | None = None
 ) -> Array:
     """a * scale + offset as `dtype`. Integers round half to even and saturate; NaN gives 0."""
-    return cast(Array, transform(_core.convert, a, out, scale, offset, dtype=dtype))
+    return transform(_core.convert, a, out, (scale, offset), dtype)
 
 
 def copy(a: Array, out: Array | None = None) -> Array:
     """Copies between any two pitches on one device."""
-    return cast(Array, transform(_core.copy, a, out))
+    return transform(_core.copy, a, out, ())
 
 
 def fill(out: Array, value: Pixel) -> Array:
     """Sets every pixel of `out` to one number, or to one for each channel, and returns it."""
-    run(_core.fill, [], [adopt_output(out)], pixel(value))
+    run(_core.fill, [], [adopt_output(out)], value)
     return out
 
 
@@ -75,9 +75,9 @@ def premultiply(a: Array, dtype: Any = None, out: Array | None = None) -> Array:
 
     A `dtype` of float32 keeps an integer image's range, and the colours of its faintest pixels.
     """
-    return cast(Array, transform(_core.premultiply, a, out, dtype=dtype))
+    return transform(_core.premultiply, a, out, (), dtype)
 
 
 def unpremultiply(a: Array, dtype: Any = None, out: Array | None = None) -> Array:
     """Undoes premultiply. For floats in an integer image's range, give that image's `dtype`."""
-    return cast(Array, transform(_core.unpremultiply, a, out, dtype=dtype))
+    return transform(_core.unpremultiply, a, out, (), dtype)

@@ -1,23 +1,16 @@
 """Blur, sharpen and convolve."""
 
 from collections.abc import Sequence
-from typing import Any, cast
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from warpix import _core, _lazy
-from warpix._arrays import Array, Border, Operation, Pixel, pixel, transform
+from warpix import _core
+from warpix._arrays import Array, Border, Pixel, transform
 from warpix._errors import ArgumentError
-from warpix._kinds import is_lazy, to_numpy
-
-
-def _filter(
-    operation: Operation, image: Array, out: Any, *params: object, dtype: Any = None
-) -> Array:
-    if is_lazy(image):
-        return cast(Array, _lazy.filter_chunks(operation, image, out, params, dtype))
-    return cast(Array, transform(operation, image, out, *params, dtype=dtype))
+from warpix._kinds import to_numpy
+from warpix._lazy import filter_chunks
 
 
 def blur(
@@ -40,8 +33,8 @@ def blur(
     The `_x` and `_y` forms replace them along one axis. `precise` uses finer taps than OpenCV's.
     `border_value` is for the constant border: one number, or one for each channel.
     """
-    taps = (sigma, size, sigma_x, sigma_y, size_x, size_y, precise)
-    return _filter(_core.blur, a, out, *taps, border, pixel(border_value))
+    params = (sigma, size, sigma_x, sigma_y, size_x, size_y, precise, border, border_value)
+    return transform(_core.blur, a, out, params, None, filter_chunks)
 
 
 def sharpen(
@@ -61,7 +54,8 @@ def sharpen(
     """
     if sigma is None:
         sigma = 0 if size else 1
-    return _filter(_core.sharpen, a, out, sigma, size, amount, precise, border, pixel(border_value))
+    params = (sigma, size, amount, precise, border, border_value)
+    return transform(_core.sharpen, a, out, params, None, filter_chunks)
 
 
 def _weights(name: str, given: ArrayLike) -> np.ndarray:
@@ -70,7 +64,7 @@ def _weights(name: str, given: ArrayLike) -> np.ndarray:
         raise ArgumentError(
             f"{name} is {weights.dtype} of shape {weights.shape}: give a row or rows of numbers"
         )
-    return np.atleast_2d(weights.astype(np.float64))
+    return np.array(weights, np.float64, ndmin=2)
 
 
 def _taps(name: str, given: ArrayLike | None) -> np.ndarray:
@@ -87,9 +81,9 @@ def _describe_kernel(
     if (kernel is None) == (along_x is None and along_y is None):
         raise ArgumentError("convolve: give either kernel, or kernel_x and kernel_y")
     if isinstance(kernel, str):
-        width, height = (size, size) if np.ndim(size) == 0 else size
+        width, height = size if hasattr(size, "__len__") else (size, size)
         return kernel, width, height, None, None, None
-    if np.any(size):
+    if size != 0:
         raise ArgumentError(f"size is {size}, which only kernel='box' uses: leave it out")
     if kernel is None:
         x, y = _taps("kernel_x", along_x), _taps("kernel_y", along_y)
@@ -123,5 +117,5 @@ def convolve(
     """
     described = _describe_kernel(kernel, kernel_x, kernel_y, size)
     place = (None, None) if anchor is None else tuple(anchor)
-    params = (described, place, bias, normalize, flip, border, pixel(border_value))
-    return _filter(_core.convolve, a, out, *params, dtype=dtype)
+    params = (described, place, bias, normalize, flip, border, border_value)
+    return transform(_core.convolve, a, out, params, dtype, filter_chunks)

@@ -143,5 +143,7 @@ def adopt_output(array: Any) -> tuple[Kind, Any]:
 
 
 def to_numpy(array: Any) -> np.ndarray:
+    if type(array) in (np.ndarray, list):
+        return np.asarray(array)
     kind, adopted = adopt(array)
     return kind.to_numpy(adopted)

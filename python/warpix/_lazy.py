@@ -11,7 +11,7 @@ from warpix._kinds import NUMPY
 
 
 def _filter_chunk(chunk: Any, operation: Operation, params: Any, result_dtype: Any) -> Any:
-    return transform(operation, chunk, None, *params, dtype=result_dtype)
+    return transform(operation, chunk, None, params, result_dtype)
 
 
 def _measure(operation: Operation, image: Any, params: Any, dtype: Any) -> tuple[int, int, Any]:

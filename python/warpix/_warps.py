@@ -11,7 +11,6 @@ from warpix._arrays import (
     Pixel,
     check_image,
     output_for,
-    pixel,
     run,
     transform,
 )
@@ -42,9 +41,8 @@ def swirl(
     defaults to nearest and replicate.
     """
     middle = (None, None) if center is None else tuple(center)
-    field = (style, strength, radius, rotation, factor, middle)
-    result = transform(_core.swirl, a, out, *field, interpolation, border, pixel(border_value))
-    return cast(Array, result)
+    params = (style, strength, radius, rotation, factor, middle, interpolation, border, border_value)
+    return transform(_core.swirl, a, out, params)
 
 
 def remap(
@@ -70,5 +68,5 @@ def remap(
     size = first_map.shape[1:3] if first_map.ndim == 4 else first_map.shape[:2]
     shape = (*image.shape[:-3], *size, *image.shape[2:][-1:])
     output = output_for(sources[0], out, shape)
-    run(_core.remap, sources, [output], interpolation, border, pixel(border_value))
+    run(_core.remap, sources, [output], interpolation, border, border_value)
     return cast(Array, output[1]) if out is None else out
