@@ -31,6 +31,8 @@ typedef struct wpx_file_info {
     const void *profile;
     uint64_t profile_bytes;
     int32_t page_count;
+    /* 1: there are further pictures that no `page` reaches, such as an animation's frames. */
+    int32_t has_unread_pictures;
 } wpx_file_info;
 
 typedef struct wpx_save_params {

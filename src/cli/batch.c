@@ -1,10 +1,8 @@
 /* What every operation's command does. Each worker takes whole tasks, so while one decodes, others
  * compute and encode, and memory holds one picture for each worker however many there are to do. */
-#include <errno.h>
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdlib.h>
-#include <string.h>
 #include <unistd.h>
 
 #include "cli/files.h"
@@ -23,6 +21,8 @@ typedef struct batch {
     /* Tasks hold it as readers. One that needs more than its share runs alone, as the writer. */
     pthread_rwlock_t room;
     progress progress;
+    struct worker *workers;
+    int32_t worker_count;
 } batch;
 
 typedef struct worker {
@@ -43,6 +43,8 @@ static task_outcome run_task(const worker *self, size_t index) {
         return outcome;
     setting.pixel_share = 0;
     pthread_rwlock_wrlock(&shared->room);
+    for (int32_t i = 0; i < shared->worker_count; i++)
+        release_buffers(shared->workers[i].space);
     outcome = process_task(&setting, next, self->space);
     release_buffers(self->space);
     pthread_rwlock_unlock(&shared->room);
@@ -68,36 +70,35 @@ static void run_workers(worker *workers, int32_t count) {
         pthread_join(workers[started].thread, NULL);
 }
 
-/* As mkdir -p. */
-static bool make_folder(const char *folder) {
-    char path[PATH_MAX];
-    size_t length = (size_t)snprintf(path, sizeof path, "%s/", folder);
-    for (size_t i = 1; i < length; i++) {
-        if (path[i] != '/')
-            continue;
-        path[i] = '\0';
-        if (mkdir(path, ACCESSPERMS) != 0 && errno != EEXIST)
-            return REFUSE("%s: cannot make the folder: %s", path, strerror(errno));
-        path[i] = '/';
-    }
-    return access(path, W_OK) == 0 ||
-           REFUSE("%s: cannot write into the folder: %s", folder, strerror(errno));
+/* A container that passes its limit is killed, and sees no failed allocation. */
+static int64_t memory_limit(void) {
+    int64_t machine = (int64_t)sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
+    FILE *group = fopen("/sys/fs/cgroup/memory.max", "re");
+    if (!group)
+        return machine;
+    char line[32];
+    int64_t limit = fgets(line, sizeof line, group) ? strtoll(line, NULL, 10) : 0;
+    (void)fclose(group);
+    return limit > 0 && limit < machine ? limit : machine;
 }
 
-/* The workers together stay within half of the machine's memory. */
+/* The workers together stay within half of the memory. */
 static int64_t pixel_share_of(int32_t workers) {
-    int64_t memory = (int64_t)sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
-    return workers > 1 ? memory / 2 / workers / USUAL_BYTES_PER_PIXEL : 0;
+    return workers > 1 ? memory_limit() / 2 / workers / USUAL_BYTES_PER_PIXEL : 0;
 }
 
 static bool run_tasks(const job *asked, const task_list *tasks) {
     int32_t threads = working_threads(asked->pipeline.threads);
     int32_t count = tasks->count < (size_t)threads ? (int32_t)tasks->count : threads;
-    batch shared = {asked, tasks, .pixel_share = pixel_share_of(count),
-                    .room = PTHREAD_RWLOCK_WRITER_NONRECURSIVE_INITIALIZER_NP};
     worker *workers = calloc((size_t)count, sizeof *workers);
     if (!workers)
         return REFUSE("out of memory");
+    batch shared = {asked,
+                    tasks,
+                    .pixel_share = pixel_share_of(count),
+                    .room = PTHREAD_RWLOCK_WRITER_NONRECURSIVE_INITIALIZER_NP,
+                    .workers = workers,
+                    .worker_count = count};
     bool ok = true;
     for (int32_t i = 0; i < count && ok; i++) {
         workers[i].batch = &shared;
@@ -105,7 +106,7 @@ static bool run_tasks(const job *asked, const task_list *tasks) {
                                           count == 1 ? asked->pipeline.threads : threads / count);
         ok = workers[i].space != NULL;
     }
-    ok = ok && (!tasks->folder || make_folder(tasks->folder));
+    ok = ok && make_output_folder(tasks);
     if (ok) {
         shared.progress = start_progress(tasks->count);
         run_workers(workers, count);

@@ -13,7 +13,6 @@ typedef struct file_use {
     ino_t inode;
     const task *user; /* NULL for a file that an option names */
     int32_t plane;    /* of the output; -1 for a file that is read */
-    bool has_one_name;
 } file_use;
 
 typedef struct use_list {
@@ -23,29 +22,54 @@ typedef struct use_list {
 
 #define ORDER(first, second) (((first) > (second)) - ((first) < (second)))
 
-static int by_output_name(const void *first, const void *second) {
-    const task *a = first;
-    const task *b = second;
-    int order = strcmp(a->output, b->output);
-    return order ? order : ORDER(a->inputs, b->inputs);
+typedef struct destination {
+    char *resolved;
+    const task *user;
+    int32_t plane;
+} destination;
+
+static int by_name(const void *first, const void *second) {
+    const destination *a = first;
+    const destination *b = second;
+    int order = strcmp(a->resolved, b->resolved);
+    return order ? order : ORDER(a->user, b->user) * MAX_PICTURES + a->plane - b->plane;
 }
 
-static bool check_names(const task_list *tasks) {
-    task *sorted = calloc(tasks->count, sizeof *sorted);
-    if (!sorted)
-        return REFUSE("out of memory for the outputs' names");
-    memcpy(sorted, tasks->items, tasks->count * sizeof *sorted);
-    qsort(sorted, tasks->count, sizeof *sorted, by_output_name);
-    bool ok = true;
-    for (size_t i = 1; i < tasks->count && ok; i++) {
-        if (strcmp(sorted[i - 1].output, sorted[i].output) != 0)
-            continue;
+static bool refuse_sharing(const destination *first, const destination *second) {
+    char names[2][PATH_MAX];
+    name_output(first->user, first->plane, names[0]);
+    name_output(second->user, second->plane, names[1]);
+    if (strcmp(names[0], names[1]) != 0)
+        return REFUSE("%s and %s are one file: choose other names", names[0], names[1]);
+    return REFUSE("%s and %s would both become %s: rename one, or leave it out",
+                  first->user->inputs[0], second->user->inputs[0], names[0]);
+}
+
+/* By name and not by identity: an output may not exist, and hard links part when one is replaced.
+ */
+static bool check_destinations(const task_list *tasks, int32_t planes) {
+    size_t count = tasks->count * (size_t)planes;
+    destination *all = calloc(count, sizeof *all);
+    bool ok = all != NULL;
+    for (size_t i = 0; i < count && ok; i++) {
         char name[PATH_MAX];
-        name_output(&sorted[i], 0, name);
-        ok = REFUSE("%s and %s would both become %s: rename one, or leave it out",
-                    sorted[i - 1].inputs[0], sorted[i].inputs[0], name);
+        char resolved[PATH_MAX];
+        all[i] = (destination){.user = &tasks->items[i / planes], .plane = (int32_t)(i % planes)};
+        name_output(all[i].user, all[i].plane, name);
+        wpx_output_resolve(name, resolved);
+        all[i].resolved = strdup(resolved);
+        ok = all[i].resolved != NULL;
     }
-    free(sorted);
+    if (ok)
+        qsort(all, count, sizeof *all, by_name);
+    else
+        report("out of memory for the outputs' names");
+    for (size_t i = 1; i < count && ok; i++)
+        ok = strcmp(all[i - 1].resolved, all[i].resolved) != 0 ||
+             wpx_output_is_stream(all[i].resolved) || refuse_sharing(&all[i - 1], &all[i]);
+    for (size_t i = 0; all && i < count; i++)
+        free(all[i].resolved);
+    free(all);
     return ok;
 }
 
@@ -53,8 +77,7 @@ static void add_use(use_list *uses, const char *path, const task *user, int32_t 
     struct stat file;
     bool exists = path && (plane < 0 ? wpx_stat_input(path, &file) : wpx_stat_output(path, &file));
     if (exists && S_ISREG(file.st_mode))
-        uses->items[uses->count++] =
-            (file_use){file.st_dev, file.st_ino, user, plane, file.st_nlink == 1};
+        uses->items[uses->count++] = (file_use){file.st_dev, file.st_ino, user, plane};
 }
 
 static size_t count_options(const pipeline *chain) {
@@ -97,13 +120,6 @@ static int by_file(const void *first, const void *second) {
 static bool check_pair(const job *asked, const file_use *output, const file_use *other) {
     char name[PATH_MAX];
     name_output(output->user, output->plane, name);
-    /* Hard links, as a tool for duplicates leaves them, part when one of them is replaced. */
-    bool may_part = !output->has_one_name && other->user != output->user;
-    if (other->plane >= 0) {
-        char other_name[PATH_MAX];
-        name_output(other->user, other->plane, other_name);
-        return may_part || REFUSE("%s and %s are one file: choose other names", name, other_name);
-    }
     if (!asked->in_place)
         return REFUSE("%s: the output is also the input: choose another name, or add --in-place",
                       name);
@@ -111,25 +127,33 @@ static bool check_pair(const job *asked, const file_use *output, const file_use 
         return REFUSE("%s: --skip-existing cannot tell a replaced input from a new one: write to "
                       "another folder",
                       name);
-    return !other->user || other->user == output->user || may_part ||
+    if (!other->user || other->user == output->user)
+        return true;
+    char resolved[2][PATH_MAX];
+    wpx_output_resolve(name, resolved[0]);
+    wpx_output_resolve(other->user->inputs[0], resolved[1]);
+    return strcmp(resolved[0], resolved[1]) != 0 ||
            REFUSE("%s: the output of %s is also the input %s: write to another folder", name,
                   output->user->inputs[0], other->user->inputs[0]);
 }
 
+static bool is_same(const file_use *first, const file_use *second) {
+    return first->device == second->device && first->inode == second->inode;
+}
+
 static bool check_uses(const job *asked, const use_list *uses) {
     qsort(uses->items, uses->count, sizeof *uses->items, by_file);
-    const file_use *first = uses->items;
-    for (const file_use *use = first + 1; use < uses->items + uses->count; use++) {
-        if (use->device != first->device || use->inode != first->inode)
-            first = use;
-        else if (first->plane >= 0 && !check_pair(asked, first, use))
-            return false;
-    }
+    const file_use *end = uses->items + uses->count;
+    for (const file_use *output = uses->items; output < end; output++)
+        for (const file_use *other = output + 1;
+             output->plane >= 0 && other < end && is_same(output, other); other++)
+            if (other->plane < 0 && !check_pair(asked, output, other))
+                return false;
     return true;
 }
 
 bool check_clashes(const job *asked, const task_list *tasks, int32_t planes) {
-    if (!check_names(tasks))
+    if (!check_destinations(tasks, planes))
         return false;
     size_t most = tasks->count * (size_t)(tasks->items[0].input_count + planes) +
                   count_options(&asked->pipeline) + 1;

@@ -1,11 +1,13 @@
 #include "cli/device.h"
 
+#include <math.h>
 #include <sched.h>
 #include <stdlib.h>
 #include <string.h>
 
 /* Round figures: near the point where they decide, either choice takes about as long. */
 #define CUDA_START_SECONDS 0.5
+#define THREAD_START_SECONDS 3e-3 /* with the time that an idle OpenMP thread spins */
 #define LAUNCH_SECONDS 1e-4
 #define TRANSFER_BYTES_PER_SECOND 5e9
 #define THREADS_THAT_A_GPU_EQUALS 100
@@ -51,6 +53,11 @@ int32_t working_threads(int32_t threads) {
     if (sched_getaffinity(0, sizeof cores, &cores) == 0 && CPU_COUNT(&cores) < threads)
         return CPU_COUNT(&cores);
     return threads;
+}
+
+int32_t threads_worth_starting(work_estimate work) {
+    double seconds = work.cpu_seconds + work.transfer_bytes / TRANSFER_BYTES_PER_SECOND;
+    return (int32_t)fmax(1, fmin(seconds / THREAD_START_SECONDS, working_threads(0)));
 }
 
 bool gpu_should_finish_first(work_estimate work, int32_t threads, bool gpu_is_started) {

@@ -30,6 +30,8 @@ typedef struct work_estimate {
     double repeats;
 } work_estimate;
 
+int32_t threads_worth_starting(work_estimate work);
+
 bool gpu_should_finish_first(work_estimate work, int32_t threads, bool gpu_is_started);
 
 #endif

@@ -14,6 +14,11 @@ static bool parse_format(const char *text, void *field) {
     return wpx_is_picture_format(text) && text[text[0] == '.'] != '.';
 }
 
+static bool parse_list(const char *text, void *field) {
+    return !*(const char **)field && parse_text(text, field);
+}
+
+static const value_kind list_value = {parse_list, "one file, once; join several lists with cat"};
 static const value_kind quality_value = {parse_quality, "a whole number from 1 to 100"};
 static const value_kind format_value = {parse_format,
                                         "png, jpg, tif, pbm, pgm, ppm, pnm, pam or pfm"};
@@ -28,7 +33,7 @@ const option job_options[] = {
      .help = "pass the result on to another operation"},
     {"--premultiply", FIELD(pipeline.premultiply),
      .help = "weigh colours by alpha, which avoids dark fringes"},
-    {"--list", "FILE", &path_value, FIELD(list), .help = "more inputs, one on each line"},
+    {"--list", "FILE", &list_value, FIELD(list), .help = "more inputs, one on each line"},
     {"--format", "EXTENSION", &format_value, FIELD(save.format),
      .choices = "png jpg tif pbm pgm ppm pnm pam pfm",
      .help = "of the outputs in a folder, or on standard output"},

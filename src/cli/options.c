@@ -23,6 +23,21 @@ static bool is_named(const char *name, const char *argument, size_t length) {
     return name && strlen(name) == length && strncmp(name, argument, length) == 0;
 }
 
+static const option *find_option(const option_parser *parser, const char *argument, void **field) {
+    size_t length = strcspn(argument, "=");
+    for (int i = 0; i < parser->group_count; i++) {
+        const option_group *group = &parser->groups[i];
+        for (const option *row = group->options; row->name; row++) {
+            if (is_named(row->name, argument, length) ||
+                is_named(row->short_name, argument, length)) {
+                *field = (char *)group->settings + row->offset;
+                return row;
+            }
+        }
+    }
+    return NULL;
+}
+
 static bool set_value(const option *row, const char *text, void *field) {
     return row->kind->parse(text, field) ||
            REFUSE("%s is '%s': give %s", row->name, text, row->kind->expected);
@@ -54,9 +69,11 @@ static bool set_option(option_parser *parser, const option *row, char *attached,
         *(bool *)field = true;
         return !attached || REFUSE("%s takes no value: leave out '=%s'", row->name, attached);
     }
-    /* A pattern that matches nothing may leave the next option where the values should be. */
-    if (!attached &&
-        (row->takes_several ? !has_another_value(parser) : parser->next == parser->end))
+    /* An empty variable or pattern may leave the next option where the value should be. */
+    void *unused = NULL;
+    if (!attached && (row->takes_several ? !has_another_value(parser)
+                                         : parser->next == parser->end ||
+                                               find_option(parser, *parser->next, &unused)))
         return REFUSE("%s needs a value: give %s", row->name, row->kind->expected);
     if (row->ends_step) {
         end_step(parser, attached);
@@ -71,16 +88,14 @@ static bool set_option(option_parser *parser, const option *row, char *attached,
 static bool parse_option(option_parser *parser, char *argument) {
     size_t length = strcspn(argument, "=");
     char *attached = argument[length] == '=' ? argument + length + 1 : NULL;
+    void *field = NULL;
+    const option *found = find_option(parser, argument, &field);
+    if (found)
+        return set_option(parser, found, attached, field);
     suggestion meant = {.typed = argument, .length = length};
-    for (int i = 0; i < parser->group_count; i++) {
-        const option_group *group = &parser->groups[i];
-        for (const option *row = group->options; row->name; row++) {
-            if (is_named(row->name, argument, length) ||
-                is_named(row->short_name, argument, length))
-                return set_option(parser, row, attached, (char *)group->settings + row->offset);
+    for (int i = 0; i < parser->group_count; i++)
+        for (const option *row = parser->groups[i].options; row->name; row++)
             consider_name(&meant, row->name);
-        }
-    }
     consider_name(&meant, "--help");
     if (meant.best)
         return REFUSE("%s has no option '%.*s': did you mean '%s'?", parser->command_name,

@@ -178,7 +178,8 @@ static wpx_status run_on(workspace *self, wpx_device device, const picture_set *
     return on == &self->gpu ? transfer(self, &self->cpu, current) : WPX_OK;
 }
 
-static bool prefers_gpu(const workspace *self, picture_shape shape, size_t pictures_left) {
+static work_estimate estimate_work(const workspace *self, picture_shape shape,
+                                   size_t pictures_left) {
     work_estimate work = {.transfer_bytes = bytes_in(shape), .repeats = (double)pictures_left};
     for (const stage *next = self->stages; next < self->stages + self->stage_count; next++) {
         const pipeline_step *step = next->step;
@@ -190,13 +191,13 @@ static bool prefers_gpu(const workspace *self, picture_shape shape, size_t pictu
         shape = next->result;
     }
     work.transfer_bytes += bytes_in(shape);
-    return !gpu_is_missing && gpu_should_finish_first(work, self->chain->threads, gpu_is_started);
+    return work;
 }
 
-static wpx_status run_on_quicker_device(workspace *self, size_t pictures_left,
+static wpx_status run_on_quicker_device(workspace *self, work_estimate work,
                                         const picture_set **current) {
     const picture_set *source = *current;
-    if (prefers_gpu(self, shape_of(source), pictures_left)) {
+    if (!gpu_is_missing && gpu_should_finish_first(work, self->chain->threads, gpu_is_started)) {
         wpx_status status = run_on(self, WPX_DEVICE_CUDA, current);
         /* A missing or full GPU is no reason to fail, but any other fault should be seen. */
         if (status != WPX_ERROR_UNAVAILABLE && status != WPX_ERROR_OUT_OF_MEMORY) {
@@ -213,7 +214,7 @@ static wpx_status run_on_quicker_device(workspace *self, size_t pictures_left,
     return run_on(self, WPX_DEVICE_CPU, current);
 }
 
-static void report_failure(const workspace *self, const char *name) {
+void report_pipeline_failure(const workspace *self, const char *name) {
     const device_choice *choice = &self->chain->device;
     if (self->refuser && report_under_option(self->refuser->options, wpx_last_error()))
         return;
@@ -223,17 +224,15 @@ static void report_failure(const workspace *self, const char *name) {
         report("%s%s%s", name ? name : "", name ? ": " : "", wpx_last_error());
 }
 
-const picture_set *run_pipeline(workspace *self, const char *name, const picture_set *source,
-                                size_t pictures_left) {
+wpx_status run_pipeline(workspace *self, const picture_set **pictures, size_t pictures_left) {
     wpx_device device = self->chain->device.device;
-    const picture_set *current = source;
+    work_estimate work = estimate_work(self, shape_of(*pictures), pictures_left);
+    if (self->threads == 0)
+        self->threads = threads_worth_starting(work);
     self->refuser = NULL;
-    wpx_status status = device == WPX_DEVICE_DEFAULT
-                            ? run_on_quicker_device(self, pictures_left, &current)
-                            : run_on(self, device, &current);
-    if (status == WPX_OK)
-        return current;
-    report_failure(self, name);
-    release_buffers(self);
-    return NULL;
+    wpx_status status = device == WPX_DEVICE_DEFAULT ? run_on_quicker_device(self, work, pictures)
+                                                     : run_on(self, device, pictures);
+    if (status != WPX_OK)
+        release_buffers(self);
+    return status;
 }

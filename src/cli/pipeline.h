@@ -23,7 +23,8 @@ typedef struct pipeline {
 /* One thread's contexts and buffers, which are kept from one picture to the next. */
 typedef struct workspace workspace;
 
-/* NULL after a reported failure, such as a GPU that was asked for and is missing. */
+/* With 0 `threads`, the work decides. NULL after a reported failure, such as a GPU that was asked
+ * for and is missing. */
 workspace *open_workspace(const pipeline *chain, int32_t threads);
 void close_workspace(workspace *self);
 void release_buffers(workspace *self);
@@ -31,10 +32,12 @@ void release_buffers(workspace *self);
 /* Takes *shape from the source's to the result's, or reports the step that does not fit. */
 bool fit_pipeline(workspace *self, picture_shape *shape);
 
-/* Runs what has been fitted to `source`. The result is in host memory, and lasts until the next
- * call. NULL after a failure, which is reported under an option's name, or else under any `name`.
- * `pictures_left` such sources are still to come, which may make starting a GPU worth while. */
-const picture_set *run_pipeline(workspace *self, const char *name, const picture_set *source,
-                                size_t pictures_left);
+/* Runs what has been fitted to *pictures, and points that at the result, which is in host memory
+ * and lasts until the next call. `pictures_left` such sources are still to come, which may make
+ * starting a GPU worth while. */
+wpx_status run_pipeline(workspace *self, const picture_set **pictures, size_t pictures_left);
+
+/* Reports its failure under an option's name, or else under `name`, which may be NULL. */
+void report_pipeline_failure(const workspace *self, const char *name);
 
 #endif

@@ -15,7 +15,16 @@ typedef struct task_run {
     picture_set source;
     wpx_file_info *info; /* the first input's */
     stopwatch watch;
+    bool can_wait; /* for room to run alone */
+    bool needs_room;
 } task_run;
+
+/* Whether the task should start again alone, in place of reporting this outcome. */
+static bool waits_for_room(task_run *run, wpx_status status) {
+    run->needs_room =
+        run->can_wait && (status == WPX_ERROR_LIMIT || status == WPX_ERROR_OUT_OF_MEMORY);
+    return run->needs_room;
+}
 
 /* Where several tasks print, each line says whose it is. */
 static void report_about_input(const task_run *run) {
@@ -75,17 +84,16 @@ static bool output_exists(const task *self) {
 }
 
 /* A pipe cannot be read again, so it is never put off. */
-static task_outcome load_first_input(task_run *run, int64_t pixel_share) {
+static bool load_first_input(task_run *run, int64_t pixel_share) {
     const char *path = run->task->inputs[0];
     wpx_load_params params = run->asked->load.params;
     struct stat file;
-    bool can_wait = pixel_share > 0 && stat(path, &file) == 0 && S_ISREG(file.st_mode);
-    if (can_wait && pixel_share < (params.max_pixels ? params.max_pixels : WPX_DEFAULT_MAX_PIXELS))
+    run->can_wait = pixel_share > 0 && stat(path, &file) == 0 && S_ISREG(file.st_mode);
+    if (run->can_wait &&
+        pixel_share < (params.max_pixels ? params.max_pixels : WPX_DEFAULT_MAX_PIXELS))
         params.max_pixels = pixel_share;
     wpx_status status = wpx_load(path, &run->source.images[0], &params, &run->info);
-    if (can_wait && (status == WPX_ERROR_LIMIT || status == WPX_ERROR_OUT_OF_MEMORY))
-        return TASK_NEEDS_ROOM;
-    return report_load(status, path, &run->asked->load, run->info) ? TASK_DONE : TASK_FAILED;
+    return !waits_for_room(run, status) && report_load(status, path, &run->asked->load, run->info);
 }
 
 static bool check_plane(const char *path, const wpx_image *plane, const char *first_path,
@@ -111,11 +119,20 @@ static bool load_other_planes(task_run *run) {
     return true;
 }
 
+/* Even --in-place may not lose the pictures that were not read. */
+static bool check_nothing_is_lost(const task_run *run, int32_t planes) {
+    bool holds_more = run->info->page_count > 1 || run->info->has_unread_pictures;
+    for (int32_t plane = 0; plane < planes && holds_more; plane++) {
+        char name[PATH_MAX];
+        name_output(run->task, plane, name);
+        if (is_same_file(run->task->inputs[0], name))
+            return REFUSE("%s: replacing it would lose its other pictures: choose another name",
+                          name);
+    }
+    return true;
+}
+
 static bool finish_loading(task_run *run) {
-    const char *path = run->task->inputs[0];
-    if (run->info->page_count > 1 && is_same_file(path, run->task->output))
-        return REFUSE("%s: replacing it would lose %d of its pages: choose another name", path,
-                      run->info->page_count - 1);
     if (takes_planes(run->asked) && !load_other_planes(run))
         return false;
     const wpx_image *image = &run->source.images[0];
@@ -160,19 +177,26 @@ static bool save_outputs(task_run *run, const picture_set *result) {
     }
     if (status == WPX_OK)
         lap(run, "save", "");
-    return succeeded(status);
+    return !waits_for_room(run, status) && succeeded(status);
 }
 
-static const picture_set *compute(const task_run *run, size_t tasks_left, workspace *space) {
-    const picture_set *result = NULL;
-    picture_shape shape = shape_of(&run->source);
+/* Takes *pictures from the source to the result. */
+static bool compute(task_run *run, size_t tasks_left, workspace *space,
+                    const picture_set **pictures) {
+    bool is_named = run->tasks->named_after_inputs;
+    picture_shape shape = shape_of(*pictures);
     report_about_input(run);
-    if (fit_pipeline(space, &shape) && (shape.count == 1 || run->tasks->named_after_inputs ||
-                                        check_named_outputs(run, shape.count)))
-        result = run_pipeline(space, run->tasks->named_after_inputs ? NULL : run->task->inputs[0],
-                              &run->source, tasks_left);
+    bool ok = fit_pipeline(space, &shape);
     report_about(NULL);
-    return result;
+    if (!ok || !check_nothing_is_lost(run, shape.count) ||
+        (shape.count > 1 && !is_named && !check_named_outputs(run, shape.count)))
+        return false;
+    report_about_input(run);
+    wpx_status status = run_pipeline(space, pictures, tasks_left);
+    if (status != WPX_OK && !waits_for_room(run, status))
+        report_pipeline_failure(space, is_named ? NULL : run->task->inputs[0]);
+    report_about(NULL);
+    return status == WPX_OK;
 }
 
 task_outcome process_task(const task_setting *setting, const task *self, workspace *space) {
@@ -180,13 +204,13 @@ task_outcome process_task(const task_setting *setting, const task *self, workspa
         return TASK_SKIPPED;
     task_run run = {setting->asked, setting->tasks, self, .source.count = self->input_count,
                     .watch = start_stopwatch(setting->asked->pipeline.verbose)};
-    task_outcome outcome = load_first_input(&run, setting->pixel_share);
-    if (outcome == TASK_DONE) {
-        const picture_set *result =
-            finish_loading(&run) ? compute(&run, setting->tasks_left, space) : NULL;
-        free_pictures(&run.source);
-        outcome = result && save_outputs(&run, result) ? TASK_DONE : TASK_FAILED;
-    }
+    const picture_set *pictures = &run.source;
+    bool ok = load_first_input(&run, setting->pixel_share) && finish_loading(&run) &&
+              compute(&run, setting->tasks_left, space, &pictures);
+    free_pictures(&run.source);
+    ok = ok && save_outputs(&run, pictures);
     wpx_file_free(run.info);
-    return outcome;
+    if (ok)
+        return TASK_DONE;
+    return run.needs_room ? TASK_NEEDS_ROOM : TASK_FAILED;
 }

@@ -8,7 +8,7 @@ typedef enum task_outcome {
     TASK_DONE,
     TASK_SKIPPED,
     TASK_FAILED,    /* and reported */
-    TASK_NEEDS_ROOM /* nothing has happened: run it again with no share */
+    TASK_NEEDS_ROOM /* nothing was written: run it again with no share */
 } task_outcome;
 
 typedef struct task_setting {

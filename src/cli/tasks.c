@@ -1,7 +1,9 @@
 #include "cli/tasks.h"
 
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "cli/files.h"
 #include "cli/report.h"
@@ -120,4 +122,28 @@ void free_tasks(task_list *tasks) {
     for (size_t i = 0; i < tasks->count; i++)
         free(tasks->items[i].output);
     free(tasks->items);
+}
+
+static bool any_input_exists(const task_list *tasks) {
+    for (size_t i = 0; i < tasks->count; i++)
+        if (access(tasks->items[i].inputs[0], F_OK) == 0)
+            return true;
+    return false;
+}
+
+bool make_output_folder(const task_list *tasks) {
+    if (!tasks->folder || !any_input_exists(tasks))
+        return true;
+    char path[PATH_MAX];
+    (void)snprintf(path, sizeof path, "%s/", tasks->folder);
+    for (char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
+        /* That could lead back to the inputs, by a way that no check could follow beforehand. */
+        bool goes_back = strstr(slash, "/../") != NULL;
+        *slash = '\0';
+        if (goes_back ? access(path, F_OK) != 0 : mkdir(path, ACCESSPERMS) != 0 && errno != EEXIST)
+            return REFUSE("%s: cannot make the folder: %s", tasks->folder, strerror(errno));
+        *slash = '/';
+    }
+    return access(path, W_OK) == 0 ||
+           REFUSE("%s: cannot write into the folder: %s", tasks->folder, strerror(errno));
 }

@@ -25,6 +25,9 @@ typedef struct task_list {
 bool name_tasks(const job *asked, const input_list *inputs, task_list *tasks);
 void free_tasks(task_list *tasks);
 
+/* As mkdir -p, if the outputs go to a folder and there is an input to read. */
+bool make_output_folder(const task_list *tasks);
+
 /* The name of the output, or of one of its planes. */
 void name_output(const task *self, int32_t plane, char name[PATH_MAX]);
 

@@ -17,7 +17,8 @@ typedef struct wpx_decoding {
     wpx_load_params params; /* checked, with the defaults filled in */
     wpx_image image;
     int32_t page_count; /* starts as 1 */
-    uint8_t *profile;   /* from malloc */
+    bool has_unread_pictures;
+    uint8_t *profile; /* from malloc */
     size_t profile_size;
 } wpx_decoding;
 

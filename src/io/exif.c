@@ -6,6 +6,10 @@
 
 #define ORIENTATION_TAG 0x0112
 #define ENTRY_BYTES 12
+#define PICTURES_TAG 0xb002
+#define PICTURE_BYTES 16
+#define PREVIEW_CLASS 1
+#define ENTRY_COUNT_OFFSET 4
 #define ENTRY_VALUE_OFFSET 8
 #define STRIP_WIDTH 64
 
@@ -20,19 +24,36 @@ static uint32_t read_number(wpx_bytes exif, uint64_t offset, unsigned size) {
     return number;
 }
 
-int wpx_exif_orientation(wpx_bytes exif) {
+/* The offset of that tag's entry in the first directory, or 0. */
+static uint64_t find_entry(wpx_bytes exif, uint32_t tag) {
     if (read_number(exif, 2, 2) != 42)
-        return WPX_UPRIGHT;
+        return 0;
     uint64_t directory = read_number(exif, 4, 4);
     uint32_t entries = read_number(exif, directory, 2);
     for (uint64_t i = 0; i < entries; i++) {
         uint64_t entry = directory + 2 + i * ENTRY_BYTES;
-        if (read_number(exif, entry, 2) != ORIENTATION_TAG)
-            continue;
-        uint32_t orientation = read_number(exif, entry + ENTRY_VALUE_OFFSET, 2);
-        return orientation >= 1 && orientation <= 8 ? (int)orientation : WPX_UPRIGHT;
+        if (read_number(exif, entry, 2) == tag)
+            return entry;
     }
-    return WPX_UPRIGHT;
+    return 0;
+}
+
+int wpx_exif_orientation(wpx_bytes exif) {
+    uint64_t entry = find_entry(exif, ORIENTATION_TAG);
+    uint32_t orientation = entry ? read_number(exif, entry + ENTRY_VALUE_OFFSET, 2) : 0;
+    return orientation >= 1 && orientation <= 8 ? (int)orientation : WPX_UPRIGHT;
+}
+
+bool wpx_lists_further_pictures(wpx_bytes index) {
+    uint64_t entry = find_entry(index, PICTURES_TAG);
+    if (!entry)
+        return false;
+    uint64_t first = read_number(index, entry + ENTRY_VALUE_OFFSET, 4);
+    uint64_t end = first + read_number(index, entry + ENTRY_COUNT_OFFSET, 4);
+    for (uint64_t at = first + PICTURE_BYTES; at < end && at < index.size; at += PICTURE_BYTES)
+        if ((read_number(index, at, 4) >> 16 & 0xff) != PREVIEW_CLASS)
+            return true;
+    return false;
 }
 
 /* dst(x, y) is the pixel at origin + x * step_x + y * step_y. Narrow strips keep the source's lines

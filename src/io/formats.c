@@ -101,9 +101,14 @@ bool wpx_seems_picture(const char *path) {
     FILE *stream = wpx_open_for_reading(path);
     if (!stream)
         return false;
-    uint8_t start[WPX_SIGNATURE_BYTES];
-    size_t size = fread(start, 1, sizeof start, stream);
+    char start[WPX_SIGNATURE_BYTES + 1] = {0};
+    size_t size = fread(start, 1, WPX_SIGNATURE_BYTES, stream);
     (void)fclose(stream);
     const wpx_reader *reader = NULL;
-    return wpx_find_reader((wpx_bytes){start, size}, &reader) == WPX_OK;
+    if (wpx_find_reader((wpx_bytes){(const uint8_t *)start, size}, &reader) != WPX_OK)
+        return false;
+    /* Ordinary text may start as Netpbm does. */
+    const char *word = start + 2 + strspn(start + 2, " \t\r\n");
+    return reader->decode != wpx_decode_netpbm ||
+           (word > start + 2 && strchr(start[1] == '7' ? "#WHDMT" : "#0123456789", *word));
 }

@@ -77,14 +77,24 @@ static struct jpeg_error_mgr *init_handler(error_handler *handler) {
     return &handler->base;
 }
 
-static int find_orientation(j_decompress_ptr decoder) {
-    static const char prefix[6] = "Exif\0";
+/* What follows the prefix in the first such marker; empty if there is none. */
+static wpx_bytes find_marker(j_decompress_ptr decoder, int code, const char *prefix, size_t size) {
     for (jpeg_saved_marker_ptr marker = decoder->marker_list; marker; marker = marker->next)
-        if (marker->marker == EXIF_MARKER && marker->data_length >= sizeof prefix &&
-            memcmp(marker->data, prefix, sizeof prefix) == 0)
-            return wpx_exif_orientation(
-                (wpx_bytes){marker->data + sizeof prefix, marker->data_length - sizeof prefix});
-    return WPX_UPRIGHT;
+        if (marker->marker == code && marker->data_length >= size &&
+            memcmp(marker->data, prefix, size) == 0)
+            return (wpx_bytes){marker->data + size, marker->data_length - size};
+    return (wpx_bytes){0};
+}
+
+static int find_orientation(j_decompress_ptr decoder) {
+    return wpx_exif_orientation(find_marker(decoder, EXIF_MARKER, "Exif\0", sizeof "Exif\0"));
+}
+
+static void notice_further_pictures(j_decompress_ptr decoder, wpx_decoding *decoding) {
+    wpx_bytes index = find_marker(decoder, PROFILE_MARKER, "MPF", sizeof "MPF");
+    decoding->has_unread_pictures = wpx_lists_further_pictures(index);
+    if (decoding->has_unread_pictures)
+        wpx_add_notice("only the first of the JPEG's pictures was read");
 }
 
 /* Inks are stored inverted, as Photoshop writes them. The rounding is OpenCV's. */
@@ -123,6 +133,7 @@ static wpx_status read_image(j_decompress_ptr decoder, const wpx_bytes *file,
     unsigned profile_size = 0;
     jpeg_read_icc_profile(decoder, &decoding->profile, &profile_size);
     decoding->profile_size = profile_size;
+    notice_further_pictures(decoder, decoding);
     int orientation = decoding->params.ignore_orientation ? WPX_UPRIGHT : find_orientation(decoder);
     WPX_TRY(wpx_image_alloc(NULL, image, decoder->image_width, decoder->image_height,
                             decoder->out_color_space == JCS_GRAYSCALE ? WPX_U8C1 : WPX_U8C3,

@@ -83,7 +83,8 @@ static wpx_status describe(const wpx_reader *reader, const wpx_decoding *decodin
     **info = (wpx_file_info){.format = reader->format,
                              .profile = size ? memcpy(*info + 1, decoding->profile, size) : NULL,
                              .profile_bytes = size,
-                             .page_count = decoding->page_count};
+                             .page_count = decoding->page_count,
+                             .has_unread_pictures = decoding->has_unread_pictures};
     return WPX_OK;
 }
 

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <inttypes.h>
 #include <pthread.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/random.h>
 #include <sys/stat.h>
@@ -62,7 +63,7 @@ bool wpx_output_is_standard(const char *path) {
 
 bool wpx_output_is_stream(const char *path) {
     struct stat file;
-    if (wpx_is_standard_path(path))
+    if (wpx_names_descriptor(path))
         return true;
     if (stat(path, &file) != 0 || S_ISDIR(file.st_mode))
         return false;
@@ -118,6 +119,19 @@ static wpx_status create_temporary(wpx_output_file *output) {
 static void inherit_access(FILE *stream, const struct stat *replaced) {
     (void)!fchown(fileno(stream), replaced->st_uid, replaced->st_gid);
     (void)fchmod(fileno(stream), replaced->st_mode & ACCESSPERMS);
+}
+
+void wpx_output_resolve(const char *path, char resolved[PATH_MAX]) {
+    char target[PATH_MAX];
+    char folder[PATH_MAX];
+    if (put_name(target, 0, path) == WPX_OK && follow_links(target) == WPX_OK) {
+        size_t length = folder_length(target);
+        (void)snprintf(folder, sizeof folder, "%.*s.", (int)length, target);
+        if (realpath(folder, resolved) && put_name(resolved, strlen(resolved), "/") == WPX_OK &&
+            put_name(resolved, strlen(resolved), target + length) == WPX_OK)
+            return;
+    }
+    (void)snprintf(resolved, PATH_MAX, "%s", path);
 }
 
 wpx_status wpx_output_check(const char *path) {

@@ -19,6 +19,10 @@ bool wpx_output_is_standard(const char *path);
 /* Whether `path` is a device, a pipe or standard output: things that a rename must not replace. */
 bool wpx_output_is_stream(const char *path);
 
+/* The one spelling of the name that writing `path` would replace, which need not exist. If its
+ * folder does not either, that is `path` itself. */
+void wpx_output_resolve(const char *path, char resolved[PATH_MAX]);
+
 /* Refuses a read-only file, or a folder that is missing or read-only. Creates nothing. */
 wpx_status wpx_output_check(const char *path);
 

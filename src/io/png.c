@@ -86,7 +86,8 @@ static wpx_status read_header(png_structp png, png_infop info, wpx_bytes *unread
     png_set_error_fn(png, NULL, fail_reading, judge_header_warning);
 
     png_unknown_chunkp animation = NULL;
-    if (png_get_unknown_chunks(png, info, &animation) > 0)
+    decoding->has_unread_pictures = png_get_unknown_chunks(png, info, &animation) > 0;
+    if (decoding->has_unread_pictures)
         wpx_add_notice("only the animation's still picture was read");
     png_charp name = NULL;
     int compression = 0;

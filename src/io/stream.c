@@ -2,6 +2,8 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
+#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -11,7 +13,7 @@ bool wpx_is_standard_path(const char *path) {
     return strcmp(path, "-") == 0;
 }
 
-/* /dev/stdout would not do: opening it truncates a file that the shell appends to. */
+/* Opening it again by name would truncate a file that the shell appends to. */
 static FILE *open_copy(int descriptor, const char *mode) {
     int copy = fcntl(descriptor, F_DUPFD_CLOEXEC, 0);
     FILE *stream = copy < 0 ? NULL : fdopen(copy, mode);
@@ -24,8 +26,25 @@ FILE *wpx_open_for_reading(const char *path) {
     return wpx_is_standard_path(path) ? open_copy(STDIN_FILENO, "rb") : fopen(path, "rbe");
 }
 
+/* The descriptor that a name such as /dev/stdout stands for, or -1. */
+static int descriptor_named(const char *path) {
+    static const char folder[] = "/dev/fd/";
+    if (wpx_is_standard_path(path) || strcmp(path, "/dev/stdout") == 0)
+        return STDOUT_FILENO;
+    if (strncmp(path, folder, strlen(folder)) != 0)
+        return -1;
+    char *end = NULL;
+    long number = strtol(path + strlen(folder), &end, 10);
+    return *end == '\0' && number > 0 && number <= INT_MAX ? (int)number : -1;
+}
+
+bool wpx_names_descriptor(const char *path) {
+    return descriptor_named(path) >= 0;
+}
+
 FILE *wpx_open_for_writing(const char *path) {
-    return wpx_is_standard_path(path) ? open_copy(STDOUT_FILENO, "wb") : fopen(path, "wbe");
+    int descriptor = descriptor_named(path);
+    return descriptor >= 0 ? open_copy(descriptor, "wb") : fopen(path, "wbe");
 }
 
 bool wpx_stat_input(const char *path, struct stat *file) {

@@ -15,6 +15,9 @@ typedef struct wpx_bytes {
 /* Whether this is "-", which stands for standard input or output. */
 bool wpx_is_standard_path(const char *path);
 
+/* Whether an output is "-", /dev/stdout or /dev/fd/N, which the caller has opened already. */
+bool wpx_names_descriptor(const char *path);
+
 /* fopen and stat that know "-". The stream is the caller's to close, whatever the path. */
 FILE *wpx_open_for_reading(const char *path);
 FILE *wpx_open_for_writing(const char *path);

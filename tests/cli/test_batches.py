@@ -86,7 +86,7 @@ def test_a_list_on_standard_input_joins_the_other_inputs(warpix, monkeypatch):
 
 
 def test_a_folder_gives_only_its_pictures(warpix):
-    Path("in/notes.txt").write_text("hello")
+    Path("in/notes.txt").write_text("P1 priorities")
     Path("in/._a.png").write_text("a resource fork")
     Path("in/inner.png").mkdir()
     os.mkfifo("in/pipe.png")
@@ -166,6 +166,12 @@ MISTAKES = {
     "in -o a.tif/": "a.tif/: cannot write into the folder: Not a directory",
     "in --in-place --skip-existing": "--skip-existing cannot tell",
     "in/a.png a.tif -o links --in-place": "links/a.png: the output of in/a.png is also the input",
+    "in -o in/new/../": "in/new/../: cannot make the folder",
+    "in/a.png in/é.PNG -o dangling": "dangling/a.png and dangling/é.PNG are one file",
+    "a.tif ./a.tif --in-place": "a.tif and ./a.tif are one file",
+    "--list blank.txt --list blank.txt -o out": "--list is 'blank.txt': give one file, once",
+    "in -o --skip-existing": "--output needs a value",
+    "gone/ -o out/": "gone/: cannot read",
     "empty -o out": "empty: the folder holds no picture",
     "--list blank.txt -o out": "blank.txt: the list names no file",
     "--list a.tif -o out": "a.tif: this is not UTF-8 text",
@@ -175,13 +181,23 @@ MISTAKES = {
 
 @pytest.mark.parametrize("arguments", MISTAKES)
 def test_refused_before_any_work(warpix, arguments):
-    for folder in ["other", "empty", "links"]:
+    for folder in ["other", "empty", "links", "dangling"]:
         Path(folder).mkdir()
     write_with_opencv("other/a.png", noise())
     write_with_opencv("a.tif", noise())
     Path("links/a.png").symlink_to("../a.tif")
+    os.link("a.tif", "backup.tif")
+    for name in ["a.png", "é.PNG"]:
+        Path("dangling", name).symlink_to("target.png")
     Path("blank.txt").write_text("\n# nothing\n")
     assert MISTAKES[arguments] in warpix.refuse("copy", *arguments.split())
+
+
+def test_hard_links_part_in_place(warpix):
+    os.link("in/a.png", "twin.png")
+    warpix.run(*BLUR, "in", "twin.png", "--in-place")
+    assert_blurred("in")
+    assert Path("twin.png").read_bytes() == Path("in/a.png").read_bytes()
 
 
 def test_verbose_lines_name_their_file(warpix):

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+import tifffile
 from pictures import assert_same, noise, read_pam, read_with_opencv, write_pam, write_with_opencv
 from PIL import Image, ImageCms
 
@@ -36,10 +37,11 @@ def test_floats_pass_through_a_pipe_whole(warpix):
     assert_same(read_with_opencv("out.pfm"), pixels)
 
 
-def test_standard_output_is_appended_to(warpix):
+@pytest.mark.parametrize("name", ["-", "/dev/stdout", "/dev/fd/1"])
+def test_standard_output_is_appended_to(warpix, name):
     for _ in range(2):
         with open("frames", "ab") as frames:
-            warpix.run("copy", "in.pam", "--format=ppm", "-o", "-", stdout=frames)
+            warpix.run("copy", "in.pam", "--format=ppm", "-o", name, stdout=frames)
     assert warpix.run("info", "frames").stdout == "frames: PPM, 37x23, u8x3, 2 pages\n"
 
 
@@ -75,7 +77,24 @@ def test_pages(warpix):
         assert warpix.run("copy", "--page", page, "in.tif", "-o", "out.pam").stderr == ""
         assert_same(read_pam("out.pam"), np.asarray(pages[page]))
     assert "from 0 to 2" in warpix.refuse("copy", "--page=3", "in.tif", "-o", "out.pam")
-    assert "lose 2 of its pages" in warpix.refuse("copy", "--page=0", "in.tif", "--in-place")
+    assert "lose its other pictures" in warpix.refuse("copy", "--page=0", "in.tif", "--in-place")
+
+
+@pytest.mark.parametrize("name", ["in0.png", "in0.jpg", "in0.tif"])
+def test_pictures_that_cannot_be_read_are_not_lost(warpix, name):
+    frames = [Image.fromarray(noise() ^ np.uint8(frame)) for frame in range(3)]
+    if name == "in0.tif":
+        tifffile.imwrite(name, np.zeros((5, 16, 16), np.uint8), imagej=True, truncate=True)
+    else:
+        kind = "MPO" if name == "in0.jpg" else None
+        frames[0].save(name, kind, save_all=True, append_images=frames[1:])
+    original = Path(name).read_bytes()
+    assert "only the" in warpix.run("copy", name, "-o", "out.pam").stderr
+    for command in [["copy"], ["split", "-o", name.replace("0", "%d")]]:
+        assert (
+            "lose its other pictures" in warpix.run(*command, name, "--in-place", status=2).stderr
+        )
+    assert Path(name).read_bytes() == original
 
 
 @pytest.mark.parametrize("command", ["copy -o out.png", "info", "diff in.pam"])

@@ -82,6 +82,7 @@ def complete(warpix):
         ("blur --device =", "auto cpu cuda"),
         ("blur --then sw", "swirl"),
         ("blur --sigma 2 --then swirl --st", "--style --strength"),
+        ("blur --then = swirl --sty", "--style"),
         ("blur --sigma -", ""),
         ("blur -o ", ""),
         ("blur pho", ""),

@@ -1,4 +1,7 @@
 /* Reads TIFF through libtiff: finds the page, and takes it through the steps in page.h. */
+#include <stdlib.h>
+#include <string.h>
+
 #include "core/error.h"
 #include "io/exif.h"
 #include "io/tiff/page.h"
@@ -14,6 +17,18 @@ static bool has_subdirectories(TIFF *lib) {
     uint16_t count = 0;
     const uint64_t *offsets = NULL;
     return TIFFGetField(lib, TIFFTAG_SUBIFD, &count, &offsets) && count > 0;
+}
+
+/* ImageJ gives a large stack one directory, and its number of pictures only in words. */
+static void notice_stack(const wpx_tiff *tiff, wpx_decoding *decoding) {
+    static const char key[] = "\nimages=";
+    const char *description = "";
+    TIFFGetField(tiff->lib, TIFFTAG_IMAGEDESCRIPTION, &description);
+    const char *count = strncmp(description, "ImageJ=", 7) == 0 ? strstr(description, key) : NULL;
+    decoding->has_unread_pictures =
+        count && strtol(count + strlen(key), NULL, 10) > decoding->page_count;
+    if (decoding->has_unread_pictures)
+        wpx_add_notice("only the first picture of the ImageJ stack was read");
 }
 
 /* Counts the pages, and makes the wanted one current. libtiff refuses a chain that loops. */
@@ -35,7 +50,9 @@ static wpx_status find_page(wpx_tiff *tiff, wpx_decoding *decoding) {
     decoding->page_count = pages > 0 ? pages : 1;
     WPX_TRY(wpx_check_page(decoding));
     tiff->damaged_profile = false;
-    return wpx_tiff_check(tiff, TIFFSetDirectory(tiff->lib, wanted));
+    WPX_TRY(wpx_tiff_check(tiff, TIFFSetDirectory(tiff->lib, wanted)));
+    notice_stack(tiff, decoding);
+    return WPX_OK;
 }
 
 static wpx_status read_profile(const wpx_tiff *tiff, wpx_decoding *decoding) {
