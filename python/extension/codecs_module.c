@@ -31,10 +31,11 @@ static PyObject *describe_loaded(wpx_image *image, const wpx_file_info *info) {
     }
     owner->image = *image;
     static const char *const dtypes[] = {"uint8", "uint16", "float32"};
-    return Py_BuildValue(
-        "Ns(iii)(siy#)s", owner, dtypes[wpx_format_type(image->format) - WPX_TYPE_U8],
-        image->height, image->width, wpx_format_channels(image->format), info->format,
-        info->page_count, info->profile, (Py_ssize_t)info->profile_bytes, wpx_file_notice());
+    return Py_BuildValue("Ns(iii)(siy#i)s", owner,
+                         dtypes[wpx_format_type(image->format) - WPX_TYPE_U8], image->height,
+                         image->width, wpx_format_channels(image->format), info->format,
+                         info->page_count, info->profile, (Py_ssize_t)info->profile_bytes,
+                         info->has_unread_pictures, wpx_file_notice());
 }
 
 /* Takes a path, or else a file's bytes. */

@@ -23,6 +23,7 @@ class FileInfo:
     format: str
     page_count: int
     profile: bytes | None
+    has_unread_pictures: bool
 
 
 def _codecs() -> Any:
@@ -57,7 +58,7 @@ def _load(
     pixels, dtype, shape, facts, notice = _codecs().load(
         source, path is not None, page or 0, *params
     )
-    info = FileInfo(*facts)
+    info = FileInfo(facts[0], facts[1], facts[2], bool(facts[3]))
     _warn(path, notice)
     if page is None and info.page_count > 1:
         _warn(path, f"only page 0 of {info.page_count} was read: choose another with page=")

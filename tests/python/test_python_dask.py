@@ -1,0 +1,95 @@
+"""Lazy arrays, alone and on a cluster of worker processes."""
+
+import os
+import re
+import signal
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+import pytest
+from kinds import assert_same, noise
+
+import warpix as wpx
+
+da = pytest.importorskip("dask.array")
+distributed = pytest.importorskip("distributed")
+
+FILTERS = {
+    "blur": partial(wpx.blur, sigma=1.5),
+    "streaks": partial(wpx.blur, sigma=2, size_y=1),
+    "wider than the image": partial(wpx.blur, sigma_x=12, sigma_y=3.5),
+    "sharpen": partial(wpx.sharpen, amount=2),
+    "lopsided": partial(wpx.convolve, kernel=noise(4, 7) / 999, anchor=(6, 0), flip=True),
+    "separable": partial(wpx.convolve, kernel_x=[1, -2], kernel_y=noise(5), dtype="float32"),
+}
+
+
+@pytest.mark.parametrize("border", ["constant", "replicate", "reflect", "reflect101", "wrap"])
+@pytest.mark.parametrize("name", FILTERS)
+def test_chunks_give_the_whole_images_bytes(name, border):
+    apply = partial(FILTERS[name], border=border, border_value=9 * (border == "constant"))
+    for shape, chunks, dtype in [
+        ((31, 37), ((1, 2, 27, 1), 3), "uint8"),
+        ((31, 37, 3), (16, -1, 1), "uint16"),
+        ((3, 31, 37, 2), (2, 15, 18, 1), "float32"),
+    ]:
+        pixels = noise(*shape, dtype=dtype)
+        lazy, expected = apply(da.from_array(pixels, chunks)), apply(pixels)
+        assert (lazy.shape, lazy.dtype) == (expected.shape, expected.dtype)
+        assert_same(lazy.compute(scheduler="sync"), expected)
+
+
+def test_nothing_is_computed_but_mistakes_are_refused_at_once():
+    lazy = da.zeros((40, 40), chunks=10).map_blocks(lambda _: 1 / 0, meta=np.empty((0, 0), "u1"))
+    assert wpx.blur(lazy, 1).name != wpx.blur(lazy, 1.1).name
+    for call, error in [
+        (lambda: wpx.blur(lazy, -1), "blur: sigma is -1"),
+        (lambda: wpx.blur(lazy.astype(float), 1), "use uint8, uint16 or float32"),
+        (lambda: wpx.blur(lazy, 1, out=lazy), "result is lazy"),
+        (lambda: wpx.blur(lazy[lazy[:, 0] > 0], 1), "compute_chunk_sizes"),
+        (lambda: wpx.swirl(lazy), "only blur, convolve and sharpen"),
+    ]:
+        with pytest.raises(wpx.Error, match=error):
+            call()
+
+
+@pytest.fixture(scope="module")
+def client(tmp_path_factory):
+    options = {"host": "127.0.0.1", "dashboard_address": None, "silence_logs": 50}
+    folder = str(tmp_path_factory.mktemp("workers"))
+    with (
+        distributed.LocalCluster(
+            n_workers=2, threads_per_worker=1, local_directory=folder, **options
+        ) as cluster,
+        distributed.Client(cluster) as client,
+    ):
+        yield client
+
+
+def test_a_killed_worker_changes_no_byte(client, tmp_path):
+    def die_once(chunk, block_id=None):
+        if block_id == (2, 1, 0) and not (tmp_path / "killed").exists():
+            (tmp_path / "killed").write_text(str(os.getpid()))
+            os.kill(os.getpid(), signal.SIGKILL)
+        return chunk
+
+    pixels = noise(400, 300, 3)
+    lazy = wpx.blur(da.from_array(pixels, (100, 100, 3)), 3, border="wrap")
+    lazy = wpx.sharpen(lazy.map_blocks(die_once, meta=pixels[:0]))
+    assert_same(lazy.compute(), wpx.sharpen(wpx.blur(pixels, 3, border="wrap")))
+    assert int((tmp_path / "killed").read_text()) not in client.run(os.getpid).values()
+
+
+def test_a_workers_memory_does_not_follow_the_image(client):
+    def peak_megabytes():
+        return int(re.search(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())[1]) / 1024
+
+    client.wait_for_workers(2, 60)
+    peaks = []
+    for megabytes in [40, 400]:
+        image = da.full((256 * megabytes, 4096), 7, dtype=np.uint8, chunks=2048)
+        assert wpx.blur(image, size=3).min().compute() == 7
+        peaks.append(max(client.run(peak_megabytes).values()))
+    # Holding its half of the larger image would add 180 MB.
+    assert peaks[1] - peaks[0] < 60
