@@ -66,7 +66,7 @@ def generated_photo() -> np.ndarray:
     """Noise whose strength falls with its frequency, as a photo's does."""
     rng = np.random.default_rng(1)
     octaves = [rng.normal(0, 3 * 1.5**n, (1512 >> n, 2268 >> n, 3)) for n in range(7)]
-    photo: np.ndarray = 128 + sum(cv2.resize(octave, (2268, 1512)) for octave in octaves)
+    photo: np.ndarray = 128 + np.sum([cv2.resize(octave, (2268, 1512)) for octave in octaves], 0)
     return photo.clip(0, 255).astype(np.uint8)
 
 

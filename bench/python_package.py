@@ -38,7 +38,7 @@ def peak_megabytes() -> float:
 def print_worker_memory() -> None:
     print("| image | MB | a worker's peak, MB |\n|---|---|---|")
     for height, width in [(8192, 8192), (81920, 8192), (25600, 25600)]:
-        with Client(n_workers=2, threads_per_worker=1, dashboard_address=None) as client:  # type: ignore[no-untyped-call]
+        with Client(n_workers=2, threads_per_worker=1, dashboard_address=None) as client:
             image = da.full((height, width, 3), 7, dtype=np.uint8, chunks=(2048, 2048, 3))
             warpix.blur(image, sigma=2).min().compute()
             peak = max(client.run(peak_megabytes).values())

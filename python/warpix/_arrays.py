@@ -150,7 +150,7 @@ def transform(
     # For a small NumPy array, the general way would take longer than the operation.
     if type(image) is np.ndarray and dtype is None:
         if out is None:
-            result = np.empty(image.shape, image.dtype)
+            result = np.empty(image.shape, image.dtype)  # type: ignore[attr-defined]
         if type(result) is np.ndarray:
             try:
                 operation((ON_THE_CPU, 0, (image,), (result,)), *params)

@@ -41,8 +41,8 @@ def swirl(
     defaults to nearest and replicate.
     """
     middle = (None, None) if center is None else tuple(center)
-    params = (style, strength, radius, rotation, factor, middle, interpolation, border, border_value)
-    return transform(_core.swirl, a, out, params)
+    field = (style, strength, radius, rotation, factor, middle)
+    return transform(_core.swirl, a, out, (*field, interpolation, border, border_value))
 
 
 def remap(
