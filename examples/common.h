@@ -13,6 +13,7 @@ static inline void check(wpx_status status) {
     }
 }
 
+#ifndef __cplusplus
 /* A GPU if there is one, else the CPU. The results are the same. */
 static inline wpx_context *open_best_device(void) {
     wpx_context *context;
@@ -21,6 +22,7 @@ static inline wpx_context *open_best_device(void) {
         check(wpx_context_create(&context, NULL));
     return context;
 }
+#endif
 
 /* A new image of `model`'s size, in the memory that the context works on. */
 static inline wpx_image image_like(wpx_context *context, const wpx_image *model,

@@ -1,5 +1,6 @@
-function(warpix_build_example name library)
-  add_executable(${name} ${PROJECT_SOURCE_DIR}/examples/${name}.c)
+function(warpix_build_example file library)
+  cmake_path(GET file STEM name)
+  add_executable(${name} ${PROJECT_SOURCE_DIR}/examples/${file})
   warpix_compile_options(${name})
   target_link_libraries(${name} PRIVATE ${library})
 endfunction()
@@ -7,7 +8,7 @@ endfunction()
 # Builds examples/NAME.c, which must print `output`. Those that take a GPU where there is one have
 # both labels.
 function(warpix_example name output labels)
-  warpix_build_example(${name} warpix)
+  warpix_build_example(${name}.c warpix)
   add_test(NAME example.${name} COMMAND ${name})
   set_tests_properties(example.${name} PROPERTIES
     PASS_REGULAR_EXPRESSION "^${output}\n$" LABELS "${labels}")
@@ -18,16 +19,26 @@ warpix_example(blur_planes "same bytes" "cpu;cuda")
 warpix_example(three_cameras "2764800 points, the last at 3.279 0.719 2.000, coloured 10 20 30"
                "cpu;cuda")
 
-# It exits with 77 where there is no GPU, which is a failure if the run demands one.
-warpix_build_example(pitched_to_mapped warpix)
-add_test(NAME example.pitched_to_mapped
-  COMMAND sh -c [["$@" || { [ $? = 77 ] && [ "$WARPIX_REQUIRE_GPU" != 1 ] && exit 77; }]] sh
-          ${CMAKE_CROSSCOMPILING_EMULATOR} $<TARGET_FILE:pitched_to_mapped>)
-set_tests_properties(example.pitched_to_mapped PROPERTIES SKIP_RETURN_CODE 77 LABELS cuda)
+# These check themselves. They exit with 77 where there is no GPU, which is a failure if the run
+# demands one.
+function(warpix_gpu_example name extension)
+  warpix_build_example(${name}.${extension} warpix)
+  add_test(NAME example.${name}
+    COMMAND sh -c [["$@" || { [ $? = 77 ] && [ "$WARPIX_REQUIRE_GPU" != 1 ] && exit 77; }]] sh
+            ${CMAKE_CROSSCOMPILING_EMULATOR} $<TARGET_FILE:${name}>)
+  set_tests_properties(example.${name} PROPERTIES SKIP_RETURN_CODE 77 LABELS cuda)
+endfunction()
+
+warpix_gpu_example(pitched_to_mapped c)
+if(WARPIX_HAS_CUDA)
+  warpix_gpu_example(between_kernels cu)
+  target_link_libraries(between_kernels PRIVATE CUDA::cudart_static)
+  set_target_properties(between_kernels PROPERTIES CUDA_ARCHITECTURES "${warpix_architectures}")
+endif()
 
 if(WARPIX_CLI)
   foreach(name swirl_pgm convolve_jpeg)
-    warpix_build_example(${name} warpix_io)
+    warpix_build_example(${name}.c warpix_io)
     file(MAKE_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR}/${name}.files)
     add_test(NAME example.${name}
       COMMAND ${CMAKE_COMMAND} -DNAME=${name} -DEXAMPLE=$<TARGET_FILE:${name}>
