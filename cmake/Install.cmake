@@ -1,9 +1,10 @@
-# The libraries, headers, CMake package and pkg-config file.
+# The libraries, headers, licence, CMake package and pkg-config files.
 include(CMakePackageConfigHelpers)
 set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/warpix)
 
 install(TARGETS warpix warpix_static EXPORT warpix)
 install(DIRECTORY include/warpix TYPE INCLUDE PATTERN io.h EXCLUDE)
+install(FILES LICENSE DESTINATION ${CMAKE_INSTALL_DATADIR}/doc/warpix RENAME copyright)
 install(EXPORT warpix NAMESPACE warpix:: FILE warpix-targets.cmake DESTINATION ${package_dir})
 
 configure_file(cmake/warpix-config.cmake.in warpix-config.cmake @ONLY)
@@ -26,4 +27,8 @@ if(WARPIX_IO)
   install(FILES include/warpix/io.h DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/warpix)
   configure_file(cmake/warpix-io.pc.in warpix-io.pc @ONLY)
   install(FILES ${PROJECT_BINARY_DIR}/warpix-io.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+endif()
+
+if(PROJECT_IS_TOP_LEVEL)
+  include(cmake/Deb.cmake)
 endif()

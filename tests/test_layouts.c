@@ -1,5 +1,7 @@
 /* The public structs' layouts, which never change, and which hide no padding: a field added in
  * padding would read an older caller's garbage. */
+#include <warpix/io.h>
+
 #include "support/suite.h"
 
 typedef struct field {
@@ -92,12 +94,27 @@ LAYOUT_TEST(point_floats, 24, AT(0, x), AT(4, y), AT(8, z), AT(12, r), AT(16, g)
 LAYOUT_TEST(point_pcl, 32, AT(0, x), AT(4, y), AT(8, z), AT(12, one), AT(16, b), AT(17, g),
             AT(18, r), AT(19, a), AT(20, zero))
 
+LAYOUT_TEST(load_params, 24, AT(0, struct_size), AT(4, page), AT(8, max_pixels),
+            AT(16, raw_numbers), AT(20, ignore_orientation))
+
+LAYOUT_TEST(save_params, 32, AT(0, struct_size), AT(4, quality), AT(8, format), AT(16, profile),
+            AT(24, profile_bytes))
+
+/* Only the library makes one, so the padding at its end is harmless. */
+TEST(file_info) {
+    typedef wpx_file_info pinned;
+    const field fields[] = {AT(0, format), AT(8, profile), AT(16, profile_bytes),
+                            AT(24, page_count)};
+    check_layout(fields, COUNT(fields), sizeof(pinned) - 4, 28);
+}
+
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         CASE(image),          CASE(optional),        CASE(blur_params),  CASE(context_params),
         CASE(convert_params), CASE(convolve_params), CASE(remap_params), CASE(sharpen_params),
         CASE(swirl_params),   CASE(transform),       CASE(intrinsics),   CASE(camera_params),
         CASE(cloud_params),   CASE(cloud_counts),    CASE(rgbd),         CASE(source_pixel),
-        CASE(point_rgba),     CASE(point_floats),    CASE(point_pcl)};
+        CASE(point_rgba),     CASE(point_floats),    CASE(point_pcl),    CASE(load_params),
+        CASE(save_params),    CASE(file_info)};
     return RUN_SUITE(tests);
 }
