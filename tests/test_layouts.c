@@ -100,13 +100,10 @@ LAYOUT_TEST(load_params, 24, AT(0, struct_size), AT(4, page), AT(8, max_pixels),
 LAYOUT_TEST(save_params, 32, AT(0, struct_size), AT(4, quality), AT(8, format), AT(16, profile),
             AT(24, profile_bytes))
 
-/* Only the library makes one, so the padding at its end is harmless. */
-TEST(file_info) {
-    typedef wpx_file_info pinned;
-    const field fields[] = {AT(0, format), AT(8, profile), AT(16, profile_bytes),
-                            AT(24, page_count)};
-    check_layout(fields, COUNT(fields), sizeof(pinned) - 4, 28);
-}
+LAYOUT_TEST(file_info, 32, AT(0, format), AT(8, profile), AT(16, profile_bytes), AT(24, page_count),
+            AT(28, has_unread_pictures))
+
+LAYOUT_TEST(reach, 16, AT(0, left), AT(4, right), AT(8, up), AT(12, down))
 
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
@@ -115,6 +112,6 @@ int main(int argc, char **argv) {
         CASE(swirl_params),   CASE(transform),       CASE(intrinsics),   CASE(camera_params),
         CASE(cloud_params),   CASE(cloud_counts),    CASE(rgbd),         CASE(source_pixel),
         CASE(point_rgba),     CASE(point_floats),    CASE(point_pcl),    CASE(load_params),
-        CASE(save_params),    CASE(file_info)};
+        CASE(save_params),    CASE(file_info),       CASE(reach)};
     return RUN_SUITE(tests);
 }
