@@ -32,11 +32,11 @@ else()
 endif()
 warpix_compile_options(warpix_gpu)
 
-# The files of ops/FOLDER. SIMD ones are written over cpu/vector.h, and they alone may use the wider
-# instruction set.
+# The files of ops/FOLDER. SIMD and AVX512 ones are written over cpu/vector.h, and they alone may
+# use the wider instruction sets.
 function(warpix_operation folder)
-  cmake_parse_arguments(files "" "" "HOST;SIMD;CUDA" ${ARGN})
-  foreach(kind HOST SIMD CUDA)
+  cmake_parse_arguments(files "" "" "HOST;SIMD;AVX512;CUDA" ${ARGN})
+  foreach(kind HOST SIMD AVX512 CUDA)
     list(TRANSFORM files_${kind} PREPEND ops/${folder}/)
   endforeach()
   target_sources(warpix_host PRIVATE ${files_HOST})
@@ -45,6 +45,9 @@ function(warpix_operation folder)
   endif()
   if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
     set_source_files_properties(${files_SIMD} PROPERTIES COMPILE_OPTIONS "-mavx2;-mfma")
+    target_sources(warpix_host PRIVATE ${files_AVX512})
+    set_source_files_properties(${files_AVX512} PROPERTIES
+      COMPILE_OPTIONS "-mfma;-mavx512f;-mavx512bw;-mavx512dq;-mavx512vl")
   endif()
   if(WARPIX_HAS_CUDA)
     target_sources(warpix_gpu PRIVATE ${files_CUDA})
@@ -66,7 +69,7 @@ warpix_operation(convolve
   SIMD stencil_simd.c
   CUDA stencil_cuda.cu stencil_tensor.cu)
 warpix_operation(copy HOST copy.c)
-warpix_operation(filter SIMD passes.c)
+warpix_operation(filter SIMD passes.c AVX512 passes_avx512.c)
 warpix_operation(separable
   HOST separable.c separable_ref.c tensor_layout.c
   SIMD separable_simd.c

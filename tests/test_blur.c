@@ -48,6 +48,7 @@ static void check_blur(test_case test, wpx_blur_params params) {
     test.params = &params;
     test.run = run_blur;
     test.expected_kernel = expected_kernel;
+    test.has_avx512 = true;
     snprintf(test.label, sizeof test.label, "size %dx%d, sigma %g and %g, border %d, precise %d",
              params.size_x, params.size_y, params.sigma_x, params.sigma_y, params.border,
              params.precise);

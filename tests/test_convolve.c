@@ -74,6 +74,7 @@ static void check_filter(test_case test, const convolution *filter) {
     test.params = filter;
     test.run = run_convolve;
     test.expected_kernel = expected_kernel;
+    test.has_avx512 = true;
     snprintf(test.label, sizeof test.label, "%s %dx%d, anchor %g and %g, border %d",
              params->weights ? "2-D" : "separable", params->width, params->height,
              params->anchor_x.value, params->anchor_y.value, params->border);

@@ -43,6 +43,7 @@ static void check_random(int width, int height, wpx_format format, int size) {
     test.params = &params;
     test.run = run_sharpen;
     test.expected_kernel = expected_kernel;
+    test.has_avx512 = params.amount.value != 0; /* which is a copy */
     place_randomly(&test);
     snprintf(test.label, sizeof test.label, "size %d, amount %g, border %d, precise %d", size,
              params.amount.value, params.border, params.precise);

@@ -9,6 +9,7 @@ typedef enum wpx_path {
     WPX_PATH_REFERENCE,
     WPX_PATH_NEON,
     WPX_PATH_AVX2,
+    WPX_PATH_AVX512,
     WPX_PATH_CUDA,
     WPX_PATH_CUDA_FUSED,
     WPX_PATH_CUDA_TENSOR,
@@ -16,6 +17,11 @@ typedef enum wpx_path {
 } wpx_path;
 
 const char *wpx_path_name(wpx_path path);
+
+/* What `path` means to an operation that has no AVX-512 kernel. */
+static inline wpx_path wpx_without_avx512(wpx_path path) {
+    return path == WPX_PATH_AVX512 ? WPX_PATH_AVX2 : path;
+}
 
 /* The best path for `device` that this machine has and WARPIX_MAX_PATH allows. */
 wpx_status wpx_best_path(wpx_device device, wpx_path *path);

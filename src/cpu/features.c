@@ -13,6 +13,16 @@ bool wpx_cpu_has_avx2(void) {
 #endif
 }
 
+bool wpx_cpu_has_avx512(void) {
+#if defined(WPX_HAS_SIMD) && defined(__x86_64__)
+    return wpx_cpu_has_avx2() && __builtin_cpu_supports("avx512f") &&
+           __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512dq") &&
+           __builtin_cpu_supports("avx512vl");
+#else
+    return false;
+#endif
+}
+
 bool wpx_cpu_has_neon(void) {
 #if defined(WPX_HAS_SIMD) && defined(__aarch64__)
     return getauxval(AT_HWCAP) & HWCAP_ASIMD;

@@ -5,6 +5,7 @@
 #include <stdbool.h>
 
 bool wpx_cpu_has_avx2(void);
+bool wpx_cpu_has_avx512(void);
 bool wpx_cpu_has_neon(void);
 
 #endif

@@ -1,4 +1,4 @@
-/* A thin layer over AVX2 and NEON, so that each SIMD kernel is written once.
+/* A thin layer over AVX2, AVX-512 and NEON, so that each SIMD kernel is written once.
  *
  * `vec` is a register of any lanes and `vec_f32` one of floats. Adding, shifting and xor come from
  * the compiler's vector types. Each instruction set supplies the rest:
@@ -26,10 +26,13 @@
 
 #include "pixel/sample.h"
 
+/* A file asks for AVX-512 by defining this as 64. */
+#ifndef VEC_BYTES
 #ifdef __AVX2__
 #define VEC_BYTES 32
 #else
 #define VEC_BYTES 16
+#endif
 #endif
 
 #define VEC_INLINE static inline __attribute__((always_inline))
@@ -50,7 +53,9 @@ typedef struct vec_wide {
     vec second;
 } vec_wide;
 
-#ifdef __AVX2__
+#if VEC_BYTES == 64
+#include "cpu/vector_avx512.h"
+#elif VEC_BYTES == 32
 #include "cpu/vector_avx2.h"
 #else
 #include "cpu/vector_neon.h"

@@ -38,8 +38,10 @@ def timed_stages(stderr):
 def best_cpu_kernel():
     if platform.machine() == "aarch64":
         return "blur_u8_neon"
-    has_avx2 = {"avx2", "fma"} <= set(Path("/proc/cpuinfo").read_text().split())
-    return "blur_u8_avx2" if has_avx2 else "blur_u8_reference"
+    flags = set(Path("/proc/cpuinfo").read_text().split())
+    if {"avx512f", "avx512bw", "avx512dq", "avx512vl"} <= flags:
+        return "blur_u8_avx512"
+    return "blur_u8_avx2" if {"avx2", "fma"} <= flags else "blur_u8_reference"
 
 
 def check_sigma_2_on_the_quickest_kernel(warpix, device, photo):

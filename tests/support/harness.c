@@ -182,7 +182,8 @@ static void run_on(const test_case *test, const backend *on, const wpx_image *sr
                    const wpx_image *dst) {
     char kernel[64];
     assert_ok(test->run(on->context, src, dst, test->params));
-    test->expected_kernel(test, on->path, kernel, sizeof kernel);
+    bool falls_back = !test->has_avx512 && strcmp(on->path, "avx512") == 0;
+    test->expected_kernel(test, falls_back ? "avx2" : on->path, kernel, sizeof kernel);
     if (strcmp(wpx_context_last_kernel(on->context), kernel) != 0)
         fail_msg("%s: ran %s, not %s", test->label, wpx_context_last_kernel(on->context), kernel);
 }
@@ -275,6 +276,9 @@ static void describe_case(const test_case *test, const backend *on, char *what, 
 /* Asked here, not of the library, so that a library that overlooks SIMD fails. */
 static const char *simd_path(void) {
 #if defined(__x86_64__)
+    if (__builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512bw") &&
+        __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512vl"))
+        return "avx512";
     return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma") ? "avx2" : "reference";
 #elif defined(__aarch64__)
     return "neon";
@@ -285,7 +289,7 @@ static const char *simd_path(void) {
 
 void check_case(const test_case *test) {
     static backend reference = {"reference", 0, NULL};
-    static backend cpu[] = {{NULL, 1, NULL}, {NULL, 3, NULL}};
+    static backend cpu[] = {{NULL, 1, NULL}, {NULL, 3, NULL}, {"avx2", 3, NULL}};
     static backend gpu[] = {{"cuda_tensor", 0, NULL}, {"cuda_fused", 0, NULL}, {"cuda", 0, NULL}};
     bool on_gpu = suite_device() == WPX_DEVICE_CUDA;
     backend *backends = on_gpu ? gpu : cpu;
@@ -297,6 +301,10 @@ void check_case(const test_case *test) {
             backends[i].context =
                 make_context(suite_device(), backends[i].path, backends[i].threads);
     }
+
+    /* The last repeats another, unless the others run AVX-512. */
+    if (!on_gpu && !(test->has_avx512 && strcmp(cpu[0].path, "avx512") == 0))
+        count--;
 
     int sources = length_of(test->src);
     int destinations = length_of(test->dst);

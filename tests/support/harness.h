@@ -45,6 +45,7 @@ struct test_case {
                       const void *params);
     /* Writes the name of the kernel that must run when WARPIX_MAX_PATH is `path`. */
     void (*expected_kernel)(const test_case *self, const char *path, char *name, size_t capacity);
+    bool has_avx512; /* otherwise, that cap is expected to act as avx2 */
     char label[160]; /* the parameters, for a failure's message */
 };
 

@@ -46,7 +46,7 @@ void wpx_choose_by_types(wpx_plan *plan, const wpx_context *context, const wpx_c
     if (wpx_on_gpu(context))
         wpx_plan_choose(plan, gpu, variant, WPX_PATH_CUDA);
     else
-        wpx_plan_choose(plan, cpu, variant, context->path);
+        wpx_plan_choose(plan, cpu, variant, wpx_without_avx512(context->path));
 }
 
 static wpx_status prepare(const wpx_context *context, const wpx_call *call, wpx_plan **plan) {

@@ -57,6 +57,6 @@ wpx_status wpx_shuffle_plan(const char *operation, const wpx_context *context, w
         wpx_plan_choose(*plan, WPX_GPU_KERNEL(wpx_shuffle_cuda), width, WPX_PATH_CUDA);
     else
         wpx_plan_choose(*plan, WPX_CPU_KERNEL(context, reference, wpx_shuffle_simd), width,
-                        context->path);
+                        wpx_without_avx512(context->path));
     return WPX_OK;
 }

@@ -97,7 +97,7 @@ static wpx_status run(wpx_context *context, const wpx_deprojection *job) {
     WPX_TRY(kernel(job));
     snprintf(context->last_kernel, sizeof context->last_kernel, "deproject_%s_%s",
              job->cloud->organized ? "organized" : "compact",
-             wpx_path_name(on_gpu ? WPX_PATH_CUDA : context->path));
+             wpx_path_name(on_gpu ? WPX_PATH_CUDA : wpx_without_avx512(context->path)));
     return WPX_OK;
 }
 

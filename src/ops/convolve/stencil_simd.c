@@ -4,14 +4,12 @@
  * Every weight then reads the ring at its own offset. An image too wide for the ring to stay in the
  * cache is taken in strips. */
 #include "cpu/parallel.h"
-#include "cpu/vector.h"
 #include "ops/convolve/stencil.h"
 #include "ops/filter/passes.h"
 
 enum {
     RING_BYTES = 384 * 1024,
-    NARROWEST_STRIP = 256,
-    SLACK = 2 * VEC_BYTES /* a row shorter than a step is still read and written whole */
+    NARROWEST_STRIP = 256
 };
 
 typedef struct simd_job {
@@ -125,15 +123,16 @@ wpx_status wpx_stencil_simd(const wpx_task *task) {
     const wpx_stencil *stencil = (const wpx_stencil *)task->plan;
     const wpx_stencil_shape *shape = &stencil->shape;
     const wpx_frame *src = task->src;
-    simd_job job = {task, stencil, wpx_pass_widen_u8, wpx_pass_signed_u8, .value_bytes = 2};
+    const wpx_passes *passes = wpx_passes_for(task->context);
+    simd_job job = {task, stencil, passes->widen_u8, passes->signed_u8, .value_bytes = 2};
     if (!shape->fixed)
-        job = (simd_job){task, stencil, wpx_to_float_pass(src->type),
-                         wpx_float_pass(WPX_TYPE_F32, task->dst->type), .value_bytes = 4};
+        job = (simd_job){task, stencil, passes->floats_from[src->type - WPX_TYPE_U8],
+                         passes->filter_to[task->dst->type - WPX_TYPE_U8], .value_bytes = 4};
     int32_t pixel_bytes = job.value_bytes * src->channels;
     int32_t widest = WPX_MAX(RING_BYTES / shape->height / pixel_bytes, NARROWEST_STRIP);
     job.strip_pixels = (int32_t)wpx_divide_up(src->width, wpx_divide_up(src->width, widest));
     job.ring_pitch = (int32_t)wpx_round_up(
-        (job.strip_pixels + shape->width - 1) * pixel_bytes + SLACK, WPX_CACHE_LINE);
+        (job.strip_pixels + shape->width - 1) * pixel_bytes + WPX_PASS_SLACK, WPX_CACHE_LINE);
 
     int32_t weights = shape->width * shape->height;
     wpx_row_work work = {

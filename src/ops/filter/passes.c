@@ -216,24 +216,24 @@ VEC_INLINE void to_float_step(const wpx_pass *pass, wpx_type from, wpx_type to, 
 
 /* A copy of the pass, which no store can alias, stays in registers. */
 #define PASS(function, step, lanes, unroll)                                                        \
-    void function(const wpx_pass *pass, size_t begin, size_t end) {                                \
+    static void function(const wpx_pass *pass, size_t begin, size_t end) {                         \
         wpx_pass copy = *pass;                                                                     \
         vec_cover(step, &copy, begin, end, lanes, unroll);                                         \
     }
 
-PASS(wpx_pass_down_u8, down_u8_step, VEC_BYTES, WIDE_SUMS)
-PASS(wpx_pass_down_u16, down_u16_step, VEC_BYTES / 2, WIDE_SUMS)
-PASS(wpx_pass_along_u8, along_u8_step, VEC_BYTES, WIDE_SUMS / 2)
-PASS(wpx_pass_along_u8_sharpening, along_u8_sharpening_step, VEC_BYTES / 2, WIDE_SUMS)
-PASS(wpx_pass_along_u16, along_u16_step, VEC_BYTES / 2, WIDE_SUMS / 2)
-PASS(wpx_pass_widen_u8, widen_u8_step, VEC_BYTES / 2, WIDE_SUMS)
-PASS(wpx_pass_signed_u8, signed_u8_step, VEC_BYTES, WIDE_SUMS / 2)
+PASS(down_u8, down_u8_step, VEC_BYTES, WIDE_SUMS)
+PASS(down_u16, down_u16_step, VEC_BYTES / 2, WIDE_SUMS)
+PASS(along_u8, along_u8_step, VEC_BYTES, WIDE_SUMS / 2)
+PASS(along_u8_sharpening, along_u8_sharpening_step, VEC_BYTES / 2, WIDE_SUMS)
+PASS(along_u16, along_u16_step, VEC_BYTES / 2, WIDE_SUMS / 2)
+PASS(widen_u8, widen_u8_step, VEC_BYTES / 2, WIDE_SUMS)
+PASS(signed_u8, signed_u8_step, VEC_BYTES, WIDE_SUMS / 2)
 
 #define TYPED_PASS(name, step, from, to)                                                           \
     VEC_INLINE void name##_step(const void *job, size_t at, int vectors, size_t count) {           \
         step(job, from, to, at, vectors, count);                                                   \
     }                                                                                              \
-    static PASS(name, name##_step, VEC_FLOATS, SUMS)
+    PASS(name, name##_step, VEC_FLOATS, SUMS)
 
 TYPED_PASS(filter_from_u8, float_step, WPX_TYPE_U8, WPX_TYPE_F32)
 TYPED_PASS(filter_from_u16, float_step, WPX_TYPE_U16, WPX_TYPE_F32)
@@ -244,14 +244,19 @@ TYPED_PASS(floats_from_u8, to_float_step, WPX_TYPE_U8, WPX_TYPE_F32)
 TYPED_PASS(floats_from_u16, to_float_step, WPX_TYPE_U16, WPX_TYPE_F32)
 TYPED_PASS(floats_from_floats, to_float_step, WPX_TYPE_F32, WPX_TYPE_F32)
 
-wpx_pass_function *wpx_float_pass(wpx_type from, wpx_type to) {
-    static wpx_pass_function *const reading[] = {filter_from_u8, filter_from_u16, filter_floats};
-    static wpx_pass_function *const writing[] = {filter_to_u8, filter_to_u16, filter_floats};
-    return to == WPX_TYPE_F32 ? reading[from - WPX_TYPE_U8] : writing[to - WPX_TYPE_U8];
-}
+#ifndef PASSES_TABLE
+#define PASSES_TABLE wpx_passes_simd
+#endif
 
-wpx_pass_function *wpx_to_float_pass(wpx_type from) {
-    static wpx_pass_function *const passes[] = {floats_from_u8, floats_from_u16,
-                                                floats_from_floats};
-    return passes[from - WPX_TYPE_U8];
-}
+const wpx_passes PASSES_TABLE = {
+    .down_u8 = down_u8,
+    .along_u8 = along_u8,
+    .along_u8_sharpening = along_u8_sharpening,
+    .down_u16 = down_u16,
+    .along_u16 = along_u16,
+    .widen_u8 = widen_u8,
+    .signed_u8 = signed_u8,
+    .filter_from = {filter_from_u8, filter_from_u16, filter_floats},
+    .filter_to = {filter_to_u8, filter_to_u16, filter_floats},
+    .floats_from = {floats_from_u8, floats_from_u16, floats_from_floats},
+};

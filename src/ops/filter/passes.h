@@ -35,17 +35,33 @@ typedef struct wpx_pass {
  * 16-bit or 32-bit fixed-point values write whole vectors, and the next read them so. */
 typedef void wpx_pass_function(const wpx_pass *pass, size_t begin, size_t end);
 
-/* Symmetric fixed-point taps: down the columns into sums twice as wide, then along those. */
-wpx_pass_function wpx_pass_down_u8, wpx_pass_along_u8, wpx_pass_along_u8_sharpening;
-wpx_pass_function wpx_pass_down_u16, wpx_pass_along_u16;
+enum {
+    WPX_SAMPLE_TYPES = 3,
+    WPX_PASS_SLACK = 128 /* bytes: a row shorter than a step is still read and written whole */
+};
 
-/* Signed 16-bit taps: rows[0] from u8 to 16 bits, then any terms over those to u8. */
-wpx_pass_function wpx_pass_widen_u8, wpx_pass_signed_u8;
+/* The passes for one instruction set. Arrays are indexed by a type less WPX_TYPE_U8. */
+typedef struct wpx_passes {
+    /* Symmetric fixed-point taps: down the columns into sums twice as wide, then along those. */
+    wpx_pass_function *down_u8, *along_u8, *along_u8_sharpening;
+    wpx_pass_function *down_u16, *along_u16;
+    /* Signed 16-bit taps: rows[0] from u8 to 16 bits, then any terms over those to u8. */
+    wpx_pass_function *widen_u8, *signed_u8;
+    /* Float taps, from a type to f32 and from f32 to a type. */
+    wpx_pass_function *filter_from[WPX_SAMPLE_TYPES], *filter_to[WPX_SAMPLE_TYPES];
+    /* rows[0] as floats. */
+    wpx_pass_function *floats_from[WPX_SAMPLE_TYPES];
+} wpx_passes;
 
-/* Float taps. One of the types is f32. */
-wpx_pass_function *wpx_float_pass(wpx_type from, wpx_type to);
+extern const wpx_passes wpx_passes_simd, wpx_passes_avx512;
 
-/* rows[0] as floats. */
-wpx_pass_function *wpx_to_float_pass(wpx_type from);
+static inline const wpx_passes *wpx_passes_for(const wpx_context *context) {
+#ifdef __x86_64__
+    if (context->path == WPX_PATH_AVX512)
+        return &wpx_passes_avx512;
+#endif
+    (void)context;
+    return &wpx_passes_simd;
+}
 
 #endif

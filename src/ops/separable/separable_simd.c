@@ -16,8 +16,7 @@ enum {
     BLOCK_BYTES = 256 * 1024, /* of sums: they wait in the second-level cache */
     SLICE_CACHE_BYTES = 16 * 1024,
     SLICE_MULTIPLE = 256,
-    SLACK = 2 * VEC_BYTES, /* a row shorter than a step is still read and written whole */
-    SPLIT_TERMS = 2        /* the most that splitting large taps adds to an axis */
+    SPLIT_TERMS = 2 /* the most that splitting large taps adds to an axis */
 };
 
 typedef struct pass_pair {
@@ -39,17 +38,19 @@ typedef struct simd_job {
     size_t sums_pitch;
     const int32_t *border_pixels; /* for each pixel left of the row, then right of it */
     const uint8_t *constant_row;
-    uint8_t constant_sums[WPX_MAX_PIXEL_BYTES + SLACK];
+    uint8_t constant_sums[WPX_MAX_PIXEL_BYTES + WPX_PASS_SLACK];
 } simd_job;
 
-static pass_pair choose_passes(const wpx_separable *filter, wpx_type src, wpx_type dst) {
+static pass_pair choose_passes(const wpx_passes *passes, const wpx_separable *filter, wpx_type src,
+                               wpx_type dst) {
     if (filter->fraction_bits == 8)
-        return (pass_pair){
-            wpx_pass_down_u8,
-            filter->finish.sharpens ? wpx_pass_along_u8_sharpening : wpx_pass_along_u8, 2};
+        return (pass_pair){passes->down_u8,
+                           filter->finish.sharpens ? passes->along_u8_sharpening : passes->along_u8,
+                           2};
     if (filter->fraction_bits == 16)
-        return (pass_pair){wpx_pass_down_u16, wpx_pass_along_u16, 4};
-    return (pass_pair){wpx_float_pass(src, WPX_TYPE_F32), wpx_float_pass(WPX_TYPE_F32, dst), 4};
+        return (pass_pair){passes->down_u16, passes->along_u16, 4};
+    return (pass_pair){passes->filter_from[src - WPX_TYPE_U8], passes->filter_to[dst - WPX_TYPE_U8],
+                       4};
 }
 
 /* Skips zero taps, and splits those that the multiply cannot take. The centre tap is even, so it
@@ -129,7 +130,7 @@ static void choose_geometry(simd_job *job) {
     const wpx_axis *x = &job->filter->x;
     int64_t pixel = (int64_t)job->passes.sum_bytes * src->channels;
     int64_t left = wpx_round_up(x->anchor * pixel, WPX_CACHE_LINE);
-    int64_t rest = (src->width + x->count - 1 - x->anchor) * pixel + SLACK;
+    int64_t rest = (src->width + x->count - 1 - x->anchor) * pixel + WPX_PASS_SLACK;
     int64_t pitch = left + wpx_round_up(rest, WPX_CACHE_LINE);
     job->sum_pixel_bytes = (size_t)pixel;
     job->left_bytes = (size_t)left;
@@ -164,7 +165,8 @@ wpx_status wpx_separable_simd(const wpx_task *task) {
     simd_job job = {
         .task = task,
         .filter = filter,
-        .passes = choose_passes(filter, src->type, task->dst[0].type),
+        .passes =
+            choose_passes(wpx_passes_for(task->context), filter, src->type, task->dst[0].type),
         .down = {y->taps, WPX_TAP_GROUP, .count = y->count, .finish = {.bias = WPX_NO_BIAS}},
         .along = {x->taps, WPX_TAP_GROUP, .count = x->count, .finish = filter->finish}};
     choose_geometry(&job);

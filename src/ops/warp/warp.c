@@ -31,7 +31,7 @@ wpx_status wpx_warp_plan(const char *operation, const wpx_context *context, cons
         wpx_plan_choose(*plan, WPX_GPU_KERNEL(wpx_warp_cuda), variants[warp->taps], WPX_PATH_CUDA);
     else
         wpx_plan_choose(*plan, WPX_CPU_KERNEL(context, wpx_warp_reference, wpx_warp_simd),
-                        variants[warp->taps], context->path);
+                        variants[warp->taps], wpx_without_avx512(context->path));
     return WPX_OK;
 }
 

@@ -1,0 +1,99 @@
+/* vector.h for AVX-512 F, BW, DQ and VL. Widening and narrowing work within each 128-bit block. */
+#ifndef WPX_CPU_VECTOR_AVX512_H
+#define WPX_CPU_VECTOR_AVX512_H
+
+#include <immintrin.h>
+
+VEC_INLINE vec vec_load_quarter(const void *from) {
+    return (vec)_mm512_castsi128_si512(_mm_loadu_si128(from));
+}
+
+VEC_INLINE vec vec_load_half(const void *from) {
+    return (vec)_mm512_castsi256_si512(_mm256_loadu_si256(from));
+}
+
+/* Holds a value in a register. Left alone, GCC loads an operand once for each use. */
+VEC_INLINE __m512i held(__m512i value) {
+    __asm__("" : "+v"(value));
+    return value;
+}
+
+VEC_INLINE vec_wide vec_add_pair_u8(vec_wide sum, vec a, vec b, vec weight) {
+    __m512i twice = held((__m512i)b);
+    __m512i low = _mm512_maddubs_epi16(_mm512_unpacklo_epi8((__m512i)a, twice), (__m512i)weight);
+    __m512i high = _mm512_maddubs_epi16(_mm512_unpackhi_epi8((__m512i)a, twice), (__m512i)weight);
+    /* A whole sum fits 16 bits, so no lane carries into its neighbour. */
+    return (vec_wide){sum.first + (vec)low, sum.second + (vec)high};
+}
+
+VEC_INLINE vec_wide vec_add_pair_s16(vec_wide sum, vec a, vec b, vec weight) {
+    __m512i twice = held((__m512i)b);
+    __m512i low = _mm512_unpacklo_epi16((__m512i)a, twice);
+    __m512i high = _mm512_unpackhi_epi16((__m512i)a, twice);
+    return (vec_wide){sum.first + (vec)_mm512_madd_epi16(low, (__m512i)weight),
+                      sum.second + (vec)_mm512_madd_epi16(high, (__m512i)weight)};
+}
+
+VEC_INLINE vec_wide vec_in_order(vec_wide wide) {
+    __m512i first = (__m512i)wide.first;
+    __m512i second = (__m512i)wide.second;
+    __m512i low = _mm512_setr_epi64(0, 1, 8, 9, 2, 3, 10, 11);
+    __m512i high = _mm512_setr_epi64(4, 5, 12, 13, 6, 7, 14, 15);
+    return (vec_wide){(vec)_mm512_permutex2var_epi64(first, low, second),
+                      (vec)_mm512_permutex2var_epi64(first, high, second)};
+}
+
+VEC_INLINE vec vec_narrow_u32(vec_wide wide) {
+    return (vec)_mm512_packus_epi32((__m512i)wide.first, (__m512i)wide.second);
+}
+
+VEC_INLINE vec_wide vec_unzip_u32(vec_wide wide) {
+    __m512 first = (__m512)wide.first;
+    __m512 second = (__m512)wide.second;
+    return (vec_wide){(vec)_mm512_shuffle_ps(first, second, 0x88),
+                      (vec)_mm512_shuffle_ps(first, second, 0xdd)};
+}
+
+/* Packing leaves 64 bits of each operand in turn. */
+VEC_INLINE vec packed_in_order(__m512i packed) {
+    return (vec)_mm512_permutexvar_epi64(_mm512_setr_epi64(0, 2, 4, 6, 1, 3, 5, 7), packed);
+}
+
+VEC_INLINE vec vec_pack_u32(vec a, vec b) {
+    return packed_in_order(_mm512_packus_epi32((__m512i)a, (__m512i)b));
+}
+
+VEC_INLINE vec vec_pack_u16(vec a, vec b) {
+    return packed_in_order(_mm512_packus_epi16((__m512i)a, (__m512i)b));
+}
+
+VEC_INLINE vec vec_widen_u8_to_u16(vec value) {
+    return (vec)_mm512_cvtepu8_epi16(_mm512_castsi512_si256((__m512i)value));
+}
+
+VEC_INLINE vec vec_widen_u8(vec value) {
+    return (vec)_mm512_cvtepu8_epi32(_mm512_castsi512_si128((__m512i)value));
+}
+
+VEC_INLINE vec vec_widen_u16(vec value) {
+    return (vec)_mm512_cvtepu16_epi32(_mm512_castsi512_si256((__m512i)value));
+}
+
+VEC_INLINE vec_f32 vec_fma(vec_f32 a, vec_f32 b, vec_f32 c) {
+    return _mm512_fmadd_ps(a, b, c);
+}
+
+VEC_INLINE vec vec_round(vec_f32 value, float most) {
+    __m512 low = _mm512_max_ps(value, _mm512_setzero_ps()); /* the second operand, for a NaN */
+    return (vec)_mm512_cvtps_epi32(_mm512_min_ps(low, _mm512_set1_ps(most)));
+}
+
+VEC_INLINE vec vec_round_to_s16(vec_f32 a, vec_f32 b) {
+    return (vec)_mm512_packs_epi32(_mm512_cvtps_epi32(a), _mm512_cvtps_epi32(b));
+}
+
+VEC_INLINE vec vec_saturate_s16(vec a, vec b) {
+    return vec_pack_u16(a, b); /* which saturates here */
+}
+
+#endif
