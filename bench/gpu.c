@@ -2,12 +2,15 @@
  * Frames hold random data and take turns, so that none is found in the L2. */
 #include "gpu.h"
 
+#include <ctype.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <time.h>
+
+#define FRAME_BYTES ((size_t)12 * BENCH_WIDTH * BENCH_HEIGHT)
 
 enum {
-    FRAME_BYTES = BENCH_WIDTH * BENCH_HEIGHT * 12,
     FRAME_PAIRS = 12,
     CALLS_PER_ROUND = 2 * FRAME_PAIRS,
     ROUNDS = 9,
@@ -24,11 +27,11 @@ typedef struct bench_shape {
 static const struct {
     const char *name;
     void (*run)(void);
-} sections[] = {{"blur", bench_blur},
-                {"convolve", bench_convolve},
-                {"warp", bench_warp},
-                {"channels", bench_channels},
-                {"cloud", bench_cloud}};
+} sections[] = {{"blur", bench_blur},         {"convolve", bench_convolve}, {"warp", bench_warp},
+                {"channels", bench_channels}, {"cloud", bench_cloud},       {"small", bench_small},
+                {"host", bench_host_frames}};
+
+int bench_size[2] = {3840, 2160};
 
 static char **arguments;
 static wpx_context *context;
@@ -93,6 +96,17 @@ static int compare_times(const void *a, const void *b) {
     return (*(const float *)a > *(const float *)b) - (*(const float *)a < *(const float *)b);
 }
 
+double bench_median(float *values, int count) {
+    qsort(values, count, sizeof *values, compare_times);
+    return values[count / 2];
+}
+
+double bench_seconds(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+}
+
 static double time_shape(bench_shape shape, bench_call call, const void *argument) {
     fill_sources(wpx_format_type(shape.format));
     wpx_image src[FRAME_PAIRS];
@@ -120,8 +134,7 @@ static double time_shape(bench_shape shape, bench_call call, const void *argumen
     }
     bench_check(cudaEventDestroy(start));
     bench_check(cudaEventDestroy(end));
-    qsort(milliseconds, rounds, sizeof *milliseconds, compare_times);
-    return 1000.0 * milliseconds[rounds / 2] / CALLS_PER_ROUND;
+    return 1000.0 * bench_median(milliseconds, rounds) / CALLS_PER_ROUND;
 }
 
 static bool device_copy(const wpx_image *src, const wpx_image *dst, const void *unused) {
@@ -181,8 +194,8 @@ NppStreamContext bench_npp_stream(void) {
 #endif
 
 static void print_heading(void) {
-    printf("%s, CUDA %d.%d, ", wpx_context_description(context), CUDART_VERSION / 1000,
-           CUDART_VERSION % 1000 / 10);
+    printf("%dx%d, %s, CUDA %d.%d, ", BENCH_WIDTH, BENCH_HEIGHT, wpx_context_description(context),
+           CUDART_VERSION / 1000, CUDART_VERSION % 1000 / 10);
 #ifdef HAS_NPP
     const NppLibraryVersion *npp = nppGetLibVersion();
     printf("NPP %d.%d.%d\n", npp->major, npp->minor, npp->build);
@@ -195,6 +208,11 @@ static void print_heading(void) {
 
 int main(int argc, char **argv) {
     arguments = argv + (argc > 0);
+    if (*arguments && isdigit((unsigned char)**arguments)) {
+        char *rest = NULL;
+        bench_size[0] = (int)strtol(*arguments++, &rest, 10);
+        bench_size[1] = (int)strtol(rest + (*rest == 'x'), NULL, 10);
+    }
     wpx_context_params params = {WPX_PARAMS_INIT(context), .device = WPX_DEVICE_CUDA};
     if (wpx_context_create(&context, &params) != WPX_OK) {
         printf("GPU benchmark skipped: %s\n", wpx_last_error());

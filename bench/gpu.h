@@ -9,10 +9,10 @@
 
 #define COUNT(array) ((int)(sizeof(array) / sizeof *(array)))
 
-enum {
-    BENCH_WIDTH = 3840,
-    BENCH_HEIGHT = 2160
-};
+/* The frames' size, which the command line may set. */
+extern int bench_size[2];
+#define BENCH_WIDTH (bench_size[0])
+#define BENCH_HEIGHT (bench_size[1])
 
 /* Queues one call. False if it cannot be made. The buffer behind each view holds a frame of f32x3,
  * so a call may lay other views over it. */
@@ -30,6 +30,11 @@ bool bench_wants(wpx_format format);
 
 wpx_context *bench_context(void);
 
+double bench_seconds(void);
+
+/* Sorts the values. */
+double bench_median(float *values, int count);
+
 /* These stop the program on a failure. */
 void bench_check(cudaError_t result);
 bool bench_ok(wpx_status status);
@@ -43,6 +48,8 @@ void bench_blur(void);
 void bench_channels(void);
 void bench_cloud(void);
 void bench_convolve(void);
+void bench_host_frames(void);
+void bench_small(void);
 void bench_warp(void);
 
 #endif

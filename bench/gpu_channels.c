@@ -58,6 +58,11 @@ static bool unpremultiply(const wpx_image *src, const wpx_image *dst, const void
     return bench_ok(wpx_unpremultiply(bench_context(), src, dst));
 }
 
+static bool copy(const wpx_image *src, const wpx_image *dst, const void *unused) {
+    (void)unused;
+    return bench_ok(wpx_copy(bench_context(), src, dst));
+}
+
 static const double colour[] = {10, 20, 30, 40};
 
 static bool fill(const wpx_image *src, const wpx_image *dst, const void *unused) {
@@ -112,6 +117,7 @@ void bench_channels(void) {
         wpx_format format = formats[i];
         if (!bench_wants(format))
             continue;
+        bench_row("copy", format, copy, NULL, NAN);
         bench_row("split", format, split, NULL, npp_time(format, npp_split));
         bench_row("merge", format, merge, NULL, npp_time(format, npp_merge));
         bench_row("reorder", format, reorder, NULL, npp_time(format, npp_reorder));

@@ -22,7 +22,7 @@ endfunction()
 
 warpix_test(core warpix cpu)
 warpix_test(layouts warpix cpu)
-foreach(name alpha blur calls channels channels_refusals cloud cloud_refusals cloud_results
+foreach(name alpha batches blur calls channels channels_refusals cloud cloud_refusals cloud_results
              convolve convolve_calls copy huge refusals sharpen warp warp_calls)
   warpix_test(${name} warpix cpu cuda)
 endforeach()

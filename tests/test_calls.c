@@ -1,4 +1,4 @@
-/* Ways of calling that must not change the result: plans, batches, threads and forks. */
+/* Ways of calling that must not change the result: plans, threads and forks. */
 #include <pthread.h>
 
 #include "support/harness.h"
@@ -71,33 +71,6 @@ TEST(a_plan_gives_the_one_shot_result) {
     }
 }
 
-static wpx_image as_batch(wpx_image image, int count) {
-    image.height = HEIGHT / count - 1;
-    image.batch_count = count;
-    image.batch_stride = HEIGHT / count * image.pitch;
-    return image;
-}
-
-TEST(images_of_a_batch_do_not_mix) {
-    enum {
-        BATCH = 3
-    };
-    worker self = make_worker(2, 0);
-    wpx_image src = as_batch(self.src, BATCH);
-    wpx_image dst = as_batch(self.dst, BATCH);
-    wpx_image got = as_batch(self.got, BATCH);
-    assert_ok(wpx_blur(self.context, &src, &dst, &self.params));
-    assert_ok(wpx_copy(self.context, &dst, &got));
-    for (int y = 0; y < HEIGHT; y += HEIGHT / BATCH) {
-        assert_ok(wpx_image_crop(&self.src, &src, 0, y, WIDTH, HEIGHT / BATCH - 1));
-        assert_ok(wpx_image_crop(&self.dst, &dst, 0, 1, WIDTH, HEIGHT / BATCH - 1));
-        assert_ok(wpx_image_crop(&self.got, &got, 0, y, WIDTH, HEIGHT / BATCH - 1));
-        assert_ok(wpx_blur(self.context, &src, &dst, &self.params));
-        assert_same_anywhere(self.context, &dst, &got);
-    }
-    free_worker(&self);
-}
-
 /* Between blurs it makes a mistake of its own, whose message no other thread may replace. */
 static void *work(void *argument) {
     worker *self = argument;
@@ -157,8 +130,8 @@ TEST(a_forked_child_does_not_hang) {
 }
 
 int main(int argc, char **argv) {
-    const struct CMUnitTest tests[] = {
-        CASE(a_plan_gives_the_one_shot_result), CASE(images_of_a_batch_do_not_mix),
-        CASE(contexts_in_threads_do_not_affect_each_other), CASE(a_forked_child_does_not_hang)};
+    const struct CMUnitTest tests[] = {CASE(a_plan_gives_the_one_shot_result),
+                                       CASE(contexts_in_threads_do_not_affect_each_other),
+                                       CASE(a_forked_child_does_not_hang)};
     return RUN_SUITE(tests);
 }

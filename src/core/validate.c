@@ -227,13 +227,15 @@ wpx_status wpx_resolve_view(const char *operation, const char *name, const wpx_c
     *view = wpx_describe_view(name, image);
     view->first.data = address;
     view->memory = location.memory;
+    view->gpu = location.gpu;
     return WPX_OK;
 }
 
 wpx_view wpx_describe_view(const char *name, const wpx_image *image) {
     return (wpx_view){.name = name,
                       .first = {NULL, image->pitch, image->width, image->height,
-                                wpx_format_channels(image->format), wpx_format_type(image->format)},
+                                wpx_format_channels(image->format), wpx_format_type(image->format),
+                                0},
                       .count = batch_count(image),
                       .stride = image->batch_stride};
 }

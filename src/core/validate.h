@@ -11,13 +11,14 @@ typedef struct wpx_view {
     int64_t count; /* at least 1 */
     int64_t stride;
     wpx_memory memory;
+    int32_t gpu;
 } wpx_view;
 
 /* A single image stands for every image of a batch. */
 static inline wpx_frame wpx_view_frame(const wpx_view *view, int64_t index) {
     wpx_frame frame = view->first;
-    if (view->count > 1)
-        frame.data += index * view->stride;
+    frame.stride = view->count > 1 ? view->stride : 0;
+    frame.data += index * frame.stride;
     return frame;
 }
 

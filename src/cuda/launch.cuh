@@ -18,10 +18,10 @@ __device__ inline void await_earlier_work() {
 #endif
 }
 
-// Grids are 1-D, because a grid's y stops at 65535 and an image's rows do not.
+// An image's blocks lie along x, because a grid's y stops at 65535 and its rows do not.
 template <class Job>
 wpx_status launch(const char *operation, const wpx_gpu *gpu, void (*kernel)(Job), int64_t blocks,
-                  int threads, int shared_bytes, const Job &job) {
+                  int threads, int shared_bytes, const Job &job, int images = 1) {
     const void *entry = reinterpret_cast<const void *>(kernel);
     // Always the device's limit: a smaller value could undercut another thread's launch.
     if (shared_bytes > DEFAULT_SHARED_BYTES)
@@ -30,14 +30,19 @@ wpx_status launch(const char *operation, const wpx_gpu *gpu, void (*kernel)(Job)
     cudaLaunchAttribute early = {};
     early.id = cudaLaunchAttributeProgrammaticStreamSerialization;
     early.val.programmaticStreamSerializationAllowed = 1;
-    cudaLaunchConfig_t config = {dim3(unsigned(blocks)),
-                                 dim3(threads),
-                                 size_t(shared_bytes),
-                                 static_cast<cudaStream_t>(gpu->stream),
-                                 &early,
-                                 gpu->launches_early};
+    cudaLaunchConfig_t config = {
+        dim3(unsigned(blocks), images),         dim3(threads), size_t(shared_bytes),
+        static_cast<cudaStream_t>(gpu->stream), &early,        gpu->launches_early};
     void *arguments[] = {const_cast<Job *>(&job)};
     return WPX_CUDA(operation, cudaLaunchKernelExC, &config, entry, arguments);
+}
+
+// For each image of a task. A template, since tasks belong to the layer above.
+template <class Task, class Job>
+wpx_status launch(const Task *task, void (*kernel)(Job), int64_t blocks, int threads,
+                  int shared_bytes, const Job &job) {
+    return launch(task->plan->operation, &task->context->gpu, kernel, blocks, threads, shared_bytes,
+                  job, task->images);
 }
 
 } // namespace wpx

@@ -37,7 +37,7 @@ __device__ inline uint4 read_unaligned(const uint8_t *bytes, unsigned shift) {
 }
 
 __device__ inline bool rows_start_on_chunks(const wpx_frame &frame) {
-    return (misalignment(frame.data) | unsigned(frame.pitch)) % CHUNK == 0;
+    return wpx_row_address_bits(&frame) % CHUNK == 0;
 }
 
 // A thread moves one chunk of one row in each step.
@@ -67,13 +67,15 @@ struct Segment {
 // segments.
 class StripGrid {
   public:
-    StripGrid(const wpx_frame &dst, int halo, int blocks_at_once) : height(dst.height) {
+    StripGrid(const wpx_frame &dst, int images, int halo, int blocks_at_once) : height(dst.height) {
         constexpr int LONGEST_STEPS = 32, SIDE_COST = 3;
         inner = WPX_MAX((wpx_row_bytes(&dst) - halo - CHUNK) / STRIP_BYTES - 1, 0);
         sides = int(wpx_divide_up(wpx_row_bytes(&dst), STRIP_BYTES)) - inner;
         int64_t steps = wpx_divide_up(height, STEP_ROWS);
         int64_t cost = inner + SIDE_COST * sides;
-        int64_t slots = wpx_round_up(wpx_divide_up(steps * cost, LONGEST_STEPS), blocks_at_once);
+        int64_t slots =
+            wpx_round_up(wpx_divide_up(steps * cost * images, LONGEST_STEPS), blocks_at_once) /
+            images;
         int64_t inner_segments = WPX_MAX(slots / cost, 1);
         int64_t side_segments = WPX_MAX((slots - inner * inner_segments) / sides, inner_segments);
         inner_rows = int(wpx_divide_up(steps, inner_segments)) * STEP_ROWS;

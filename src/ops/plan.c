@@ -9,7 +9,8 @@
 #include "core/validate.h"
 
 enum {
-    GPU_ALIGNMENT = 256
+    GPU_ALIGNMENT = 256,
+    MOST_GRID_ROWS = 65535
 };
 
 /* A call's operands once they have passed every check. Unused ones have a count of 0. */
@@ -101,7 +102,9 @@ static wpx_status run_batch(wpx_context *context, const wpx_plan *plan, const vi
     wpx_task task = {.plan = plan, .context = context, .gpu_table = gpu_memory};
     if (gpu_memory)
         task.gpu_scratch = gpu_memory + scratch_offset(plan);
-    for (int64_t image = 0; image < views->dst[0].count; image++) {
+    int64_t at_once = wpx_on_gpu(context) && !plan->gpu_scratch_bytes ? MOST_GRID_ROWS : 1;
+    for (int64_t image = 0; image < views->dst[0].count; image += at_once) {
+        task.images = (int32_t)WPX_MIN(at_once, views->dst[0].count - image);
         for (int i = 0; i < WPX_MAX_OPERANDS; i++) {
             task.src[i] = wpx_view_frame(&views->src[i], image);
             task.dst[i] = wpx_view_frame(&views->dst[i], image);

@@ -28,12 +28,14 @@ typedef struct wpx_call {
 #define WPX_ONE_TO_ONE(source, destination, parameters)                                            \
     (&(wpx_call){{{"src", source}}, {{"dst", destination}}, parameters})
 
-/* One image's work, with frames in the order of the call's operands. Kernels trust all of it. */
+/* One image's work or, on a GPU, a batch's. The frames are in the order of the call's operands.
+ * Kernels trust all of it. */
 typedef struct wpx_task {
     const wpx_plan *plan;
     const wpx_context *context;
     wpx_frame src[WPX_MAX_OPERANDS];
     wpx_frame dst[WPX_MAX_OPERANDS];
+    int32_t images;        /* 1 on the CPU, and for a plan with scratch */
     const void *gpu_table; /* the plan's `table`, in device memory */
     void *gpu_scratch;
 } wpx_task;

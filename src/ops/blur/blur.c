@@ -112,14 +112,6 @@ static wpx_status prepare_blur(const wpx_context *context, const wpx_call *call,
     return plan_filter(context, src, &blur, plan);
 }
 
-/* A filter would multiply an infinity by the amount of 0, and make NaN. */
-static wpx_status plan_copy(const wpx_context *context, wpx_format format, wpx_plan **plan) {
-    wpx_type type = wpx_format_type(format);
-    int32_t channels = wpx_format_channels(format);
-    wpx_routes routes = wpx_straight_routes(channels, channels, type);
-    return wpx_shuffle_plan("sharpen", context, type, &routes, plan);
-}
-
 static wpx_status prepare_sharpen(const wpx_context *context, const wpx_call *call,
                                   wpx_plan **plan) {
     const wpx_image *src = call->src[0].image;
@@ -135,8 +127,9 @@ static wpx_status prepare_sharpen(const wpx_context *context, const wpx_call *ca
     WPX_TRY(wpx_check_flag("sharpen", "precise", params.precise));
     WPX_TRY(wpx_read_edge("sharpen", params.border, WPX_BORDER_REFLECT101, params.border_value,
                           src->format, &sharpen.edge));
+    /* A filter would multiply an infinity by the amount of 0, and make NaN. */
     if ((float)amount == 0)
-        return plan_copy(context, src->format, plan);
+        return wpx_copy_plan("sharpen", context, src->format, plan);
     sharpen.y = sharpen.x;
     sharpen.finish = (wpx_finish){.sharpens = true, .amount = (float)amount};
     return plan_filter(context, src, &sharpen, plan);

@@ -91,8 +91,7 @@ wpx_status launch_conversion(wpx_task task, Formula formula) {
     wpx_join_rows(&task);
     Conversion<FROM, TO, Formula> job = {
         task.src[0], task.dst[0], formula, {wpx_row_samples(task.dst), task.dst->height}};
-    return launch(task.plan->operation, &task.context->gpu, convert<FROM, TO, Formula>,
-                  job.grid.blocks(), SPAN_THREADS, 0, job);
+    return launch(&task, convert<FROM, TO, Formula>, job.grid.blocks(), SPAN_THREADS, 0, job);
 }
 
 } // namespace wpx

@@ -60,3 +60,11 @@ wpx_status wpx_shuffle_plan(const char *operation, const wpx_context *context, w
                         wpx_without_avx512(context->path));
     return WPX_OK;
 }
+
+wpx_status wpx_copy_plan(const char *operation, const wpx_context *context, wpx_format format,
+                         wpx_plan **plan) {
+    wpx_type type = wpx_format_type(format);
+    int32_t channels = wpx_format_channels(format);
+    wpx_routes routes = wpx_straight_routes(channels, channels, type);
+    return wpx_shuffle_plan(operation, context, type, &routes, plan);
+}

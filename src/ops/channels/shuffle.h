@@ -32,6 +32,9 @@ WPX_EXTERN void wpx_route_opaque(wpx_routes *routes, int32_t output, wpx_type ty
 WPX_EXTERN wpx_status wpx_shuffle_plan(const char *operation, const wpx_context *context,
                                        wpx_type type, const wpx_routes *routes, wpx_plan **plan);
 
+WPX_EXTERN wpx_status wpx_copy_plan(const char *operation, const wpx_context *context,
+                                    wpx_format format, wpx_plan **plan);
+
 WPX_EXTERN wpx_status wpx_shuffle_simd(const wpx_task *task);
 WPX_EXTERN wpx_status wpx_shuffle_cuda(const wpx_task *task);
 

@@ -160,8 +160,7 @@ wpx_status launch_shuffle(const wpx_task &task) {
     }
     for (int c = 0; c < job.routes.outputs; c++)
         job.is_straight &= job.routes.from[c] == c;
-    return launch(task.plan->operation, &task.context->gpu, shuffle<SIZE>, job.grid.blocks(),
-                  SPAN_THREADS, 0, job);
+    return launch(&task, shuffle<SIZE>, job.grid.blocks(), SPAN_THREADS, 0, job);
 }
 
 } // namespace

@@ -144,7 +144,8 @@ __global__ void __launch_bounds__(THREADS) cast_shadows(const __grid_constant__ 
                        capture.width,
                        capture.height,
                        1,
-                       wpx_type(capture.depth_type)};
+                       wpx_type(capture.depth_type),
+                       0};
     uint32_t *shadows = job.shadows + camera.color.first_shadow;
     auto darken = [&](wpx_box box, float shade) {
         for (int64_t y = box.top; y <= box.bottom; y++)

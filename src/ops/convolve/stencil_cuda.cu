@@ -69,7 +69,7 @@ wpx_status wpx_stencil_cuda(const wpx_task *task) {
     if (!job.table)
         memcpy(job.weights, stencil->weights, sizeof(wpx_tap) * shape.width * shape.height);
     auto run = [&](auto math) {
-        return launch(task->plan->operation, &task->context->gpu, filter_tile<decltype(math)>,
+        return launch(task, filter_tile<decltype(math)>,
                       job.tiles_across * wpx_divide_up(job.src.height, ROWS), THREADS, 0, job);
     };
     return shape.fixed ? run(Fixed<uint8_t>()) : with_float_taps(job.src.type, run);

@@ -204,17 +204,17 @@ wpx_status launch_strips(const wpx_task *task, const wpx_stencil *stencil, wpx_s
     int shared_bytes = int(sizeof(typename Shape::Shared)) +
                        shape.height * span.windows * WPX_STENCIL_WINDOW_SHARED_BYTES;
     int resident = WPX_MIN(Shape::RESIDENT_BLOCKS, gpu->shared_bytes / shared_bytes);
-    Shape job = {task->src[0],
-                 task->dst[0],
-                 stencil->edge,
-                 StripGrid(task->dst[0], Shape::HALO_BYTES, gpu->multiprocessors * resident),
-                 shape,
-                 span,
-                 {}};
+    Shape job = {
+        task->src[0],
+        task->dst[0],
+        stencil->edge,
+        StripGrid(task->dst[0], task->images, Shape::HALO_BYTES, gpu->multiprocessors * resident),
+        shape,
+        span,
+        {}};
     for (int i = 0; i < shape.width * shape.height; i++)
         job.weights[i] = int16_t(stencil->weights[i].fixed);
-    return launch(task->plan->operation, gpu, filter_strip<Shape>, job.grid.blocks(), STRIP_THREADS,
-                  shared_bytes, job);
+    return launch(task, filter_strip<Shape>, job.grid.blocks(), STRIP_THREADS, shared_bytes, job);
 }
 
 } // namespace

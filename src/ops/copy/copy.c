@@ -5,6 +5,7 @@
 #include "core/error.h"
 #include "core/validate.h"
 #include "cpu/parallel.h"
+#include "ops/channels/shuffle.h"
 
 typedef struct copy_job {
     wpx_frame src;
@@ -56,6 +57,17 @@ static wpx_status copy_views(wpx_context *context, const wpx_view *src, const wp
     return WPX_OK;
 }
 
+static wpx_status plan_shuffle(const wpx_context *context, const wpx_call *call, wpx_plan **plan) {
+    return wpx_copy_plan("copy", context, call->src[0].image->format, plan);
+}
+
+/* Within a GPU, a kernel takes any pitch and a whole batch at the speed of a plain copy. */
+static bool suits_kernel(const wpx_context *context, const wpx_view *src, const wpx_view *dst) {
+    return wpx_on_gpu(context) && src->memory == WPX_MEMORY_DEVICE &&
+           dst->memory == WPX_MEMORY_DEVICE && src->gpu == context->gpu.ordinal &&
+           dst->gpu == context->gpu.ordinal && !wpx_same_pixels(src, dst);
+}
+
 static wpx_status check_and_copy(wpx_context *context, const wpx_image *src, const wpx_image *dst,
                                  bool asynchronous) {
     wpx_view from;
@@ -65,6 +77,9 @@ static wpx_status check_and_copy(wpx_context *context, const wpx_image *src, con
     WPX_TRY(wpx_check_same_size("copy", &from, &to));
     WPX_TRY(wpx_check_same_count("copy", &from, &to));
     WPX_TRY(wpx_check_same_format("copy", src, dst));
+    static const wpx_operation as_shuffle = {.name = "copy", .prepare = plan_shuffle};
+    if (suits_kernel(context, &from, &to))
+        return wpx_run_once(&as_shuffle, context, WPX_ONE_TO_ONE(src, dst, NULL));
     return copy_views(context, &from, &to, asynchronous);
 }
 

@@ -66,7 +66,7 @@ struct Images {
           aligned(is_aligned(src) && is_aligned(dst)) {}
 
     static bool is_aligned(const wpx_frame &frame) {
-        return (uintptr_t(frame.data) | frame.pitch) % wpx_sample_bytes(frame.type) == 0;
+        return wpx_row_address_bits(&frame) % wpx_sample_bytes(frame.type) == 0;
     }
 };
 
@@ -133,7 +133,7 @@ __device__ void filter_down(typename Math::Sum (&sum)[RUN], const Images &images
                             int offset) {
     using Sample = typename Math::Sample;
     const wpx_frame &src = images.src;
-    const uint8_t *first = src.data + column * int(sizeof(Sample));
+    const uint8_t *first = wpx_row(&src, 0) + column * int(sizeof(Sample));
     if (!table && column != WPX_OUTSIDE) {
         const uint8_t *next = first + (top + offset) * src.pitch;
         filter_run<Math>(sum, taps, count, [&](int) {

@@ -242,8 +242,7 @@ wpx_status launch_tiles(const wpx_task *task, void (*kernel)(KernelJob), KernelJ
                         int taps) {
     job.tile_pixels = shares / job.src.channels * RUN;
     job.tiles_across = int(wpx_divide_up(job.src.width, job.tile_pixels));
-    return launch(task->plan->operation, &task->context->gpu, kernel,
-                  job.tiles_across * wpx_divide_up(job.band_rows, ROWS), THREADS,
+    return launch(task, kernel, job.tiles_across * wpx_divide_up(job.band_rows, ROWS), THREADS,
                   ROWS * Tile<Math>::pitch_for(job, taps) * int(sizeof(wpx_tap)), job);
 }
 
@@ -264,7 +263,7 @@ wpx_status run_two_passes(const wpx_task *task) {
     job.tiles_across = int(wpx_divide_up(wpx_row_samples(&job.src), DOWN_COLUMNS));
     for (; job.band_top < job.src.height; job.band_top += job.band_rows) {
         job.band_rows = WPX_MIN(filter_of(task)->band_rows, job.src.height - job.band_top);
-        WPX_TRY(launch(task->plan->operation, &task->context->gpu, filter_columns<Math>,
+        WPX_TRY(launch(task, filter_columns<Math>,
                        job.tiles_across * wpx_divide_up(job.band_rows, ROWS), THREADS, 0, job));
         WPX_TRY(launch_tiles<Math>(task, filter_rows<Math>, job, WARPS,
                                    WPX_MIN(job.x.count, int(WPX_TAP_GROUP))));

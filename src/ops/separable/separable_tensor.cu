@@ -230,7 +230,7 @@ wpx_status launch_strips(const wpx_task *task, const wpx_separable *filter) {
     Shape job = {task->src[0],
                  task->dst[0],
                  filter->edge,
-                 StripGrid(task->dst[0], WPX_TENSOR_HALO(WINDOWS),
+                 StripGrid(task->dst[0], task->images, WPX_TENSOR_HALO(WINDOWS),
                            gpu->multiprocessors * Shape::RESIDENT_BLOCKS),
                  filter->x.anchor * task->src[0].channels,
                  filter->y.anchor,
@@ -238,8 +238,8 @@ wpx_status launch_strips(const wpx_task *task, const wpx_separable *filter) {
                  filter->finish.amount / -65536,
                  {}};
     memcpy(job.words, filter->tensor.words, sizeof job.words);
-    return launch(task->plan->operation, gpu, filter_strip<WINDOWS, GROUPS, SHARPENS>,
-                  job.grid.blocks(), STRIP_THREADS, sizeof(typename Shape::Shared), job);
+    return launch(task, filter_strip<WINDOWS, GROUPS, SHARPENS>, job.grid.blocks(), STRIP_THREADS,
+                  sizeof(typename Shape::Shared), job);
 }
 
 template <int WINDOWS>

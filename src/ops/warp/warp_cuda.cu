@@ -95,8 +95,8 @@ template <class S>
 __device__ Pixel<S> sample_interior(const wpx_frame &src, wpx_position at) {
     Axis<S::TAPS> x(at.x);
     Axis<S::TAPS> y(at.y);
-    const uint8_t *first =
-        src.data + uint64_t(y.first_tap) * src.pitch + uint64_t(x.first_tap) * S::PIXEL_BYTES;
+    const uint8_t *first = wpx_row(&src, 0) + uint64_t(y.first_tap) * src.pitch +
+                           uint64_t(x.first_tap) * S::PIXEL_BYTES;
     Pixel<S> pixel;
     if constexpr (S::TAPS == WPX_NEAREST_TAPS) {
         TapRow<S> row(first);
@@ -278,17 +278,14 @@ Kernel kernel_for(const wpx_frame &src, int taps) {
                                       : kernel_for_channels<WPX_TYPE_F32>(src.channels, taps);
 }
 
-uint32_t misalignment(const wpx_frame &frame) {
-    return uint32_t(reinterpret_cast<uintptr_t>(frame.data) | frame.pitch);
-}
-
 } // namespace
 
 wpx_status wpx_warp_cuda(const wpx_task *task) {
     const wpx_warp_job work = wpx_warp_job_of(task);
-    Job job = {work, uint32_t(wpx_divide_up(work.dst.width, TILE_WIDTH)), misalignment(work.dst),
-               (misalignment(work.map_x) | misalignment(work.map_y)) % sizeof(float) == 0};
+    Job job = {
+        work, uint32_t(wpx_divide_up(work.dst.width, TILE_WIDTH)), wpx_row_address_bits(&work.dst),
+        (wpx_row_address_bits(&work.map_x) | wpx_row_address_bits(&work.map_y)) % sizeof(float) ==
+            0};
     int64_t tiles = job.tiles_across * wpx_divide_up(job.dst.height, TILE_HEIGHT);
-    return wpx::launch(task->plan->operation, &task->context->gpu,
-                       kernel_for(job.src, job.warp.taps), tiles, THREADS, 0, job);
+    return wpx::launch(task, kernel_for(job.src, job.warp.taps), tiles, THREADS, 0, job);
 }

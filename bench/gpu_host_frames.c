@@ -1,0 +1,73 @@
+/* 1080p frames from pinned memory through a blur and back, beside the bus's own two-way rate. */
+#include <stdio.h>
+
+#include "gpu.h"
+
+enum {
+    LANES = 3,
+    FRAMES = 240,
+    ROUNDS = 7
+};
+
+/* One frame in flight: a context has its own stream, so the lanes overlap. */
+typedef struct lane {
+    wpx_context *context;
+    wpx_image in, uploaded, blurred, out;
+} lane;
+
+static void blur_frame(lane *lanes, int frame) {
+    const lane *own = &lanes[frame % LANES];
+    /* Here a program would take the lane's last result, and put in its next frame. */
+    bench_ok(wpx_context_synchronize(own->context));
+    bench_ok(wpx_copy_async(own->context, &own->in, &own->uploaded));
+    bench_ok(wpx_blur(own->context, &own->uploaded, &own->blurred,
+                      &(wpx_blur_params){WPX_PARAMS_INIT(blur), .sigma = 2}));
+    bench_ok(wpx_copy_async(own->context, &own->blurred, &own->out));
+}
+
+/* Nothing waits for anything. */
+static void copy_both_ways(lane *lanes, int frame) {
+    const lane *own = &lanes[frame % LANES];
+    bench_check(cudaMemcpyAsync(own->uploaded.data, own->in.data, own->in.bytes, cudaMemcpyDefault,
+                                wpx_context_stream(lanes[0].context)));
+    bench_check(cudaMemcpyAsync(own->out.data, own->blurred.data, own->out.bytes, cudaMemcpyDefault,
+                                wpx_context_stream(lanes[1].context)));
+}
+
+static float frames_per_second(lane *lanes, void (*queue)(lane *, int)) {
+    double start = bench_seconds();
+    for (int frame = 0; frame < FRAMES; frame++)
+        queue(lanes, frame);
+    bench_check(cudaDeviceSynchronize());
+    return (float)(FRAMES / (bench_seconds() - start));
+}
+
+void bench_host_frames(void) {
+    lane lanes[LANES];
+    for (lane *own = lanes; own < lanes + LANES; own++) {
+        bench_ok(
+            wpx_context_create(&own->context, &(wpx_context_params){WPX_PARAMS_INIT(context),
+                                                                    .device = WPX_DEVICE_CUDA}));
+        wpx_image *images[] = {&own->in, &own->out, &own->uploaded, &own->blurred};
+        for (int i = 0; i < COUNT(images); i++)
+            bench_ok(wpx_image_alloc(own->context, images[i], 1920, 1080, WPX_U8C3,
+                                     i < 2 ? WPX_MEMORY_PINNED : WPX_MEMORY_DEVICE));
+    }
+    float bus[ROUNDS];
+    float blurred[ROUNDS];
+    for (int round = 0; round < ROUNDS; round++) {
+        bus[round] = frames_per_second(lanes, copy_both_ways);
+        blurred[round] = frames_per_second(lanes, blur_frame);
+    }
+    double rate = bench_median(blurred, ROUNDS);
+    double most = bench_median(bus, ROUNDS);
+    printf(
+        "\nHost frames: %.0f a second, which is %.0f%% of the two-way rate of %.1f GB/s each way\n",
+        rate, 100 * rate / most, most * (double)lanes->in.bytes / 1e9);
+    for (lane *own = lanes; own < lanes + LANES; own++) {
+        wpx_image *images[] = {&own->in, &own->out, &own->uploaded, &own->blurred};
+        for (int i = 0; i < COUNT(images); i++)
+            bench_ok(wpx_image_free(images[i]));
+        wpx_context_destroy(own->context);
+    }
+}
