@@ -109,7 +109,7 @@ def main() -> None:
     torch.backends.cudnn.benchmark = True
     print(f"{warpix.describe(0)}, PyTorch {torch.__version__}, CuPy {cupy.__version__}\n")
     print(
-        "| operation | format | warpix / copy | PyTorch / copy | differs by | CuPy / copy | differs by |"
+        "| operation | format | warpix / copy | PyTorch / copy | differs | CuPy / copy | differs |"
     )
     print("|---" * 7 + "|")
     jobs = [*map(blur_job, [3, 5, 9, 15, 31]), *map(convolve_job, [3, 5, 9, 15]), remap_job()]

@@ -1,4 +1,4 @@
-"""Looks for cliffs: every operation over formats, kernel sizes, borders, layouts and frame sizes."""
+"""Looks for cliffs, over operations, formats, kernel sizes, borders, layouts and frame sizes."""
 
 import sys
 from functools import partial
