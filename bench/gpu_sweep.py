@@ -11,6 +11,7 @@ from gpu_timing import DTYPES, Shape, copy_microseconds, frame_pairs, microsecon
 
 SIZES = {"640x480": (480, 640), "1080p": (1080, 1920), "8K": (4320, 7680)}
 WHOLE = (2160, 3840)
+INTERPOLATIONS: list[Any] = ["nearest", "linear", "cubic"]
 OTHER_BORDERS = ["constant", "replicate", "reflect", "wrap"]
 
 
@@ -24,7 +25,7 @@ OPERATIONS: dict[str, Any] = {
     "sharpen": warpix.sharpen,
     **{
         f"swirl {how}": partial(warpix.swirl, strength=4, interpolation=how)
-        for how in ["nearest", "linear", "cubic"]
+        for how in INTERPOLATIONS
     },
     "convert": partial(warpix.convert, scale=0.5),
     "copy": warpix.copy,
