@@ -1,4 +1,4 @@
-"""Times warpix on the CPU beside OpenCV and Open3D, with equal threads, taking turns."""
+"""Times warpix on the CPU beside OpenCV, libvips and Open3D, with equal threads, taking turns."""
 
 import argparse
 import os
@@ -10,6 +10,7 @@ import cpu_blur
 import cpu_channels
 import cpu_cloud
 import cpu_convolve
+import cpu_vips
 import cpu_warp
 from timing import WIDTH, Row, cv2, frame_pairs, median_milliseconds, processor_name
 
@@ -30,8 +31,13 @@ def measure(row: Row, context: Context, threads: int) -> list[str]:
     if cv2 and (peer := row.opencv):
         cv2.setNumThreads(threads)
         runs["opencv"] = lambda i: peer(*whole[i])
+    if cpu_vips.pyvips and (vips := row.vips):
+        cpu_vips.pyvips.concurrency_set(threads)
+        runs["vips"] = lambda i: vips(*whole[i])
     ms = median_milliseconds(runs)
-    ratios = [f"{ms[run] / ms['whole']:.2f}" if run in ms else "" for run in ("opencv", "odd")]
+    ratios = [
+        f"{ms[run] / ms['whole']:.2f}" if run in ms else "" for run in ("opencv", "vips", "odd")
+    ]
     return [
         row.name,
         row.format,
@@ -43,11 +49,10 @@ def measure(row: Row, context: Context, threads: int) -> list[str]:
 
 
 def print_rows(rows: list[Row], contexts: dict[int, Context]) -> None:
-    print(f"{processor_name()}, OpenCV {cv2.__version__ if cv2 else 'not found'}\n")
-    print(
-        "| operation | format | threads | warpix, ms | OpenCV / warpix | odd width / whole ", end=""
-    )
-    print("| kernel |\n|---|---|---|---|---|---|---|")
+    opencv = cv2.__version__ if cv2 else "not found"
+    print(f"{processor_name()}, OpenCV {opencv}, libvips {cpu_vips.version()}\n")
+    print("| operation | format | threads | warpix, ms | OpenCV / warpix ", end="")
+    print("| libvips / warpix | odd width / whole | kernel |\n" + "|---" * 8 + "|")
     for row in rows:
         for threads, context in contexts.items():
             print("|", " | ".join(measure(row, context, threads)), "|", flush=True)

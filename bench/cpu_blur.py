@@ -2,6 +2,7 @@ from collections.abc import Iterator
 
 from warpix_ctypes import blur_params, call, wrap
 
+import cpu_vips
 from timing import Row, cv2
 
 
@@ -13,6 +14,7 @@ def row(format_name: str, taps: int) -> Row:
         format_name,
         lambda context, src, dst: call("blur", context.handle, wrap(src), wrap(dst), params),
         lambda src, dst: cv2.GaussianBlur(src, (taps, taps), sigma, dst),
+        cpu_vips.blur(taps, sigma),
     )
 
 

@@ -4,6 +4,7 @@ import numpy as np
 from convolve_ctypes import convolve_params, sharpen_params
 from warpix_ctypes import Array, call, wrap
 
+import cpu_vips
 from timing import Row, cv2
 
 
@@ -15,6 +16,7 @@ def convolve_row(format_name: str, size: int) -> Row:
         format_name,
         lambda context, src, dst: call("convolve", context.handle, wrap(src), wrap(dst), params),
         lambda src, dst: cv2.filter2D(src, -1, kernel, dst),
+        cpu_vips.convolve(kernel),
     )
 
 

@@ -29,6 +29,7 @@ class Row:
     format: str
     warpix: Callable[[Context, Array, Array], object]
     opencv: Callable[[Array, Array], object] | None
+    vips: Callable[[Array, Array], object] | None = None
 
 
 @lru_cache(maxsize=2)
