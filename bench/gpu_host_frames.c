@@ -5,6 +5,7 @@
 
 enum {
     LANES = 3,
+    LANE_IMAGES = 4,
     FRAMES = 240,
     ROUNDS = 7
 };
@@ -49,7 +50,7 @@ void bench_host_frames(void) {
             wpx_context_create(&own->context, &(wpx_context_params){WPX_PARAMS_INIT(context),
                                                                     .device = WPX_DEVICE_CUDA}));
         wpx_image *images[] = {&own->in, &own->out, &own->uploaded, &own->blurred};
-        for (int i = 0; i < COUNT(images); i++)
+        for (int i = 0; i < LANE_IMAGES; i++)
             bench_ok(wpx_image_alloc(own->context, images[i], 1920, 1080, WPX_U8C3,
                                      i < 2 ? WPX_MEMORY_PINNED : WPX_MEMORY_DEVICE));
     }
@@ -66,7 +67,7 @@ void bench_host_frames(void) {
         rate, 100 * rate / most, most * (double)lanes->in.bytes / 1e9);
     for (lane *own = lanes; own < lanes + LANES; own++) {
         wpx_image *images[] = {&own->in, &own->out, &own->uploaded, &own->blurred};
-        for (int i = 0; i < COUNT(images); i++)
+        for (int i = 0; i < LANE_IMAGES; i++)
             bench_ok(wpx_image_free(images[i]));
         wpx_context_destroy(own->context);
     }

@@ -60,11 +60,15 @@ static void *work(void *argument) {
 }
 
 /* The caller is the first worker. If a thread is refused, the others take on its tasks. */
-static void run_workers(worker *workers, int32_t count) {
+static void run_workers(batch *shared) {
+    worker *workers = shared->workers;
     int32_t started = 1;
-    while (started < count &&
-           pthread_create(&workers[started].thread, NULL, work, &workers[started]) == 0)
-        started++;
+    for (; started < shared->worker_count; started++) {
+        workers[started].batch = shared;
+        if (pthread_create(&workers[started].thread, NULL, work, &workers[started]) != 0)
+            break;
+    }
+    workers[0].batch = shared;
     work(&workers[0]);
     while (--started > 0)
         pthread_join(workers[started].thread, NULL);
@@ -101,7 +105,6 @@ static bool run_tasks(const job *asked, const task_list *tasks) {
                     .worker_count = count};
     bool ok = true;
     for (int32_t i = 0; i < count && ok; i++) {
-        workers[i].batch = &shared;
         workers[i].space = open_workspace(&asked->pipeline,
                                           count == 1 ? asked->pipeline.threads : threads / count);
         ok = workers[i].space != NULL;
@@ -109,7 +112,7 @@ static bool run_tasks(const job *asked, const task_list *tasks) {
     ok = ok && make_output_folder(tasks);
     if (ok) {
         shared.progress = start_progress(tasks->count);
-        run_workers(workers, count);
+        run_workers(&shared);
         ok = finish_progress(&shared.progress);
     }
     for (int32_t i = 0; i < count; i++)

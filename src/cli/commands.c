@@ -211,7 +211,7 @@ option_tables options_of(const command *self) {
 
 parse_outcome parse_command(const command *self, void *const *settings, argument_list *arguments) {
     option_tables tables = options_of(self);
-    option_group groups[sizeof tables.items / sizeof *tables.items];
+    option_group groups[MOST_OPTION_TABLES];
     for (int i = 0; i < tables.count; i++)
         groups[i] = (option_group){tables.items[i], settings[i]};
     argument_list rest;

@@ -17,8 +17,10 @@ typedef struct command {
     bool loads_pictures;        /* such a command takes `load_options` too */
 } command;
 
+#define MOST_OPTION_TABLES 3
+
 typedef struct option_tables {
-    const option *items[3]; /* the command's own first */
+    const option *items[MOST_OPTION_TABLES]; /* the command's own first */
     int count;
 } option_tables;
 
