@@ -27,6 +27,10 @@ typedef struct gaussian {
         return FILTER(name##_8u_C3R_Ctx, __VA_ARGS__);                                             \
     case WPX_U8C4:                                                                                 \
         return FILTER(name##_8u_C4R_Ctx, __VA_ARGS__);                                             \
+    case WPX_U16C1:                                                                                \
+        return FILTER(name##_16u_C1R_Ctx, __VA_ARGS__);                                            \
+    case WPX_U16C4:                                                                                \
+        return FILTER(name##_16u_C4R_Ctx, __VA_ARGS__);                                            \
     case WPX_U16C3:                                                                                \
         return FILTER(name##_16u_C3R_Ctx, __VA_ARGS__);                                            \
     case WPX_F32C1:                                                                                \
@@ -81,17 +85,17 @@ static void blur_row(wpx_format format, int taps) {
                               .border = WPX_BORDER_REPLICATE};
     char name[32];
     snprintf(name, sizeof name, "blur %d", taps);
+    /* Past 31 taps NPP takes tens of milliseconds a call, so one format stands for all. */
     if (bench_wants(format))
-        bench_row(name, format, blur, &params, npp_time(format, taps));
+        bench_row(name, format, blur, &params,
+                  taps <= 31 || format == WPX_U8C3 ? npp_time(format, taps) : NAN);
 }
 
 void bench_blur(void) {
     static const int taps[] = {3, 5, 9, 15, 31, 63, 127};
-    static const wpx_format others[] = {WPX_U8C1, WPX_U8C4, WPX_U16C3, WPX_F32C1, WPX_F32C3};
-    for (int i = 0; i < COUNT(taps); i++)
-        blur_row(WPX_U8C3, taps[i]);
-    for (int i = 0; i < COUNT(others); i++) {
-        blur_row(others[i], 3);
-        blur_row(others[i], 15);
-    }
+    static const wpx_format formats[] = {WPX_U8C3,  WPX_U8C1,  WPX_U8C4,  WPX_U16C1,
+                                         WPX_U16C3, WPX_U16C4, WPX_F32C1, WPX_F32C3};
+    for (int f = 0; f < COUNT(formats); f++)
+        for (int i = 0; i < COUNT(taps); i++)
+            blur_row(formats[f], taps[i]);
 }

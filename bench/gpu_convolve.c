@@ -65,8 +65,8 @@ void bench_convolve(void) {
     static const int sizes[] = {3, 5, 9, 15, MAX_SIZE};
     for (int i = 0; i < COUNT(sizes); i++)
         convolve_row(WPX_U8C3, sizes[i]);
-    convolve_row(WPX_F32C1, 3);
-    convolve_row(WPX_F32C1, 9);
+    for (int i = 0; i < COUNT(sizes); i++)
+        convolve_row(WPX_F32C1, sizes[i]);
     wpx_sharpen_params params = {WPX_PARAMS_INIT(sharpen), .sigma = 1, .amount = WPX_GIVEN(1.5)};
     if (bench_wants(WPX_U8C3))
         bench_row("sharpen, sigma 1", WPX_U8C3, sharpen, &params, NAN);

@@ -67,13 +67,13 @@ warpix_operation(cloud
 warpix_operation(convolve
   HOST convolve.c stencil_ref.c weights.c
   SIMD stencil_simd.c
-  CUDA stencil_cuda.cu stencil_tensor.cu)
+  CUDA stencil_cuda.cu stencil_fused.cu stencil_tensor.cu)
 warpix_operation(copy HOST copy.c)
 warpix_operation(filter SIMD passes.c AVX512 passes_avx512.c)
 warpix_operation(separable
   HOST separable.c separable_ref.c tensor_layout.c
   SIMD separable_simd.c
-  CUDA separable_cuda.cu separable_tensor.cu)
+  CUDA separable_cuda.cu separable_fused.cu separable_tensor.cu)
 warpix_operation(warp
   HOST remap.c swirl.c warp.c warp_ref.c
   SIMD warp_simd.c

@@ -9,13 +9,14 @@ static wpx_status run_blur(wpx_context *context, const wpx_image *src, const wpx
 /* The limits that docs/operations.md states. */
 static const char *expected_path(const test_case *test, const char *cap) {
     const wpx_blur_params *params = test->params;
+    wpx_type type = wpx_format_type(test->src[0].format);
     int halo = (params->size_x - 1) * wpx_format_channels(test->src[0].format);
-    bool bytes = wpx_format_type(test->src[0].format) == WPX_TYPE_U8 && !params->precise;
-    if (strncmp(cap, "cuda", 4) != 0)
+    bool fixed = type != WPX_TYPE_F32 && !params->precise;
+    if (strncmp(cap, "cuda_", 5) != 0)
         return cap;
-    if (strcmp(cap, "cuda_tensor") == 0 && bytes && halo <= 256 && params->size_y <= 65)
+    if (strcmp(cap, "cuda_tensor") == 0 && fixed && halo <= 512 && params->size_y <= 129)
         return cap;
-    if (strcmp(cap, "cuda") != 0 && halo <= 120 && params->size_x <= 63 && params->size_y <= 63)
+    if (!(fixed && type == WPX_TYPE_U16) && params->size_x <= 63 && params->size_y <= 63)
         return "cuda_fused";
     return "cuda";
 }
@@ -113,9 +114,10 @@ TEST(heights_around_each_edge) {
 
 /* Reaches every shape of the tensor kernel, and each side of every limit between kernels. */
 TEST(sizes_around_each_limit) {
-    static const int across[] = {1,  9,  11, 13, 17, 19, 21, 23, 25, 27, 31,  33,  35,  41,  43, 45,
-                                 49, 51, 61, 63, 65, 67, 85, 87, 97, 99, 127, 129, 131, 257, 259};
-    static const int down[] = {1, 17, 19, 33, 35, 63, 65, 67};
+    static const int across[] = {1,  9,  11, 13, 17,  19,  21,  23,  25,  27,  31,
+                                 33, 35, 41, 43, 45,  49,  51,  61,  63,  65,  67,
+                                 85, 87, 97, 99, 127, 129, 131, 171, 173, 257, 259};
+    static const int down[] = {1, 17, 19, 33, 35, 63, 65, 67, 129, 131};
     int step = 10 / repeats(10);
     for (int i = 0; i < 4 * COUNT(across) * COUNT(down); i += step == 1 ? 1 : step + 1) {
         wpx_format format = wpx_format_make(WPX_TYPE_U8, i % 4 + 1);
@@ -124,10 +126,22 @@ TEST(sizes_around_each_limit) {
         params.precise = 0;
         check_placed(300 / wpx_format_channels(format), 19, format, params);
     }
-    for (int i = 0; i < repeats(4 * COUNT(across)); i++) {
+    for (int i = 0; i < repeats(8 * COUNT(across)); i++) {
         wpx_format format = wpx_format_make(i % 2 ? WPX_TYPE_U16 : WPX_TYPE_F32, i / 2 % 4 + 1);
-        check_placed(90, 40, format,
-                     random_params(format, across[i % COUNT(across)], down[i / 3 % COUNT(down)]));
+        check_placed(
+            90, 20, format,
+            random_params(format, across[i / 8], down[random_between(0, COUNT(down) - 1)]));
+    }
+}
+
+/* Wide enough for strips that meet no side, at each length of halo. */
+TEST(long_kernels_on_wide_images) {
+    static const int sizes[] = {15, 31, 63, 127};
+    for (int i = 0; i < repeats(12 * COUNT(sizes)); i++) {
+        wpx_format format = wpx_format_make((wpx_type)(WPX_TYPE_U8 + i % 3), i / 3 % 4 + 1);
+        wpx_blur_params params = random_params(format, sizes[i / 12], sizes[i / 12]);
+        params.precise = 0;
+        check_placed(random_between(1100, 1400) / wpx_format_channels(format), 18, format, params);
     }
 }
 
@@ -174,7 +188,7 @@ TEST(very_wide_and_very_tall) {
 
 /* Only these give a GPU its tallest tiles, and the two-pass kernels more than one band. */
 TEST(large_frames) {
-    static const int sizes[] = {5, 19, 45};
+    static const int sizes[] = {5, 19, 45, 101};
     if (repeats(10) < 10)
         skip();
     bool gpu = suite_device() == WPX_DEVICE_CUDA;
@@ -183,6 +197,12 @@ TEST(large_frames) {
         wpx_blur_params params = random_params(WPX_U8C3, sizes[i / 2], sizes[i / 2]);
         params.precise = 0;
         check_blur(test, params);
+    }
+    for (int i = 0; gpu && i < COUNT(sizes); i++) {
+        wpx_format format = wpx_format_make(WPX_TYPE_U16, 4 - i);
+        wpx_blur_params params = random_params(format, sizes[i], sizes[i]);
+        params.precise = 0;
+        check_placed(1500, 900, format, params);
     }
     check_placed(1920, gpu ? 1200 : 100, WPX_F32C4, random_params(WPX_F32C4, 9, 9));
 }
@@ -194,6 +214,7 @@ int main(int argc, char **argv) {
                                        CASE(widths_around_each_edge),
                                        CASE(heights_around_each_edge),
                                        CASE(sizes_around_each_limit),
+                                       CASE(long_kernels_on_wide_images),
                                        CASE(the_longest_kernels),
                                        CASE(small_sigmas_on_extreme_values),
                                        CASE(every_alignment),

@@ -85,7 +85,7 @@ static void *work(void *argument) {
 }
 
 TEST(contexts_in_threads_do_not_affect_each_other) {
-    static const double sigmas[THREADS] = {1, 3, 15, 20};
+    static const double sigmas[THREADS] = {1, 3, 25, 30};
     worker workers[THREADS];
     pthread_t threads[THREADS];
     for (int i = 0; i < THREADS; i++)

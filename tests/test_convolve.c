@@ -29,8 +29,7 @@ static void expected_kernel(const test_case *test, const char *cap, char *name, 
     bool bytes = wpx_format_type(test->dst[0].format) == WPX_TYPE_U8;
     bool gpu = strncmp(cap, "cuda", 4) == 0;
     if (params->weights_x && !(bytes && params->width * params->height <= 81)) {
-        bool fused = strcmp(cap, "cuda") != 0 && params->width <= 64 && params->height <= 64 &&
-                     (params->width - 1) * channels <= 120;
+        bool fused = strcmp(cap, "cuda") != 0 && params->width <= 64 && params->height <= 64;
         snprintf(name, capacity, "convolve_separable_%s_%s", types[type],
                  !gpu    ? cap
                  : fused ? "cuda_fused"
@@ -42,7 +41,12 @@ static void expected_kernel(const test_case *test, const char *cap, char *name, 
                                                 : types[type];
     bool tensor = strcmp(cap, "cuda_tensor") == 0 && strcmp(variant, "u8") == 0 &&
                   fits_tensor(params, channels);
-    snprintf(name, capacity, "convolve_%s_%s", variant, !gpu || tensor ? cap : "cuda");
+    bool fused = strcmp(cap, "cuda") != 0 && strcmp(variant, "u8") != 0 && params->width <= 31 &&
+                 params->height <= 17;
+    snprintf(name, capacity, "convolve_%s_%s", variant,
+             !gpu || tensor ? cap
+             : fused        ? "cuda_fused"
+                            : "cuda");
 }
 
 /* Signed, some zero, and with magnitudes that sum to about `gain`. */
@@ -130,6 +134,17 @@ TEST(bytes_at_every_size) {
     }
 }
 
+/* Reaches each shape of the fused kernel, and each side of its limits. */
+TEST(float_weights_at_every_size) {
+    static const int across[] = {1, 4, 13, 31, 32};
+    static const int down[] = {1, 2, 5, 6, 9, 10, 13, 14, 17, 18};
+    for (int i = 0; i < repeats(COUNT(across) * COUNT(down)); i++) {
+        wpx_format format = random_format();
+        check_random(530 / wpx_format_channels(format), 10, format, across[i % COUNT(across)],
+                     down[i / COUNT(across)], false, wpx_format_type(format) != WPX_TYPE_U16);
+    }
+}
+
 TEST(sizes_around_each_edge) {
     static const int edges[] = {8, 16, 32, 64, 128, 256, 512, 768};
     for (int i = 0; i < repeats(9 * COUNT(edges)); i++) {
@@ -177,6 +192,8 @@ TEST(whole_frames) {
     check_random(33000, 3, WPX_U8C3, 5, 3, false, false);
     for (int i = 0; suite_device() == WPX_DEVICE_CUDA && i < COUNT(sizes); i++)
         check_random(1999, 1500, WPX_U8C3, i < 2 ? sizes[i] : 3, sizes[i], false, false);
+    for (int i = 0; suite_device() == WPX_DEVICE_CUDA && i < 3; i++)
+        check_random(1999, 1500, i % 2 ? WPX_U16C1 : WPX_F32C1, 3, sizes[i], false, false);
 }
 
 int main(int argc, char **argv) {
@@ -184,6 +201,7 @@ int main(int argc, char **argv) {
                                        CASE(tiny_images_under_larger_kernels),
                                        CASE(separable_kernels),
                                        CASE(bytes_at_every_size),
+                                       CASE(float_weights_at_every_size),
                                        CASE(sizes_around_each_edge),
                                        CASE(the_largest_kernel),
                                        CASE(weights_at_the_limits_of_fixed_point),

@@ -18,9 +18,8 @@ static void expected_kernel(const test_case *test, const char *cap, char *name, 
         return;
     }
     const char *u8 = params->precise ? "u8_precise" : "u8";
-    bool fused =
-        (params->size - 1) * wpx_format_channels(test->src[0].format) <= 120 && params->size <= 63;
-    bool tensor = type == WPX_TYPE_U8 && !params->precise && params->size > 1 && params->size <= 17;
+    bool fused = params->size <= 63;
+    bool tensor = type == WPX_TYPE_U8 && !params->precise && params->size > 1 && params->size <= 33;
     const char *path = cap;
     if (strncmp(cap, "cuda_", 5) == 0 && !(tensor && strcmp(cap, "cuda_tensor") == 0))
         path = fused ? "cuda_fused" : "cuda";
@@ -64,8 +63,8 @@ TEST(whole_frames) {
     if (repeats(10) < 10)
         skip();
     check_random(1000, 600, WPX_U8C3, 7);
-    if (suite_device() == WPX_DEVICE_CUDA)
-        check_random(2560, 1440, WPX_U8C4, 17);
+    for (int size = 17; suite_device() == WPX_DEVICE_CUDA && size <= 33; size += 16)
+        check_random(2560, 1440, WPX_U8C4, size);
 }
 
 #define SHARPEN(...)                                                                               \

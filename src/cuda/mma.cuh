@@ -47,6 +47,16 @@ __device__ void multiply_add(int (&sum)[4], uint2 a0, uint32_t b0, uint2 a1, uin
 #endif
 }
 
+// sum += A[0] b(0) + A[1] b(1) + ...
+template <int COUNT, class B>
+__device__ void multiply_add_each(int (&sum)[4], const uint2 (&a)[COUNT], B b) {
+#pragma unroll
+    for (int i = 0; i + 1 < COUNT; i += 2)
+        multiply_add(sum, a[i], b(i), a[i + 1], b(i + 1));
+    if (COUNT % 2)
+        multiply_add(sum, a[COUNT - 1], b(COUNT - 1));
+}
+
 #undef WPX_MMA
 
 } // namespace wpx

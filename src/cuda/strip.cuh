@@ -69,7 +69,8 @@ class StripGrid {
   public:
     StripGrid(const wpx_frame &dst, int images, int halo, int blocks_at_once) : height(dst.height) {
         constexpr int LONGEST_STEPS = 32, SIDE_COST = 3;
-        inner = WPX_MAX((wpx_row_bytes(&dst) - halo - CHUNK) / STRIP_BYTES - 1, 0);
+        lefts = int(wpx_divide_up(halo + CHUNK, STRIP_BYTES));
+        inner = WPX_MAX((wpx_row_bytes(&dst) - halo - CHUNK) / STRIP_BYTES - lefts, 0);
         sides = int(wpx_divide_up(wpx_row_bytes(&dst), STRIP_BYTES)) - inner;
         int64_t steps = wpx_divide_up(height, STEP_ROWS);
         int64_t cost = inner + SIDE_COST * sides;
@@ -93,13 +94,13 @@ class StripGrid {
         unsigned across = at_side ? sides : inner;
         int rows = at_side ? side_rows : inner_rows;
         int y = int(index / across) * rows, strip = int(index % across);
-        strip += !at_side ? 1 : strip ? inner : 0;
+        strip += !at_side ? lefts : strip >= lefts ? inner : 0;
         return {strip * STRIP_BYTES, y, min(rows, height - y), at_side};
     }
 
   private:
     int height;
-    int inner, sides; // strips: one at the left side, the inner ones, and the rest at the right
+    int inner, sides, lefts; // strips; of those at the sides, `lefts` come before the inner ones
     int inner_rows, side_rows;
     unsigned side_blocks;
 };
@@ -109,7 +110,7 @@ template <int HALO, int SLOTS>
 class StripReader {
     static constexpr int WIDTH = STRIP_BYTES + 2 * HALO;
     static constexpr int END_BYTES = HALO + CHUNK; // the most at a row's end that no chunk brings
-    static_assert(HALO % CHUNK == 0 && 2 * HALO <= STRIP_BYTES);
+    static_assert(HALO % CHUNK == 0);
 
   public:
     static constexpr int PITCH = shared_pitch(WIDTH);
@@ -228,15 +229,20 @@ class StripReader {
 
     // Chunks arrive as they lie in memory, so a row starts `shift` bytes late.
     static __device__ void slide(uint8_t *chunk, int shift) {
-        bool has_second = part() < 2 * HALO / CHUNK;
+        uint4 chunks[WIDTH / STRIP_BYTES + 1];
+        auto is_wanted = [](int at) {
+            return at + STRIP_BYTES <= WIDTH || at + part() * CHUNK < WIDTH;
+        };
         __syncwarp();
-        uint4 first = read_unaligned(chunk + shift, shift), second;
-        if (has_second)
-            second = read_unaligned(chunk + STRIP_BYTES + shift, shift);
+#pragma unroll
+        for (int at = 0; at < WIDTH; at += STRIP_BYTES)
+            if (is_wanted(at))
+                chunks[at / STRIP_BYTES] = read_unaligned(chunk + at + shift, shift);
         __syncwarp();
-        *reinterpret_cast<uint4 *>(chunk) = first;
-        if (has_second)
-            *reinterpret_cast<uint4 *>(chunk + STRIP_BYTES) = second;
+#pragma unroll
+        for (int at = 0; at < WIDTH; at += STRIP_BYTES)
+            if (is_wanted(at))
+                *reinterpret_cast<uint4 *>(chunk + at) = chunks[at / STRIP_BYTES];
     }
 
     // All the bytes are read before any is written, so that their latencies overlap.
@@ -270,7 +276,7 @@ class StripReader {
                 bytes[i] = edge.pixel[wpx_wrap_index(left + i, wpx_pixel_bytes(&src))];
             return;
         }
-        if (left < 0)
+        if (left < CHUNK)
             add_end(bytes, row, 0);
         if (left + WIDTH > wpx_row_bytes(&src) - CHUNK)
             add_end(bytes, row, 1);

@@ -100,6 +100,11 @@ static bool fits_tensor(const wpx_stencil_shape *shape, const wpx_gpu *gpu, int3
                gpu->shared_bytes;
 }
 
+static bool fits_fused(const wpx_stencil_shape *shape) {
+    return !shape->fixed && shape->width <= WPX_STENCIL_LAUNCH_SIZE &&
+           shape->height <= WPX_STENCIL_FUSED_HEIGHT;
+}
+
 static void choose_kernel(wpx_stencil *stencil, const wpx_context *context, wpx_format format) {
     static const char *const float_variants[] = {"u8_float", "u16", "f32"};
     const wpx_stencil_shape *shape = &stencil->shape;
@@ -114,6 +119,8 @@ static void choose_kernel(wpx_stencil *stencil, const wpx_context *context, wpx_
                fits_tensor(shape, &context->gpu, wpx_format_channels(format))) {
         wpx_plan_choose(plan, WPX_GPU_KERNEL(wpx_stencil_cuda_tensor), variant,
                         WPX_PATH_CUDA_TENSOR);
+    } else if (context->path >= WPX_PATH_CUDA_FUSED && fits_fused(shape)) {
+        wpx_plan_choose(plan, WPX_GPU_KERNEL(wpx_stencil_cuda_fused), variant, WPX_PATH_CUDA_FUSED);
     } else {
         wpx_plan_choose(plan, WPX_GPU_KERNEL(wpx_stencil_cuda), variant, WPX_PATH_CUDA);
         if (shape->width * shape->height > WPX_STENCIL_LAUNCH_WEIGHTS) {

@@ -12,6 +12,7 @@ enum {
     /* A kernel of this size travels with a launch. */
     WPX_STENCIL_LAUNCH_SIZE = 31,
     WPX_STENCIL_LAUNCH_WEIGHTS = WPX_STENCIL_LAUNCH_SIZE * WPX_STENCIL_LAUNCH_SIZE,
+    WPX_STENCIL_FUSED_HEIGHT = 17,
     /* The tensor kernel's limit to each side, in bytes, and its shared memory: for the image, and
      * for each window of each kernel row. */
     WPX_STENCIL_TENSOR_REACH = 64,
@@ -65,6 +66,7 @@ WPX_INLINE wpx_stencil_span wpx_stencil_span_of(const wpx_stencil_shape *shape, 
 WPX_EXTERN wpx_status wpx_stencil_reference(const wpx_task *task);
 WPX_EXTERN wpx_status wpx_stencil_simd(const wpx_task *task);
 WPX_EXTERN wpx_status wpx_stencil_cuda(const wpx_task *task);
+WPX_EXTERN wpx_status wpx_stencil_cuda_fused(const wpx_task *task);
 WPX_EXTERN wpx_status wpx_stencil_cuda_tensor(const wpx_task *task);
 
 #endif

@@ -10,8 +10,10 @@ enum {
     /* Float taps are added in groups of about this many. Each is a chain of fmaf from 0, and the
      * groups are added from the first. One long chain would drift past 1e-5. */
     WPX_TAP_GROUP = 64,
-    /* The GPU kernels, other than the tensor ones, work in tiles this high. */
-    WPX_TILE_ROWS = 32
+    /* The general GPU kernels work in tiles this high. */
+    WPX_TILE_ROWS = 32,
+    /* The fused ones hold a strip and up to this many more samples of each row. */
+    WPX_FUSED_HALO_SAMPLES = 256
 };
 
 typedef union wpx_tap {

@@ -79,37 +79,42 @@ __device__ Sample load_unaligned(const uint8_t *bytes) {
 
 // sum[i] += taps[k] * load(i + k) for each k in turn. Loads in order, and nothing that it does not
 // use.
-template <class Math, class Wide, class Load>
-__device__ void filter_run(Wide (&sum)[RUN], const wpx_tap *taps, int count, Load load) {
-    typename Math::Sum window[2 * RUN - 1];
+template <class Math, class Wide, int LENGTH, class Load>
+__device__ void filter_run(Wide (&sum)[LENGTH], const wpx_tap *taps, int count, Load load) {
+    typename Math::Sum window[2 * LENGTH - 1];
 #pragma unroll
-    for (int i = 0; i < RUN - 1; i++)
+    for (int i = 0; i < LENGTH - 1; i++)
         window[i] = load(i);
-    for (int first = 0; first < count; first += RUN) {
-        int left = count - first;
+    auto add_taps = [&](int first, int left) {
 #pragma unroll
-        for (int k = 0; k < RUN; k++)
+        for (int k = 0; k < LENGTH; k++)
             if (k < left)
-                window[RUN - 1 + k] = load(first + RUN - 1 + k);
+                window[LENGTH - 1 + k] = load(first + LENGTH - 1 + k);
 #pragma unroll
-        for (int k = 0; k < RUN; k++) {
+        for (int k = 0; k < LENGTH; k++) {
             if (k == left)
                 break;
             wpx_tap tap = taps[first + k];
 #pragma unroll
-            for (int i = 0; i < RUN; i++)
+            for (int i = 0; i < LENGTH; i++)
                 sum[i] = Math::add(tap, window[i + k], sum[i]);
         }
+    };
+    int first = 0;
+#pragma unroll 1
+    for (; first + LENGTH <= count; first += LENGTH) {
+        add_taps(first, LENGTH);
 #pragma unroll
-        for (int i = 0; i < RUN - 1; i++)
-            window[i] = window[RUN + i];
+        for (int i = 0; i < LENGTH - 1; i++)
+            window[i] = window[LENGTH + i];
     }
+    add_taps(first, count - first);
 }
 
-template <class Wide>
-__device__ void add_group(Wide (&total)[RUN], const Wide (&group)[RUN], bool is_first) {
+template <class Wide, int COUNT>
+__device__ void add_group(Wide (&total)[COUNT], const Wide (&group)[COUNT], bool is_first) {
 #pragma unroll
-    for (int i = 0; i < RUN; i++)
+    for (int i = 0; i < COUNT; i++)
         total[i] = is_first ? group[i] : total[i] + group[i];
 }
 

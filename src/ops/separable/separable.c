@@ -14,9 +14,11 @@ wpx_status wpx_separable_alloc(const char *operation, int32_t tap_count, wpx_sep
     return WPX_OK;
 }
 
-static bool fits_fused(const wpx_separable *filter, int32_t channels) {
-    return filter->x.count <= WPX_TAP_GROUP && filter->y.count <= WPX_TAP_GROUP &&
-           (filter->x.count - 1) * channels <= WPX_FUSED_HALO_SAMPLES;
+/* Of 16-bit taps, the tensor kernel takes all that would fit. */
+static bool fits_fused(const wpx_separable *filter) {
+    _Static_assert(WPX_TAP_GROUP * WPX_MAX_CHANNELS <= WPX_FUSED_HALO_SAMPLES, "any halo fits");
+    return filter->fraction_bits != 16 && filter->x.count <= WPX_TAP_GROUP &&
+           filter->y.count <= WPX_TAP_GROUP;
 }
 
 static void plan_two_passes(wpx_separable *filter, const wpx_image *src) {
@@ -32,21 +34,21 @@ static void choose_gpu_kernel(wpx_separable *filter, const wpx_context *context,
                               const wpx_image *src, const char *variant) {
     wpx_type type = wpx_format_type(src->format);
     int32_t channels = wpx_format_channels(src->format);
-    if (context->path >= WPX_PATH_CUDA_TENSOR && filter->fraction_bits == 8 &&
+    if (context->path >= WPX_PATH_CUDA_TENSOR && filter->fraction_bits &&
         wpx_tensor_lay_out(filter, channels, &filter->tensor)) {
         wpx_plan_choose(&filter->plan, WPX_GPU_KERNEL(wpx_separable_cuda_tensor), variant,
                         WPX_PATH_CUDA_TENSOR);
         return;
     }
 
-    if (filter->edge.border == WPX_BORDER_CONSTANT)
-        for (int32_t c = 0; c < channels; c++)
-            filter->constant_column[c] = wpx_separable_column(filter, type, channels, NULL, c);
-    if (context->path >= WPX_PATH_CUDA_FUSED && fits_fused(filter, channels)) {
+    if (context->path >= WPX_PATH_CUDA_FUSED && fits_fused(filter)) {
         wpx_plan_choose(&filter->plan, WPX_GPU_KERNEL(wpx_separable_cuda_fused), variant,
                         WPX_PATH_CUDA_FUSED);
         return;
     }
+    if (filter->edge.border == WPX_BORDER_CONSTANT)
+        for (int32_t c = 0; c < channels; c++)
+            filter->constant_column[c] = wpx_separable_column(filter, type, channels, NULL, c);
     plan_two_passes(filter, src);
     wpx_plan_choose(&filter->plan, WPX_GPU_KERNEL(wpx_separable_cuda_two_pass), variant,
                     WPX_PATH_CUDA);

@@ -10,11 +10,6 @@
 #include "ops/filter/filter.h"
 #include "ops/separable/tensor_layout.h"
 
-enum {
-    /* The fused GPU kernel holds a tile and this many more samples of each row. */
-    WPX_FUSED_HALO_SAMPLES = 120
-};
-
 typedef struct wpx_axis {
     const wpx_tap *taps;
     int32_t count;

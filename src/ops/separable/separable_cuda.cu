@@ -1,9 +1,7 @@
-// The separable filter on ordinary CUDA cores, for every type: both passes in one kernel while the
-// taps are few, and otherwise two kernels with a band of sums between them.
+// The separable filter for any type and size: two kernels with a band of sums between them.
 //
 // Going along the rows, lanes are the rows of a tile of sums in shared memory.
-#include "ops/filter/filter_run.cuh"
-#include "ops/separable/separable.h"
+#include "ops/separable/results.cuh"
 
 namespace wpx {
 namespace {
@@ -11,16 +9,12 @@ namespace {
 static_assert(ROWS == WARP);
 
 struct Job : Images {
-    wpx_axis x, y; // for two passes, their taps are in device memory
+    wpx_axis x, y; // their taps are in device memory
     wpx_finish finish;
     wpx_tap constant_column[WPX_MAX_CHANNELS];
     int tile_pixels, tiles_across;
     int band_top, band_rows;
     void *band;
-};
-
-struct FusedJob : Job {
-    wpx_tap x_taps[WPX_TAP_GROUP], y_taps[WPX_TAP_GROUP];
 };
 
 // A total in the room of a sum: a 48-bit one loses bits that its rounding does not look at.
@@ -77,79 +71,13 @@ struct Tile {
     }
 
     __device__ void store(const Job &job) const {
-        using Sample = typename Math::Sample;
-        constexpr bool FLOAT = std::is_same_v<typename Math::Sum, float>;
-        if (threadIdx.x >= pixels * channels)
-            return;
-        int column = x * channels + threadIdx.x;
-        auto total = [&](int row) { return sums[row * pitch + threadIdx.x]; };
-        if (!job.finish.sharpens) {
-            store_column<Math, 8, ROWS>(job, column, y, rows, [&](int row) {
-                if constexpr (FLOAT)
-                    return total(row) + job.finish.bias;
-                else
-                    return (total(row) + 32768) >> 16;
-            });
-        } else if constexpr (FLOAT || sizeof(Sample) == 1) {
-            store_column_as<Sample, 8, ROWS>(job, column, y, rows, [&](int row) {
-                const uint8_t *at = wpx_row(&job.src, y + row) + column * int(sizeof(Sample));
-                float centre = job.aligned ? __ldg(reinterpret_cast<const Sample *>(at))
-                                           : load_unaligned<Sample>(at);
-                if constexpr (FLOAT)
-                    return wpx_finish_real(&job.finish, total(row), centre);
-                else
-                    return wpx_sharpen_fixed(&job.finish, total(row), centre);
-            });
-        }
+        if (threadIdx.x < pixels * channels)
+            store_results<Math, 8, ROWS>(job, job.finish, x * channels + threadIdx.x, y, rows,
+                                         [&](int row) { return sums[row * pitch + threadIdx.x]; });
     }
 };
 
 extern __shared__ uint32_t shared_sums[];
-
-template <class Math>
-__global__ __launch_bounds__(THREADS, 3) void filter_fused(const __grid_constant__ FusedJob job) {
-    __shared__ int table[ROWS + WPX_TAP_GROUP];
-    await_earlier_work();
-    Tile<Math> tile(job, shared_sums, job.x.count);
-    int top = tile.y - job.y.anchor;
-    bool irregular = needs_row_table(job, top, job.y.count);
-    if (irregular)
-        fill_row_table(table, job, top, job.y.count);
-
-    int columns = (tile.pixels + job.x.count - 1) * tile.channels;
-    for (int item = threadIdx.x; item < ROWS / RUN * columns; item += THREADS) {
-        int offset = item < columns ? 0 : RUN;
-        int column = item < columns ? item : item - columns;
-        int source = (tile.x - job.x.anchor) * tile.channels + column;
-        int channel = 0;
-        if (unsigned(source) >= unsigned(wpx_row_samples(&job.src)))
-            source =
-                wpx_border_column(source, tile.channels, job.src.width, job.edge.border, &channel);
-        typename Math::Sum sum[RUN] = {};
-        if (source != WPX_OUTSIDE)
-            filter_down<Math>(sum, job, irregular ? table : nullptr, job.y_taps, job.y.count,
-                              source, irregular ? source % tile.channels : 0, top, offset);
-        else
-            for (auto &value : sum)
-                value = Math::unpack(job.constant_column[channel]);
-#pragma unroll
-        for (int i = 0; i < RUN; i++)
-            tile.sums[(offset + i) * tile.pitch + column] = sum[i];
-    }
-    __syncthreads();
-
-    for (int first = 0; first < tile.shares(); first += WARPS) {
-        int share = first + threadIdx.x / WARP;
-        typename Math::Total total[RUN] = {};
-        if (share < tile.shares())
-            tile.filter_along(total, share, job.x_taps, job.x.count);
-        __syncthreads();
-        if (share < tile.shares())
-            tile.keep(total, share);
-    }
-    __syncthreads();
-    tile.store(job);
-}
 
 // Adds the groups of taps as filter.h lays down. `group` gets a zeroed run and its first tap.
 template <class Wide, class Group>
@@ -224,70 +152,38 @@ __global__ __launch_bounds__(THREADS, 2) void filter_rows(const __grid_constant_
     tile.store(job);
 }
 
-const wpx_separable *filter_of(const wpx_task *task) {
-    return reinterpret_cast<const wpx_separable *>(task->plan);
-}
-
-Job describe(const wpx_task *task) {
-    const wpx_separable *filter = filter_of(task);
-    Job job = {{task, filter->edge}, filter->x, filter->y, filter->finish, {}, 0, 0, 0,
-               task->src->height,    nullptr};
+template <class Math>
+wpx_status run_two_passes(const wpx_task *task, const wpx_separable *filter) {
+    Job job = {{task, filter->edge}, filter->x, filter->y, filter->finish, {}, 0, 0, 0, 0,
+               task->gpu_scratch};
     memcpy(job.constant_column, filter->constant_column, sizeof job.constant_column);
-    return job;
-}
-
-// Launches a kernel that makes tiles of up to `shares` shares, under `taps` taps at a time.
-template <class Math, class KernelJob>
-wpx_status launch_tiles(const wpx_task *task, void (*kernel)(KernelJob), KernelJob job, int shares,
-                        int taps) {
-    job.tile_pixels = shares / job.src.channels * RUN;
-    job.tiles_across = int(wpx_divide_up(job.src.width, job.tile_pixels));
-    return launch(task, kernel, job.tiles_across * wpx_divide_up(job.band_rows, ROWS), THREADS,
-                  ROWS * Tile<Math>::pitch_for(job, taps) * int(sizeof(wpx_tap)), job);
-}
-
-template <class Math>
-wpx_status run_fused(const wpx_task *task) {
-    FusedJob job = {describe(task), {}, {}};
-    memcpy(job.x_taps, job.x.taps, job.x.count * sizeof(wpx_tap));
-    memcpy(job.y_taps, job.y.taps, job.y.count * sizeof(wpx_tap));
-    return launch_tiles<Math>(task, filter_fused<Math>, job, THREADS / RUN, job.x.count);
-}
-
-template <class Math>
-wpx_status run_two_passes(const wpx_task *task) {
-    Job job = describe(task);
     job.x.taps = static_cast<const wpx_tap *>(task->gpu_table);
     job.y.taps = job.x.taps + job.x.count;
-    job.band = task->gpu_scratch;
-    job.tiles_across = int(wpx_divide_up(wpx_row_samples(&job.src), DOWN_COLUMNS));
+    job.tile_pixels = WARPS / job.src.channels * RUN;
+    int pitch = Tile<Math>::pitch_for(job, WPX_MIN(job.x.count, int(WPX_TAP_GROUP)));
+    auto run = [&](void (*kernel)(Job), int64_t tiles_across, int shared_bytes) {
+        job.tiles_across = int(tiles_across);
+        return launch(task, kernel, tiles_across * wpx_divide_up(job.band_rows, ROWS), THREADS,
+                      shared_bytes, job);
+    };
     for (; job.band_top < job.src.height; job.band_top += job.band_rows) {
-        job.band_rows = WPX_MIN(filter_of(task)->band_rows, job.src.height - job.band_top);
-        WPX_TRY(launch(task, filter_columns<Math>,
-                       job.tiles_across * wpx_divide_up(job.band_rows, ROWS), THREADS, 0, job));
-        WPX_TRY(launch_tiles<Math>(task, filter_rows<Math>, job, WARPS,
-                                   WPX_MIN(job.x.count, int(WPX_TAP_GROUP))));
+        job.band_rows = WPX_MIN(filter->band_rows, job.src.height - job.band_top);
+        WPX_TRY(
+            run(filter_columns<Math>, wpx_divide_up(wpx_row_samples(&job.src), DOWN_COLUMNS), 0));
+        WPX_TRY(run(filter_rows<Math>, wpx_divide_up(job.src.width, job.tile_pixels),
+                    ROWS * pitch * int(sizeof(wpx_tap))));
     }
     return WPX_OK;
-}
-
-template <class Run>
-wpx_status with_arithmetic(const wpx_task *task, Run run) {
-    int bits = filter_of(task)->fraction_bits;
-    if (!bits)
-        return with_float_taps(task->src->type, run);
-    return bits == 8 ? run(Fixed<uint8_t>()) : run(Fixed<uint16_t>());
 }
 
 } // namespace
 } // namespace wpx
 
-wpx_status wpx_separable_cuda_fused(const wpx_task *task) {
-    return wpx::with_arithmetic(task,
-                                [&](auto math) { return wpx::run_fused<decltype(math)>(task); });
-}
-
 wpx_status wpx_separable_cuda_two_pass(const wpx_task *task) {
-    return wpx::with_arithmetic(
-        task, [&](auto math) { return wpx::run_two_passes<decltype(math)>(task); });
+    using namespace wpx;
+    const auto *filter = reinterpret_cast<const wpx_separable *>(task->plan);
+    auto run = [&](auto math) { return run_two_passes<decltype(math)>(task, filter); };
+    if (!filter->fraction_bits)
+        return with_float_taps(task->src->type, run);
+    return filter->fraction_bits == 8 ? run(Fixed<uint8_t>()) : run(Fixed<uint16_t>());
 }

@@ -1,34 +1,51 @@
 #include "ops/separable/separable.h"
 
-/* An axis that is left alone has the one tap 256, which no byte holds. It becomes 1, and the result
- * is read one byte lower. */
-static uint32_t byte_tap(const wpx_axis *axis, int32_t k) {
-    return axis->count == 1 ? 1 : axis->taps[k].fixed;
+typedef struct tensor_shape {
+    int32_t sample_bytes;
+    bool sharpens;
+    int32_t windows; /* of input under one window of output */
+    int32_t groups;  /* of input rows under one group of output */
+} tensor_shape;
+
+#define SHAPE(...) {__VA_ARGS__},
+static const tensor_shape shapes[] = {WPX_TENSOR_SHAPES(SHAPE)};
+
+static const tensor_shape *find_shape(const wpx_separable *filter, int32_t channels) {
+    int32_t sample_bytes = filter->fraction_bits / 8;
+    for (const tensor_shape *shape = shapes; shape < shapes + sizeof shapes / sizeof *shapes;
+         shape++)
+        if (shape->sample_bytes == sample_bytes && shape->sharpens == filter->finish.sharpens &&
+            filter->x.anchor * channels * sample_bytes <= WPX_TENSOR_HALO(shape->windows) &&
+            filter->y.count - 1 <= WPX_TENSOR_GROUP * (shape->groups - 1))
+            return shape;
+    return NULL;
 }
 
-/* The kernel is compiled for 2 and for odd counts, and for 4 windows: 31 taps of RGB. */
-static int32_t compiled_count(int64_t needed, int32_t last_even) {
-    return (int32_t)(needed <= last_even ? WPX_MAX(needed, 2) : needed | 1);
+/* An axis that is left alone has one tap, one bit too long to hold. It is divided by 256, and the
+ * result is read one byte lower. */
+static uint8_t tap_byte(const wpx_axis *axis, int32_t k, int32_t plane) {
+    return (uint8_t)(axis->taps[k].fixed >> 8 * (plane + (axis->count == 1)));
+}
+
+static void lay_out_plane(const wpx_separable *filter, int32_t channels, const tensor_shape *shape,
+                          int32_t plane, uint8_t *taps) {
+    int32_t row_words = WPX_TENSOR_ROW_WORDS(shape->windows);
+    int32_t centre = (plane * row_words + WPX_TENSOR_WINDOW + WPX_TENSOR_HALO(shape->windows)) /
+                     shape->sample_bytes;
+    int32_t top = row_words + plane * WPX_TENSOR_COLUMN_WORDS(shape->groups) + WPX_TENSOR_GROUP;
+    for (int32_t k = 0; k < filter->x.count; k++)
+        taps[centre + (k - filter->x.anchor) * channels] = tap_byte(&filter->x, k, plane);
+    for (int32_t k = 0; k < filter->y.count; k++)
+        taps[top + k] = tap_byte(&filter->y, k, plane);
 }
 
 bool wpx_tensor_lay_out(const wpx_separable *filter, int32_t channels, wpx_tensor_layout *layout) {
-    int32_t reach = filter->x.anchor * channels;
-    layout->windows = compiled_count(wpx_divide_up(reach, WPX_TENSOR_WINDOW / 2) + 1, 4);
-    layout->groups = compiled_count(wpx_divide_up(filter->y.count - 1, WPX_TENSOR_GROUP) + 1, 2);
-    if (layout->windows > WPX_TENSOR_MAX_WINDOWS || layout->groups > WPX_TENSOR_MAX_GROUPS)
-        return false;
+    const tensor_shape *shape = find_shape(filter, channels);
     layout->result_byte = (filter->x.count > 1) + (filter->y.count > 1);
-    if (filter->finish.sharpens && (layout->groups > 2 || layout->result_byte < 2))
+    if (!shape || (shape->sharpens && layout->result_byte < 2))
         return false;
-
-    static const int32_t rows_in_word[4] = {0, 1, 8, 9};
-    uint32_t *along = layout->words + WPX_TENSOR_WINDOW + WPX_TENSOR_HALO(layout->windows) - reach;
-    uint32_t *down = layout->words + WPX_TENSOR_ROW_WORDS(layout->windows) + WPX_TENSOR_GROUP;
-    for (int32_t byte = 0; byte < 4; byte++) {
-        for (int32_t k = 0; k < filter->x.count; k++)
-            along[k * channels - byte] |= byte_tap(&filter->x, k) << 8 * byte;
-        for (int32_t k = 0; k < filter->y.count; k++)
-            down[k - rows_in_word[byte]] |= byte_tap(&filter->y, k) << 8 * byte;
-    }
+    layout->shape = (int32_t)(shape - shapes);
+    for (int32_t plane = 0; plane < shape->sample_bytes; plane++)
+        lay_out_plane(filter, channels, shape, plane, layout->taps);
     return true;
 }
