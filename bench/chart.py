@@ -17,7 +17,9 @@ def read_table() -> list[dict[str, str]]:
     table = takewhile(bool, dropwhile(lambda line: not line.startswith("|"), lines))
     header, _, *rows = ([cell.strip() for cell in line.split("|")[1:-1]] for line in table)
     named = [dict(zip(header, row, strict=True)) for row in rows]
-    return [row for row in named if LEAST < float(row["warpix"]) and float(row["NPP"] or MOST) < MOST]
+    return [
+        row for row in named if float(row["warpix"]) > LEAST and float(row["NPP"] or MOST) < MOST
+    ]
 
 
 def place(ratio: float) -> float:

@@ -24,6 +24,9 @@ def print_call_costs() -> None:
         "blur, out=": partial(warpix.blur, pixel, sigma=1, out=pixel.copy()),
         "convolve": partial(warpix.convolve, pixel, np.ones((3, 3))),
         "swirl": partial(warpix.swirl, pixel),
+        "remap": partial(warpix.remap, pixel, np.zeros((1, 1, 2), np.float32)),
+        "convert": partial(warpix.convert, pixel, np.float32),
+        "merge": partial(warpix.merge, warpix.split(pixel)),
         "split": partial(warpix.split, pixel),
     }
     print("| call on one pixel | microseconds |\n|---|---|")

@@ -4,7 +4,8 @@ set(package ${PROJECT_BINARY_DIR}/python/warpix)
 
 function(warpix_extension name)
   list(TRANSFORM ARGN PREPEND extension/ OUTPUT_VARIABLE sources)
-  add_library(warpix_module${name} MODULE extension/errors.c extension/views.c ${sources})
+  add_library(warpix_module${name} MODULE extension/errors.c extension/values.c extension/views.c
+    ${sources})
   warpix_compile_options(warpix_module${name})
   target_compile_definitions(warpix_module${name} PRIVATE Py_LIMITED_API=0x030b0000)
   target_link_libraries(warpix_module${name} PRIVATE Python::Module warpix)

@@ -3,7 +3,8 @@
 #ifndef WPX_PYTHON_BINDING_H
 #define WPX_PYTHON_BINDING_H
 
-#define PY_SSIZE_T_CLEAN
+/* No format may hold a '#', nor a function use Py_RETURN_NONE: built with a later Python's headers,
+ * both go wrong on 3.11. */
 #include <Python.h>
 
 #include <stdbool.h>

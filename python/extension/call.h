@@ -4,6 +4,7 @@
 #define WPX_PYTHON_CALL_H
 
 #include "contexts.h"
+#include "values.h"
 
 typedef struct call {
     wpx_context *context;
@@ -24,33 +25,6 @@ wpx_context *start_call(call *self);
 
 /* Takes the GIL back and closes the call. Returns None, or raises. */
 PyObject *finish_call(call *self, wpx_status status);
-
-/* More "O&" converters, each for the struct that follows it. */
-int to_optional(PyObject *number_or_none, void *optional);
-
-int to_choice(PyObject *name_or_none, void *target);
-typedef struct choice {
-    const char *parameter;
-    const char *names; /* in the enum's order from 1, parted by ", " */
-    void *value;       /* an enum, which None leaves 0 */
-} choice;
-
-/* One number for all channels, or one for each. */
-int to_pixel(PyObject *numbers, void *target);
-typedef struct pixel {
-    const char *parameter;
-    wpx_image *const *image; /* read once the call is open */
-    double *values;
-} pixel;
-
-/* The format and arguments for a struct's `border` and `border_value`. */
-#define BORDER_FORMAT "O&O&"
-#define BORDER_ARGUMENTS(self, params)                                                             \
-    to_choice,                                                                                     \
-        &(choice){"border", "constant, replicate, reflect, reflect101, wrap", &(params).border},   \
-        to_pixel, &(pixel) {                                                                       \
-        "border_value", &(self).src, (params).border_value                                         \
-    }
 
 extern PyMethodDef channel_functions[];
 extern PyMethodDef filter_functions[];

@@ -56,8 +56,8 @@ static PyObject *convert(PyObject *module, PyObject *arguments) {
     (void)module;
     call self = {0};
     wpx_convert_params params = {WPX_PARAMS_INIT(convert)};
-    if (!PyArg_ParseTuple(arguments, "O&O&d", open_call, &self, to_optional, &params.scale,
-                          &params.offset))
+    if (!PyArg_ParseTuple(arguments, "O&O&O&", open_call, &self, OPTIONAL(params, scale),
+                          NUMBER(params, offset)))
         return NULL;
     return finish_call(&self, wpx_convert(start_call(&self), self.src, self.dst, &params));
 }
@@ -66,8 +66,7 @@ static PyObject *fill(PyObject *module, PyObject *arguments) {
     (void)module;
     call self = {0};
     double values[4] = {0};
-    if (!PyArg_ParseTuple(arguments, "O&O&", open_call, &self, to_pixel,
-                          &(pixel){"value", &self.dst, values}))
+    if (!PyArg_ParseTuple(arguments, "O&O&", open_call, &self, PIXEL("value", values, self.dst)))
         return NULL;
     int32_t channels = wpx_format_channels(self.dst->format);
     return finish_call(&self, wpx_fill(start_call(&self), self.dst, values, channels));

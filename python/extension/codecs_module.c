@@ -1,5 +1,6 @@
 /* warpix._codecs: picture files. A module of its own, so that the operations load without libpng,
  * libjpeg and libtiff. */
+#include "values.h"
 #include "views.h"
 
 #include <warpix/io.h>
@@ -23,6 +24,10 @@ static void free_pixels(PyObject *self) {
     Py_DECREF(pixels_type);
 }
 
+static PyObject *bytes_or_none(const void *data, uint64_t bytes) {
+    return data ? PyBytes_FromStringAndSize(data, (Py_ssize_t)bytes) : Py_NewRef(Py_None);
+}
+
 static PyObject *describe_loaded(wpx_image *image, const wpx_file_info *info) {
     pixels *owner = PyObject_New(pixels, pixels_type);
     if (!owner) {
@@ -31,10 +36,10 @@ static PyObject *describe_loaded(wpx_image *image, const wpx_file_info *info) {
     }
     owner->image = *image;
     static const char *const dtypes[] = {"uint8", "uint16", "float32"};
-    return Py_BuildValue("Ns(iii)(siy#i)s", owner,
+    return Py_BuildValue("Ns(iii)(siNi)s", owner,
                          dtypes[wpx_format_type(image->format) - WPX_TYPE_U8], image->height,
                          image->width, wpx_format_channels(image->format), info->format,
-                         info->page_count, info->profile, (Py_ssize_t)info->profile_bytes,
+                         info->page_count, bytes_or_none(info->profile, info->profile_bytes),
                          info->has_unread_pictures, wpx_file_notice());
 }
 
@@ -45,8 +50,8 @@ static PyObject *load(PyObject *module, PyObject *arguments) {
     int is_path = 0;
     long long max_pixels = 0;
     wpx_load_params params = {WPX_PARAMS_INIT(load)};
-    if (!PyArg_ParseTuple(arguments, "y*piLpp", &source, &is_path, &params.page, &max_pixels,
-                          &params.raw_numbers, &params.ignore_orientation))
+    if (!PyArg_ParseTuple(arguments, "y*pO&Lpp", &source, &is_path, INTEGER(params, page),
+                          &max_pixels, &params.raw_numbers, &params.ignore_orientation))
         return NULL;
     params.max_pixels = max_pixels;
     wpx_image image;
@@ -73,7 +78,7 @@ static PyObject *write_image(const wpx_image *image, const char *path,
     PyEval_RestoreThread(thread);
     if (status != WPX_OK)
         return raise_status(status);
-    PyObject *result = Py_BuildValue("y#s", data, (Py_ssize_t)bytes, wpx_file_notice());
+    PyObject *result = Py_BuildValue("Ns", bytes_or_none(data, bytes), wpx_file_notice());
     wpx_file_free(data);
     return result;
 }
@@ -81,22 +86,24 @@ static PyObject *write_image(const wpx_image *image, const char *path,
 static PyObject *save(PyObject *module, PyObject *arguments) {
     (void)module;
     PyObject *array = NULL;
-    const char *path = NULL;
-    Py_ssize_t path_length = 0;
-    Py_ssize_t profile_bytes = 0;
+    Py_buffer path;
+    Py_buffer profile;
     int is_bgr = 0;
     wpx_save_params params = {WPX_PARAMS_INIT(save)};
-    if (!PyArg_ParseTuple(arguments, "Oz#ziz#p", &array, &path, &path_length, &params.format,
-                          &params.quality, &params.profile, &profile_bytes, &is_bgr))
+    if (!PyArg_ParseTuple(arguments, "Oz*zO&z*p", &array, &path, &params.format,
+                          INTEGER(params, quality), &profile, &is_bgr))
         return NULL;
-    params.profile_bytes = (uint64_t)profile_bytes;
+    params.profile = profile.buf;
+    params.profile_bytes = (uint64_t)profile.len;
     Py_buffer buffer = {0};
     wpx_image image;
     PyObject *result = NULL;
     if (view_array(array, false, &buffer, &image)) {
         image.order = is_bgr ? WPX_ORDER_BGR : WPX_ORDER_RGB;
-        result = write_image(&image, path, &params);
+        result = write_image(&image, path.buf, &params);
     }
+    PyBuffer_Release(&path);
+    PyBuffer_Release(&profile);
     PyBuffer_Release(&buffer);
     return result;
 }

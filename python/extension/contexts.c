@@ -1,5 +1,7 @@
 #include "contexts.h"
 
+#include "values.h"
+
 static pooled_context *idle;
 static int wanted_threads; /* 0: the library's default */
 
@@ -51,13 +53,15 @@ static PyObject *set_threads(PyObject *module, PyObject *arguments) {
     (void)module;
     int threads = 0;
     pooled_context *checked =
-        PyArg_ParseTuple(arguments, "i", &threads) ? create_context(ON_THE_CPU, threads) : NULL;
+        PyArg_ParseTuple(arguments, "O&", CONVERT(to_integer, "threads", &threads, NULL))
+            ? create_context(ON_THE_CPU, threads)
+            : NULL;
     if (!checked)
         return NULL;
     wpx_context_destroy(checked->context);
     PyMem_Free(checked);
     wanted_threads = threads;
-    Py_RETURN_NONE;
+    return Py_NewRef(Py_None);
 }
 
 static PyObject *describe(PyObject *module, PyObject *arguments) {

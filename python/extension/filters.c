@@ -66,10 +66,10 @@ static PyObject *blur(PyObject *module, PyObject *arguments) {
     call self = {0};
     wpx_blur_params params = {WPX_PARAMS_INIT(blur)};
     int only_measures = 0;
-    if (!PyArg_ParseTuple(arguments, "O&diddiip" BORDER_FORMAT "|p", open_call, &self,
-                          &params.sigma, &params.size, &params.sigma_x, &params.sigma_y,
-                          &params.size_x, &params.size_y, &params.precise,
-                          BORDER_ARGUMENTS(self, params), &only_measures))
+    if (!PyArg_ParseTuple(arguments, "O&O&O&O&O&O&O&pO&O&|p", open_call, &self,
+                          NUMBER(params, sigma), INTEGER(params, size), NUMBER(params, sigma_x),
+                          NUMBER(params, sigma_y), INTEGER(params, size_x), INTEGER(params, size_y),
+                          &params.precise, BORDER(params, self.src), &only_measures))
         return NULL;
     return apply(&self, (filter){.blur = &params}, only_measures);
 }
@@ -79,9 +79,9 @@ static PyObject *sharpen(PyObject *module, PyObject *arguments) {
     call self = {0};
     wpx_sharpen_params params = {WPX_PARAMS_INIT(sharpen)};
     int only_measures = 0;
-    if (!PyArg_ParseTuple(arguments, "O&diO&p" BORDER_FORMAT "|p", open_call, &self, &params.sigma,
-                          &params.size, to_optional, &params.amount, &params.precise,
-                          BORDER_ARGUMENTS(self, params), &only_measures))
+    if (!PyArg_ParseTuple(arguments, "O&O&O&O&pO&O&|p", open_call, &self, NUMBER(params, sigma),
+                          INTEGER(params, size), OPTIONAL(params, amount), &params.precise,
+                          BORDER(params, self.src), &only_measures))
         return NULL;
     return apply(&self, (filter){.sharpen = &params}, only_measures);
 }
@@ -97,14 +97,15 @@ static PyObject *convolve(PyObject *module, PyObject *arguments) {
     (void)module;
     call self = {0};
     wpx_convolve_params params = {WPX_PARAMS_INIT(convolve)};
-    choice named = {"kernel", "box, sobel-x, sobel-y, laplacian, emboss, sharpen", &params.named};
+    static const char names[] = "box, sobel-x, sobel-y, laplacian, emboss, sharpen";
     int only_measures = 0;
-    if (!PyArg_ParseTuple(arguments, "O&(O&iiO&O&O&)(O&O&)dpp" BORDER_FORMAT "|p", open_call, &self,
-                          to_choice, &named, &params.width, &params.height, to_weights,
-                          &params.weights, to_weights, &params.weights_x, to_weights,
-                          &params.weights_y, to_optional, &params.anchor_x, to_optional,
-                          &params.anchor_y, &params.bias, &params.normalize, &params.flip,
-                          BORDER_ARGUMENTS(self, params), &only_measures))
+    if (!PyArg_ParseTuple(
+            arguments, "O&(O&O&O&O&O&O&)O&O&ppO&O&|p", open_call, &self,
+            CHOICE("kernel", params.named, names), CONVERT(to_integer, "size", &params.width, NULL),
+            CONVERT(to_integer, "size", &params.height, NULL), to_weights, &params.weights,
+            to_weights, &params.weights_x, to_weights, &params.weights_y, POINT(params, anchor),
+            NUMBER(params, bias), &params.normalize, &params.flip, BORDER(params, self.src),
+            &only_measures))
         return NULL;
     return apply(&self, (filter){.convolve = &params}, only_measures);
 }

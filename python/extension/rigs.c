@@ -36,19 +36,20 @@ static int to_intrinsics(PyObject *tuple_or_none, void *target) {
     wpx_intrinsics *sensor = target;
     double *k = sensor->distortion;
     return tuple_or_none == Py_None ||
-           PyArg_ParseTuple(tuple_or_none, "iidddd|dddddddd", &sensor->width, &sensor->height,
-                            &sensor->fx, &sensor->fy, &sensor->cx, &sensor->cy, &k[0], &k[1], &k[2],
-                            &k[3], &k[4], &k[5], &k[6], &k[7]);
+           PyArg_ParseTuple(tuple_or_none, "O&O&O&O&O&O&|dddddddd", INTEGER(*sensor, width),
+                            INTEGER(*sensor, height), NUMBER(*sensor, fx), NUMBER(*sensor, fy),
+                            NUMBER(*sensor, cx), NUMBER(*sensor, cy), &k[0], &k[1], &k[2], &k[3],
+                            &k[4], &k[5], &k[6], &k[7]);
 }
 
 static int to_camera(PyObject *tuple, void *target) {
     wpx_camera_params *camera = target;
     *camera = (wpx_camera_params){WPX_PARAMS_INIT(camera)};
-    return PyArg_ParseTuple(tuple, "O&dO&ddpO&O&", to_intrinsics, &camera->intrinsics,
-                            &camera->depth_unit, to_transform, &camera->camera_to_world,
-                            &camera->min_depth, &camera->max_depth, &camera->keep_65535,
-                            to_intrinsics, &camera->color_intrinsics, to_transform,
-                            &camera->depth_to_color);
+    return PyArg_ParseTuple(tuple, "O&O&O&O&O&pO&O&", to_intrinsics, &camera->intrinsics,
+                            NUMBER(*camera, depth_unit), to_transform, &camera->camera_to_world,
+                            NUMBER(*camera, min_depth), NUMBER(*camera, max_depth),
+                            &camera->keep_65535, to_intrinsics, &camera->color_intrinsics,
+                            to_transform, &camera->depth_to_color);
 }
 
 /* Converts each of a tuple's items. The caller gives the array to PyMem_Free. */
@@ -143,7 +144,7 @@ static PyObject *deproject(PyObject *module, PyObject *arguments) {
     wpx_order order = WPX_ORDER_DEFAULT;
     int counts_points = 0;
     if (!PyArg_ParseTuple(arguments, "O&O&O&O&p", open_call, &self, to_rig, &rig, to_cloud, &cloud,
-                          to_choice, &(choice){"order", "rgb, bgr", &order}, &counts_points))
+                          CHOICE("order", order, "rgb, bgr"), &counts_points))
         return NULL;
     wpx_cloud_counts counts = {0};
     start_call(&self);

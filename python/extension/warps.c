@@ -1,20 +1,17 @@
 #include "call.h"
 
-#define INTERPOLATION_ARGUMENTS(params)                                                            \
-    to_choice, &(choice) {                                                                         \
-        "interpolation", "nearest, linear, cubic", &(params).interpolation                         \
-    }
+#define INTERPOLATION(params)                                                                      \
+    CHOICE("interpolation", (params).interpolation, "nearest, linear, cubic")
 
 static PyObject *swirl(PyObject *module, PyObject *arguments) {
     (void)module;
     call self = {0};
     wpx_swirl_params params = {WPX_PARAMS_INIT(swirl)};
-    choice style = {"style", "exponential, quadratic, hyperbolic", &params.style};
-    if (!PyArg_ParseTuple(arguments, "O&O&O&O&dO&(O&O&)O&" BORDER_FORMAT, open_call, &self,
-                          to_choice, &style, to_optional, &params.strength, to_optional,
-                          &params.radius, &params.rotation, to_optional, &params.factor,
-                          to_optional, &params.center_x, to_optional, &params.center_y,
-                          INTERPOLATION_ARGUMENTS(params), BORDER_ARGUMENTS(self, params)))
+    if (!PyArg_ParseTuple(arguments, "O&O&O&O&O&O&O&O&O&O&", open_call, &self,
+                          CHOICE("style", params.style, "exponential, quadratic, hyperbolic"),
+                          OPTIONAL(params, strength), OPTIONAL(params, radius),
+                          NUMBER(params, rotation), OPTIONAL(params, factor), POINT(params, center),
+                          INTERPOLATION(params), BORDER(params, self.src)))
         return NULL;
     return finish_call(&self, wpx_swirl(start_call(&self), self.src, self.dst, &params));
 }
@@ -23,8 +20,8 @@ static PyObject *remap(PyObject *module, PyObject *arguments) {
     (void)module;
     call self = {0};
     wpx_remap_params params = {WPX_PARAMS_INIT(remap)};
-    if (!PyArg_ParseTuple(arguments, "O&O&" BORDER_FORMAT, open_call, &self,
-                          INTERPOLATION_ARGUMENTS(params), BORDER_ARGUMENTS(self, params)))
+    if (!PyArg_ParseTuple(arguments, "O&O&O&O&", open_call, &self, INTERPOLATION(params),
+                          BORDER(params, self.src)))
         return NULL;
     const wpx_image *map_y = self.src[2].data ? &self.src[2] : NULL;
     return finish_call(

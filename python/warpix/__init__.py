@@ -5,6 +5,8 @@ channels. A result is of its input's kind, on its device, and ordered on the cur
 """
 
 from warpix import _core
+from warpix._arrays import Border as Border
+from warpix._arrays import Pixel as Pixel
 from warpix._channels import convert, copy, fill, merge, premultiply, reorder, split, unpremultiply
 from warpix._errors import (
     ArgumentError,
@@ -13,11 +15,13 @@ from warpix._errors import (
     Error,
     FileError,
     FileWarning,
+    MissingFileError,
     OutOfMemoryError,
 )
 from warpix._files import FileInfo, decode, encode, load, load_with_info, save
 from warpix._filters import blur, convolve, sharpen
 from warpix._rgbd import Camera, Cloud, Intrinsics, Rig, cloud
+from warpix._warps import Interpolation as Interpolation
 from warpix._warps import remap, swirl
 
 __version__: str = _core.version
@@ -33,6 +37,7 @@ __all__ = [
     "FileInfo",
     "FileWarning",
     "Intrinsics",
+    "MissingFileError",
     "OutOfMemoryError",
     "Rig",
     "blur",
@@ -67,3 +72,8 @@ def set_threads(threads: int) -> None:
 def describe(gpu: int | None = None) -> str:
     """Names the CPU's code path and threads, or a GPU. Raises DeviceError if it cannot be used."""
     return _core.describe(-1 if gpu is None else gpu)
+
+
+# Pickles and tracebacks then hold the public names.
+for _name in __all__:
+    globals()[_name].__module__ = __name__

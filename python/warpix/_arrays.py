@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from typing import Any, Literal, TypeVar, cast
+from typing import Any, Literal, Protocol, TypeVar, cast
 
 import numpy as np
 
@@ -10,25 +10,40 @@ from warpix import _core
 from warpix._errors import ArgumentError, ArrayTypeError
 from warpix._kinds import NUMPY, ON_THE_CPU, Kind, adopt, adopt_output, is_lazy
 
-Array = TypeVar("Array")
+
+class HasShape(Protocol):
+    @property
+    def shape(self) -> Any: ...
+    @property
+    def dtype(self) -> Any: ...
+
+
+Array = TypeVar("Array", bound=HasShape)
 Border = Literal["constant", "replicate", "reflect", "reflect101", "wrap"]
-Pixel = float | Sequence[float] | np.ndarray
+Numbers = Sequence[float] | HasShape
+Pixel = float | Numbers
 Operand = tuple[Kind, Any]
 Operation = Callable[..., Any]
 
 ABSENT: Operand = (NUMPY, None)
 _DTYPES = ("uint8", "uint16", "float32")
 _MOST_CHANNELS = 4
+_NAMES: dict[object, str] = {}  # of the dtypes met so far: NumPy takes long to name one
 
 
-def dtype_name(dtype: Any, what: str = "dtype") -> str:
-    """Of a dtype of any kind, which must be one that the library has."""
-    name = str(dtype).removeprefix("torch.")
-    if name == str(dtype):
-        with suppress(TypeError):
-            name = np.dtype(dtype).name
-    if name not in _DTYPES:
-        raise ArrayTypeError(f"{what} is {name}: use uint8, uint16 or float32")
+def dtype_name(dtype: Any, what: str = "dtype", allowed: tuple[str, ...] = _DTYPES) -> str:
+    """Of a dtype of any kind, which must be one of those allowed."""
+    name = _NAMES.get(dtype)
+    if name is None:
+        name = str(dtype).removeprefix("torch.")
+        if name == str(dtype):
+            with suppress(TypeError):
+                name = np.dtype(dtype).name
+        if name in _DTYPES:
+            _NAMES[dtype] = name
+    if name not in allowed:
+        choices = " or ".join(filter(None, [", ".join(allowed[:-1]), allowed[-1]]))
+        raise ArrayTypeError(f"{what} is {name}: use {choices}")
     return name
 
 
@@ -65,17 +80,21 @@ def _check_together(first_kind: Kind, gpu: int, kind: Kind, array: Any) -> None:
 def _call(
     operation: Operation, sources: list[Operand], outputs: list[Operand], params: tuple[object, ...]
 ) -> Any:
-    operands = sources + outputs
-    first_kind, first = operands[0]
+    first_kind, first = (sources or outputs)[0]
     gpu = first_kind.gpu(first)
-    exported = []
-    for kind, array in operands:
-        if array is not None and array is not first:
-            _check_together(first_kind, gpu, kind, array)
-        exported.append(kind.export(array))
+    exported: tuple[list[object], list[object]] = [], []
+    for operands, arrays in ((sources, exported[0]), (outputs, exported[1])):
+        for kind, array in operands:
+            if kind is NUMPY is first_kind or array is None:
+                arrays.append(array)
+                continue
+            if array is not first:
+                _check_together(first_kind, gpu, kind, array)
+            arrays.append(kind.export(array))
+            if operands is outputs:
+                kind.mark_written(array)
     stream = 0 if gpu == ON_THE_CPU else first_kind.stream(gpu)
-    count = len(sources)
-    return operation((gpu, stream, tuple(exported[:count]), tuple(exported[count:])), *params)
+    return operation((gpu, stream, tuple(exported[0]), tuple(exported[1])), *params)
 
 
 def _is_viewable(kind: Kind, array: Any) -> bool:
@@ -97,9 +116,9 @@ def packed(kind: Kind, array: Any) -> Any:
 def _call_with_copies(
     operation: Operation, sources: list[Operand], outputs: list[Operand], params: tuple[object, ...]
 ) -> Any:
-    for _, array in sources:
+    for index, (_, array) in enumerate(sources):
         if array is not None:
-            check_image(array)
+            check_image(array, f"input {index}" if len(sources) > 1 else "the array")
     for kind, array in outputs:
         check_image(array, "out")
         if kind is NUMPY and not array.flags.writeable:
@@ -148,9 +167,9 @@ def transform(
     """An operation from one image to another of its shape."""
     result: Any = out
     # For a small NumPy array, the general way would take longer than the operation.
-    if type(image) is np.ndarray and dtype is None:
+    if type(image) is np.ndarray and (dtype is None or out is None):
         if out is None:
-            result = np.empty(image.shape, image.dtype)  # type: ignore[attr-defined]
+            result = np.empty(image.shape, image.dtype if dtype is None else dtype_name(dtype))
         if type(result) is np.ndarray:
             try:
                 operation((ON_THE_CPU, 0, (image,), (result,)), *params)

@@ -4,7 +4,7 @@ from typing import NoReturn
 
 
 class Error(Exception):
-    """Any failure. Its text is the library's message."""
+    """The base of the package's exceptions. Its text is the library's message."""
 
 
 class ArgumentError(Error, ValueError):
@@ -21,6 +21,10 @@ class DeviceError(Error, RuntimeError):
 
 class FileError(Error, OSError):
     """A file that cannot be read, understood or written."""
+
+
+class MissingFileError(FileError, FileNotFoundError):
+    """A file to load that does not exist."""
 
 
 class OutOfMemoryError(Error, MemoryError):
@@ -43,4 +47,6 @@ _OF_STATUS: dict[str, type[Error]] = {
 
 def raise_status(status: str, message: str) -> NoReturn:
     """The extension modules call this."""
+    # An array's shape has its height first.
+    message = message.removesuffix("; width comes first")
     raise _OF_STATUS.get(status, ArgumentError)(message)

@@ -9,7 +9,7 @@ from typing import Any, Literal
 import numpy as np
 
 from warpix._arrays import check_image, packed
-from warpix._errors import ArgumentError, ArrayTypeError, FileError, FileWarning
+from warpix._errors import ArgumentError, ArrayTypeError, FileError, FileWarning, MissingFileError
 from warpix._kinds import NUMPY, to_numpy
 
 Path = str | os.PathLike[str]
@@ -52,12 +52,16 @@ def _warn(path: Path | None, notice: str) -> None:
 
 
 def _load(
-    path: Path | None, data: Any, page: int | None, *params: object
+    path: Path | None, data: Any, page: int | None, max_pixels: int, *flags: bool
 ) -> tuple[np.ndarray, FileInfo]:
     source = data if path is None else _encode_path(path)
-    pixels, dtype, shape, facts, notice = _codecs().load(
-        source, path is not None, page or 0, *params
-    )
+    try:
+        loaded = _codecs().load(source, path is not None, page or 0, int(max_pixels), *flags)
+    except FileError as error:
+        if path is not None and source != b"-" and not os.path.exists(path):
+            raise MissingFileError(str(error)) from None
+        raise
+    pixels, dtype, shape, facts, notice = loaded
     info = FileInfo(facts[0], facts[1], facts[2], bool(facts[3]))
     _warn(path, notice)
     if page is None and info.page_count > 1:

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from warpix import _core
-from warpix._arrays import Array, Border, Pixel, transform
+from warpix._arrays import Array, Border, HasShape, Numbers, Pixel, transform
 from warpix._errors import ArgumentError
 from warpix._kinds import to_numpy
 from warpix._lazy import filter_chunks
@@ -41,10 +41,10 @@ def sharpen(
     a: Array,
     sigma: float | None = None,
     amount: float = 1,
+    *,
     size: int = 0,
     border: Border = "reflect101",
     out: Array | None = None,
-    *,
     precise: bool = False,
     border_value: Pixel = 0,
 ) -> Array:
@@ -81,7 +81,7 @@ def _describe_kernel(
     if (kernel is None) == (along_x is None and along_y is None):
         raise ArgumentError("convolve: give either kernel, or kernel_x and kernel_y")
     if isinstance(kernel, str):
-        width, height = size if hasattr(size, "__len__") else (size, size)
+        width, height = size if hasattr(size, "__len__") and len(size) == 2 else (size, size)
         return kernel, width, height, None, None, None
     if size != 0:
         raise ArgumentError(f"size is {size}, which only kernel='box' uses: leave it out")
@@ -93,21 +93,21 @@ def _describe_kernel(
 
 
 def convolve(
-    a: Array,
+    a: HasShape,
     kernel: ArrayLike | str | None = None,
     border: Border = "reflect101",
-    out: Array | None = None,
     *,
+    out: HasShape | None = None,
     kernel_x: ArrayLike | None = None,
     kernel_y: ArrayLike | None = None,
     size: int | Sequence[int] = 0,
-    anchor: Sequence[int] | None = None,
+    anchor: Numbers | None = None,
     bias: float = 0,
     normalize: bool = False,
     flip: bool = False,
     dtype: Any = None,
     border_value: Pixel = 0,
-) -> Array:
+) -> Any:
     """Filters by a kernel as it is written, as cv2.filter2D does; `flip` gives true convolution.
 
     `kernel` is rows of weights, one row, or a name: "box" (of `size`, or width and height),
@@ -116,6 +116,5 @@ def convolve(
     weights by their sum, and `bias` is added. A `dtype` of float32 keeps signs and fractions.
     """
     described = _describe_kernel(kernel, kernel_x, kernel_y, size)
-    place = (None, None) if anchor is None else tuple(anchor)
-    params = (described, place, bias, normalize, flip, border, border_value)
+    params = (described, anchor, bias, normalize, flip, border, border_value)
     return transform(_core.convolve, a, out, params, dtype, filter_chunks)

@@ -28,6 +28,9 @@ class Kind:
         """What the extension views: an object with the buffer protocol, or a DLPack capsule."""
         return array
 
+    def mark_written(self, array: Any) -> None:
+        pass
+
     def empty(self, like: Any, shape: tuple[int, ...], dtype: str | None) -> Any:
         if dtype is None and like.dtype.isnative:
             return np.empty(shape, like.dtype)
@@ -53,10 +56,17 @@ class Torch(Kind):
     def export(self, array: Any) -> object:
         if array.requires_grad and self.library.is_grad_enabled():
             raise ArgumentError("the tensor requires a gradient, and warpix has none: detach() it")
+        if self.library.jit.is_tracing():
+            raise ArgumentError("torch.jit.trace cannot record warpix: capture a CUDA graph")
         if array.is_neg():  # its memory holds the opposite of its values
             raise BufferError
         # Unlike __dlpack__, this makes no stream wait.
         return self.library.utils.dlpack.to_dlpack(array)
+
+    def mark_written(self, array: Any) -> None:
+        """So that autograd refuses a gradient that needs the old values."""
+        if not array.is_inference():
+            self.library.autograd.graph.increment_version(array)
 
     def empty(self, like: Any, shape: tuple[int, ...], dtype: str | None) -> Any:
         return like.new_empty(shape, dtype=dtype and getattr(self.library, dtype))
@@ -113,12 +123,20 @@ def is_lazy(array: object) -> bool:
     return dask is not None and isinstance(array, dask.Array)
 
 
+def refuse_mask(array: object) -> None:
+    if isinstance(array, np.ma.MaskedArray):
+        raise ArrayTypeError("the array has a mask, which would be ignored: give filled()")
+
+
 def adopt(array: Any) -> tuple[Kind, Any]:
     """An input, as one of the kinds. Anything else on the CPU becomes a NumPy array."""
-    if kind := kind_of(array):
+    if kind := _OF_TYPE.get(type(array)) or kind_of(array):
         return kind, array
     if is_lazy(array):
         raise ArrayTypeError("only blur, convolve and sharpen take a Dask array: compute() it")
+    refuse_mask(array)
+    if getattr(array, "mode", None) in ("P", "PA"):
+        raise ArrayTypeError("the image holds a palette's indices: convert('RGB') it")
     if isinstance(array, np.ndarray) or not hasattr(array, "__dlpack_device__"):
         return NUMPY, np.asarray(array)
     if array.__dlpack_device__()[0] in _DLPACK_HOST_DEVICES:
@@ -133,6 +151,7 @@ def adopt_output(array: Any) -> tuple[Kind, Any]:
     """As adopt, but never a copy."""
     if kind := kind_of(array):
         return kind, array
+    refuse_mask(array)
     if isinstance(array, np.ndarray):
         return NUMPY, np.asarray(array)
     try:

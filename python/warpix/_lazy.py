@@ -1,13 +1,14 @@
 """Filters a Dask array chunk by chunk, with exactly the bytes of the whole image."""
 
 import importlib
+from copy import deepcopy
 from typing import Any
 
 import numpy as np
 
 from warpix._arrays import Operation, check_image, output_for, run, transform
 from warpix._errors import ArgumentError
-from warpix._kinds import NUMPY
+from warpix._kinds import NUMPY, refuse_mask
 
 
 def _filter_chunk(chunk: Any, operation: Operation, params: Any, result_dtype: Any) -> Any:
@@ -29,6 +30,9 @@ def filter_chunks(operation: Operation, image: Any, out: Any, params: Any, dtype
     if np.isnan(image.shape).any():
         raise ArgumentError("the Dask array's shape is not known: call compute_chunk_sizes()")
     check_image(image)
+    refuse_mask(image._meta)
+    params = deepcopy(params)  # the caller may change its border value before the chunks are made
+    image = image.rechunk(tuple(tuple(filter(None, sizes)) for sizes in image.chunks))
     reach_y, reach_x, result_dtype = _measure(operation, image, params, dtype)
     rows = 1 if image.ndim == 4 else 0
     reach = {rows: reach_y, rows + 1: reach_x}

@@ -1,15 +1,17 @@
 """One coloured point cloud from a rig of RGB-D cameras."""
 
+import os
 import threading
-from collections.abc import Iterable, Sequence
+import weakref
+from collections.abc import Iterable
 from dataclasses import KW_ONLY, dataclass, replace
-from typing import Any, Generic, Literal
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from warpix import _core
-from warpix._arrays import ABSENT, Array, Operand, output_for, run
+from warpix._arrays import ABSENT, HasShape, Operand, dtype_name, output_for, run
 from warpix._errors import ArgumentError
 from warpix._kinds import NUMPY, ON_THE_CPU, Kind, adopt, to_numpy
 
@@ -25,6 +27,14 @@ class Intrinsics:
     cx: float
     cy: float
     distortion: ArrayLike = ()
+
+    def __post_init__(self) -> None:
+        terms = tuple(to_numpy(self.distortion).astype(float).ravel().tolist())
+        if len(terms) not in (0, 4, 5, 8):
+            raise ArgumentError(
+                f"distortion has {len(terms)} terms: give 4, 5 or 8, as OpenCV does"
+            )
+        object.__setattr__(self, "distortion", terms)
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,15 +58,15 @@ class Camera:
 
 
 @dataclass(frozen=True, eq=False)
-class Cloud(Generic[Array]):
+class Cloud:
     """Points in the order of camera, row and column; `counts` has how many each camera gave.
 
     `points` is N x 3 float32. `colors` is N x 4 uint8, RGBA, and all 0 where a point has no colour.
     Both are views of one array with 16 bytes a point.
     """
 
-    points: Array
-    colors: Array
+    points: Any
+    colors: Any
     counts: tuple[int, ...]
 
 
@@ -66,6 +76,7 @@ def _matrix(name: str, given: ArrayLike | None) -> np.ndarray | None:
     matrix = to_numpy(given).astype(np.float64)
     if matrix.shape != (4, 4):
         raise ArgumentError(f"{name} has shape {matrix.shape}: give a 4x4 matrix")
+    matrix.flags.writeable = False  # changing it would not move the rig
     return matrix
 
 
@@ -76,9 +87,9 @@ def _bytes_of(matrix: Any) -> bytes | None:
 def _describe_sensor(sensor: Intrinsics | None) -> tuple[object, ...] | None:
     if sensor is None:
         return None
-    terms = to_numpy(sensor.distortion).ravel().tolist()
-    if len(terms) not in (0, 4, 5, 8):
-        raise ArgumentError(f"distortion has {len(terms)} terms: give 4, 5 or 8, as OpenCV does")
+    if not isinstance(sensor, Intrinsics):
+        raise ArgumentError(f"intrinsics is a {type(sensor).__name__}: give an Intrinsics")
+    terms: Any = sensor.distortion
     return (sensor.width, sensor.height, sensor.fx, sensor.fy, sensor.cx, sensor.cy, *terms)
 
 
@@ -112,6 +123,7 @@ class Rig:
         # A cloud holds scratch, so each stream needs its own.
         self._clouds: dict[tuple[int, int, bool], object] = {}
         self._prepare(NUMPY, ON_THE_CPU)
+        _RIGS.add(self)
 
     def __reduce__(self) -> tuple[object, ...]:
         return Rig, (self._cameras,)
@@ -137,7 +149,9 @@ class Rig:
             self._cameras = tuple(replace(camera, camera_to_world=pose) for camera, pose in moved)
 
     def _pixel_counts(self) -> tuple[int, ...]:
-        return tuple(camera.intrinsics.width * camera.intrinsics.height for camera in self._cameras)
+        return tuple(
+            int(camera.intrinsics.width) * int(camera.intrinsics.height) for camera in self._cameras
+        )
 
     def _prepare(self, kind: Kind, gpu: int) -> object:
         if gpu in self._on_device:
@@ -158,7 +172,21 @@ class Rig:
         return self._pixel_counts() if organized else tuple(memoryview(counts).cast("i"))
 
 
+_RIGS: weakref.WeakSet[Rig] = weakref.WeakSet()
+
+
+def _unlock_rigs() -> None:
+    """A thread that held a lock does not exist in a forked child."""
+    for rig in _RIGS:
+        rig._lock = threading.Lock()
+
+
+os.register_at_fork(after_in_child=_unlock_rigs)
+
+
 def _frames(rig: Rig, depths: Iterable[Any], colors: Iterable[Any] | None) -> list[Operand]:
+    if not isinstance(rig, Rig):
+        raise ArgumentError(f"rig is a {type(rig).__name__}: give a Rig of the cameras")
     cameras = len(rig.cameras)
     lists = {"depths": list(depths), "colors": [None] * cameras if colors is None else list(colors)}
     for name, images in lists.items():
@@ -170,18 +198,21 @@ def _frames(rig: Rig, depths: Iterable[Any], colors: Iterable[Any] | None) -> li
     frames = []
     for depth, color in zip(*lists.values(), strict=True):
         frames += [adopt(depth), ABSENT if color is None else adopt(color)]
+        dtype_name(frames[-2][1].dtype, "a depth image's dtype", ("uint16", "float32"))
+        if color is not None:
+            dtype_name(frames[-1][1].dtype, "a colour image's dtype", ("uint8",))
     return frames
 
 
 def cloud(
     rig: Rig,
-    depths: Sequence[Array],
-    colors: Sequence[Array | None] | None = None,
+    depths: Iterable[HasShape],
+    colors: Iterable[HasShape | None] | None = None,
     *,
     organized: bool = False,
     order: Literal["rgb", "bgr"] = "rgb",
-    out: Array | None = None,
-) -> Cloud[Array]:
+    out: HasShape | None = None,
+) -> Cloud:
     """Turns a uint16 or float32 depth image, and a uint8 colour image, of each camera into points.
 
     By default only valid points are kept, and on a GPU the call waits to learn how many. An
@@ -190,8 +221,9 @@ def cloud(
     """
     frames = _frames(rig, depths, colors)
     kind, slots = output = output_for(frames[0], out, (rig.pixels, 4), "float32")
-    if tuple(slots.shape) != (rig.pixels, 4) or not kind.is_contiguous(slots):
-        raise ArgumentError(f"out must be contiguous, and of shape ({rig.pixels}, 4)")
+    is_packed = kind.is_contiguous(slots) and getattr(slots.dtype, "isnative", True)
+    if tuple(slots.shape) != (rig.pixels, 4) or not is_packed:
+        raise ArgumentError(f"out must be contiguous, native, and of shape ({rig.pixels}, 4)")
     counts = run(rig._fill, frames, [output], kind, bool(organized), order)
     used = slots[: sum(counts)]
     return Cloud(used[:, :3], used.view(kind.library.uint8)[:, 12:], counts)

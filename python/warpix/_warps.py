@@ -1,6 +1,5 @@
 """Swirl and remap."""
 
-from collections.abc import Sequence
 from typing import Any, Literal, cast
 
 from warpix import _core
@@ -8,8 +7,10 @@ from warpix._arrays import (
     ABSENT,
     Array,
     Border,
+    Numbers,
     Pixel,
     check_image,
+    dtype_name,
     output_for,
     run,
     transform,
@@ -27,7 +28,7 @@ def swirl(
     style: Literal["exponential", "quadratic", "hyperbolic"] = "exponential",
     rotation: float = 0,
     factor: float | None = None,
-    center: Sequence[float] | None = None,
+    center: Numbers | None = None,
     interpolation: Interpolation | None = None,
     border: Border | None = None,
     border_value: Pixel = 0,
@@ -40,8 +41,7 @@ def swirl(
     alone. Both default to linear and reflect101. Hyperbolic has `factor` (default 0.005), and
     defaults to nearest and replicate.
     """
-    middle = (None, None) if center is None else tuple(center)
-    field = (style, strength, radius, rotation, factor, middle)
+    field = (style, strength, radius, rotation, factor, center)
     return transform(_core.swirl, a, out, (*field, interpolation, border, border_value))
 
 
@@ -51,8 +51,8 @@ def remap(
     map_y: Any = None,
     interpolation: Interpolation = "linear",
     border: Border = "reflect101",
-    out: Array | None = None,
     *,
+    out: Array | None = None,
     border_value: Pixel = 0,
 ) -> Array:
     """Samples each pixel from the position that the maps hold for it, as cv2.remap does.
@@ -63,8 +63,12 @@ def remap(
     """
     sources = [adopt(a), adopt(map_x), ABSENT if map_y is None else adopt(map_y)]
     image, first_map = sources[0][1], sources[1][1]
-    check_image(image)
-    check_image(first_map, "map_x")
+    for name, (_, given) in zip(("map_x's dtype", "map_y's dtype"), sources[1:], strict=True):
+        if given is not None:
+            dtype_name(given.dtype, name, ("float32",))
+    if not (2 <= image.ndim <= 4 and 2 <= first_map.ndim <= 4):
+        check_image(image)
+        check_image(first_map, "map_x")
     size = first_map.shape[1:3] if first_map.ndim == 4 else first_map.shape[:2]
     shape = (*image.shape[:-3], *size, *image.shape[2:][-1:])
     output = output_for(sources[0], out, shape)

@@ -6,6 +6,7 @@ import cv2
 import numpy as np
 import pytest
 from kinds import KINDS, assert_same, fetch, library_for, noise, put
+from PIL import Image
 
 import warpix as wpx
 
@@ -163,3 +164,23 @@ def test_a_gradient_is_never_dropped_silently():
 def test_a_tensors_sign_bit_is_applied():
     torch = library_for("torch")
     assert_same(wpx.copy(torch.ones(4, 4)._neg_view()), -np.ones((4, 4), np.float32))
+
+
+def test_autograd_sees_that_a_tensor_was_written():
+    torch = library_for("torch")
+    pixels, weights = torch.ones(4, 4, 3), torch.ones(4, 4, 3, requires_grad=True)
+    loss = (weights * pixels).sum()
+    assert_same(wpx.fill(pixels, torch.tensor([1, 2, 3]))[0, 0], np.float32([1, 2, 3]))
+    with pytest.raises(RuntimeError, match="modified by an inplace operation"):
+        loss.backward()
+    with torch.inference_mode():
+        assert_same(wpx.copy(torch.ones(4, 4)), np.ones((4, 4), np.float32))
+
+
+def test_numbers_that_mean_something_else_are_refused():
+    with pytest.raises(TypeError, match="filled"):
+        blur(np.ma.masked_equal(noise(9, 11), 7))
+    with pytest.raises(TypeError, match="palette"):
+        blur(Image.fromarray(noise(9, 11, 3)).convert("P"))
+    with pytest.raises(TypeError, match=r"map_x's dtype is float64: use float32$"):
+        wpx.remap(noise(9, 11), np.zeros((9, 11, 2)))

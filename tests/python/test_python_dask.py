@@ -30,14 +30,21 @@ FILTERS = {
 def test_chunks_give_the_whole_images_bytes(name, border):
     apply = partial(FILTERS[name], border=border, border_value=9 * (border == "constant"))
     for shape, chunks, dtype in [
-        ((31, 37), ((1, 2, 27, 1), 3), "uint8"),
+        ((31, 37), ((1, 2, 0, 27, 1), 3), "uint8"),
         ((31, 37, 3), (16, -1, 1), "uint16"),
-        ((3, 31, 37, 2), (2, 15, 18, 1), "float32"),
+        ((3, 31, 37, 2), ((2, 0, 1), 15, 18, 1), "float32"),
     ]:
         pixels = noise(*shape, dtype=dtype)
         lazy, expected = apply(da.from_array(pixels, chunks)), apply(pixels)
         assert (lazy.shape, lazy.dtype) == (expected.shape, expected.dtype)
         assert_same(lazy.compute(scheduler="sync"), expected)
+
+
+def test_parameters_are_read_at_the_call():
+    value = [10]
+    lazy = wpx.blur(da.from_array(noise(9, 9), 5), 1, border="constant", border_value=value)
+    value[0] = 200
+    assert_same(lazy.compute(), wpx.blur(noise(9, 9), 1, border="constant", border_value=10))
 
 
 def test_nothing_is_computed_but_mistakes_are_refused_at_once():

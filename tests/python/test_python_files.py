@@ -66,7 +66,7 @@ def test_a_conversion_warns():
 @pytest.mark.parametrize(
     ("call", "error", "message"),
     [
-        (lambda: wpx.load("gone.png"), OSError, "gone.png: cannot read: No such file"),
+        (lambda: wpx.load("gone.png"), FileNotFoundError, "gone.png: cannot read: No such file"),
         (lambda: wpx.load("gone\udcff"), OSError, "gone\udcff: cannot read"),
         (lambda: wpx.decode(b"P5 2 2 255 a"), OSError, "truncated"),
         (lambda: wpx.decode(b"P5 2 2 255 abcd", max_pixels=3), OSError, "the limit is 3"),

@@ -1,5 +1,6 @@
 """Rigs and clouds, beside the pinhole formula and OpenCV's lens model."""
 
+import multiprocessing
 import pickle
 from dataclasses import replace
 
@@ -59,6 +60,17 @@ def test_a_rig_moves_and_clouds_stay_apart(kind):
     assert_same(wpx.cloud(copied, depths, organized=True).points, fetch(out[:, :3]))
 
 
+@pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
+def test_a_child_can_use_a_rig_that_was_busy():
+    rig = two_cameras()
+    child = multiprocessing.get_context("fork").Process(target=wpx.cloud, args=(rig, DEPTHS))
+    with rig._lock:
+        child.start()
+    child.join(30)
+    child.kill()
+    assert child.exitcode == 0
+
+
 def test_every_field_of_a_camera_counts():
     lens = [0.1, -0.05, 0.01, 0.02, 0.003]
     shifted = np.eye(4)
@@ -81,6 +93,8 @@ def test_every_field_of_a_camera_counts():
 @pytest.mark.parametrize(
     ("call", "message"),
     [
+        (lambda: wpx.Rig([wpx.Camera(np.eye(3), 1)]), "give an Intrinsics"),
+        (lambda: wpx.cloud(two_cameras(), DEPTHS, out=np.zeros((384, 4), ">f4")), "native"),
         (lambda: wpx.Rig([]), "rig_create: count is 0"),
         (lambda: wpx.Rig([wpx.Camera(SENSOR, 0)]), "depth_unit"),
         (lambda: wpx.Rig([wpx.Camera(SENSOR, 1, np.eye(3))]), "give a 4x4"),
