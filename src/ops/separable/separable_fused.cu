@@ -84,7 +84,8 @@ wpx_status wpx_separable_cuda_fused(const wpx_task *task) {
     auto run = [&](auto math) {
         using Math = decltype(math);
         int history = filter->y.count - 1;
-        return history <= 16   ? launch_columns<Math, 16>(task, filter)
+        return history <= 4    ? launch_columns<Math, 4>(task, filter)
+               : history <= 16 ? launch_columns<Math, 16>(task, filter)
                : history <= 32 ? launch_columns<Math, 32>(task, filter)
                                : launch_columns<Math, WPX_TAP_GROUP>(task, filter);
     };
