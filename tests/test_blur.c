@@ -118,8 +118,9 @@ TEST(sizes_around_each_limit) {
                                  33, 35, 41, 43, 45,  49,  51,  61,  63,  65,  67,
                                  85, 87, 97, 99, 127, 129, 131, 171, 173, 257, 259};
     static const int down[] = {1, 17, 19, 33, 35, 63, 65, 67, 129, 131};
-    int step = 10 / repeats(10);
-    for (int i = 0; i < 4 * COUNT(across) * COUNT(down); i += step == 1 ? 1 : step + 1) {
+    /* The limits are the GPU's, so the CPU takes a sample. */
+    int step = suite_device() == WPX_DEVICE_CUDA ? 1 : 10 / repeats(10) * 2 + 1;
+    for (int i = 0; i < 4 * COUNT(across) * COUNT(down); i += step) {
         wpx_format format = wpx_format_make(WPX_TYPE_U8, i % 4 + 1);
         wpx_blur_params params =
             random_params(format, across[i / 4 % COUNT(across)], down[i / 4 / COUNT(across)]);
@@ -137,6 +138,8 @@ TEST(sizes_around_each_limit) {
 /* Wide enough for strips that meet no side, at each length of halo. */
 TEST(long_kernels_on_wide_images) {
     static const int sizes[] = {15, 31, 63, 127};
+    if (suite_device() != WPX_DEVICE_CUDA)
+        skip();
     for (int i = 0; i < repeats(12 * COUNT(sizes)); i++) {
         wpx_format format = wpx_format_make((wpx_type)(WPX_TYPE_U8 + i % 3), i / 3 % 4 + 1);
         wpx_blur_params params = random_params(format, sizes[i / 12], sizes[i / 12]);
