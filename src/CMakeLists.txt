@@ -76,7 +76,7 @@ warpix_operation(separable
   CUDA separable_cuda.cu separable_fused.cu separable_tensor.cu)
 warpix_operation(warp
   HOST remap.c swirl.c warp.c warp_ref.c
-  SIMD warp_simd.c
+  SIMD sample_simd.c warp_simd.c
   CUDA warp_cuda.cu)
 
 warpix_libraries(warpix warpix

@@ -5,9 +5,8 @@
  *   vec_lane_bits(mask)             a bit for each lane in which it held
  *   vec_transpose(v)                four vectors in place, in each block of four lanes
  *   vec_dot_pairs(a, b)             the sum of the products of each word's halves, all below 2^15
- *   vec_join_halves(low, high)      each word's low half from one and its high half from the other
- *   vec_gather(at, offset)          the word at at[lane] + offset
- *   vec_gather_two(at, offset)      that word, and the one after it
+ *   vec_gather(base, offsets)       the word at base + offsets[lane]
+ *   vec_gather_two(base, offsets)   that word and the one after it, ready for vec_unzip_u32
  *   vec_store_triples(to, v)        the three low bytes of each word, packed
  */
 #ifndef WPX_CPU_VECTOR_LANES_H

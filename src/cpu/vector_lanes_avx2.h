@@ -1,5 +1,4 @@
-/* vector_lanes.h for AVX2. Plain loads beat its gather instructions on many processors, and reach
- * any address. */
+/* vector_lanes.h for AVX2. Plain loads beat its gather instructions on many processors. */
 #ifndef WPX_CPU_VECTOR_LANES_AVX2_H
 #define WPX_CPU_VECTOR_LANES_AVX2_H
 
@@ -51,10 +50,6 @@ VEC_INLINE vec vec_dot_pairs(vec a, vec b) {
     return (vec)_mm256_madd_epi16((__m256i)a, (__m256i)b);
 }
 
-VEC_INLINE vec vec_join_halves(vec low, vec high) {
-    return (vec)_mm256_blend_epi16((__m256i)low, (__m256i)high, 0xaa);
-}
-
 VEC_INLINE __m256i word_in_all(const uint8_t *from) {
     int32_t word;
     memcpy(&word, from, sizeof word);
@@ -68,24 +63,24 @@ VEC_INLINE __m256i two_words_in_all(const uint8_t *from) {
 }
 
 /* Broadcasts and blends need no shuffle unit. */
-VEC_INLINE vec vec_gather(const uint8_t *const *at, int64_t offset) {
+VEC_INLINE vec vec_gather(const uint8_t *base, const int32_t *offsets) {
     __m256i pairs[4];
     VEC_UNROLL
     for (int i = 0; i < 4; i++)
-        pairs[i] = _mm256_blend_epi32(word_in_all(at[2 * i] + offset),
-                                      word_in_all(at[2 * i + 1] + offset), 0xaa);
+        pairs[i] = _mm256_blend_epi32(word_in_all(base + offsets[2 * i]),
+                                      word_in_all(base + offsets[2 * i + 1]), 0xaa);
     return (vec)_mm256_blend_epi32(_mm256_blend_epi32(pairs[0], pairs[1], 0xcc),
                                    _mm256_blend_epi32(pairs[2], pairs[3], 0xcc), 0xf0);
 }
 
-VEC_INLINE vec_wide vec_gather_two(const uint8_t *const *at, int64_t offset) {
+VEC_INLINE vec_wide vec_gather_two(const uint8_t *base, const int32_t *offsets) {
     __m256i pairs[4];
     VEC_UNROLL
     for (int i = 0; i < 4; i++)
-        pairs[i] = _mm256_blend_epi32(two_words_in_all(at[2 * i] + offset),
-                                      two_words_in_all(at[2 * i + 1] + offset), 0xcc);
-    return vec_unzip_u32((vec_wide){(vec)_mm256_blend_epi32(pairs[0], pairs[2], 0xf0),
-                                    (vec)_mm256_blend_epi32(pairs[1], pairs[3], 0xf0)});
+        pairs[i] = _mm256_blend_epi32(two_words_in_all(base + offsets[2 * i]),
+                                      two_words_in_all(base + offsets[2 * i + 1]), 0xcc);
+    return (vec_wide){(vec)_mm256_blend_epi32(pairs[0], pairs[2], 0xf0),
+                      (vec)_mm256_blend_epi32(pairs[1], pairs[3], 0xf0)};
 }
 
 VEC_INLINE void vec_store_triples(uint8_t *to, vec words) {

@@ -49,22 +49,17 @@ VEC_INLINE vec vec_dot_pairs(vec a, vec b) {
                            vmull_high_u16(left, right));
 }
 
-VEC_INLINE vec vec_join_halves(vec low, vec high) {
-    return (vec)vbslq_u32(vdupq_n_u32(0xffff), (uint32x4_t)low, (uint32x4_t)high);
-}
-
-VEC_INLINE vec vec_gather(const uint8_t *const *at, int64_t offset) {
+VEC_INLINE vec vec_gather(const uint8_t *base, const int32_t *offsets) {
     uint32_t words[VEC_FLOATS];
     VEC_UNROLL
     for (int lane = 0; lane < VEC_FLOATS; lane++)
-        memcpy(&words[lane], at[lane] + offset, sizeof *words);
+        memcpy(&words[lane], base + offsets[lane], sizeof *words);
     return (vec){words[0], words[1], words[2], words[3]};
 }
 
-VEC_INLINE vec_wide vec_gather_two(const uint8_t *const *at, int64_t offset) {
-    return vec_unzip_u32(
-        (vec_wide){(vec)vcombine_u8(vld1_u8(at[0] + offset), vld1_u8(at[1] + offset)),
-                   (vec)vcombine_u8(vld1_u8(at[2] + offset), vld1_u8(at[3] + offset))});
+VEC_INLINE vec_wide vec_gather_two(const uint8_t *base, const int32_t *offsets) {
+    return (vec_wide){(vec)vcombine_u8(vld1_u8(base + offsets[0]), vld1_u8(base + offsets[1])),
+                      (vec)vcombine_u8(vld1_u8(base + offsets[2]), vld1_u8(base + offsets[3]))};
 }
 
 VEC_INLINE void vec_store_triples(uint8_t *to, vec words) {

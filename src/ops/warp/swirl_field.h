@@ -48,10 +48,9 @@ WPX_LANES_INLINE wpx_reals wpx_swirl_angle(const wpx_swirl_field *field, wpx_swi
 }
 
 WPX_LANES_INLINE wpx_position wpx_swirl_turn(const wpx_swirl_field *field, wpx_swirl_style style,
-                                             wpx_reals x, wpx_reals y, wpx_reals angle) {
+                                             wpx_reals x, wpx_reals y, wpx_turn turn) {
     wpx_reals dx = x - field->center_x;
     wpx_reals dy = y - field->center_y;
-    wpx_turn turn = wpx_turn_by(angle);
 
     /* A step from the pixel rather than from the centre, so that an angle of 0 moves nothing. */
     wpx_reals inward = turn.cosine - 1.0f;
@@ -66,7 +65,7 @@ WPX_LANES_INLINE wpx_position wpx_swirl_turn(const wpx_swirl_field *field, wpx_s
 WPX_LANES_INLINE wpx_position wpx_swirl_source(const wpx_swirl_field *field, wpx_swirl_style style,
                                                wpx_reals x, wpx_reals y) {
     wpx_reals angle = wpx_swirl_angle(field, style, wpx_swirl_distance(field, x, y));
-    return wpx_swirl_turn(field, style, x, y, angle);
+    return wpx_swirl_turn(field, style, x, y, wpx_turn_by(angle));
 }
 
 #endif

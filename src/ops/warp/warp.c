@@ -1,7 +1,6 @@
 #include "ops/warp/warp.h"
 
 #include "core/error.h"
-#include "cpu/parallel.h"
 
 typedef struct warp_plan {
     wpx_plan plan;
@@ -50,14 +49,13 @@ wpx_warp_job wpx_warp_job_of(const wpx_task *task) {
     return job;
 }
 
-wpx_status wpx_warp_rows(const wpx_task *task,
-                         void (*run)(const void *job, int32_t begin, int32_t end, void *scratch)) {
-    wpx_warp_job job = wpx_warp_job_of(task);
-    int64_t pixel_cost = job.warp.taps * job.warp.taps * wpx_pixel_bytes(&job.src) + 8;
-    wpx_row_work work = {.operation = task->plan->operation,
-                         .run = run,
-                         .job = &job,
-                         .rows = job.dst.height,
-                         .row_cost = job.dst.width * pixel_cost};
-    return wpx_parallel_rows(task->context->threads, &work);
+wpx_row_work wpx_warp_rows(const wpx_task *task, const wpx_warp_job *job,
+                           void (*run)(const void *job, int32_t begin, int32_t end,
+                                       void *scratch)) {
+    int64_t pixel_cost = job->warp.taps * job->warp.taps * wpx_pixel_bytes(&job->src) + 8;
+    return (wpx_row_work){.operation = task->plan->operation,
+                          .run = run,
+                          .job = job,
+                          .rows = job->dst.height,
+                          .row_cost = job->dst.width * pixel_cost};
 }

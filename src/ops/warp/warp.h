@@ -2,6 +2,7 @@
 #ifndef WPX_OPS_WARP_WARP_H
 #define WPX_OPS_WARP_WARP_H
 
+#include "cpu/parallel.h"
 #include "ops/plan.h"
 #include "ops/warp/swirl_field.h"
 #include "pixel/sampler.h"
@@ -32,9 +33,9 @@ wpx_status wpx_warp_plan(const char *operation, const wpx_context *context, cons
 
 WPX_EXTERN wpx_warp_job wpx_warp_job_of(const wpx_task *task);
 
-/* Shares a job's rows among the context's threads. */
-wpx_status wpx_warp_rows(const wpx_task *task,
-                         void (*run)(const void *job, int32_t begin, int32_t end, void *scratch));
+/* A job's rows as work for the context's threads. */
+wpx_row_work wpx_warp_rows(const wpx_task *task, const wpx_warp_job *job,
+                           void (*run)(const void *job, int32_t begin, int32_t end, void *scratch));
 
 wpx_status wpx_warp_reference(const wpx_task *task);
 wpx_status wpx_warp_simd(const wpx_task *task);

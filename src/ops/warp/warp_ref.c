@@ -21,5 +21,7 @@ static void warp_rows(const void *argument, int32_t begin, int32_t end, void *sc
 }
 
 wpx_status wpx_warp_reference(const wpx_task *task) {
-    return wpx_warp_rows(task, warp_rows);
+    wpx_warp_job job = wpx_warp_job_of(task);
+    wpx_row_work work = wpx_warp_rows(task, &job, warp_rows);
+    return wpx_parallel_rows(task->context->threads, &work);
 }

@@ -1,0 +1,26 @@
+/* Samples a source at a run of positions, with a pixel in each lane. */
+#ifndef WPX_OPS_WARP_SAMPLE_SIMD_H
+#define WPX_OPS_WARP_SAMPLE_SIMD_H
+
+#include "cpu/vector_lanes.h"
+
+#include "ops/warp/warp.h"
+
+enum {
+    WPX_RUN_VECTORS = 16,
+    WPX_RUN_PIXELS = WPX_RUN_VECTORS * VEC_FLOATS
+};
+
+typedef struct wpx_run {
+    const uint8_t *xs; /* floats, at any alignment */
+    const uint8_t *ys;
+    uint8_t *out;
+    int vectors;
+    int heading; /* 1 or -1: whether the rows below or above will be made next */
+} wpx_run;
+
+typedef void (*wpx_run_sampler)(const wpx_warp_job *job, const wpx_run *run);
+
+wpx_run_sampler wpx_run_sampler_for(const wpx_warp_job *job);
+
+#endif
