@@ -1,12 +1,15 @@
 /* pixel/lanes.h with a pixel in each lane of a vector, and what moves pixels in and out of lanes.
  *
  *   vec_floor(v), vec_nearest(v)    floorf and rintf
+ *   vec_truncate(v)                 towards 0, and anything at all where that is no s32
+ *   vec_min_u32(a, b), vec_max_u32  in each lane
  *   vec_all_set(mask)               whether a comparison held in every lane
  *   vec_lane_bits(mask)             a bit for each lane in which it held
  *   vec_transpose(v)                four vectors in place, in each block of four lanes
  *   vec_dot_pairs(a, b)             the sum of the products of each word's halves, all below 2^15
  *   vec_gather(base, offsets)       the word at base + offsets[lane]
  *   vec_gather_two(base, offsets)   that word and the one after it, ready for vec_unzip_u32
+ *   vec_gather_blocks(base, offsets) for each four lanes, the 16 bytes that the first one names
  *   vec_store_triples(to, v)        the three low bytes of each word, packed
  */
 #ifndef WPX_CPU_VECTOR_LANES_H

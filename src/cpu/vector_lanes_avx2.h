@@ -24,6 +24,18 @@ VEC_INLINE vec_f32 vec_nearest(vec_f32 value) {
     return _mm256_round_ps(value, _MM_FROUND_TO_NEAREST_INT | _MM_FROUND_NO_EXC);
 }
 
+VEC_INLINE vec_s32 vec_truncate(vec_f32 value) {
+    return (vec_s32)_mm256_cvttps_epi32(value);
+}
+
+VEC_INLINE vec vec_min_u32(vec a, vec b) {
+    return (vec)_mm256_min_epu32((__m256i)a, (__m256i)b);
+}
+
+VEC_INLINE vec vec_max_u32(vec a, vec b) {
+    return (vec)_mm256_max_epu32((__m256i)a, (__m256i)b);
+}
+
 VEC_INLINE bool vec_all_set(vec_s32 mask) {
     return _mm256_movemask_ps((__m256)mask) == 0xff;
 }
@@ -81,6 +93,11 @@ VEC_INLINE vec_wide vec_gather_two(const uint8_t *base, const int32_t *offsets) 
                                       two_words_in_all(base + offsets[2 * i + 1]), 0xcc);
     return (vec_wide){(vec)_mm256_blend_epi32(pairs[0], pairs[2], 0xf0),
                       (vec)_mm256_blend_epi32(pairs[1], pairs[3], 0xf0)};
+}
+
+VEC_INLINE vec vec_gather_blocks(const uint8_t *base, const int32_t *offsets) {
+    return (vec)_mm256_inserti128_si256((__m256i)vec_load_half(base + offsets[0]),
+                                        _mm_loadu_si128((const void *)(base + offsets[4])), 1);
 }
 
 VEC_INLINE void vec_store_triples(uint8_t *to, vec words) {

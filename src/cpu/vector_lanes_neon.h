@@ -24,6 +24,18 @@ VEC_INLINE vec_f32 vec_nearest(vec_f32 value) {
     return (vec_f32)vrndnq_f32((float32x4_t)value);
 }
 
+VEC_INLINE vec_s32 vec_truncate(vec_f32 value) {
+    return (vec_s32)vcvtq_s32_f32((float32x4_t)value);
+}
+
+VEC_INLINE vec vec_min_u32(vec a, vec b) {
+    return (vec)vminq_u32((uint32x4_t)a, (uint32x4_t)b);
+}
+
+VEC_INLINE vec vec_max_u32(vec a, vec b) {
+    return (vec)vmaxq_u32((uint32x4_t)a, (uint32x4_t)b);
+}
+
 VEC_INLINE bool vec_all_set(vec_s32 mask) {
     return vminvq_u32((uint32x4_t)mask) != 0;
 }
@@ -60,6 +72,10 @@ VEC_INLINE vec vec_gather(const uint8_t *base, const int32_t *offsets) {
 VEC_INLINE vec_wide vec_gather_two(const uint8_t *base, const int32_t *offsets) {
     return (vec_wide){(vec)vcombine_u8(vld1_u8(base + offsets[0]), vld1_u8(base + offsets[1])),
                       (vec)vcombine_u8(vld1_u8(base + offsets[2]), vld1_u8(base + offsets[3]))};
+}
+
+VEC_INLINE vec vec_gather_blocks(const uint8_t *base, const int32_t *offsets) {
+    return vec_load(base + offsets[0], VEC_BYTES);
 }
 
 VEC_INLINE void vec_store_triples(uint8_t *to, vec words) {

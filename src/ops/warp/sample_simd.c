@@ -5,15 +5,13 @@
 
 #include <stdlib.h>
 
-#include "cpu/parallel.h"
 #include "cpu/vector_lookup.h"
 
 enum {
     MAX_TAP_WORDS = WPX_CUBIC_TAPS * WPX_MAX_PIXEL_BYTES / 4,
     PATCH_PITCH = 4 * MAX_TAP_WORDS,
     PATCH_BYTES = WPX_CUBIC_TAPS * PATCH_PITCH,
-    ROWS_AHEAD = 3, /* slanted reads defeat the processor's own prefetching */
-    BYTES_AHEAD = 1024
+    ROWS_AHEAD = 3 /* slanted reads defeat the processor's own prefetching */
 };
 
 /* What the kernels below are compiled for. */
@@ -58,34 +56,38 @@ static window window_around(const wpx_warp_job *job, float y) {
     return near;
 }
 
-/* Returns a bit for each vector that it left alone, for having a lane outside the window. */
-VEC_INLINE uint32_t find_taps(const window *near, uint32_t pitch, shape of, wpx_run run,
+VEC_INLINE bool all_inside(const wpx_interior *in, vec_f32 x, vec_f32 y) {
+    return vec_all_set((x >= in->left) & (x < in->right) & (y >= in->top) & (y < in->bottom));
+}
+
+/* Finds the taps as if every position were in the window, and returns whether that is sure. */
+VEC_INLINE bool find_taps(const window *near, uint32_t pitch, shape of, wpx_run run, int vectors,
                               taps *found) {
-    const wpx_interior in = near->bounds;
-    const uint32_t before = (of.taps - 1) / 2;
-    const uint32_t origin = (near->row + before) * pitch + before * pixel_bytes(of);
-    uint32_t outside = 0;
-    for (int v = 0; v < run.vectors; v++) {
-        vec_f32 x = positions_at(run.xs, v);
-        vec_f32 y = positions_at(run.ys, v);
-        if (__builtin_expect(
-                !vec_all_set((x >= in.left) & (x < in.right) & (y >= in.top) & (y < in.bottom)),
-                false)) {
-            outside |= 1u << v;
-            continue;
+    const bool nearest = of.taps == WPX_NEAREST_TAPS;
+    const uint32_t bytes = pixel_bytes(of);
+    const uint32_t skipped = nearest ? WPX_ROUNDER_BITS : (of.taps - 1) / 2;
+    const uint32_t origin = (near->row + skipped) * pitch + skipped * bytes;
+    /* As unsigned words, floats keep their order, with NaN and the negative ones above the rest. */
+    vec least[] = {vec_splat(UINT32_MAX), vec_splat(UINT32_MAX)};
+    vec most[2] = {0};
+    for (int v = 0; v < vectors; v++) {
+        vec_f32 at[] = {positions_at(run.xs, v), positions_at(run.ys, v)};
+        vec whole[2];
+        VEC_UNROLL
+        for (int axis = 0; axis < 2; axis++) {
+            least[axis] = vec_min_u32(least[axis], (vec)at[axis]);
+            most[axis] = vec_max_u32(most[axis], (vec)at[axis]);
+            whole[axis] = nearest ? (vec)(at[axis] + WPX_ROUNDER) : (vec)vec_truncate(at[axis]);
         }
-        vec columns = wpx_bits_of(x + WPX_ROUNDER) - WPX_ROUNDER_BITS;
-        vec rows = wpx_bits_of(y + WPX_ROUNDER) - WPX_ROUNDER_BITS;
-        if (of.taps != WPX_NEAREST_TAPS) {
-            columns = (vec) __builtin_convertvector(x, vec_s32);
-            rows = (vec) __builtin_convertvector(y, vec_s32);
-            found[v].fraction_x = x - __builtin_convertvector((vec_s32)columns, vec_f32);
-            found[v].fraction_y = y - __builtin_convertvector((vec_s32)rows, vec_f32);
+        if (!nearest) {
+            found[v].fraction_x = at[0] - __builtin_convertvector((vec_s32)whole[0], vec_f32);
+            found[v].fraction_y = at[1] - __builtin_convertvector((vec_s32)whole[1], vec_f32);
         }
-        vec_store(found[v].offsets, rows * pitch + columns * (uint32_t)pixel_bytes(of) - origin,
-                  VEC_BYTES);
+        vec_store(found[v].offsets, whole[1] * pitch + whole[0] * bytes - origin, VEC_BYTES);
     }
-    return outside;
+    return vec_all_set((vec_s32)(most[0] | most[1]) >= 0) &&
+           all_inside(&near->bounds, (vec_f32)least[0], (vec_f32)least[1]) &&
+           all_inside(&near->bounds, (vec_f32)most[0], (vec_f32)most[1]);
 }
 
 /* Copies each lane's taps into a patch of its own. */
@@ -170,6 +172,35 @@ VEC_INLINE void blend_floats(const uint8_t *base, int64_t pitch, shape of, const
     }
 }
 
+/* Tap `index` of a row, with a block of four lanes for each pixel. Reads up to 4 bytes more. */
+VEC_INLINE vec_f32 block_tap(const uint8_t *row, const int32_t *offsets, shape of, int index) {
+    if (of.type == WPX_TYPE_F32)
+        return (vec_f32)vec_gather_blocks(row + index * pixel_bytes(of), offsets);
+    vec two = vec_gather_blocks(row + index / 2 * 2 * pixel_bytes(of), offsets);
+    vec samples = (vec)VEC_LANE_NUMBERS % 4 + (uint32_t)(index % 2 * of.channels);
+    return __builtin_convertvector((vec_s32)vec_lookup(two, samples * 0x0202 + 0x80800100), vec_f32);
+}
+
+/* Wide pixels cost less to gather with a channel in each lane. Makes pixel `i` of every four. */
+VEC_INLINE vec blend_blocks(const uint8_t *base, int64_t pitch, shape of, const taps *at, int i) {
+    vec spread = vec_splat(0x03020100 + 0x04040404 * i);
+    vec_f32 fraction_x = (vec_f32)vec_lookup((vec)at->fraction_x, spread);
+    vec_f32 fraction_y = (vec_f32)vec_lookup((vec)at->fraction_y, spread);
+    vec_f32 down[WPX_CUBIC_TAPS];
+    VEC_UNROLL
+    for (int j = 0; j < of.taps; j++) {
+        vec_f32 across[WPX_CUBIC_TAPS];
+        VEC_UNROLL
+        for (int index = 0; index < of.taps; index++)
+            across[index] = block_tap(base + j * pitch, at->offsets + i, of, index);
+        down[j] = wpx_interpolate(across, of.taps, fraction_x, of.type);
+    }
+    vec_f32 value = wpx_interpolate(down, of.taps, fraction_y, of.type);
+    if (of.type == WPX_TYPE_F32)
+        return (vec)value;
+    return vec_lookup(vec_round(value, wpx_sample_max(of.type)), (vec)VEC_LANE_NUMBERS % 2 * 0x08080808 + 0x05040100);
+}
+
 /* One row's two u8 pixels, as a vector for each channel with the left one in its words' low halves.
  */
 VEC_INLINE void gather_pairs(const uint8_t *base, const int32_t *offsets, int channels,
@@ -210,7 +241,8 @@ VEC_INLINE void put_pixel(uint8_t *out, int lane, const void *from, int bytes, i
     memcpy(out + lane * bytes, from, lane == VEC_FLOATS - 1 ? bytes : bytes + spill);
 }
 
-VEC_INLINE void store_pixels(uint8_t *to, vec *pixel, int bytes) {
+/* Pixels of up to 4 bytes are the lanes of one vector, and wider ones the blocks of four. */
+VEC_INLINE void store_pixels(uint8_t *to, const vec *pixel, int bytes) {
     if (bytes <= 2) {
         vec packed = vec_pack_u32(pixel[0], pixel[0]);
         vec_store(to, bytes == 1 ? vec_pack_u16(packed, packed) : packed, bytes * VEC_FLOATS);
@@ -219,10 +251,9 @@ VEC_INLINE void store_pixels(uint8_t *to, vec *pixel, int bytes) {
     } else if (bytes == 4) {
         vec_store(to, pixel[0], VEC_BYTES);
     } else {
-        vec_transpose(pixel);
         VEC_UNROLL
         for (int lane = 0; lane < VEC_FLOATS; lane++)
-            put_pixel(to, lane, (uint8_t *)&pixel[lane % 4] + lane / 4 * VEC_BLOCK_BYTES, bytes,
+            put_pixel(to, lane, (const uint8_t *)&pixel[lane % 4] + lane / 4 * VEC_BLOCK_BYTES, bytes,
                       (bytes <= 8 ? 8 : 16) - bytes);
     }
 }
@@ -236,14 +267,21 @@ VEC_INLINE void blend(const uint8_t *base, int64_t pitch, shape of, const taps *
         return;
     }
     vec pixel[WPX_MAX_PIXEL_BYTES / 4] = {0};
-    if (of.taps == WPX_LINEAR_TAPS && of.type == WPX_TYPE_U8)
+    if (of.taps == WPX_LINEAR_TAPS && of.type == WPX_TYPE_U8) {
         pixel[0] = blend_bytes(base, pitch, of, at);
-    else
+    } else if (of.type != WPX_TYPE_U8 && of.channels >= 3) {
+        VEC_UNROLL
+        for (int i = 0; i < 4; i++)
+            pixel[i] = blend_blocks(base, pitch, of, at, i);
+    } else {
         blend_floats(base, pitch, of, at, pixel);
+        if (pixel_bytes(of) > 4)
+            vec_transpose(pixel);
+    }
     store_pixels(out, pixel, pixel_bytes(of));
 }
 
-VEC_INLINE void sample_run(const wpx_warp_job *job, shape of, wpx_run run) {
+VEC_INLINE void sample_run(const wpx_warp_job *job, shape of, wpx_run run, int vectors, uint8_t *out) {
     const window near = window_around(job, positions_at(run.ys, 0)[0]);
     const uint8_t *origin = wpx_row(&job->src, near.row);
     const int64_t src_pitch = job->src.pitch;
@@ -251,11 +289,11 @@ VEC_INLINE void sample_run(const wpx_warp_job *job, shape of, wpx_run run) {
     const int vector_bytes = VEC_FLOATS * pixel_bytes(of);
     taps found[WPX_RUN_VECTORS];
     uint8_t patches[VEC_FLOATS * PATCH_BYTES];
-    uint32_t outside = find_taps(&near, (uint32_t)src_pitch, of, run, found);
-    for (int v = 0; v < run.vectors; v++, run.out += vector_bytes, outside >>= 1) {
+    bool inside = find_taps(&near, (uint32_t)src_pitch, of, run, vectors, found);
+    for (int v = 0; v < vectors; v++, out += vector_bytes) {
         const uint8_t *base = origin;
         int64_t pitch = src_pitch;
-        if (__builtin_expect(outside & 1, false)) {
+        if (__builtin_expect(!inside, false) && !all_inside(&near.bounds, positions_at(run.xs, v), positions_at(run.ys, v))) {
             fill_patches(job, of, positions_at(run.xs, v), positions_at(run.ys, v), patches,
                          &found[v]);
             base = patches;
@@ -264,17 +302,18 @@ VEC_INLINE void sample_run(const wpx_warp_job *job, shape of, wpx_run run) {
         VEC_UNROLL
         for (int at = 0; at < vector_bytes; at += WPX_CACHE_LINE) {
             __builtin_prefetch(base + found[v].offsets[at / pixel_bytes(of)] + ahead, 0, 2);
-            __builtin_prefetch(run.out + at + BYTES_AHEAD);
+            __builtin_prefetch(out + at + WPX_BYTES_AHEAD);
         }
-        __builtin_prefetch(run.xs + v * VEC_BYTES + BYTES_AHEAD);
-        __builtin_prefetch(run.ys + v * VEC_BYTES + BYTES_AHEAD);
-        blend(base, pitch, of, &found[v], run.out);
+        __builtin_prefetch(run.xs + v * VEC_BYTES + WPX_BYTES_AHEAD);
+        __builtin_prefetch(run.ys + v * VEC_BYTES + WPX_BYTES_AHEAD);
+        blend(base, pitch, of, &found[v], out);
     }
 }
 
 #define SAMPLER(type, channels, taps)                                                              \
-    static void sample_##type##_##channels##_##taps(const wpx_warp_job *job, const wpx_run *run) { \
-        sample_run(job, (shape){WPX_TYPE_##type, channels, taps}, *run);                           \
+    static void sample_##type##_##channels##_##taps(const wpx_warp_job *job, const wpx_run *run, \
+ int vectors, uint8_t *out) { \
+        sample_run(job, (shape){WPX_TYPE_##type, channels, taps}, *run, vectors, out);                           \
     }
 #define TABLE_ENTRY(type, channels, taps)                                                          \
     [WPX_TYPE_##type - 1][(channels)-1][(taps) / 2] = sample_##type##_##channels##_##taps,

@@ -7,19 +7,18 @@
 #include "ops/warp/warp.h"
 
 enum {
-    WPX_RUN_VECTORS = 16,
-    WPX_RUN_PIXELS = WPX_RUN_VECTORS * VEC_FLOATS
+    WPX_RUN_VECTORS = 32,
+    WPX_RUN_PIXELS = WPX_RUN_VECTORS * VEC_FLOATS,
+    WPX_BYTES_AHEAD = 1024 /* of a row that is read or written in order, to prefetch */
 };
 
 typedef struct wpx_run {
     const uint8_t *xs; /* floats, at any alignment */
     const uint8_t *ys;
-    uint8_t *out;
-    int vectors;
     int heading; /* 1 or -1: whether the rows below or above will be made next */
 } wpx_run;
 
-typedef void (*wpx_run_sampler)(const wpx_warp_job *job, const wpx_run *run);
+typedef void (*wpx_run_sampler)(const wpx_warp_job *job, const wpx_run *run, int vectors, uint8_t *out);
 
 wpx_run_sampler wpx_run_sampler_for(const wpx_warp_job *job);
 

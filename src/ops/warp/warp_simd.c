@@ -22,14 +22,12 @@ typedef struct turns {
 } turns;
 
 /* Makes up to a run of pixels from (x, y) on. The positions fill whole vectors. */
-static void make_run(const wpx_warp_job *job, wpx_run run, int32_t x, int32_t y) {
+static void make_run(const wpx_warp_job *job, const wpx_run *run, int32_t x, int32_t y) {
     int bytes = wpx_pixel_bytes(&job->dst);
     int count = WPX_MIN(WPX_RUN_PIXELS, job->dst.width - x);
     uint8_t ragged[WPX_RUN_PIXELS * WPX_MAX_PIXEL_BYTES];
     uint8_t *out = wpx_row(&job->dst, y) + x * bytes;
-    run.vectors = (int)wpx_divide_up(count, VEC_FLOATS);
-    run.out = count % VEC_FLOATS ? ragged : out;
-    wpx_run_sampler_for(job)(job, &run);
+    wpx_run_sampler_for(job)(job, run, (int)wpx_divide_up(count, VEC_FLOATS), count % VEC_FLOATS ? ragged : out);
     if (count % VEC_FLOATS)
         memcpy(out, ragged, count * bytes);
 }
@@ -49,7 +47,7 @@ static wpx_run map_run(const wpx_warp_job *job, int32_t x, int32_t y, positions 
     int i = 0;
     for (; job->map_x.channels == 2 && i + VEC_FLOATS <= count; i += VEC_FLOATS) {
         const uint8_t *pairs = xs + 2 * sizeof(float) * i;
-        __builtin_prefetch(pairs + 2 * sizeof(positions));
+        __builtin_prefetch(pairs + WPX_BYTES_AHEAD);
         vec_wide both = vec_unzip_u32(vec_in_order(
             (vec_wide){vec_load(pairs, VEC_BYTES), vec_load(pairs + VEC_BYTES, VEC_BYTES)}));
         spare->x[i / VEC_FLOATS] = (vec_f32)both.first;
@@ -67,9 +65,12 @@ static void remap_rows(const void *argument, int32_t begin, int32_t end, void *s
     const wpx_warp_job *job = argument;
     positions spare;
     (void)scratch;
-    for (int32_t y = begin; y < end; y++)
-        for (int32_t x = 0; x < job->dst.width; x += WPX_RUN_PIXELS)
-            make_run(job, map_run(job, x, y, &spare), x, y);
+    for (int32_t y = begin; y < end; y++) {
+        for (int32_t x = 0; x < job->dst.width; x += WPX_RUN_PIXELS) {
+            wpx_run run = map_run(job, x, y, &spare);
+            make_run(job, &run, x, y);
+        }
+    }
 }
 
 static mirror mirror_about(float center, int32_t length) {
@@ -131,18 +132,20 @@ static void turn_row(const wpx_warp_job *job, int32_t y, turns row) {
 static void swirl_row(const wpx_warp_job *job, turns row, int32_t y, int heading) {
     const wpx_swirl_field field = job->warp.swirl;
     positions at;
+    const wpx_run run = run_of(&at, heading);
+    vec_s32 columns = VEC_LANE_NUMBERS;
     for (int32_t x = 0; x < job->dst.width; x += WPX_RUN_PIXELS) {
         int32_t end = x + WPX_MIN(WPX_RUN_PIXELS, job->dst.width - x);
-        for (int32_t v = 0, column = x; column < end; v++, column += VEC_FLOATS) {
+        for (int32_t v = 0, column = x; column < end; v++, column += VEC_FLOATS, columns += VEC_FLOATS) {
             wpx_turn turn = {(vec_f32)vec_load(row.sines + column, VEC_BYTES),
                              (vec_f32)vec_load(row.cosines + column, VEC_BYTES)};
             /* The other styles' ellipse is a circle, so this style's turn serves them too. */
-            wpx_position source = wpx_swirl_turn(&field, WPX_SWIRL_QUADRATIC, columns_from(column),
+            wpx_position source = wpx_swirl_turn(&field, WPX_SWIRL_QUADRATIC, __builtin_convertvector(columns, vec_f32),
                                                  wpx_all((float)y), turn);
             at.x[v] = source.x;
             at.y[v] = source.y;
         }
-        make_run(job, run_of(&at, heading), x, y);
+        make_run(job, &run, x, y);
     }
 }
 
