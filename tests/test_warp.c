@@ -41,6 +41,12 @@ static void check_swirl(int width, int height, wpx_format format, wpx_swirl_para
     check_case(&test);
 }
 
+/* About a whole or half position, pixels mirror each other, and a kernel may share their angles. */
+static double random_center(int length) {
+    double center = random_real(-3, length + 3);
+    return random_bits() % 3 ? round(2 * center) / 2 : center;
+}
+
 static wpx_swirl_params random_swirl(int width, int height, wpx_format format) {
     wpx_swirl_params params = {WPX_PARAMS_INIT(swirl)};
     params.style = (wpx_swirl_style)random_between(WPX_SWIRL_EXPONENTIAL, WPX_SWIRL_HYPERBOLIC);
@@ -54,9 +60,9 @@ static wpx_swirl_params random_swirl(int width, int height, wpx_format format) {
         params.radius = WPX_GIVEN(random_real(0.1, 2 * width));
         params.rotation = random_bits() % 2 ? random_real(-7, 7) : 0;
     }
-    if (random_bits() % 2) {
-        params.center_x = WPX_GIVEN(random_real(-10, width + 10));
-        params.center_y = WPX_GIVEN(random_real(-10, height + 10));
+    if (random_bits() % 4) {
+        params.center_x = WPX_GIVEN(random_center(width));
+        params.center_y = WPX_GIVEN(random_center(height));
     }
     return params;
 }

@@ -27,7 +27,7 @@ WPX_INLINE float wpx_interior_end(int32_t length, int taps) {
     return (float)WPX_MIN(length, 1 << 22) - 0.5f * (float)taps;
 }
 
-/* Leaves room in the row for a kernel that reads whole words around its taps. */
+/* Leaves room in the row for a kernel that reads whole words, or a pixel more, around its taps. */
 WPX_INLINE wpx_interior wpx_interior_of(const wpx_frame *src, int taps) {
     int32_t spare = (int32_t)wpx_divide_up(sizeof(uint32_t) - 1, wpx_pixel_bytes(src));
     int32_t before = (taps - 1) / 2;
