@@ -235,10 +235,45 @@ TEST(very_wide_and_very_tall) {
     }
 }
 
+/* Short rows of a buffer that is otherwise never touched, and that no 32-bit offset spans. */
+TEST(rows_gibibytes_apart) {
+    wpx_context *context = make_context(suite_device(), NULL, 0);
+    wpx_image far;
+    wpx_status status = wpx_image_alloc_pitched(context, &far, 70, 70, (INT64_C(1) << 26) + 1,
+                                                WPX_U8C3, WPX_MEMORY_DEFAULT);
+    if (status == WPX_ERROR_OUT_OF_MEMORY) {
+        wpx_context_destroy(context);
+        skip();
+    }
+    assert_ok(status);
+    wpx_context *reference = make_context(WPX_DEVICE_CPU, "reference", 1);
+    wpx_image original = make_image(NULL, 70, 70, WPX_U8C3, WPX_MEMORY_HOST);
+    wpx_image expected = make_image(NULL, 70, 70, WPX_U8C3, WPX_MEMORY_HOST);
+    wpx_image got = make_image(context, 70, 70, WPX_U8C3, WPX_MEMORY_DEFAULT);
+    fill_image(&original, CONTENT_NOISE);
+    assert_ok(wpx_copy(context, &original, &far));
+    for (int i = 0; i < 6; i++) {
+        wpx_swirl_params params = {WPX_PARAMS_INIT(swirl), .rotation = i < 3 ? 0 : 1.5,
+                                   .interpolation = (wpx_interpolation)(1 + i % 3)};
+        assert_ok(wpx_swirl(reference, &original, &expected, &params));
+        assert_ok(wpx_swirl(context, &far, &got, &params));
+        assert_same_anywhere(context, &expected, &got);
+    }
+    wpx_image images[] = {far, original, expected, got};
+    for (int i = 0; i < COUNT(images); i++)
+        wpx_image_free(&images[i]);
+    wpx_context_destroy(reference);
+    wpx_context_destroy(context);
+}
+
 int main(int argc, char **argv) {
-    const struct CMUnitTest tests[] = {
-        CASE(random_swirls),          CASE(random_remaps),  CASE(every_kernel_at_the_ends_of_rows),
-        CASE(sizes_around_each_tile), CASE(extreme_swirls), CASE(a_size_that_no_block_divides),
-        CASE(very_wide_and_very_tall)};
+    const struct CMUnitTest tests[] = {CASE(random_swirls),
+                                       CASE(random_remaps),
+                                       CASE(every_kernel_at_the_ends_of_rows),
+                                       CASE(sizes_around_each_tile),
+                                       CASE(extreme_swirls),
+                                       CASE(a_size_that_no_block_divides),
+                                       CASE(very_wide_and_very_tall),
+                                       CASE(rows_gibibytes_apart)};
     return RUN_SUITE(tests);
 }
