@@ -5,10 +5,10 @@ function(doctor_test name)
   target_sources(test_doctor_${name} PRIVATE ${PROJECT_SOURCE_DIR}/src/doctor/heap.c ${ARGN})
 endfunction()
 
-doctor_test(runs record/run_builder.c rules/spans.c)
+doctor_test(runs effort.c record/run_builder.c rules/spans.c)
 doctor_test(signature signature.c)
-doctor_test(spans rules/spans.c)
-doctor_test(trace trace/reader.c trace/record.c trace/writer.c)
+doctor_test(spans effort.c rules/spans.c)
+doctor_test(trace effort.c trace/reader.c trace/record.c trace/writer.c)
 
 # Real images, from the oldest and the newest encodings that this nvcc knows.
 find_program(WARPIX_TEST_NVCC NAMES ${CMAKE_CUDA_COMPILER} nvcc)
