@@ -18,7 +18,8 @@ typedef struct wpx_run {
     int heading; /* 1 or -1: whether the rows below or above will be made next */
 } wpx_run;
 
-typedef void (*wpx_run_sampler)(const wpx_warp_job *job, const wpx_run *run, int vectors, uint8_t *out);
+typedef void (*wpx_run_sampler)(const wpx_warp_job *job, const wpx_run *run, int vectors,
+                                uint8_t *out);
 
 wpx_run_sampler wpx_run_sampler_for(const wpx_warp_job *job);
 

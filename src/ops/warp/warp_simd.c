@@ -27,7 +27,8 @@ static void make_run(const wpx_warp_job *job, const wpx_run *run, int32_t x, int
     int count = WPX_MIN(WPX_RUN_PIXELS, job->dst.width - x);
     uint8_t ragged[WPX_RUN_PIXELS * WPX_MAX_PIXEL_BYTES];
     uint8_t *out = wpx_row(&job->dst, y) + x * bytes;
-    wpx_run_sampler_for(job)(job, run, (int)wpx_divide_up(count, VEC_FLOATS), count % VEC_FLOATS ? ragged : out);
+    wpx_run_sampler_for(job)(job, run, (int)wpx_divide_up(count, VEC_FLOATS),
+                             count % VEC_FLOATS ? ragged : out);
     if (count % VEC_FLOATS)
         memcpy(out, ragged, count * bytes);
 }
@@ -136,12 +137,14 @@ static void swirl_row(const wpx_warp_job *job, turns row, int32_t y, int heading
     vec_s32 columns = VEC_LANE_NUMBERS;
     for (int32_t x = 0; x < job->dst.width; x += WPX_RUN_PIXELS) {
         int32_t end = x + WPX_MIN(WPX_RUN_PIXELS, job->dst.width - x);
-        for (int32_t v = 0, column = x; column < end; v++, column += VEC_FLOATS, columns += VEC_FLOATS) {
+        for (int32_t v = 0, column = x; column < end;
+             v++, column += VEC_FLOATS, columns += VEC_FLOATS) {
             wpx_turn turn = {(vec_f32)vec_load(row.sines + column, VEC_BYTES),
                              (vec_f32)vec_load(row.cosines + column, VEC_BYTES)};
             /* The other styles' ellipse is a circle, so this style's turn serves them too. */
-            wpx_position source = wpx_swirl_turn(&field, WPX_SWIRL_QUADRATIC, __builtin_convertvector(columns, vec_f32),
-                                                 wpx_all((float)y), turn);
+            wpx_position source =
+                wpx_swirl_turn(&field, WPX_SWIRL_QUADRATIC,
+                               __builtin_convertvector(columns, vec_f32), wpx_all((float)y), turn);
             at.x[v] = source.x;
             at.y[v] = source.y;
         }
