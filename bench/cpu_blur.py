@@ -20,4 +20,5 @@ def row(format_name: str, taps: int) -> Row:
 
 def rows() -> Iterator[Row]:
     yield from (row("u8x3", taps) for taps in (3, 5, 9, 15, 31))
-    yield from (row(name, 9) for name in ("u8x1", "u16x3", "f32x3"))
+    yield from (row(name, taps) for name in ("u8x1", "u8x4") for taps in (5, 31))
+    yield from (row(name, taps) for name in ("u16x3", "f32x3") for taps in (3, 15))

@@ -26,7 +26,7 @@ def unsharp_mask(src: Array, dst: Array) -> None:
 
 
 def rows() -> Iterator[Row]:
-    yield from (convolve_row("u8x3", size) for size in (3, 5, 9, 15))
+    yield from (convolve_row("u8x3", size) for size in (3, 5, 9, 15, 31))
     yield convolve_row("f32x1", 5)
     params = sharpen_params(sigma=1)
     yield Row(

@@ -69,7 +69,7 @@ warpix_operation(convolve
   SIMD stencil_simd.c
   CUDA stencil_cuda.cu stencil_fused.cu stencil_tensor.cu)
 warpix_operation(copy HOST copy.c)
-warpix_operation(filter SIMD passes.c AVX512 passes_avx512.c)
+warpix_operation(filter SIMD passes.c ring.c AVX512 passes_avx512.c)
 warpix_operation(separable
   HOST separable.c separable_ref.c tensor_layout.c
   SIMD separable_simd.c

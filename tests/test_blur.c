@@ -189,6 +189,20 @@ TEST(very_wide_and_very_tall) {
     }
 }
 
+/* Wide enough for the CPU to work in strips, whichever axis it takes first. */
+TEST(strips_under_every_border) {
+    static const wpx_format formats[] = {WPX_U8C3, WPX_U8C4, WPX_U16C3, WPX_F32C3};
+    for (int i = 0; i < 5 * COUNT(formats); i += repeats(10) < 10 ? 3 : 1) {
+        wpx_format format = formats[i / 5];
+        wpx_blur_params params = random_params(format, 7, format == WPX_U8C4 ? 35 : 33);
+        params.border = (wpx_border)(WPX_BORDER_CONSTANT + i % 5);
+        params.sigma_x = params.sigma_y = 50;
+        params.precise = 0;
+        memset(params.border_value, 0, sizeof params.border_value);
+        check_placed(random_between(3000, 4000), 3, format, params);
+    }
+}
+
 /* Only these give a GPU its tallest tiles, and the two-pass kernels more than one band. */
 TEST(large_frames) {
     static const int sizes[] = {5, 19, 45, 101};
@@ -222,6 +236,7 @@ int main(int argc, char **argv) {
                                        CASE(small_sigmas_on_extreme_values),
                                        CASE(every_alignment),
                                        CASE(very_wide_and_very_tall),
+                                       CASE(strips_under_every_border),
                                        CASE(large_frames)};
     return RUN_SUITE(tests);
 }

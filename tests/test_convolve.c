@@ -170,6 +170,16 @@ TEST(the_largest_kernel) {
     check_random(repeats(1100), 3, WPX_F32C4, 2, 255, false, false);
 }
 
+/* Wide enough for the CPU to work in strips, with anchors and borders of any kind. */
+TEST(strips) {
+    for (int i = 0; i < repeats(30); i++) {
+        bool separable = i % 3 != 0;
+        wpx_format format = wpx_format_make((wpx_type)(WPX_TYPE_U8 + i / 3 % 3), 3 + i % 2);
+        check_random(random_between(3000, 4000), 3, format, separable ? 6 : 2, 30, separable,
+                     i % 5 == 0);
+    }
+}
+
 TEST(weights_at_the_limits_of_fixed_point) {
     static const double extremes[][3] = {
         {63.998, -63.998, 1}, {1e-9, 0, 0}, {0, 0, 0}, {64, -64, 1}, {1e30, -1e30, 1}};
@@ -204,6 +214,7 @@ int main(int argc, char **argv) {
                                        CASE(float_weights_at_every_size),
                                        CASE(sizes_around_each_edge),
                                        CASE(the_largest_kernel),
+                                       CASE(strips),
                                        CASE(weights_at_the_limits_of_fixed_point),
                                        CASE(whole_frames)};
     return RUN_SUITE(tests);

@@ -10,7 +10,8 @@
 
 enum {
     COST_WORTH_A_THREAD = 256 * 1024,
-    BANDS_PER_THREAD = 4 /* evens out cores of unequal speed */
+    BANDS_PER_THREAD = 4, /* evens out cores of unequal speed */
+    BAND_PER_WARM_UP = 8
 };
 
 int32_t wpx_default_threads(void) {
@@ -34,7 +35,17 @@ static int32_t useful_threads(int32_t threads, const wpx_row_work *work) {
     return (int32_t)WPX_MIN(WPX_MIN(threads, cores), useful);
 }
 
+static int32_t bands_per_thread(int32_t rows, int32_t warm_up_rows) {
+    if (!warm_up_rows)
+        return BANDS_PER_THREAD;
+    return WPX_MAX(WPX_MIN(rows / (BAND_PER_WARM_UP * warm_up_rows), BANDS_PER_THREAD), 1);
+}
+
 wpx_status wpx_parallel_rows(int32_t threads, const wpx_row_work *work) {
+    return wpx_parallel_bands(threads, work, 0);
+}
+
+wpx_status wpx_parallel_bands(int32_t threads, const wpx_row_work *work, int32_t warm_up_rows) {
     threads = useful_threads(threads, work);
     size_t stride = (size_t)wpx_round_up((int64_t)work->scratch_bytes + 1, WPX_CACHE_LINE);
     uint8_t *scratch = aligned_alloc(WPX_CACHE_LINE, stride * threads);
@@ -47,7 +58,8 @@ wpx_status wpx_parallel_rows(int32_t threads, const wpx_row_work *work) {
     if (threads == 1) {
         run_band(work, 0, work->rows, scratch);
     } else {
-        int64_t bands = WPX_MIN(work->rows, threads * BANDS_PER_THREAD);
+        int64_t bands =
+            WPX_MIN(work->rows, threads * bands_per_thread(work->rows / threads, warm_up_rows));
 #pragma omp parallel for num_threads(threads) schedule(dynamic)
         for (int64_t band = 0; band < bands; band++)
             run_band(work, (int32_t)(work->rows * band / bands),

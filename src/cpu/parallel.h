@@ -23,4 +23,7 @@ int32_t wpx_default_threads(void);
 /* Fails only for want of scratch, before any row is made. */
 wpx_status wpx_parallel_rows(int32_t threads, const wpx_row_work *work);
 
+/* The same, where each call of `run` costs `warm_up_rows` more than its own: it makes fewer. */
+wpx_status wpx_parallel_bands(int32_t threads, const wpx_row_work *work, int32_t warm_up_rows);
+
 #endif

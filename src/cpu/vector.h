@@ -4,12 +4,16 @@
  * the compiler's vector types. Each instruction set supplies the rest:
  *
  *   vec_add_pair_u8(sum, a, b, w)   sum + w * (a + b), in u16 lanes; every byte of w is one weight,
- *                                   at most VEC_MAX_WEIGHT_U8, and no lane may overflow
+ *                                   at most VEC_MAX_WEIGHT_U8; the lanes wrap
  *   vec_add_pair_s16(sum, a, b, w)  sum + w0 * a + w1 * b, from s16 to s32 lanes; each word of w
  *                                   holds w0, then w1
  *   vec_in_order(wide)              a widened pair's lanes in memory order; until then their order
  *                                   is the instruction set's own
  *   vec_narrow_u32(wide)            a widened pair's u32 lanes, each below 65536, as u16 in order
+ *   vec_narrow_s16(wide)            likewise from s16 to u8, saturated
+ *   vec_zip_u16(a, b)               a lane of each in turn, as a widened pair
+ *   vec_load_zipped(from)           two vectors of such lanes, in the form that the next takes
+ *   vec_add_zipped(sums, z, n, w)   vec_add_pair_s16 for n of those, in the order they were stored
  *   vec_unzip_u32(wide)             its even u32 lanes, then its odd ones, each in order
  *   vec_pack_u32(a, b)              two vectors in order, as one of u16; vec_pack_u16 likewise
  *   vec_widen_u8(v), vec_widen_u16  the first lanes, as u32; vec_widen_u8_to_u16 likewise
@@ -18,6 +22,8 @@
  *   vec_round_to_s16(a, b)          a widened pair's floats, each of magnitude below 2^31, rounded
  *                                   half to even and saturated, in order
  *   vec_saturate_s16(a, b)          two vectors of s16 in order, saturated, as one of u8
+ *   vec_round_to_u8(a, b, c, d)     four vectors of floats in order, through the last two
+ *   vec_held(v)                     v, kept in a register: GCC would load it once for each use
  */
 #ifndef WPX_CPU_VECTOR_H
 #define WPX_CPU_VECTOR_H
@@ -110,6 +116,17 @@ VEC_INLINE void vec_store_samples(uint8_t *row, size_t index, size_t count, wpx_
 /* Makes `vectors` runs of `count` samples from sample `at` on. */
 typedef void (*vec_step)(const void *job, size_t at, int vectors, size_t count);
 
+/* Covers as much of `samples` as whole vectors of `lanes` can, and returns how much that is. */
+VEC_INLINE size_t vec_cover_whole(vec_step step, const void *job, size_t samples, size_t lanes,
+                                  int unroll) {
+    size_t at = 0;
+    for (; at + unroll * lanes <= samples; at += unroll * lanes)
+        step(job, at, unroll, lanes);
+    for (; unroll > 1 && at + lanes <= samples; at += lanes)
+        step(job, at, 1, lanes);
+    return at;
+}
+
 /* Covers samples [begin, end) of a row with a step of `lanes` samples, never passing `end`. A
  * ragged end redoes some earlier samples, so `step` must not read what it writes. */
 VEC_INLINE void vec_cover(vec_step step, const void *job, size_t begin, size_t end, size_t lanes,
@@ -119,8 +136,10 @@ VEC_INLINE void vec_cover(vec_step step, const void *job, size_t begin, size_t e
         return;
     }
     size_t at = begin;
-    for (; at + unroll * lanes <= end; at += unroll * lanes)
-        step(job, at, unroll, lanes);
+    size_t stride = unroll * lanes;
+    /* Past half of it, a whole stride is quicker than its vectors one by one. */
+    for (; begin + stride <= end && at + stride / 2 < end; at += stride)
+        step(job, WPX_MIN(at, end - stride), unroll, lanes);
     for (; at < end; at += lanes)
         step(job, WPX_MIN(at, end - lanes), 1, lanes);
 }

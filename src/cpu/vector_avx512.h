@@ -12,22 +12,21 @@ VEC_INLINE vec vec_load_half(const void *from) {
     return (vec)_mm512_castsi256_si512(_mm256_loadu_si256(from));
 }
 
-/* Holds a value in a register. Left alone, GCC loads an operand once for each use. */
-VEC_INLINE __m512i held(__m512i value) {
+VEC_INLINE vec vec_held(vec value) {
     __asm__("" : "+v"(value));
     return value;
 }
 
 VEC_INLINE vec_wide vec_add_pair_u8(vec_wide sum, vec a, vec b, vec weight) {
-    __m512i twice = held((__m512i)b);
+    __m512i twice = (__m512i)vec_held(b);
     __m512i low = _mm512_maddubs_epi16(_mm512_unpacklo_epi8((__m512i)a, twice), (__m512i)weight);
     __m512i high = _mm512_maddubs_epi16(_mm512_unpackhi_epi8((__m512i)a, twice), (__m512i)weight);
-    /* A whole sum fits 16 bits, so no lane carries into its neighbour. */
-    return (vec_wide){sum.first + (vec)low, sum.second + (vec)high};
+    return (vec_wide){vec_held((vec)_mm512_add_epi16((__m512i)sum.first, low)),
+                      vec_held((vec)_mm512_add_epi16((__m512i)sum.second, high))};
 }
 
 VEC_INLINE vec_wide vec_add_pair_s16(vec_wide sum, vec a, vec b, vec weight) {
-    __m512i twice = held((__m512i)b);
+    __m512i twice = (__m512i)vec_held(b);
     __m512i low = _mm512_unpacklo_epi16((__m512i)a, twice);
     __m512i high = _mm512_unpackhi_epi16((__m512i)a, twice);
     return (vec_wide){sum.first + (vec)_mm512_madd_epi16(low, (__m512i)weight),
@@ -45,6 +44,31 @@ VEC_INLINE vec_wide vec_in_order(vec_wide wide) {
 
 VEC_INLINE vec vec_narrow_u32(vec_wide wide) {
     return (vec)_mm512_packus_epi32((__m512i)wide.first, (__m512i)wide.second);
+}
+
+VEC_INLINE vec vec_narrow_s16(vec_wide wide) {
+    return (vec)_mm512_packus_epi16((__m512i)wide.first, (__m512i)wide.second);
+}
+
+VEC_INLINE vec_wide vec_zip_u16(vec a, vec b) {
+    return (vec_wide){(vec)_mm512_unpacklo_epi16((__m512i)a, (__m512i)b),
+                      (vec)_mm512_unpackhi_epi16((__m512i)a, (__m512i)b)};
+}
+
+VEC_INLINE vec_wide vec_load_zipped(const uint8_t *from) {
+    return (vec_wide){vec_held((vec)_mm512_loadu_si512((const void *)from)),
+                      vec_held((vec)_mm512_loadu_si512((const void *)(from + VEC_BYTES)))};
+}
+
+VEC_INLINE void vec_add_zipped(vec_wide *sums, const vec_wide *zipped, int count,
+                               uint32_t weights) {
+    __m512i weight = _mm512_set1_epi32((int32_t)weights);
+    VEC_UNROLL for (int i = 0; i < count; i++) {
+        sums[i].first =
+            vec_held(sums[i].first + (vec)_mm512_madd_epi16((__m512i)zipped[i].first, weight));
+        sums[i].second =
+            vec_held(sums[i].second + (vec)_mm512_madd_epi16((__m512i)zipped[i].second, weight));
+    }
 }
 
 VEC_INLINE vec_wide vec_unzip_u32(vec_wide wide) {
@@ -94,6 +118,13 @@ VEC_INLINE vec vec_round_to_s16(vec_f32 a, vec_f32 b) {
 
 VEC_INLINE vec vec_saturate_s16(vec a, vec b) {
     return vec_pack_u16(a, b); /* which saturates here */
+}
+
+VEC_INLINE vec vec_round_to_u8(vec_f32 a, vec_f32 b, vec_f32 c, vec_f32 d) {
+    __m512i packed =
+        _mm512_packus_epi16((__m512i)vec_round_to_s16(a, b), (__m512i)vec_round_to_s16(c, d));
+    return (vec)_mm512_permutexvar_epi32(
+        _mm512_setr_epi32(0, 4, 8, 12, 1, 5, 9, 13, 2, 6, 10, 14, 3, 7, 11, 15), packed);
 }
 
 #endif

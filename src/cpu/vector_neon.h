@@ -14,6 +14,10 @@ VEC_INLINE vec vec_load_half(const void *from) {
     return (vec)vcombine_u8(vld1_u8(from), vdup_n_u8(0));
 }
 
+VEC_INLINE vec vec_held(vec value) {
+    return value; /* no instruction here takes an operand from memory */
+}
+
 VEC_INLINE vec_wide vec_add_pair_u8(vec_wide sum, vec a, vec b, vec weight) {
     uint8x16_t w = (uint8x16_t)weight;
     uint16x8_t low = vmlal_u8((uint16x8_t)sum.first, vget_low_u8((uint8x16_t)a), vget_low_u8(w));
@@ -44,6 +48,35 @@ VEC_INLINE vec vec_pack_u16(vec a, vec b) {
 
 VEC_INLINE vec vec_narrow_u32(vec_wide wide) {
     return vec_pack_u32(wide.first, wide.second);
+}
+
+VEC_INLINE vec_wide vec_zip_u16(vec a, vec b) {
+    return (vec_wide){(vec)vzip1q_u16((uint16x8_t)a, (uint16x8_t)b),
+                      (vec)vzip2q_u16((uint16x8_t)a, (uint16x8_t)b)};
+}
+
+VEC_INLINE vec_wide vec_load_zipped(const uint8_t *from) {
+    int16x8x2_t apart = vld2q_s16((const int16_t *)from);
+    return (vec_wide){(vec)apart.val[0], (vec)apart.val[1]};
+}
+
+VEC_INLINE vec_wide add_product(vec_wide sum, vec lanes, int16_t weight) {
+    return (vec_wide){
+        (vec)vmlal_n_s16((int32x4_t)sum.first, vget_low_s16((int16x8_t)lanes), weight),
+        (vec)vmlal_high_n_s16((int32x4_t)sum.second, (int16x8_t)lanes, weight)};
+}
+
+/* Each weight costs its own multiplies here, so a zero is worth a branch. */
+VEC_INLINE void vec_add_zipped(vec_wide *sums, const vec_wide *zipped, int count,
+                               uint32_t weights) {
+    if (weights & 0xffff) {
+        VEC_UNROLL for (int i = 0; i < count; i++) sums[i] =
+            add_product(sums[i], zipped[i].first, (int16_t)weights);
+    }
+    if (weights >> 16) {
+        VEC_UNROLL for (int i = 0; i < count; i++) sums[i] =
+            add_product(sums[i], zipped[i].second, (int16_t)(weights >> 16));
+    }
 }
 
 VEC_INLINE vec_wide vec_unzip_u32(vec_wide wide) {
@@ -79,6 +112,14 @@ VEC_INLINE vec vec_round_to_s16(vec_f32 a, vec_f32 b) {
 
 VEC_INLINE vec vec_saturate_s16(vec a, vec b) {
     return (vec)vqmovun_high_s16(vqmovun_s16((int16x8_t)a), (int16x8_t)b);
+}
+
+VEC_INLINE vec vec_narrow_s16(vec_wide wide) {
+    return vec_saturate_s16(wide.first, wide.second);
+}
+
+VEC_INLINE vec vec_round_to_u8(vec_f32 a, vec_f32 b, vec_f32 c, vec_f32 d) {
+    return vec_saturate_s16(vec_round_to_s16(a, b), vec_round_to_s16(c, d));
 }
 
 #endif

@@ -1,248 +1,109 @@
+/* Makes a pass of each step, and lists them. */
 #include "ops/filter/passes.h"
 
-#include "cpu/parallel.h"
-#include "cpu/vector.h"
-
-/* Each step keeps eight vectors of sums: enough to hide latency, few enough for 16 registers. */
-enum {
-    SUMS = 8,
-    WIDE_SUMS = SUMS / 2
-};
-
-/* The 16-bit multiply is signed, so u16 lanes are stored less 32768. The taps of an axis sum to
- * 2^bits, so starting a sum at 32768 * 2^bits takes that out again. */
-static const uint32_t signed_halves = 0x80008000u;
-
-VEC_INLINE void down_u8_step(const void *job, size_t at, int vectors, size_t count) {
-    const wpx_pass *pass = job;
-    vec_wide sum[WIDE_SUMS];
-    VEC_UNROLL for (int v = 0; v < vectors; v++) sum[v] = vec_wide_splat(0);
-    for (const wpx_term *term = pass->terms; term < pass->terms + pass->count; term++) {
-        const uint8_t *near = pass->rows[term->near] + at;
-        const uint8_t *far = pass->rows[term->far] + at;
-        VEC_UNROLL for (int v = 0; v < vectors; v++) {
-            sum[v] = vec_add_pair_u8(sum[v], vec_load(near + v * count, count),
-                                     vec_load(far + v * count, count), vec_splat(term->weight));
-        }
-    }
-    uint8_t *out = pass->out + 2 * at;
-    VEC_UNROLL for (int v = 0; v < vectors; v++) {
-        vec_wide ordered = vec_in_order(sum[v]);
-        vec_store(out + 2 * v * count, ordered.first ^ signed_halves, VEC_BYTES);
-        vec_store(out + 2 * v * count + VEC_BYTES, ordered.second ^ signed_halves, VEC_BYTES);
-    }
-}
-
-VEC_INLINE void down_u16_step(const void *job, size_t at, int vectors, size_t count) {
-    const wpx_pass *pass = job;
-    size_t bytes = 2 * count;
-    vec_wide sum[WIDE_SUMS];
-    VEC_UNROLL for (int v = 0; v < vectors; v++) sum[v] = vec_wide_splat(32768u << 16);
-    for (const wpx_term *term = pass->terms; term < pass->terms + pass->count; term++) {
-        const uint8_t *near = pass->rows[term->near] + 2 * at;
-        const uint8_t *far = pass->rows[term->far] + 2 * at;
-        VEC_UNROLL for (int v = 0; v < vectors; v++) {
-            sum[v] = vec_add_pair_s16(sum[v], vec_load(near + v * bytes, bytes) ^ signed_halves,
-                                      vec_load(far + v * bytes, bytes) ^ signed_halves,
-                                      vec_splat(term->weight));
-        }
-    }
-    uint8_t *out = pass->out + 4 * at;
-    VEC_UNROLL for (int v = 0; v < vectors; v++) {
-        vec_wide ordered = vec_in_order(sum[v]);
-        vec_store(out + 2 * v * bytes, ordered.first ^ signed_halves, VEC_BYTES);
-        vec_store(out + 2 * v * bytes + VEC_BYTES, ordered.second ^ signed_halves, VEC_BYTES);
-    }
-}
-
-/* Filters `vectors` vectors of s16 lanes along the row, from byte `at` of the sums. */
-VEC_INLINE void sum_along(const wpx_pass *pass, size_t at, int vectors, uint32_t start,
-                          vec_wide *sum) {
-    VEC_UNROLL for (int v = 0; v < vectors; v++) sum[v] = vec_wide_splat(start);
-    for (const wpx_term *term = pass->terms; term < pass->terms + pass->count; term++) {
-        const uint8_t *near = pass->sums + at + term->near;
-        const uint8_t *far = pass->sums + at + term->far;
-        VEC_UNROLL for (ptrdiff_t v = 0; v < vectors; v++) {
-            sum[v] =
-                vec_add_pair_s16(sum[v], vec_load(near + v * VEC_BYTES, VEC_BYTES),
-                                 vec_load(far + v * VEC_BYTES, VEC_BYTES), vec_splat(term->weight));
-        }
-    }
-}
-
-/* `size` is that of an output sample. Where the source's is smaller, this fetches further ahead. */
-VEC_INLINE void prefetch(const wpx_pass *pass, size_t at, size_t samples, size_t size) {
-    for (size_t byte = 0; byte < samples * size; byte += WPX_CACHE_LINE) {
-        __builtin_prefetch(pass->next_source + at * size + byte, 0, 2);
-        __builtin_prefetch(pass->next_out + at * size + byte, 1, 2);
-    }
-}
-
-VEC_INLINE vec high_halves(vec_wide sum) {
-    return vec_narrow_u32((vec_wide){sum.first >> 16, sum.second >> 16});
-}
-
-VEC_INLINE void along_u8_step(const void *job, size_t at, int vectors, size_t count) {
-    const wpx_pass *pass = job;
-    uint8_t *out = pass->out + at;
-    vec_wide sum[WIDE_SUMS];
-    prefetch(pass, at, vectors * count, 1);
-    sum_along(pass, 2 * at, 2 * vectors, (32768u << 8) + 32768, sum);
-    VEC_UNROLL for (ptrdiff_t v = 0; v < vectors; v++) {
-        vec bytes = vec_pack_u16(high_halves(sum[2 * v]), high_halves(sum[2 * v + 1]));
-        vec_store(out + v * count, bytes, count);
-    }
-}
-
-VEC_INLINE vec_f32 to_float(vec whole) {
-    return __builtin_convertvector((vec_s32)whole, vec_f32);
-}
-
-/* wpx_sharpen_fixed. */
-VEC_INLINE vec_f32 sharpen(vec blurred, vec centre, vec_f32 gain) {
-    vec_f32 excess = to_float(blurred - (centre << 16));
-    return vec_fma(excess, gain, to_float(centre) + WPX_ROUNDER) - WPX_ROUNDER;
-}
-
-VEC_INLINE void along_u8_sharpening_step(const void *job, size_t at, int vectors, size_t count) {
-    const wpx_pass *pass = job;
-    vec_f32 gain = (vec_f32){0} + pass->finish.amount / -65536;
-    vec_wide sum[WIDE_SUMS];
-    prefetch(pass, at, vectors * count, 1);
-    sum_along(pass, 2 * at, vectors, 32768u << 8, sum);
-    VEC_UNROLL for (ptrdiff_t v = 0; v < vectors; v++) {
-        vec bytes = vec_load(pass->centre + at + v * count, count);
-        /* A pair with weights 1 and 0 widens the centre in the order that the sums have. */
-        vec words = vec_widen_u8_to_u16(bytes);
-        vec_wide centre = vec_add_pair_s16(vec_wide_splat(0), words, words, vec_splat(1));
-        words = vec_round_to_s16(sharpen(sum[v].first, centre.first, gain),
-                                 sharpen(sum[v].second, centre.second, gain));
-        vec_store(pass->out + at + v * count, vec_saturate_s16(words, words), count);
-    }
-}
-
-VEC_INLINE void widen_u8_step(const void *job, size_t at, int vectors, size_t count) {
-    const wpx_pass *pass = job;
-    VEC_UNROLL for (ptrdiff_t v = 0; v < vectors; v++) {
-        vec bytes = vec_load(pass->rows[0] + at + v * count, count);
-        vec_store(pass->out + 2 * (at + v * count), vec_widen_u8_to_u16(bytes), VEC_BYTES);
-    }
-}
-
-VEC_INLINE vec scale_to_s16(vec_wide sum, float scale) {
-    return vec_round_to_s16(to_float(sum.first) * scale, to_float(sum.second) * scale);
-}
-
-VEC_INLINE void signed_u8_step(const void *job, size_t at, int vectors, size_t count) {
-    const wpx_pass *pass = job;
-    vec_wide sum[WIDE_SUMS];
-    prefetch(pass, at, vectors * count, 1);
-    sum_along(pass, 2 * at, 2 * vectors, (uint32_t)pass->start, sum);
-    VEC_UNROLL for (ptrdiff_t v = 0; v < vectors; v++) {
-        vec bytes = vec_saturate_s16(scale_to_s16(sum[2 * v], pass->scale),
-                                     scale_to_s16(sum[2 * v + 1], pass->scale));
-        vec_store(pass->out + at + v * count, bytes, count);
-    }
-}
-
-/* The 48-bit sum is made as two: over the low and over the high halves of the 32-bit inputs. */
-VEC_INLINE vec round_split_sum(vec_wide sum) {
-    vec_wide halves = vec_unzip_u32(sum);
-    return (halves.second + (halves.first >> 16) + 32768) >> 16;
-}
-
-VEC_INLINE void along_u16_step(const void *job, size_t at, int vectors, size_t count) {
-    const wpx_pass *pass = job;
-    uint8_t *out = pass->out + 2 * at;
-    vec_wide sum[WIDE_SUMS];
-    prefetch(pass, at, vectors * count, 2);
-    sum_along(pass, 4 * at, 2 * vectors, 32768u << 16, sum);
-    VEC_UNROLL for (ptrdiff_t v = 0; v < vectors; v++) {
-        vec words = vec_pack_u32(round_split_sum(sum[2 * v]), round_split_sum(sum[2 * v + 1]));
-        vec_store(out + 2 * v * count, words, 2 * count);
-    }
-}
-
-/* Taps [first, last) of a float pass. */
-VEC_INLINE void float_chain(const wpx_pass *pass, wpx_type type, size_t at, int vectors,
-                            size_t count, int32_t first, int32_t last, vec_f32 *sum) {
-    VEC_UNROLL for (int v = 0; v < vectors; v++) sum[v] = (vec_f32){0};
-    for (int32_t k = first; k < last; k++) {
-        vec_f32 tap = (vec_f32)vec_splat(pass->taps[k].fixed);
-        const uint8_t *row = pass->rows[k] + at * wpx_sample_bytes(type);
-        VEC_UNROLL for (int v = 0; v < vectors; v++) {
-            sum[v] = vec_fma(tap, vec_load_samples(row, v * count, count, type), sum[v]);
-        }
-    }
-}
-
-VEC_INLINE void float_step(const wpx_pass *pass, wpx_type from, wpx_type to, size_t at, int vectors,
-                           size_t count) {
-    int32_t taps = pass->count;
-    vec_f32 total[SUMS];
-    if (pass->next_out)
-        prefetch(pass, at, vectors * count, wpx_sample_bytes(to));
-    float_chain(pass, from, at, vectors, count, 0, WPX_MIN(taps, pass->group), total);
-    for (int32_t first = pass->group; __builtin_expect(first < taps, 0); first += pass->group) {
-        vec_f32 group[SUMS];
-        float_chain(pass, from, at, vectors, count, first, WPX_MIN(taps, first + pass->group),
-                    group);
-        VEC_UNROLL for (int v = 0; v < vectors; v++) total[v] += group[v];
-    }
-
-    /* wpx_finish_real */
-    if (from == WPX_TYPE_F32 && pass->finish.sharpens) {
-        VEC_UNROLL for (int v = 0; v < vectors; v++) {
-            vec_f32 centre = vec_load_samples(pass->centre, at + v * count, count, to);
-            total[v] = vec_fma(pass->finish.amount - (vec_f32){0}, centre - total[v], centre);
-        }
-    } else {
-        VEC_UNROLL for (int v = 0; v < vectors; v++) total[v] += pass->finish.bias;
-    }
-    uint8_t *out = pass->out + at * wpx_sample_bytes(to);
-    VEC_UNROLL for (int v = 0; v < vectors; v++) {
-        vec_store_samples(out, v * count, count, to, total[v]);
-    }
-}
-
-VEC_INLINE void to_float_step(const wpx_pass *pass, wpx_type from, wpx_type to, size_t at,
-                              int vectors, size_t count) {
-    const uint8_t *row = pass->rows[0];
-    VEC_UNROLL for (int v = 0; v < vectors; v++) {
-        vec_f32 values = vec_load_samples(row, at + v * count, count, from);
-        vec_store_samples(pass->out, at + v * count, count, to, values);
-    }
-}
+#include "ops/filter/ring_steps.h"
+#include "ops/filter/row_steps.h"
 
 /* A copy of the pass, which no store can alias, stays in registers. */
-#define PASS(function, step, lanes, unroll)                                                        \
-    static void function(const wpx_pass *pass, size_t begin, size_t end) {                         \
+#define PASS(name, lanes, unroll)                                                                  \
+    static void name(const wpx_pass *pass, size_t begin, size_t end) {                             \
         wpx_pass copy = *pass;                                                                     \
-        vec_cover(step, &copy, begin, end, lanes, unroll);                                         \
+        vec_cover(name##_step, &copy, begin, end, lanes, unroll);                                  \
     }
 
-PASS(down_u8, down_u8_step, VEC_BYTES, WIDE_SUMS)
-PASS(down_u16, down_u16_step, VEC_BYTES / 2, WIDE_SUMS)
-PASS(along_u8, along_u8_step, VEC_BYTES, WIDE_SUMS / 2)
-PASS(along_u8_sharpening, along_u8_sharpening_step, VEC_BYTES / 2, WIDE_SUMS)
-PASS(along_u16, along_u16_step, VEC_BYTES / 2, WIDE_SUMS / 2)
-PASS(widen_u8, widen_u8_step, VEC_BYTES / 2, WIDE_SUMS)
-PASS(signed_u8, signed_u8_step, VEC_BYTES, WIDE_SUMS / 2)
+/* Copies of few terms do too, once their loop is unrolled; this gains a quarter on small kernels.
+ * `terms` is their number as a constant, or 0 for any. */
+enum {
+    FEW_TERMS = 6
+};
 
-#define TYPED_PASS(name, step, from, to)                                                           \
+VEC_INLINE void run_fill(vec_step step, const wpx_ring_pass *pass, size_t samples, size_t lanes,
+                         int unroll, int32_t terms) {
+    wpx_ring_pass copy = *pass;
+    wpx_term few[FEW_TERMS];
+    if (terms) {
+        VEC_UNROLL for (int32_t i = 0; i < terms; i++) few[i] = pass->along[i];
+        copy.along = few;
+        copy.along_count = terms;
+    }
+    vec_cover_whole(step, &copy, samples, lanes, unroll);
+}
+
+VEC_INLINE size_t run_drain(vec_step step, const wpx_ring_pass *pass, size_t samples, size_t lanes,
+                            int unroll, int32_t terms) {
+    wpx_ring_pass copy = *pass;
+    wpx_pair_term few[FEW_TERMS];
+    if (terms) {
+        VEC_UNROLL for (int32_t i = 0; i < terms; i++) few[i] = pass->down[i];
+        copy.down = few;
+        copy.down_count = terms;
+    }
+    return vec_cover_whole(step, &copy, samples, lanes, unroll);
+}
+
+#define WITH_TERMS(run, step, count, unroll)                                                       \
+    ((count) == 2   ? run(step, pass, samples, VEC_BYTES, 1, 2)                                    \
+     : (count) == 3 ? run(step, pass, samples, VEC_BYTES, 1, 3)                                    \
+     : (count) == 4 ? run(step, pass, samples, VEC_BYTES, 1, 4)                                    \
+     : (count) == 5 ? run(step, pass, samples, VEC_BYTES, 1, 5)                                    \
+     : (count) == 6 ? run(step, pass, samples, VEC_BYTES, 1, 6)                                    \
+                    : run(step, pass, samples, VEC_BYTES, unroll, 0))
+
+VEC_INLINE void drain_rest(vec_step step, const wpx_ring_pass *pass, size_t at, size_t samples) {
+    if (at < samples)
+        step(pass, at, 1, samples - at);
+}
+
+#define FILL(name, lanes, unroll)                                                                  \
+    static void name(const wpx_ring_pass *pass, size_t samples) {                                  \
+        run_fill(name##_step, pass, samples, lanes, unroll, 0);                                    \
+    }
+
+#define DRAIN(name, lanes, unroll)                                                                 \
+    static void name(const wpx_ring_pass *pass, size_t samples) {                                  \
+        drain_rest(name##_step, pass, run_drain(name##_step, pass, samples, lanes, unroll, 0),     \
+                   samples);                                                                       \
+    }
+
+#define TYPED(kind, unroll, name, step, ...)                                                       \
     VEC_INLINE void name##_step(const void *job, size_t at, int vectors, size_t count) {           \
-        step(job, from, to, at, vectors, count);                                                   \
+        step(job, __VA_ARGS__, at, vectors, count);                                                \
     }                                                                                              \
-    PASS(name, name##_step, VEC_FLOATS, SUMS)
+    kind(name, VEC_FLOATS, unroll)
 
-TYPED_PASS(filter_from_u8, float_step, WPX_TYPE_U8, WPX_TYPE_F32)
-TYPED_PASS(filter_from_u16, float_step, WPX_TYPE_U16, WPX_TYPE_F32)
-TYPED_PASS(filter_floats, float_step, WPX_TYPE_F32, WPX_TYPE_F32)
-TYPED_PASS(filter_to_u8, float_step, WPX_TYPE_F32, WPX_TYPE_U8)
-TYPED_PASS(filter_to_u16, float_step, WPX_TYPE_F32, WPX_TYPE_U16)
-TYPED_PASS(floats_from_u8, to_float_step, WPX_TYPE_U8, WPX_TYPE_F32)
-TYPED_PASS(floats_from_u16, to_float_step, WPX_TYPE_U16, WPX_TYPE_F32)
-TYPED_PASS(floats_from_floats, to_float_step, WPX_TYPE_F32, WPX_TYPE_F32)
+PASS(down_u8, VEC_BYTES, WIDE_SUMS)
+PASS(down_u16, VEC_BYTES / 2, WIDE_SUMS)
+PASS(along_u8, VEC_BYTES, WIDE_SUMS / 2)
+PASS(along_u8_sharpening, VEC_BYTES / 2, WIDE_SUMS)
+PASS(along_u16, VEC_BYTES / 2, WIDE_SUMS / 2)
+TYPED(PASS, SUMS, filter_from_u8, float_step, WPX_TYPE_U8, WPX_TYPE_F32)
+TYPED(PASS, SUMS, filter_from_u16, float_step, WPX_TYPE_U16, WPX_TYPE_F32)
+TYPED(PASS, SUMS, filter_floats, float_step, WPX_TYPE_F32, WPX_TYPE_F32)
+TYPED(PASS, SUMS, filter_to_u8, float_step, WPX_TYPE_F32, WPX_TYPE_U8)
+TYPED(PASS, SUMS, filter_to_u16, float_step, WPX_TYPE_F32, WPX_TYPE_U16)
+
+FILL(fill_pairs, VEC_BYTES / 2, 2)
+TYPED(FILL, 4, fill_from_u8, fill_floats_step, WPX_TYPE_U8)
+TYPED(FILL, 4, fill_from_u16, fill_floats_step, WPX_TYPE_U16)
+TYPED(FILL, 4, fill_from_f32, fill_floats_step, WPX_TYPE_F32)
+DRAIN(drain_sharpening, VEC_BYTES, PAIR_STEPS)
+TYPED(DRAIN, ROW_SUMS, drain_to_u8, drain_floats_step, WPX_TYPE_U8)
+TYPED(DRAIN, ROW_SUMS, drain_to_u16, drain_floats_step, WPX_TYPE_U16)
+TYPED(DRAIN, ROW_SUMS, drain_to_f32, drain_floats_step, WPX_TYPE_F32)
+
+static void fill_sums(const wpx_ring_pass *pass, size_t samples) {
+    WITH_TERMS(run_fill, fill_sums_step, pass->along_count, ROW_WIDE_SUMS);
+}
+
+static void drain_sums(const wpx_ring_pass *pass, size_t samples) {
+    size_t done = WITH_TERMS(run_drain, drain_sums_step, pass->down_count, PAIR_STEPS);
+    drain_rest(drain_sums_step, pass, done, samples);
+}
+
+static void drain_signed(const wpx_ring_pass *pass, size_t samples) {
+    size_t done = WITH_TERMS(run_drain, drain_signed_step, pass->down_count, PAIR_STEPS);
+    drain_rest(drain_signed_step, pass, done, samples);
+}
 
 #ifndef PASSES_TABLE
 #define PASSES_TABLE wpx_passes_simd
@@ -254,9 +115,13 @@ const wpx_passes PASSES_TABLE = {
     .along_u8_sharpening = along_u8_sharpening,
     .down_u16 = down_u16,
     .along_u16 = along_u16,
-    .widen_u8 = widen_u8,
-    .signed_u8 = signed_u8,
     .filter_from = {filter_from_u8, filter_from_u16, filter_floats},
     .filter_to = {filter_to_u8, filter_to_u16, filter_floats},
-    .floats_from = {floats_from_u8, floats_from_u16, floats_from_floats},
+    .fill_sums = fill_sums,
+    .drain_sums = drain_sums,
+    .drain_sharpening = drain_sharpening,
+    .fill_pairs = fill_pairs,
+    .drain_signed = drain_signed,
+    .fill_floats = {fill_from_u8, fill_from_u16, fill_from_f32},
+    .drain_floats = {drain_to_u8, drain_to_u16, drain_to_f32},
 };

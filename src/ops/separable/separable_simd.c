@@ -1,21 +1,28 @@
 /* Drives the SIMD passes over an image.
  *
- * Going down the columns first needs no ring of filtered rows: a row of sums is made straight from
- * the source, given its borders, and filtered along. A few rows are made together, a slice at a
- * time, so that the source rows they share are still in the first-level cache. */
+ * A short 8-bit filter goes along the rows first, into a ring. That takes the fewest instructions,
+ * but each thread must first filter the rows above its own.
+ *
+ * The rest go down the columns first, which needs no ring of filtered rows: a row of sums is made
+ * straight from the source, given its borders, and filtered along. A few rows are made together, a
+ * slice at a time, so that the source rows they share are still in the first-level cache. A wide
+ * image is taken in strips, so that they are still in the second for the next few. */
 #include <stdlib.h>
 
 #include "core/error.h"
 #include "cpu/parallel.h"
 #include "cpu/vector.h"
-#include "ops/filter/passes.h"
+#include "ops/filter/ring.h"
 #include "ops/separable/separable.h"
 
 enum {
-    MAX_BLOCK_ROWS = 8,
-    BLOCK_BYTES = 256 * 1024, /* of sums: they wait in the second-level cache */
+    BLOCK_ROWS = 4,
+    STRIP_CACHE_BYTES = 512 * 1024,
+    NARROWEST_STRIP = 256,
+    STRIP_PER_TAP = 8, /* neighbouring strips both make the sums that they share */
     SLICE_CACHE_BYTES = 16 * 1024,
-    SLICE_MULTIPLE = 256,
+    SLICE_MULTIPLE = 512, /* the longest step */
+    MOST_RING_TAPS = 33,
     SPLIT_TERMS = 2 /* the most that splitting large taps adds to an axis */
 };
 
@@ -31,7 +38,7 @@ typedef struct simd_job {
     pass_pair passes;
     wpx_pass down;
     wpx_pass along;
-    int32_t block_rows;
+    int32_t strips;
     size_t slice_samples;
     size_t sum_pixel_bytes;
     size_t left_bytes; /* from the start of a row of sums to its pixel 0 */
@@ -40,6 +47,14 @@ typedef struct simd_job {
     const uint8_t *constant_row;
     uint8_t constant_sums[WPX_MAX_PIXEL_BYTES + WPX_PASS_SLACK];
 } simd_job;
+
+/* The rows that are made together. */
+typedef struct block {
+    int32_t y;
+    int32_t count;
+    uint8_t *sums;        /* at pixel 0 of the first row */
+    const uint8_t **rows; /* a pass's input */
+} block;
 
 static pass_pair choose_passes(const wpx_passes *passes, const wpx_separable *filter, wpx_type src,
                                wpx_type dst) {
@@ -81,48 +96,86 @@ static void add_borders(const simd_job *job, uint8_t *sums) {
     }
 }
 
-static void filter_block(const simd_job *job, int32_t y, int32_t count, uint8_t *sums,
-                         const uint8_t **rows) {
-    const wpx_frame *src = job->task->src;
-    const wpx_separable *filter = job->filter;
-    for (int32_t i = 0; i < count + filter->y.count - 1; i++) {
-        const uint8_t *row = wpx_border_row(src, y + i - filter->y.anchor, filter->edge.border);
-        rows[i] = row ? row : job->constant_row;
-    }
+/* The first sample past `begin` at which `row` starts a cache line, or `end`. A wide load or store
+ * that straddles two lines takes twice as long. */
+static size_t aligned_after(const uint8_t *row, wpx_type type, size_t begin, size_t end) {
+    size_t size = (size_t)wpx_sample_bytes(type);
+    size_t head = 2 * WPX_CACHE_LINE - (uintptr_t)(row + begin * size) % WPX_CACHE_LINE;
+    return WPX_MIN(begin + head / size, end);
+}
 
-    size_t samples = (size_t)wpx_row_samples(src);
+/* Makes the block's sums for pixels [first, last), less any outside the image. */
+static void go_down(const simd_job *job, const block *part, int32_t first, int32_t last) {
+    const wpx_frame *src = job->task->src;
+    size_t begin = (size_t)WPX_MAX(first, 0) * src->channels;
+    size_t samples = (size_t)WPX_MIN(last, src->width) * src->channels;
+    size_t end = aligned_after(part->rows[0], src->type, begin, samples);
     wpx_pass pass = job->down;
-    for (size_t begin = 0; begin < samples; begin += job->slice_samples) {
-        for (int32_t i = 0; i < count; i++) {
-            pass.rows = rows + i;
-            pass.out = sums + i * job->sums_pitch;
-            job->passes.down(&pass, begin, WPX_MIN(samples, begin + job->slice_samples));
+    for (; begin < samples; begin = end, end = WPX_MIN(samples, end + job->slice_samples)) {
+        for (int32_t i = 0; i < part->count; i++) {
+            pass.rows = part->rows + i;
+            pass.out = part->sums + i * job->sums_pitch;
+            pass.next = wpx_row(job->task->dst, part->y + i);
+            job->passes.down(&pass, begin, end);
         }
     }
+}
 
-    pass = job->along;
-    pass.rows = rows;
-    for (int32_t i = 0; i < count; i++, sums += job->sums_pitch) {
-        add_borders(job, sums);
+static void go_along(const simd_job *job, const block *part, int32_t first, int32_t last) {
+    const wpx_frame *src = job->task->src;
+    const wpx_separable *filter = job->filter;
+    int32_t next_y = part->y + part->count + filter->plan.reach.down;
+    size_t begin = (size_t)first * src->channels;
+    size_t end = (size_t)last * src->channels;
+    wpx_pass pass = job->along;
+    pass.rows = part->rows;
+    for (int32_t i = 0; i < part->count; i++) {
+        uint8_t *sums = part->sums + i * job->sums_pitch;
+        if (first == 0 || last == src->width)
+            add_borders(job, sums);
         pass.sums = sums - filter->x.anchor * job->sum_pixel_bytes;
         for (int32_t k = 0; !filter->fraction_bits && k < filter->x.count; k++)
-            rows[k] = pass.sums + k * job->sum_pixel_bytes;
-        pass.centre = wpx_row(src, y + i);
-        pass.out = wpx_row(job->task->dst, y + i);
-        int32_t last = src->height - 1;
-        int32_t below = filter->y.count - 1 - filter->y.anchor;
-        pass.next_source = wpx_row(src, WPX_MIN(y + i + count + below, last));
-        pass.next_out = wpx_row(job->task->dst, WPX_MIN(y + i + 1, last));
-        job->passes.along(&pass, 0, samples);
+            part->rows[k] = pass.sums + k * job->sum_pixel_bytes;
+        pass.centre = wpx_row(src, part->y + i);
+        pass.out = wpx_row(job->task->dst, part->y + i);
+        pass.next = wpx_row(src, WPX_MIN(next_y + i, src->height - 1));
+        size_t middle = aligned_after(pass.out, job->task->dst->type, begin, end);
+        job->passes.along(&pass, begin, middle);
+        job->passes.along(&pass, middle, end);
     }
+}
+
+static void filter_block(const simd_job *job, const block *part, int32_t first, int32_t last) {
+    const wpx_frame *src = job->task->src;
+    const wpx_separable *filter = job->filter;
+    const wpx_reach *reach = &filter->plan.reach;
+    for (int32_t i = 0; i < part->count + filter->y.count - 1; i++) {
+        const uint8_t *row = wpx_border_row(src, part->y + i - reach->up, filter->edge.border);
+        part->rows[i] = row ? row : job->constant_row;
+    }
+    go_down(job, part, first - reach->left, last + reach->right);
+    /* Every other border takes its pixels from within the strip. */
+    if (filter->edge.border == WPX_BORDER_WRAP && job->strips > 1) {
+        if (first == 0)
+            go_down(job, part, src->width - reach->left, src->width);
+        if (last == src->width)
+            go_down(job, part, 0, reach->right);
+    }
+    go_along(job, part, first, last);
 }
 
 static void filter_rows(const void *argument, int32_t begin, int32_t end, void *scratch) {
     const simd_job *job = argument;
+    int64_t width = job->task->src->width;
     uint8_t *sums = scratch;
-    const uint8_t **rows = (const uint8_t **)(sums + job->block_rows * job->sums_pitch);
-    for (int32_t y = begin; y < end; y += job->block_rows)
-        filter_block(job, y, WPX_MIN(job->block_rows, end - y), sums + job->left_bytes, rows);
+    block part = {.sums = sums + job->left_bytes,
+                  .rows = (const uint8_t **)(sums + BLOCK_ROWS * job->sums_pitch)};
+    for (int32_t strip = 0; strip < job->strips; strip++)
+        for (part.y = begin; part.y < end; part.y += BLOCK_ROWS) {
+            part.count = WPX_MIN(BLOCK_ROWS, end - part.y);
+            filter_block(job, &part, (int32_t)(width * strip / job->strips),
+                         (int32_t)(width * (strip + 1) / job->strips));
+        }
 }
 
 static void choose_geometry(simd_job *job) {
@@ -135,7 +188,13 @@ static void choose_geometry(simd_job *job) {
     job->sum_pixel_bytes = (size_t)pixel;
     job->left_bytes = (size_t)left;
     job->sums_pitch = (size_t)pitch;
-    job->block_rows = (int32_t)WPX_MAX(1, WPX_MIN(MAX_BLOCK_ROWS, BLOCK_BYTES / pitch));
+
+    /* Source, sums and destination. */
+    int64_t column_bytes =
+        (job->filter->y.count + BLOCK_ROWS) * wpx_pixel_bytes(src) + 2 * pixel * BLOCK_ROWS;
+    int64_t wanted = wpx_divide_up(src->width * column_bytes, STRIP_CACHE_BYTES);
+    int32_t most = src->width / WPX_MAX(STRIP_PER_TAP * x->count, NARROWEST_STRIP);
+    job->strips = (int32_t)WPX_MAX(WPX_MIN(wanted, most), 1);
 
     int64_t slice_bytes = wpx_round_up(SLICE_CACHE_BYTES / job->filter->y.count, SLICE_MULTIPLE);
     job->slice_samples = (size_t)(slice_bytes / wpx_sample_bytes(src->type));
@@ -154,11 +213,29 @@ static void prepare_constant(simd_job *job, const uint8_t **rows, uint8_t *row) 
     wpx_pass pass = job->down;
     pass.rows = rows;
     pass.out = job->constant_sums;
+    pass.next = row;
     job->passes.down(&pass, 0, (size_t)src->channels);
 }
 
-wpx_status wpx_separable_simd(const wpx_task *task) {
-    const wpx_separable *filter = (const wpx_separable *)task->plan;
+static wpx_status run_rows_first(const wpx_task *task, const wpx_separable *filter) {
+    const wpx_passes *passes = wpx_passes_for(task->context);
+    wpx_term along[MOST_RING_TAPS / 2 + 1 + SPLIT_TERMS];
+    wpx_ring_filter ring = {
+        .edge = &filter->edge,
+        .fill = passes->fill_sums,
+        .drain = filter->finish.sharpens ? passes->drain_sharpening : passes->drain_sums,
+        .pass = {.weights = filter->y.taps,
+                 .width = 1,
+                 .height = filter->y.count,
+                 .finish = filter->finish,
+                 .along = along,
+                 .along_count = make_terms(&filter->x, task->src->channels, true, along)},
+        .fill_goes_along = true,
+    };
+    return wpx_run_ring(task, &ring);
+}
+
+static wpx_status run_columns_first(const wpx_task *task, const wpx_separable *filter) {
     const wpx_frame *src = task->src;
     const wpx_axis *x = &filter->x;
     const wpx_axis *y = &filter->y;
@@ -202,10 +279,17 @@ wpx_status wpx_separable_simd(const wpx_task *task) {
         .job = &job,
         .rows = src->height,
         .row_cost = (int64_t)wpx_row_bytes(src) * (x->count + y->count) / 2,
-        .scratch_bytes = job.block_rows * job.sums_pitch +
-                         WPX_MAX(job.block_rows + y->count, x->count) * sizeof(uint8_t *),
+        .scratch_bytes = BLOCK_ROWS * job.sums_pitch +
+                         WPX_MAX(BLOCK_ROWS + y->count, x->count) * sizeof(uint8_t *),
     };
     wpx_status status = wpx_parallel_rows(task->context->threads, &work);
     free(rows);
     return status;
+}
+
+wpx_status wpx_separable_simd(const wpx_task *task) {
+    const wpx_separable *filter = (const wpx_separable *)task->plan;
+    bool suits_ring =
+        filter->fraction_bits == 8 && WPX_MAX(filter->x.count, filter->y.count) <= MOST_RING_TAPS;
+    return suits_ring ? run_rows_first(task, filter) : run_columns_first(task, filter);
 }
