@@ -92,11 +92,11 @@ struct Axis {
 };
 
 template <class S>
-__device__ Pixel<S> sample_interior(const wpx_frame &src, wpx_position at) {
+__device__ Pixel<S> sample_interior(const uint8_t *image, int64_t pitch, wpx_position at) {
     Axis<S::TAPS> x(at.x);
     Axis<S::TAPS> y(at.y);
-    const uint8_t *first = wpx_row(&src, 0) + uint64_t(y.first_tap) * src.pitch +
-                           uint64_t(x.first_tap) * S::PIXEL_BYTES;
+    const uint8_t *first =
+        image + uint64_t(y.first_tap) * pitch + uint64_t(x.first_tap) * S::PIXEL_BYTES;
     Pixel<S> pixel;
     if constexpr (S::TAPS == WPX_NEAREST_TAPS) {
         TapRow<S> row(first);
@@ -105,7 +105,7 @@ __device__ Pixel<S> sample_interior(const wpx_frame &src, wpx_position at) {
             pixel.samples[c] = row.bits(c);
     } else if constexpr (S::TAPS == WPX_LINEAR_TAPS && S::TYPE == WPX_TYPE_U8) {
         TapRow<S> top(first);
-        TapRow<S> bottom(first + src.pitch);
+        TapRow<S> bottom(first + pitch);
         wpx_pair_weights weights = wpx_weigh_pairs(x.fraction, y.fraction);
 #pragma unroll
         for (int c = 0; c < S::CHANNELS; c++) {
@@ -116,7 +116,7 @@ __device__ Pixel<S> sample_interior(const wpx_frame &src, wpx_position at) {
         float down[S::CHANNELS][S::TAPS];
 #pragma unroll
         for (int j = 0; j < S::TAPS; j++) {
-            TapRow<S> row(first + j * src.pitch);
+            TapRow<S> row(first + j * pitch);
 #pragma unroll
             for (int c = 0; c < S::CHANNELS; c++) {
                 float across[S::TAPS];
@@ -211,7 +211,7 @@ __device__ void find_positions(const Job &job, int x, int y, wpx_position (&at)[
 
 // Makes up to S::BATCH pixels, from (x, y) down.
 template <class S>
-__device__ void make_batch(const Job &job, int x, int y) {
+__device__ void make_batch(const Job &job, const uint8_t *image, int x, int y) {
     wpx_position at[S::BATCH];
     find_positions(job, x, y, at);
     const wpx_interior &in = job.interior;
@@ -225,7 +225,7 @@ __device__ void make_batch(const Job &job, int x, int y) {
         Pixel<S> pixels[S::BATCH];
 #pragma unroll
         for (int i = 0; i < S::BATCH; i++)
-            pixels[i] = sample_interior<S>(job.src, at[i]);
+            pixels[i] = sample_interior<S>(image, job.src.pitch, at[i]);
         store_rows<(S::PIXEL_BYTES & -S::PIXEL_BYTES)>(job, out, pixels);
         return;
     }
@@ -251,9 +251,12 @@ __global__ void __launch_bounds__(THREADS) warp_tiles(const __grid_constant__ Jo
     wpx::await_earlier_work();
     if (x >= job.dst.width)
         return;
+    const uint8_t *image = wpx_row(&job.src, 0);
+    asm("" : "+l"(image)); // or the compiler would find it again for each pixel
+    __builtin_assume(__isGlobal(image));
 #pragma unroll 1
     for (int y = top; y < bottom; y += S::BATCH)
-        make_batch<S>(job, x, y);
+        make_batch<S>(job, image, x, y);
 }
 
 using Kernel = void (*)(Job);
