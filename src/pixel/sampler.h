@@ -90,9 +90,6 @@ WPX_LANES_INLINE void wpx_sample_at(const wpx_frame *src, const wpx_edge *edge, 
         }
         return;
     }
-#ifdef __CUDA_ARCH__
-#pragma unroll 1
-#endif
     for (int32_t c = 0; c < src->channels; c++) {
         float down[WPX_CUBIC_TAPS] = {0};
         for (int j = 0; j < taps; j++) {

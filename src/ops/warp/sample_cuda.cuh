@@ -1,0 +1,166 @@
+// wpx_sample_at for a known format, in an image whose samples are aligned.
+#pragma once
+
+#include <type_traits>
+
+#include "pixel/sampler.h"
+
+namespace wpx {
+
+template <wpx_type SAMPLE_TYPE, int CHANNEL_COUNT, int TAP_COUNT>
+struct Shape {
+    static constexpr wpx_type TYPE = SAMPLE_TYPE;
+    static constexpr int CHANNELS = CHANNEL_COUNT;
+    static constexpr int TAPS = TAP_COUNT;
+    static constexpr int SAMPLE_BYTES = TYPE == WPX_TYPE_F32 ? 4 : TYPE == WPX_TYPE_U16 ? 2 : 1;
+    using Sample = std::conditional_t<SAMPLE_BYTES == 4, uint32_t,
+                                      std::conditional_t<SAMPLE_BYTES == 2, uint16_t, uint8_t>>;
+    static constexpr int PIXEL_BYTES = CHANNELS * SAMPLE_BYTES;
+    static constexpr int TAP_WORDS = (TAPS * PIXEL_BYTES + 3) / 4; // in one row
+    // Rows made at once: as many as keep their taps in a modest number of registers.
+    static constexpr int BATCH = TAPS * TAP_WORDS <= 4 ? 4 : TAPS == WPX_CUBIC_TAPS ? 1 : 2;
+};
+
+template <class S>
+struct Pixel {
+    uint32_t samples[S::CHANNELS]; // a float's bits, or an integer
+};
+
+// One row of a pixel's taps.
+template <class S>
+struct TapRow {
+    uint32_t words[S::TAP_WORDS + 1] = {};
+
+    // Touches up to 3 bytes on either side, for which the interior leaves room.
+    __device__ explicit TapRow(const uint8_t *first) {
+        uint32_t address = S::SAMPLE_BYTES == 4 ? 0 : uint32_t(reinterpret_cast<uintptr_t>(first));
+        uint32_t skipped = address % 4;
+        auto *aligned = reinterpret_cast<const uint32_t *>(first - skipped);
+#pragma unroll
+        for (int i = 0; i < S::TAP_WORDS; i++)
+            words[i] = aligned[i];
+        if constexpr (S::SAMPLE_BYTES < 4) {
+            bool spills = skipped > 4 * S::TAP_WORDS - S::TAPS * S::PIXEL_BYTES;
+            words[S::TAP_WORDS] = spills ? aligned[S::TAP_WORDS] : 0;
+#pragma unroll
+            for (int i = 0; i < S::TAP_WORDS; i++)
+                words[i] = __funnelshift_r(words[i], words[i + 1], 8 * address);
+        }
+    }
+
+    // `row` is null for the constant.
+    __device__ TapRow(const uint8_t *row, const int32_t *columns, const wpx_edge &edge) {
+#pragma unroll
+        for (int i = 0; i < S::TAPS; i++) {
+            const uint8_t *pixel =
+                row && columns[i] != WPX_OUTSIDE ? row + columns[i] * S::PIXEL_BYTES : edge.pixel;
+#pragma unroll
+            for (int c = 0; c < S::CHANNELS; c++) {
+                int byte = i * S::PIXEL_BYTES + c * S::SAMPLE_BYTES;
+                words[byte / 4] += uint32_t(reinterpret_cast<const typename S::Sample *>(pixel)[c])
+                                   << byte % 4 * 8;
+            }
+        }
+    }
+
+    __device__ uint32_t bits(int sample) const {
+        constexpr int SIZE = S::SAMPLE_BYTES;
+        uint32_t word = words[sample * SIZE / 4];
+        int byte = sample * SIZE % 4;
+        return SIZE == 4 ? word
+                         : __byte_perm(word, 0, SIZE == 1 ? 0x4440 + byte : 0x4410 + 0x11 * byte);
+    }
+
+    __device__ float value(int sample) const {
+        return S::TYPE == WPX_TYPE_F32 ? __uint_as_float(bits(sample)) : float(bits(sample));
+    }
+
+    // For linear u8: adds the weighted left and right samples of a channel.
+    __device__ uint32_t add_pair(uint32_t sum, int channel, uint32_t weights) const {
+        int even = channel / 2 * 2;
+        int pair = even | (even + S::CHANNELS) << 4;
+        uint32_t two_pairs = __byte_perm(words[0], words[1], pair | ((pair + 0x11) & 0x77) << 8);
+        return channel % 2 ? __dp2a_hi(weights, two_pairs, sum)
+                           : __dp2a_lo(weights, two_pairs, sum);
+    }
+};
+
+// row_at(j) gives the TapRow of each row in turn.
+template <class S, class RowAt>
+__device__ Pixel<S> blend(float fraction_x, float fraction_y, RowAt row_at) {
+    Pixel<S> pixel;
+    if constexpr (S::TAPS == WPX_NEAREST_TAPS) {
+        TapRow<S> row = row_at(0);
+#pragma unroll
+        for (int c = 0; c < S::CHANNELS; c++)
+            pixel.samples[c] = row.bits(c);
+    } else if constexpr (S::TAPS == WPX_LINEAR_TAPS && S::TYPE == WPX_TYPE_U8) {
+        TapRow<S> top = row_at(0);
+        TapRow<S> bottom = row_at(1);
+        wpx_pair_weights weights = wpx_weigh_pairs(fraction_x, fraction_y);
+#pragma unroll
+        for (int c = 0; c < S::CHANNELS; c++) {
+            uint32_t sum = top.add_pair(WPX_WEIGHT_HALF, c, weights.top);
+            pixel.samples[c] = bottom.add_pair(sum, c, weights.bottom) >> WPX_WEIGHT_BITS;
+        }
+    } else {
+        float down[S::CHANNELS][S::TAPS];
+#pragma unroll
+        for (int j = 0; j < S::TAPS; j++) {
+            TapRow<S> row = row_at(j);
+#pragma unroll
+            for (int c = 0; c < S::CHANNELS; c++) {
+                float across[S::TAPS];
+#pragma unroll
+                for (int i = 0; i < S::TAPS; i++)
+                    across[i] = row.value(i * S::CHANNELS + c);
+                down[c][j] = wpx_interpolate(across, S::TAPS, fraction_x, S::TYPE);
+            }
+        }
+#pragma unroll
+        for (int c = 0; c < S::CHANNELS; c++) {
+            float value = wpx_interpolate(down[c], S::TAPS, fraction_y, S::TYPE);
+            pixel.samples[c] =
+                S::TYPE == WPX_TYPE_F32 ? __float_as_uint(value) : wpx_round_sample(value, S::TYPE);
+        }
+    }
+    return pixel;
+}
+
+// An interior position along one axis. Adding WPX_ROUNDER spares the slow conversion unit.
+template <int TAPS>
+struct Axis {
+    uint32_t first_tap;
+    float fraction;
+
+    __device__ explicit Axis(float position) {
+        float rounded =
+            TAPS == WPX_NEAREST_TAPS ? position + WPX_ROUNDER : __fadd_rd(position, WPX_ROUNDER);
+        first_tap = __float_as_uint(rounded) - __float_as_uint(WPX_ROUNDER) - (TAPS - 1) / 2;
+        fraction = position - (rounded - WPX_ROUNDER);
+    }
+};
+
+template <class S>
+__device__ Pixel<S> sample_interior(const uint8_t *image, int64_t pitch, float at_x, float at_y) {
+    Axis<S::TAPS> x(at_x);
+    Axis<S::TAPS> y(at_y);
+    const uint8_t *first =
+        image + uint64_t(y.first_tap) * pitch + uint64_t(x.first_tap) * S::PIXEL_BYTES;
+    return blend<S>(x.fraction, y.fraction, [&](int j) { return TapRow<S>(first + j * pitch); });
+}
+
+template <class S>
+__device__ Pixel<S> sample_anywhere(const uint8_t *image, const wpx_frame &src,
+                                    const wpx_edge &edge, float x, float y) {
+    bool placed = wpx_is_position(x, y);
+    int32_t columns[S::TAPS], rows[S::TAPS];
+    float fraction_x = wpx_find_taps(placed ? x : 0, S::TAPS, src.width, edge.border, columns);
+    float fraction_y = wpx_find_taps(placed ? y : 0, S::TAPS, src.height, edge.border, rows);
+    return blend<S>(fraction_x, fraction_y, [&](int j) {
+        bool inside = placed && rows[j] != WPX_OUTSIDE;
+        return TapRow<S>(inside ? image + rows[j] * src.pitch : nullptr, columns, edge);
+    });
+}
+
+} // namespace wpx
