@@ -53,7 +53,19 @@ def opencv_fill(_: Array, dst: Array) -> None:
     cv2.rectangle(dst, (0, 0), dst.shape[1::-1], COLOUR, cv2.FILLED)
 
 
+def copy_crop(context: Context, src: Array, dst: Array) -> None:
+    views = wrap(src), wrap(dst)
+    for view in views:
+        call("image_crop", view, view, 0, 0, src.shape[1] - 1, src.shape[0])
+    call("copy", context.handle, *views)
+
+
+def opencv_copy_crop(src: Array, dst: Array) -> None:
+    cv2.copyTo(src[:, :-1], None, dst[:, :-1])
+
+
 def rows() -> Iterator[Row]:
+    yield Row("pitched copy", "u8x3", copy_crop, opencv_copy_crop)
     for name in ("u8x3", "u8x4", "f32x3"):
         yield Row("split", name, split, lambda src, dst: cv2.split(src, planes_over(dst)))
         yield Row("merge", name, merge, lambda src, dst: cv2.merge(planes_over(src), dst))

@@ -163,6 +163,17 @@ TEST(a_size_that_no_block_divides) {
     }
 }
 
+/* Some processors write such a result past the cache, if its rows are aligned. */
+TEST(a_result_larger_than_the_cache) {
+    for (int i = 0; i < repeats(4); i++) {
+        static const operation shuffles[] = {SPLIT, MERGE, REORDER, FILL};
+        job work;
+        test_case test = make_case(&work, shuffles[i], 1028, 1024, WPX_F32C3, WPX_F32C4);
+        test.dst[0].place.padding = 16 * random_between(0, 1);
+        check_case(&test);
+    }
+}
+
 TEST(more_rows_than_a_grid_is_high) {
     job work;
     test_case test = make_case(&work, REORDER, 2, 70000, WPX_U8C3, WPX_U8C3);
@@ -384,6 +395,7 @@ int main(int argc, char **argv) {
                                        CASE(every_pair_of_formats),
                                        CASE(widths_around_each_tile),
                                        CASE(a_size_that_no_block_divides),
+                                       CASE(a_result_larger_than_the_cache),
                                        CASE(more_rows_than_a_grid_is_high),
                                        KNOWN(letters_and_constants),
                                        KNOWN(fill_values),

@@ -30,3 +30,13 @@ bool wpx_cpu_has_neon(void) {
     return false;
 #endif
 }
+
+/* On a Xeon they are slower. */
+bool wpx_cpu_gains_by_streaming(void) {
+#ifdef __x86_64__
+    __builtin_cpu_init();
+    return __builtin_cpu_is("amd");
+#else
+    return false;
+#endif
+}

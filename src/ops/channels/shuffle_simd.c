@@ -3,17 +3,20 @@
  * A group is as many pixels as one block holds samples, so it fills a block for each channel,
  * whether those are interleaved or planes. Each output block is the union of a look-up in each
  * input block and a constant. Only the tables know the sample's width and the layout. */
+#include "cpu/features.h"
 #include "cpu/vector_lookup.h"
 #include "ops/channels/shuffle.h"
 
 enum {
-    GROUPS_AHEAD = 64 /* the processor's own prefetching stops at each page */
+    GROUPS_AHEAD = 64,        /* the processor's own prefetching stops at each page */
+    STREAMED_BYTES = 12 << 20 /* a smaller result is better left in the cache */
 };
 
 typedef struct tabled_shuffle {
     wpx_shuffle shuffle;
     uint8_t indices[WPX_MAX_CHANNELS][WPX_MAX_CHANNELS][VEC_BLOCK_BYTES]; /* [output][input] */
     uint8_t constants[WPX_MAX_CHANNELS][VEC_BLOCK_BYTES];
+    bool streams;
 } tabled_shuffle;
 
 /* One side of a row: the first group's blocks, and the bytes from a group to the next. */
@@ -61,11 +64,22 @@ VEC_INLINE void prefetch_step(const side *row, size_t group, int channels) {
     }
 }
 
+/* In the order of their addresses, so that each cache line is soon whole. */
+VEC_INLINE void stream_step(const side *row, size_t group, const vec *blocks, int channels) {
+    VEC_UNROLL
+    for (int b = 0; b < VEC_BLOCKS; b++) {
+        VEC_UNROLL
+        for (int c = 0; c < channels; c++)
+            vec_stream_block(row->blocks[c] + (group + b) * row->stride, blocks[c], b);
+    }
+}
+
 /* A step is a group for each block of a vector. It reads all before it writes: in place is safe. */
 VEC_INLINE void run_steps(const tabled_shuffle *tables, side src, side dst, size_t steps,
                           int inputs, int outputs) {
     vec indices[WPX_MAX_CHANNELS][WPX_MAX_CHANNELS];
     vec constants[WPX_MAX_CHANNELS];
+    const bool streams = tables->streams;
     VEC_UNROLL
     for (int o = 0; o < outputs; o++) {
         constants[o] = vec_load_blocks(tables->constants[o], 0);
@@ -75,20 +89,29 @@ VEC_INLINE void run_steps(const tabled_shuffle *tables, side src, side dst, size
     }
     for (size_t group = 0; group < steps * VEC_BLOCKS; group += VEC_BLOCKS) {
         prefetch_step(&src, group + GROUPS_AHEAD, inputs);
-        prefetch_step(&dst, group + GROUPS_AHEAD, outputs);
         vec blocks[WPX_MAX_CHANNELS];
+        vec made[WPX_MAX_CHANNELS];
         VEC_UNROLL
         for (int i = 0; i < inputs; i++)
             blocks[i] = vec_load_blocks(src.blocks[i] + group * src.stride, src.stride);
         VEC_UNROLL
         for (int o = 0; o < outputs; o++) {
-            vec block = constants[o];
+            made[o] = constants[o];
             VEC_UNROLL
             for (int i = 0; i < inputs; i++)
-                block |= vec_lookup(blocks[i], indices[o][i]);
-            vec_store_blocks(dst.blocks[o] + group * dst.stride, dst.stride, block);
+                made[o] |= vec_lookup(blocks[i], indices[o][i]);
         }
+        if (streams) {
+            stream_step(&dst, group, made, outputs);
+            continue;
+        }
+        prefetch_step(&dst, group + GROUPS_AHEAD, outputs);
+        VEC_UNROLL
+        for (int o = 0; o < outputs; o++)
+            vec_store_blocks(dst.blocks[o] + group * dst.stride, dst.stride, made[o]);
     }
+    if (streams)
+        vec_finish_streaming();
 }
 
 VEC_INLINE void run_with_inputs(const tabled_shuffle *tables, side src, side dst, size_t steps,
@@ -134,7 +157,7 @@ static void run(const wpx_task *row, size_t steps) {
 /* The pixels from `first` on are fewer than a step, so they take one in a buffer. */
 static void run_ragged_end(const wpx_task *row, int32_t first) {
     uint8_t in[WPX_MAX_CHANNELS * VEC_BYTES] = {0};
-    uint8_t out[WPX_MAX_CHANNELS * VEC_BYTES];
+    _Alignas(VEC_BLOCK_BYTES) uint8_t out[WPX_MAX_CHANNELS * VEC_BYTES];
     size_t src_pixel = (size_t)wpx_pixel_bytes(row->src);
     size_t dst_pixel = (size_t)wpx_pixel_bytes(row->dst);
     size_t pixels = (size_t)(row->dst->width - first);
@@ -158,8 +181,18 @@ static void shuffle_row(const wpx_task *row) {
         run_ragged_end(row, steps * step_pixels);
 }
 
+/* Planes would each get part of a cache line in turn, which is slow. */
+static bool suits_streaming(const wpx_task *task) {
+    const wpx_frame *dst = task->dst;
+    bool planes = dst[1].data != NULL;
+    return !planes && dst->data != task->src->data &&
+           wpx_row_address_bits(dst) % VEC_BLOCK_BYTES == 0 &&
+           wpx_row_bytes(dst) * dst->height >= STREAMED_BYTES && wpx_cpu_gains_by_streaming();
+}
+
 wpx_status wpx_shuffle_simd(const wpx_task *task) {
-    tabled_shuffle tables = {.shuffle = *(const wpx_shuffle *)task->plan};
+    tabled_shuffle tables = {.shuffle = *(const wpx_shuffle *)task->plan,
+                             .streams = suits_streaming(task)};
     make_tables(task, &tables);
     wpx_task tabled = *task;
     tabled.plan = &tables.shuffle.plan;
