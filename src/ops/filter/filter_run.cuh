@@ -149,10 +149,18 @@ __device__ void filter_down(typename Math::Sum (&sum)[RUN], const Images &images
         return;
     }
     Sample constant = load_unaligned<Sample>(images.edge.pixel + channel * sizeof(Sample));
-    filter_run<Math>(sum, taps, count, [&](int i) {
-        int row = column == WPX_OUTSIDE ? WPX_OUTSIDE : table[offset + i];
-        return row == WPX_OUTSIDE ? constant : load_unaligned<Sample>(first + row * src.pitch);
-    });
+    auto filter_listed_rows = [&](auto load) {
+        filter_run<Math>(sum, taps, count, [&](int i) {
+            int row = column == WPX_OUTSIDE ? WPX_OUTSIDE : table[offset + i];
+            return row == WPX_OUTSIDE ? constant : load(first + row * src.pitch);
+        });
+    };
+    // A small frame takes as long as its border tiles.
+    if (sizeof(Sample) == 1 || images.aligned)
+        filter_listed_rows(
+            [](const uint8_t *at) { return __ldg(reinterpret_cast<const Sample *>(at)); });
+    else
+        filter_listed_rows([](const uint8_t *at) { return load_unaligned<Sample>(at); });
 }
 
 template <class Sample>
