@@ -26,6 +26,12 @@ struct Pixel {
     uint32_t samples[S::CHANNELS]; // a float's bits, or an integer
 };
 
+// What the address of a source row must be a multiple of. Lanes that read words 16 bytes apart
+// would meet in the cache's banks, so such pixels are read whole.
+constexpr int source_alignment(int sample_bytes, int pixel_bytes) {
+    return pixel_bytes == 16 ? 16 : sample_bytes;
+}
+
 // One row of a pixel's taps.
 template <class S>
 struct TapRow {
@@ -36,9 +42,12 @@ struct TapRow {
         uint32_t address = S::SAMPLE_BYTES == 4 ? 0 : uint32_t(reinterpret_cast<uintptr_t>(first));
         uint32_t skipped = address % 4;
         auto *aligned = reinterpret_cast<const uint32_t *>(first - skipped);
+        using Piece = std::conditional_t<S::PIXEL_BYTES == 16, uint4, uint32_t>;
 #pragma unroll
-        for (int i = 0; i < S::TAP_WORDS; i++)
-            words[i] = aligned[i];
+        for (int i = 0; i < S::TAP_WORDS; i += sizeof(Piece) / 4) {
+            Piece piece = *reinterpret_cast<const Piece *>(aligned + i);
+            memcpy(words + i, &piece, sizeof piece);
+        }
         if constexpr (S::SAMPLE_BYTES < 4) {
             bool spills = skipped > 4 * S::TAP_WORDS - S::TAPS * S::PIXEL_BYTES;
             words[S::TAP_WORDS] = spills ? aligned[S::TAP_WORDS] : 0;

@@ -152,7 +152,7 @@ __global__ void __launch_bounds__(THREADS, RESIDENT_BLOCKS<S>)
         make_batch<S>(job, image, x, y, out);
 }
 
-// For any format, where a sample or a map's value lies at an address that its size does not divide.
+// For any format at any address.
 __global__ void __launch_bounds__(THREADS) warp_unaligned(const __grid_constant__ Job job) {
     auto [x, y] = place_in_tiles(job, 1);
     await_earlier_work();
@@ -194,8 +194,9 @@ Kernel kernel_for(const Job &job) {
     const wpx_frame &src = job.src;
     int taps = job.warp.taps;
     uint32_t map_bits = wpx_row_address_bits(&job.map_x) | wpx_row_address_bits(&job.map_y);
-    if ((wpx_row_address_bits(&src) | job.dst_misalignment) % wpx_sample_bytes(src.type) ||
-        map_bits % sizeof(float))
+    int sample_bytes = wpx_sample_bytes(src.type);
+    if (wpx_row_address_bits(&src) % source_alignment(sample_bytes, wpx_pixel_bytes(&src)) ||
+        job.dst_misalignment % sample_bytes || map_bits % sizeof(float))
         return {warp_unaligned, 1};
     return src.type == WPX_TYPE_U8    ? kernel_for_channels<WPX_TYPE_U8>(src.channels, taps)
            : src.type == WPX_TYPE_U16 ? kernel_for_channels<WPX_TYPE_U16>(src.channels, taps)
