@@ -1,6 +1,7 @@
 """Looks for cliffs on one thread, and for any case in which OpenCV is faster."""
 
 import math
+import statistics
 import sys
 import time
 from collections.abc import Callable, Iterator
@@ -77,7 +78,7 @@ def make_arenas(sample: str) -> tuple[Array, Array]:
 def seconds(
     call: Callable[..., object], border: object, arenas: tuple[Array, Array], shape: list[int]
 ) -> float:
-    """The least of a few calls, each on the next frame. `shape` ends with the columns to skip."""
+    """The median of a few calls, each on the next frame. `shape` ends with the columns to skip."""
     size = math.prod(shape[:3])
     times: list[float] = []
     while len(times) < MOST_CALLS and sum(times) < ENOUGH_SECONDS:
@@ -86,7 +87,7 @@ def seconds(
         start = time.perf_counter()
         call(*views, border)
         times.append(time.perf_counter() - start)
-    return min(times)
+    return statistics.median(times)
 
 
 def measure(job: Job, arenas: tuple[Array, Array], channels: int) -> list[float]:

@@ -33,7 +33,7 @@ def store(result: Any, target: Any) -> None:
     target.copy_(result[0].permute(1, 2, 0))
 
 
-def torch_filters(kernels: list[np.ndarray]) -> list[Call]:
+def torch_filters(kernels: list[np.ndarray], sample: str) -> list[Call]:
     """Depthwise convolutions with a border of zeros, which is its fastest."""
 
     def apply(weights: list[Any], layout: Any, source: Any, target: Any) -> None:
@@ -43,8 +43,13 @@ def torch_filters(kernels: list[np.ndarray]) -> list[Call]:
         store(planes, target)
 
     on_gpu = [torch.tensor(kernel, device="cuda").repeat(3, 1, 1, 1) for kernel in kernels]
+    dtypes = [torch.float32, torch.float16] if sample == "u8" else [torch.float32]
     layouts = [torch.contiguous_format, torch.channels_last]
-    return [partial(apply, [kernel.float() for kernel in on_gpu], layout) for layout in layouts]
+    return [
+        partial(apply, [w.to(dtype) for w in on_gpu], layout)
+        for dtype in dtypes
+        for layout in layouts
+    ]
 
 
 def cupy_filter(kernels: list[np.ndarray]) -> Call:
@@ -59,23 +64,23 @@ def cupy_filter(kernels: list[np.ndarray]) -> Call:
     return apply
 
 
-def blur_job(size: int) -> Job:
+def blur_job(size: int, sample: str) -> Job:
     taps = np.exp(-0.5 * ((np.arange(size) - size // 2) / (size / 4)) ** 2)
     kernels = [taps[None] / taps.sum(), taps[:, None] / taps.sum()]
 
     def ours(source: Any, target: Any) -> None:
         warpix.blur(source, size / 4, size, out=target)
 
-    return Job(f"blur {size}", ours, torch_filters(kernels), cupy_filter(kernels))
+    return Job(f"blur {size}", ours, torch_filters(kernels, sample), cupy_filter(kernels))
 
 
-def convolve_job(size: int) -> Job:
+def convolve_job(size: int, sample: str) -> Job:
     kernel = np.random.default_rng(size).uniform(0, 2, (size, size)) / size**2 * 0.7
 
     def ours(source: Any, target: Any) -> None:
         warpix.convolve(source, kernel, out=target)
 
-    return Job(f"convolve {size}", ours, torch_filters([kernel]), cupy_filter([kernel]))
+    return Job(f"convolve {size}", ours, torch_filters([kernel], sample), cupy_filter([kernel]))
 
 
 def remap_job() -> Job:
@@ -112,8 +117,9 @@ def main() -> None:
         "| operation | format | warpix / copy | PyTorch / copy | differs | CuPy / copy | differs |"
     )
     print("|---" * 7 + "|")
-    jobs = [*map(blur_job, [3, 5, 9, 15, 31]), *map(convolve_job, [3, 5, 9, 15]), remap_job()]
     for sample in ["u8", "f32"]:
+        jobs = [blur_job(size, sample) for size in [3, 5, 9, 15, 31]]
+        jobs += [*(convolve_job(size, sample) for size in [3, 5, 9, 15]), remap_job()]
         pairs = frame_pairs(sample, (HEIGHT, WIDTH, 3))
         copy = copy_microseconds(pairs)
         for job in jobs:
