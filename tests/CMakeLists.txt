@@ -22,10 +22,13 @@ endfunction()
 
 warpix_test(core warpix cpu)
 warpix_test(layouts warpix cpu)
-foreach(name alpha batches blur calls channels channels_refusals cloud cloud_refusals cloud_results
+foreach(name alpha batches blur calls channels_refusals cloud cloud_refusals cloud_results
              convolve convolve_calls copy huge refusals sharpen warp warp_calls)
   warpix_test(${name} warpix cpu cuda)
 endforeach()
+
+warpix_test(channels warpix_static cpu cuda)
+target_link_options(test_channels PRIVATE LINKER:--wrap=wpx_cpu_gains_by_streaming)
 
 if(WARPIX_IO)
   foreach(name io io_memory io_metadata)

@@ -163,7 +163,11 @@ TEST(a_size_that_no_block_divides) {
     }
 }
 
-/* Some processors write such a result past the cache, if its rows are aligned. */
+/* The linker puts this in, so that every processor writes a large result past the cache. */
+bool __wrap_wpx_cpu_gains_by_streaming(void) { // NOLINT(bugprone-reserved-identifier)
+    return true;
+}
+
 TEST(a_result_larger_than_the_cache) {
     for (int i = 0; i < repeats(4); i++) {
         static const operation shuffles[] = {SPLIT, MERGE, REORDER, FILL};

@@ -31,7 +31,7 @@ bool wpx_cpu_has_neon(void) {
 #endif
 }
 
-/* On a Xeon they are slower. */
+/* On a Xeon, stores that bypass the cache are the slower ones. */
 bool wpx_cpu_gains_by_streaming(void) {
 #ifdef __x86_64__
     __builtin_cpu_init();
