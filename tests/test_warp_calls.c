@@ -65,6 +65,15 @@ static void assert_samples(wpx_image src, wpx_remap_params params, const float *
     assert_same_pixels(&wanted, &dst, "samples");
 }
 
+TEST(a_lone_row_takes_any_pitch) {
+    static const uint8_t pixels[] = {10, 20, 30, 40};
+    static const float xs[] = {3, 2, 1.5f, 0};
+    static const uint8_t expected[] = {40, 30, 25, 10};
+    wpx_image row = row_holding(pixels, COUNT(pixels), WPX_U8C1);
+    row.pitch = INT64_MAX;
+    assert_samples(row, (wpx_remap_params){0}, xs, COUNT(xs), expected);
+}
+
 /* Pairs that send each pixel to the one opposite, through the centre. */
 static wpx_image half_turn_map(int width, int height) {
     wpx_image map = image_of(width, height, WPX_F32C2);
@@ -332,6 +341,7 @@ int main(int argc, char **argv) {
         WITH_CONTEXT(nearest_rounds_and_ties_go_to_even),
         WITH_CONTEXT(linear_is_the_default_and_is_finer_than_a_32nd),
         WITH_CONTEXT(cubic_overshoot_saturates),
+        WITH_CONTEXT(a_lone_row_takes_any_pitch),
         WITH_CONTEXT(positions_that_are_no_place_give_the_border_value),
         WITH_CONTEXT(the_furthest_positions_still_follow_the_border),
         WITH_CONTEXT(nan_marks_the_outside_and_spares_whole_positions),

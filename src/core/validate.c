@@ -232,8 +232,10 @@ wpx_status wpx_resolve_view(const char *operation, const char *name, const wpx_c
 }
 
 wpx_view wpx_describe_view(const char *name, const wpx_image *image) {
+    /* No allocation bounds a lone row's pitch, and a kernel may multiply it to look ahead. */
+    int64_t pitch = image->height == 1 ? WPX_MIN(image->pitch, WPX_MAX_ROW_BYTES) : image->pitch;
     return (wpx_view){.name = name,
-                      .first = {NULL, image->pitch, image->width, image->height,
+                      .first = {NULL, pitch, image->width, image->height,
                                 wpx_format_channels(image->format), wpx_format_type(image->format),
                                 0},
                       .count = batch_count(image),

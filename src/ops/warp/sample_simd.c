@@ -3,8 +3,6 @@
  * blend knows nothing of borders. */
 #include "ops/warp/sample_simd.h"
 
-#include <stdlib.h>
-
 #include "ops/warp/blend_simd.h"
 
 enum {
@@ -26,7 +24,7 @@ VEC_INLINE vec_f32 positions_at(const uint8_t *floats, int v) {
 static window window_around(const wpx_warp_job *job, float y) {
     const int64_t most_bytes = 1 << 30;
     window near = {job->interior, 0};
-    int64_t pitch = llabs(job->src.pitch);
+    int64_t pitch = job->src.pitch;
     if (pitch * (job->src.height - 1) < most_bytes)
         return near;
     int32_t reach = (int32_t)(most_bytes / pitch) - WPX_CUBIC_TAPS;
