@@ -1,4 +1,4 @@
-"""Draws the first table of docs/performance.md as docs/images/performance.svg."""
+"""Draws the GPU table of docs/performance.md as docs/images/performance.svg."""
 
 import math
 from html import escape
@@ -14,7 +14,7 @@ LEAST, MOST = 0.7, 250
 def read_table() -> list[dict[str, str]]:
     """The rows that have NPP beside them, and fit the scale."""
     lines = (DOCS / "performance.md").read_text().splitlines()
-    table = takewhile(bool, dropwhile(lambda line: not line.startswith("|"), lines))
+    table = takewhile(bool, dropwhile(lambda line: "| NPP |" not in line, lines))
     header, _, *rows = ([cell.strip() for cell in line.split("|")[1:-1]] for line in table)
     named = [dict(zip(header, row, strict=True)) for row in rows]
     return [
