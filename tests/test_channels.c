@@ -164,16 +164,25 @@ TEST(a_size_that_no_block_divides) {
 }
 
 /* The linker puts this in, so that every processor writes a large result past the cache. */
+bool __wrap_wpx_cpu_gains_by_streaming(void);  // NOLINT(bugprone-reserved-identifier)
 bool __wrap_wpx_cpu_gains_by_streaming(void) { // NOLINT(bugprone-reserved-identifier)
     return true;
 }
 
+/* An odd width starts the rows at every place in a cache line. */
 TEST(a_result_larger_than_the_cache) {
-    for (int i = 0; i < repeats(4); i++) {
-        static const operation shuffles[] = {SPLIT, MERGE, REORDER, FILL};
+    for (int i = 0; i < repeats(15); i++) {
+        static const operation shuffles[] = {SPLIT, MERGE, REORDER, FILL, SPLIT};
+        wpx_type type = (wpx_type)(WPX_TYPE_U8 + i % 3);
+        wpx_format format = wpx_format_make(type, random_between(3, 4));
         job work;
-        test_case test = make_case(&work, shuffles[i], 1028, 1024, WPX_F32C3, WPX_F32C4);
-        test.dst[0].place.padding = 16 * random_between(0, 1);
+        test_case test =
+            make_case(&work, shuffles[i % 5], 2051, 2048 / sample_bytes(type), format, format);
+        placement place = {4 * random_between(0, 15), random_between(0, 2) * 4, 0};
+        for (int c = 0; c < MAX_TEST_IMAGES; c++)
+            test.dst[c].place = place;
+        if (i % 5 == 4)
+            test.dst[1].place.padding += 16; /* so only some rows have their planes in line */
         check_case(&test);
     }
 }

@@ -5,7 +5,8 @@
  *                                    that is VEC_NO_BYTE
  *   vec_load_blocks(from, stride)    blocks that lie `stride` bytes apart, at any alignment
  *   vec_store_blocks(to, stride, v)  likewise
- *   vec_stream_block(to, v, block)   one of them, to an aligned address, perhaps past the cache
+ *   vec_stream(to, v)                stores to an aligned address, perhaps past the cache
+ *   vec_stream_block(to, v, block)   likewise, one block
  *   vec_finish_streaming()           orders those stores before any later ones
  */
 #ifndef WPX_CPU_VECTOR_LOOKUP_H
@@ -41,6 +42,10 @@ VEC_INLINE void vec_store_blocks(uint8_t *to, size_t stride, vec value) {
     _mm_storeu_si128((void *)(to + stride), _mm256_extracti128_si256((__m256i)value, 1));
 }
 
+VEC_INLINE void vec_stream(uint8_t *to, vec value) {
+    _mm256_stream_si256((void *)to, (__m256i)value);
+}
+
 VEC_INLINE void vec_stream_block(uint8_t *to, vec value, int block) {
     _mm_stream_si128((void *)to, block ? _mm256_extracti128_si256((__m256i)value, 1)
                                        : _mm256_castsi256_si128((__m256i)value));
@@ -63,6 +68,10 @@ VEC_INLINE vec vec_load_blocks(const uint8_t *from, size_t stride) {
 
 VEC_INLINE void vec_store_blocks(uint8_t *to, size_t stride, vec value) {
     (void)stride;
+    vec_store(to, value, VEC_BYTES);
+}
+
+VEC_INLINE void vec_stream(uint8_t *to, vec value) {
     vec_store(to, value, VEC_BYTES);
 }
 

@@ -8,21 +8,29 @@
 #include "ops/channels/shuffle.h"
 
 enum {
-    GROUPS_AHEAD = 64,        /* the processor's own prefetching stops at each page */
-    STREAMED_BYTES = 12 << 20 /* a smaller result is better left in the cache */
+    GROUPS_AHEAD = 64,         /* the processor's own prefetching stops at each page */
+    STREAMED_BYTES = 12 << 20, /* a smaller result is better left in the cache */
+    LINE_BYTES = 64,
+    LINE_STEPS = LINE_BYTES / VEC_BYTES,
+    LEAST_STREAMED_LINES = 16 /* of a row, to repay its two ragged ends */
 };
 
 typedef struct tabled_shuffle {
     wpx_shuffle shuffle;
     uint8_t indices[WPX_MAX_CHANNELS][WPX_MAX_CHANNELS][VEC_BLOCK_BYTES]; /* [output][input] */
     uint8_t constants[WPX_MAX_CHANNELS][VEC_BLOCK_BYTES];
-    bool streams;
 } tabled_shuffle;
+
+typedef struct vec_tables {
+    vec indices[WPX_MAX_CHANNELS][WPX_MAX_CHANNELS];
+    vec constants[WPX_MAX_CHANNELS];
+} vec_tables;
 
 /* One side of a row: the first group's blocks, and the bytes from a group to the next. */
 typedef struct side {
     uint8_t *blocks[WPX_MAX_CHANNELS];
     size_t stride;
+    bool streams; /* is stored past the cache, in whole lines */
 } side;
 
 /* Where a sample starts among its group's blocks, laid end to end. */
@@ -64,54 +72,86 @@ VEC_INLINE void prefetch_step(const side *row, size_t group, int channels) {
     }
 }
 
-/* In the order of their addresses, so that each cache line is soon whole. */
-VEC_INLINE void stream_step(const side *row, size_t group, const vec *blocks, int channels) {
+VEC_INLINE void make_step(const vec_tables *tables, const side *src, size_t group, vec *made,
+                          int inputs, int outputs) {
+    prefetch_step(src, group + GROUPS_AHEAD, inputs);
+    vec blocks[WPX_MAX_CHANNELS];
     VEC_UNROLL
-    for (int b = 0; b < VEC_BLOCKS; b++) {
+    for (int i = 0; i < inputs; i++)
+        blocks[i] = vec_load_blocks(src->blocks[i] + group * src->stride, src->stride);
+    VEC_UNROLL
+    for (int o = 0; o < outputs; o++) {
+        made[o] = tables->constants[o];
         VEC_UNROLL
-        for (int c = 0; c < channels; c++)
-            vec_stream_block(row->blocks[c] + (group + b) * row->stride, blocks[c], b);
+        for (int i = 0; i < inputs; i++)
+            made[o] |= vec_lookup(blocks[i], tables->indices[o][i]);
     }
 }
 
 /* A step is a group for each block of a vector. It reads all before it writes: in place is safe. */
-VEC_INLINE void run_steps(const tabled_shuffle *tables, side src, side dst, size_t steps,
-                          int inputs, int outputs) {
-    vec indices[WPX_MAX_CHANNELS][WPX_MAX_CHANNELS];
-    vec constants[WPX_MAX_CHANNELS];
-    const bool streams = tables->streams;
-    VEC_UNROLL
-    for (int o = 0; o < outputs; o++) {
-        constants[o] = vec_load_blocks(tables->constants[o], 0);
-        VEC_UNROLL
-        for (int i = 0; i < inputs; i++)
-            indices[o][i] = vec_load_blocks(tables->indices[o][i], 0);
-    }
+VEC_INLINE void store_steps(const vec_tables *tables, side src, side dst, size_t steps, int inputs,
+                            int outputs) {
     for (size_t group = 0; group < steps * VEC_BLOCKS; group += VEC_BLOCKS) {
-        prefetch_step(&src, group + GROUPS_AHEAD, inputs);
-        vec blocks[WPX_MAX_CHANNELS];
         vec made[WPX_MAX_CHANNELS];
-        VEC_UNROLL
-        for (int i = 0; i < inputs; i++)
-            blocks[i] = vec_load_blocks(src.blocks[i] + group * src.stride, src.stride);
-        VEC_UNROLL
-        for (int o = 0; o < outputs; o++) {
-            made[o] = constants[o];
-            VEC_UNROLL
-            for (int i = 0; i < inputs; i++)
-                made[o] |= vec_lookup(blocks[i], indices[o][i]);
-        }
-        if (streams) {
-            stream_step(&dst, group, made, outputs);
-            continue;
-        }
+        make_step(tables, &src, group, made, inputs, outputs);
         prefetch_step(&dst, group + GROUPS_AHEAD, outputs);
         VEC_UNROLL
         for (int o = 0; o < outputs; o++)
             vec_store_blocks(dst.blocks[o] + group * dst.stride, dst.stride, made[o]);
     }
-    if (streams)
-        vec_finish_streaming();
+}
+
+/* These two finish each cache line before they start the next: one that leaves in parts is slow. */
+VEC_INLINE void stream_planes(const side *dst, size_t group, vec made[][WPX_MAX_CHANNELS],
+                              int outputs) {
+    VEC_UNROLL
+    for (int o = 0; o < outputs; o++) {
+        VEC_UNROLL
+        for (int step = 0; step < LINE_STEPS; step++)
+            vec_stream(dst->blocks[o] + group * VEC_BLOCK_BYTES + step * VEC_BYTES, made[step][o]);
+    }
+}
+
+VEC_INLINE void stream_interleaved(const side *dst, size_t group, vec made[][WPX_MAX_CHANNELS],
+                                   int outputs) {
+    VEC_UNROLL
+    for (int g = 0; g < LINE_STEPS * VEC_BLOCKS; g++) {
+        VEC_UNROLL
+        for (int o = 0; o < outputs; o++)
+            vec_stream_block(dst->blocks[0] + ((group + g) * outputs + o) * VEC_BLOCK_BYTES,
+                             made[g / VEC_BLOCKS][o], g % VEC_BLOCKS);
+    }
+}
+
+VEC_INLINE void stream_steps(const vec_tables *tables, side src, side dst, size_t steps, int inputs,
+                             int outputs) {
+    for (size_t group = 0; group < steps * VEC_BLOCKS; group += LINE_STEPS * VEC_BLOCKS) {
+        vec made[LINE_STEPS][WPX_MAX_CHANNELS];
+        VEC_UNROLL
+        for (int step = 0; step < LINE_STEPS; step++)
+            make_step(tables, &src, group + step * VEC_BLOCKS, made[step], inputs, outputs);
+        if (dst.stride == VEC_BLOCK_BYTES)
+            stream_planes(&dst, group, made, outputs);
+        else
+            stream_interleaved(&dst, group, made, outputs);
+    }
+    vec_finish_streaming();
+}
+
+VEC_INLINE void run_steps(const tabled_shuffle *shuffle, side src, side dst, size_t steps,
+                          int inputs, int outputs) {
+    vec_tables tables;
+    VEC_UNROLL
+    for (int o = 0; o < outputs; o++) {
+        tables.constants[o] = vec_load_blocks(shuffle->constants[o], 0);
+        VEC_UNROLL
+        for (int i = 0; i < inputs; i++)
+            tables.indices[o][i] = vec_load_blocks(shuffle->indices[o][i], 0);
+    }
+    if (dst.streams)
+        stream_steps(&tables, src, dst, steps, inputs, outputs);
+    else
+        store_steps(&tables, src, dst, steps, inputs, outputs);
 }
 
 VEC_INLINE void run_with_inputs(const tabled_shuffle *tables, side src, side dst, size_t steps,
@@ -137,11 +177,12 @@ static side side_of(const wpx_frame *frames, int32_t channels) {
     return row;
 }
 
-static void run(const wpx_task *row, size_t steps) {
+static void run(const wpx_task *row, size_t steps, bool streams) {
     const tabled_shuffle *tables = (const tabled_shuffle *)row->plan;
     const wpx_routes *routes = wpx_routes_of(row);
     side src = side_of(row->src, routes->inputs);
     side dst = side_of(row->dst, routes->outputs);
+    dst.streams = streams;
     if (routes->inputs == 0)
         run_with_inputs(tables, src, dst, steps, 0);
     else if (routes->inputs == 1)
@@ -157,7 +198,7 @@ static void run(const wpx_task *row, size_t steps) {
 /* The pixels from `first` on are fewer than a step, so they take one in a buffer. */
 static void run_ragged_end(const wpx_task *row, int32_t first) {
     uint8_t in[WPX_MAX_CHANNELS * VEC_BYTES] = {0};
-    _Alignas(VEC_BLOCK_BYTES) uint8_t out[WPX_MAX_CHANNELS * VEC_BYTES];
+    uint8_t out[WPX_MAX_CHANNELS * VEC_BYTES];
     size_t src_pixel = (size_t)wpx_pixel_bytes(row->src);
     size_t dst_pixel = (size_t)wpx_pixel_bytes(row->dst);
     size_t pixels = (size_t)(row->dst->width - first);
@@ -168,7 +209,7 @@ static void run_ragged_end(const wpx_task *row, int32_t first) {
     }
     for (int i = 0; i < WPX_MAX_OPERANDS && row->src[i].data; i++)
         memcpy(buffered.src[i].data, row->src[i].data + first * src_pixel, pixels * src_pixel);
-    run(&buffered, 1);
+    run(&buffered, 1, false);
     for (int i = 0; i < WPX_MAX_OPERANDS && row->dst[i].data; i++)
         memcpy(row->dst[i].data + first * dst_pixel, buffered.dst[i].data, pixels * dst_pixel);
 }
@@ -176,25 +217,63 @@ static void run_ragged_end(const wpx_task *row, int32_t first) {
 static void shuffle_row(const wpx_task *row) {
     int32_t step_pixels = VEC_BYTES / wpx_sample_bytes(row->dst->type);
     int32_t steps = row->dst->width / step_pixels;
-    run(row, (size_t)steps);
+    run(row, (size_t)steps, false);
     if (row->dst->width % step_pixels)
         run_ragged_end(row, steps * step_pixels);
 }
 
-/* Planes would each get part of a cache line in turn, which is slow. */
+static wpx_task part_of(const wpx_task *row, int32_t first, int32_t width) {
+    wpx_task part = *row;
+    for (int i = 0; i < WPX_MAX_OPERANDS; i++) {
+        if (part.src[i].data)
+            part.src[i].data += (size_t)first * wpx_pixel_bytes(row->src);
+        if (part.dst[i].data)
+            part.dst[i].data += (size_t)first * wpx_pixel_bytes(row->dst);
+        part.src[i].width = part.dst[i].width = width;
+    }
+    return part;
+}
+
+/* The first pixel that starts a cache line in every output, or the width if none does. */
+static int32_t first_on_a_line(const wpx_task *row) {
+    const wpx_frame *dst = row->dst;
+    for (int i = 1; i < WPX_MAX_OPERANDS && dst[i].data; i++)
+        if (((uintptr_t)dst[i].data - (uintptr_t)dst->data) % LINE_BYTES)
+            return dst->width;
+    for (int32_t x = 0; x < WPX_MIN(LINE_BYTES, dst->width); x++)
+        if ((uintptr_t)(dst->data + x * wpx_pixel_bytes(dst)) % LINE_BYTES == 0)
+            return x;
+    return dst->width;
+}
+
+static void stream_row(const wpx_task *row) {
+    int32_t line_pixels = LINE_BYTES / wpx_sample_bytes(row->dst->type);
+    int32_t first = first_on_a_line(row);
+    int32_t lines = (row->dst->width - first) / line_pixels;
+    if (lines < LEAST_STREAMED_LINES) {
+        shuffle_row(row);
+        return;
+    }
+    int32_t end = first + lines * line_pixels;
+    wpx_task head = part_of(row, 0, first);
+    wpx_task body = part_of(row, first, end - first);
+    wpx_task tail = part_of(row, end, row->dst->width - end);
+    shuffle_row(&head);
+    run(&body, (size_t)lines * LINE_STEPS, true);
+    shuffle_row(&tail);
+}
+
 static bool suits_streaming(const wpx_task *task) {
     const wpx_frame *dst = task->dst;
-    bool planes = dst[1].data != NULL;
-    return !planes && dst->data != task->src->data &&
-           wpx_row_address_bits(dst) % VEC_BLOCK_BYTES == 0 &&
-           wpx_row_bytes(dst) * dst->height >= STREAMED_BYTES && wpx_cpu_gains_by_streaming();
+    int64_t samples = (int64_t)dst->width * dst->height * wpx_routes_of(task)->outputs;
+    return dst->data != task->src->data &&
+           samples * wpx_sample_bytes(dst->type) >= STREAMED_BYTES && wpx_cpu_gains_by_streaming();
 }
 
 wpx_status wpx_shuffle_simd(const wpx_task *task) {
-    tabled_shuffle tables = {.shuffle = *(const wpx_shuffle *)task->plan,
-                             .streams = suits_streaming(task)};
+    tabled_shuffle tables = {.shuffle = *(const wpx_shuffle *)task->plan};
     make_tables(task, &tables);
     wpx_task tabled = *task;
     tabled.plan = &tables.shuffle.plan;
-    return wpx_for_each_row(&tabled, shuffle_row);
+    return wpx_for_each_row(&tabled, suits_streaming(task) ? stream_row : shuffle_row);
 }
