@@ -29,7 +29,7 @@ static const struct {
     void (*run)(void);
 } sections[] = {{"blur", bench_blur},         {"convolve", bench_convolve}, {"warp", bench_warp},
                 {"channels", bench_channels}, {"cloud", bench_cloud},       {"small", bench_small},
-                {"host", bench_host_frames}};
+                {"host", bench_host_frames},  {"npp", bench_npp_results}};
 
 int bench_size[2] = {3840, 2160};
 

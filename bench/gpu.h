@@ -49,6 +49,7 @@ void bench_channels(void);
 void bench_cloud(void);
 void bench_convolve(void);
 void bench_host_frames(void);
+void bench_npp_results(void);
 void bench_small(void);
 void bench_warp(void);
 

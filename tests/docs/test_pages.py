@@ -122,7 +122,11 @@ def test_commands_within_sentences_exist(warpix, page):
 
 
 def test_c_names_exist():
-    headers = [*(ROOT / "include").rglob("*.h"), ROOT / "src" / "ops" / "plan.h"]
+    headers = [
+        *(ROOT / "include").rglob("*.h"),
+        ROOT / "src/ops/plan.h",
+        ROOT / "src/pixel/frame.h",
+    ]
     name = re.compile(r"\b(?:wpx|WPX)_\w+")
     known = {found for header in headers for found in name.findall(header.read_text())}
     assert {found for page in PAGES for found in name.findall(page.read_text())} - known == set()
