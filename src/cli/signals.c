@@ -1,14 +1,17 @@
 #include "cli/signals.h"
 
 #include <pthread.h>
+#include <semaphore.h>
 #include <signal.h>
 
 #include "io/output_file.h"
 
 static sigset_t interruptions;
+static sem_t started;
 
 /* A thread and not a handler, since it must take a lock. */
 static void *await_interruption(void *unused) {
+    sem_post(&started);
     int number = SIGTERM;
     sigwait(&interruptions, &number);
     wpx_output_abandon_all();
@@ -33,8 +36,11 @@ void guard_outputs(void) {
     wpx_output_start_tracking();
     pthread_sigmask(SIG_BLOCK, &interruptions, NULL);
     pthread_t waiter;
-    if (pthread_create(&waiter, NULL, await_interruption, NULL) == 0)
-        pthread_detach(waiter);
-    else
+    sem_init(&started, 0, 0);
+    if (pthread_create(&waiter, NULL, await_interruption, NULL) != 0) {
         pthread_sigmask(SIG_UNBLOCK, &interruptions, NULL);
+        return;
+    }
+    pthread_detach(waiter);
+    sem_wait(&started); /* a sanitizer takes a thread that is still starting at exit for a leak */
 }

@@ -31,10 +31,9 @@ static void ignore_warning(png_structp png, png_const_charp message) {
     (void)message;
 }
 
-/* libpng would go on without a profile that it has no memory for. */
-static void judge_writing_warning(png_structp png, png_const_charp message) {
-    if (is_about_memory(message))
-        fail_writing(png, message);
+/* A jump from here would leak what libpng is about to free. */
+static void note_lack_of_memory(png_structp png, png_const_charp message) {
+    *(bool *)png_get_error_ptr(png) |= is_about_memory(message);
 }
 
 /* A damaged profile costs no pixel, so libpng only warns of it. */
@@ -149,10 +148,14 @@ wpx_status wpx_decode_png(wpx_bytes file, wpx_decoding *decoding) {
 static void embed_profile(png_structp png, png_infop info, const wpx_save_params *params) {
     png_set_option(png, PNG_SKIP_sRGB_CHECK_PROFILE, PNG_OPTION_ON);
     png_set_benign_errors(png, 1);
-    png_set_error_fn(png, NULL, fail_writing, judge_writing_warning);
+    bool lacks_memory = false;
+    png_set_error_fn(png, &lacks_memory, fail_writing, note_lack_of_memory);
     if (params->profile_bytes <= PNG_UINT_31_MAX)
         png_set_iCCP(png, info, "ICC profile", PNG_COMPRESSION_TYPE_BASE, params->profile,
                      (png_uint_32)params->profile_bytes);
+    png_set_error_fn(png, NULL, fail_writing, ignore_warning);
+    if (lacks_memory) /* libpng would go on without the profile */
+        png_error(png, "out of memory for the colour profile");
     if (!png_get_valid(png, info, PNG_INFO_iCCP))
         wpx_add_notice("the colour profile was left out, since libpng would not take it");
 }

@@ -11,7 +11,8 @@ import pytest
 from pictures import noise, write_pam, write_with_opencv
 from PIL import Image, ImageCms
 
-STEP = 7 if os.environ.get("WARPIX_TEST_QUICK") == "1" else 1
+# For a sanitized build. libtiff drops a few kilobytes when it is refused memory.
+LEAK_OPTIONS = "suppressions=leaks.txt:print_suppressions=0:fast_unwind_on_malloc=0"
 
 
 @pytest.fixture(autouse=True)
@@ -24,6 +25,7 @@ def sources(in_empty_folder):
     Image.fromarray(noise(4)).save("in/b.png", icc_profile=profile)
     write_pam("d.pam", noise(2, np.uint16))
     write_with_opencv("map.pfm", noise(1, np.float32) * 20)
+    Path("leaks.txt").write_text("leak:libtiff.so\n")
     Path("list.txt").write_text("d.pam\n")
     Path("kernel.csv").write_text("1,2\n3,4\n")
 
@@ -32,18 +34,18 @@ def run_starved(warpix, arguments, variable, number):
     shutil.rmtree("out", ignore_errors=True)
     Path("out").mkdir()
     command = [warpix.binary.with_name("warpix_starved"), *arguments.split()]
-    environment = {**os.environ, variable: str(number)}
+    environment = {**os.environ, variable: str(number), "LSAN_OPTIONS": LEAK_OPTIONS}
     done = subprocess.run(
         command, env=environment, capture_output=True, text=True, timeout=120, check=False
     )
     return done, {path.name: path.read_bytes() for path in Path("out").iterdir()}
 
 
-def refuse_each_in_turn(warpix, arguments, variable, step):
+def refuse_each_in_turn(warpix, arguments, variable):
     done, expected = run_starved(warpix, arguments, variable, 0)
     assert done.returncode == 0, done.stderr
     failures = 0
-    for number in itertools.count(1, step):
+    for number in itertools.count(1):
         done, files = run_starved(warpix, arguments, variable, number)
         if done.returncode == 0:
             assert files == expected, (number, done.stderr)
@@ -68,11 +70,11 @@ def refuse_each_in_turn(warpix, arguments, variable, step):
     ],
 )
 def test_on_the_host(warpix, arguments):
-    refuse_each_in_turn(warpix, arguments, "WARPIX_REFUSE_HOST", STEP)
+    refuse_each_in_turn(warpix, arguments, "WARPIX_REFUSE_HOST")
 
 
 @pytest.mark.parametrize("device", ["cuda"], indirect=True)
 def test_on_a_gpu(warpix, device):
     chain = "remap --map-x map.pfm --map-y map.pfm --then blur --sigma 30 --then split"
     arguments = f"{chain} d.pam -o out/%d.png --device {device}"
-    refuse_each_in_turn(warpix, arguments, "WARPIX_REFUSE_GPU", 1)
+    refuse_each_in_turn(warpix, arguments, "WARPIX_REFUSE_GPU")
