@@ -1,7 +1,9 @@
 /* The command, but with one allocation refused: number WARPIX_REFUSE_HOST of those that any library
  * makes on the host, or number WARPIX_REFUSE_GPU of those on a GPU. It prints "refused" if the
  * command got that far. */
+#include <dlfcn.h>
 #include <errno.h>
+#include <pthread.h>
 #include <stdatomic.h>
 #include <stdbool.h>
 #include <stdlib.h>
@@ -26,9 +28,20 @@ __typeof__(wpx_gpu_alloc) __real_wpx_gpu_alloc, __wrap_wpx_gpu_alloc;
 
 static atomic_long host_countdown;
 static atomic_long gpu_countdown;
+static _Thread_local bool is_spared;
+
+/* AddressSanitizer calls this as each thread starts, and dies if it fails. */
+int pthread_getattr_np(pthread_t th, pthread_attr_t *attr) {
+    __typeof__(&pthread_getattr_np) real = NULL;
+    is_spared = true;
+    *(void **)&real = dlsym(RTLD_NEXT, "pthread_getattr_np");
+    int result = real(th, attr);
+    is_spared = false;
+    return result;
+}
 
 static bool is_refused(atomic_long *countdown) {
-    if (--*countdown != 0)
+    if (is_spared || --*countdown != 0)
         return false;
     (void)!write(STDOUT_FILENO, "refused\n", 8);
     errno = ENOMEM;
