@@ -58,6 +58,9 @@ static bool fixed_mask(const wpx_image *src, const wpx_image *dst, const void *a
 
 /* The faster of its fixed-mask and own-taps Gaussians. */
 static double npp_time(wpx_format format, int taps) {
+    /* Past 31 taps NPP takes tens of milliseconds a call, so one format stands for all. */
+    if (taps > 31 && format != WPX_U8C3)
+        return NAN;
     /* NPP's time does not depend on the weights. */
     float weights[MAX_TAPS];
     for (int i = 0; i < MAX_TAPS; i++)
@@ -85,10 +88,8 @@ static void blur_row(wpx_format format, int taps) {
                               .border = WPX_BORDER_REPLICATE};
     char name[32];
     snprintf(name, sizeof name, "blur %d", taps);
-    /* Past 31 taps NPP takes tens of milliseconds a call, so one format stands for all. */
     if (bench_wants(format))
-        bench_row(name, format, blur, &params,
-                  taps <= 31 || format == WPX_U8C3 ? npp_time(format, taps) : NAN);
+        bench_row(name, format, blur, &params, npp_time(format, taps));
 }
 
 void bench_blur(void) {
