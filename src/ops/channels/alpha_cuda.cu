@@ -21,6 +21,7 @@ wpx_status launch_straight(const wpx_task &task) {
     Weigh<DIVIDES, STRAIGHT> weigh = {task.dst->channels};
     if (task.src->type == task.dst->type)
         return launch_conversion<STRAIGHT, STRAIGHT>(task, weigh);
+    // NOLINTNEXTLINE(bugprone-branch-clone): STRAIGHT may be 4
     return launch_conversion<(DIVIDES ? 4 : STRAIGHT), (DIVIDES ? STRAIGHT : 4)>(task, weigh);
 }
 

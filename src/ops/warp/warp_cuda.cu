@@ -212,6 +212,7 @@ wpx_status wpx_warp_cuda(const wpx_task *task) {
     Job job = {work, uint32_t(wpx_divide_up(work.dst.width, TILE_WIDTH)),
                wpx_row_address_bits(&work.dst)};
     Kernel kernel = kernel_for(job);
+    // NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): channels are 1 to 4
     int64_t tiles_down = wpx_divide_up(work.dst.height, int64_t(THREADS_DOWN) * kernel.thread_rows);
     return launch(task, kernel.function, job.tiles_across * tiles_down, THREADS, 0, job);
 }
