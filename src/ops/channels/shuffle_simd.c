@@ -4,14 +4,14 @@
  * whether those are interleaved or planes. Each output block is the union of a look-up in each
  * input block and a constant. Only the tables know the sample's width and the layout. */
 #include "cpu/features.h"
+#include "cpu/parallel.h"
 #include "cpu/vector_lookup.h"
 #include "ops/channels/shuffle.h"
 
 enum {
     GROUPS_AHEAD = 64,         /* the processor's own prefetching stops at each page */
     STREAMED_BYTES = 12 << 20, /* a smaller result is better left in the cache */
-    LINE_BYTES = 64,
-    LINE_STEPS = LINE_BYTES / VEC_BYTES,
+    LINE_STEPS = WPX_CACHE_LINE / VEC_BYTES,
     LEAST_STREAMED_LINES = 16 /* of a row, to repay its two ragged ends */
 };
 
@@ -238,16 +238,16 @@ static wpx_task part_of(const wpx_task *row, int32_t first, int32_t width) {
 static int32_t first_on_a_line(const wpx_task *row) {
     const wpx_frame *dst = row->dst;
     for (int i = 1; i < WPX_MAX_OPERANDS && dst[i].data; i++)
-        if (((uintptr_t)dst[i].data - (uintptr_t)dst->data) % LINE_BYTES)
+        if (((uintptr_t)dst[i].data - (uintptr_t)dst->data) % WPX_CACHE_LINE)
             return dst->width;
-    for (int32_t x = 0; x < WPX_MIN(LINE_BYTES, dst->width); x++)
-        if ((uintptr_t)(dst->data + x * wpx_pixel_bytes(dst)) % LINE_BYTES == 0)
+    for (int32_t x = 0; x < WPX_MIN(WPX_CACHE_LINE, dst->width); x++)
+        if ((uintptr_t)(dst->data + x * wpx_pixel_bytes(dst)) % WPX_CACHE_LINE == 0)
             return x;
     return dst->width;
 }
 
 static void stream_row(const wpx_task *row) {
-    int32_t line_pixels = LINE_BYTES / wpx_sample_bytes(row->dst->type);
+    int32_t line_pixels = WPX_CACHE_LINE / wpx_sample_bytes(row->dst->type);
     int32_t first = first_on_a_line(row);
     int32_t lines = (row->dst->width - first) / line_pixels;
     if (lines < LEAST_STREAMED_LINES) {
