@@ -169,15 +169,17 @@ bool __wrap_wpx_cpu_gains_by_streaming(void) { // NOLINT(bugprone-reserved-ident
     return true;
 }
 
-/* An odd width starts the rows at every place in a cache line. */
+/* With padding, an odd width starts the rows at many places in a cache line. */
 TEST(a_result_larger_than_the_cache) {
-    for (int i = 0; i < repeats(15); i++) {
-        static const operation shuffles[] = {SPLIT, MERGE, REORDER, FILL, SPLIT};
+    static const operation shuffles[] = {SPLIT, MERGE, REORDER, FILL, SPLIT};
+    for (int i = 0; i < COUNT(shuffles) * repeats(3); i++) {
         wpx_type type = (wpx_type)(WPX_TYPE_U8 + i % 3);
-        wpx_format format = wpx_format_make(type, random_between(3, 4));
+        int channels = 4 - i % 4;
+        wpx_format format = wpx_format_make(type, channels);
+        int least_outputs = channels == 4 ? 3 : channels;
+        int height = 6144 / (least_outputs * sample_bytes(type));
         job work;
-        test_case test =
-            make_case(&work, shuffles[i % 5], 2051, 2048 / sample_bytes(type), format, format);
+        test_case test = make_case(&work, shuffles[i % 5], 2051, height, format, format);
         placement place = {4 * random_between(0, 15), random_between(0, 2) * 4, 0};
         for (int c = 0; c < MAX_TEST_IMAGES; c++)
             test.dst[c].place = place;

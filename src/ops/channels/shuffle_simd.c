@@ -33,6 +33,10 @@ typedef struct side {
     bool streams; /* is stored past the cache, in whole lines */
 } side;
 
+VEC_INLINE bool is_planar(const side *row) {
+    return row->stride == VEC_BLOCK_BYTES;
+}
+
 /* Where a sample starts among its group's blocks, laid end to end. */
 static int32_t place_in_group(const wpx_frame *frame, int32_t channel, int32_t pixel) {
     int32_t size = wpx_sample_bytes(frame->type);
@@ -66,8 +70,7 @@ static void make_tables(const wpx_task *task, tabled_shuffle *tables) {
 VEC_INLINE void prefetch_step(const side *row, size_t group, int channels) {
     VEC_UNROLL
     for (int c = 0; c < channels; c++) {
-        bool planar = row->stride == VEC_BLOCK_BYTES;
-        const uint8_t *first = planar ? row->blocks[c] : row->blocks[0] + c * VEC_BYTES;
+        const uint8_t *first = is_planar(row) ? row->blocks[c] : row->blocks[0] + c * VEC_BYTES;
         __builtin_prefetch(first + group * row->stride);
     }
 }
@@ -130,7 +133,7 @@ VEC_INLINE void stream_steps(const vec_tables *tables, side src, side dst, size_
         VEC_UNROLL
         for (int step = 0; step < LINE_STEPS; step++)
             make_step(tables, &src, group + step * VEC_BLOCKS, made[step], inputs, outputs);
-        if (dst.stride == VEC_BLOCK_BYTES)
+        if (is_planar(&dst))
             stream_planes(&dst, group, made, outputs);
         else
             stream_interleaved(&dst, group, made, outputs);
