@@ -76,8 +76,10 @@ static double host_microseconds(bench_call call, const wpx_image *src, const wpx
 
 void bench_small(void) {
     /* The batch lies over a large frame's buffer. */
-    if (4 * BENCH_WIDTH * BENCH_HEIGHT < BATCH * SMALL_WIDTH * SMALL_HEIGHT)
+    if (4 * BENCH_WIDTH * BENCH_HEIGHT < BATCH * SMALL_WIDTH * SMALL_HEIGHT) {
+        puts("\nSmall frames are left out: they need a frame size of 5 megapixels or more");
         return;
+    }
     static const small_job jobs[] = {
         {"blur 9", blur}, {"convolve 3x3", convolve}, {"swirl", swirl}, {"reorder", reorder}};
     wpx_image frames[2];
