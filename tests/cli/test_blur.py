@@ -50,7 +50,8 @@ def check_sigma_2_on_the_quickest_kernel(warpix, device, photo):
     if device == "cuda":
         assert "blur_u8_cuda_tensor" in done.stderr.split()
         assert "GPU 0" in done.stderr
-        stages = ["load", "device", "upload", "compute", "download", "save"]
+        # A GPU that was asked for opens first, so that its absence is refused before any work.
+        stages = ["device", "load", "upload", "compute", "download", "save"]
     else:
         assert best_cpu_kernel() in done.stderr.split()
         assert "CPU" in done.stderr
