@@ -108,6 +108,9 @@ def test_remap_against_opencv(context, interpolation, border):
                 np.clip(m, -n / 2, 1.5 * n - 1) for m, n in zip(maps, src.shape[1::-1], strict=True)
             ]
         got = remap(context, src, *maps, interpolation=interpolation, border=border, value=VALUE)
+        if border == "reflect101":
+            # OpenCV 5.0's cubic hangs on a side of one pixel. Two equal pixels reflect the same.
+            src = np.tile(src, [2 if n == 1 else 1 for n in src.shape[:2]] + [1])
         theirs = cv2.remap(src, *maps, mode, None, OPENCV_BORDERS[border], VALUE)
         error = abs(got.astype(int) - theirs.reshape(got.shape)).max()
         assert error <= (0 if interpolation == "nearest" else 1)
