@@ -4,69 +4,63 @@ import math
 import statistics
 import sys
 import time
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
-from functools import cache, partial
-from typing import Any, Literal
+from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 from warpix_ctypes import Array
 
+import sweep_jobs
 import warpix
+from cpu_channels import opencv_fill, opencv_reorder
+from cpu_convolve import unsharp_mask
+from sweep_jobs import BLUR_SIZES, BORDERS, INTERPOLATIONS, KERNELS, SIZES, Frame, Job
 from timing import DTYPES, cv2, processor_name
 
 ARENA_BYTES = 512 << 20  # holds the largest frame
 MOST_CALLS = 9
 ENOUGH_SECONDS = 0.05
-SIZES = {"640x480": (480, 640), "1080p": (1080, 1920), "4K": (2160, 3840), "8K": (4320, 7680)}
-BORDERS = ["constant", "replicate", "reflect", "wrap", "reflect101"]
+
+Call = Callable[[Frame, Frame], object]
 
 
-@dataclass
-class Job:
-    """Each function takes a source, a destination and a border."""
-
-    name: str
-    warpix: Callable[[Array, Array, Any], object]
-    opencv: Callable[[Array, Array, int], object]
+def opencv_blur(size: int, src: Frame, dst: Frame) -> None:
+    cv2.GaussianBlur(src.pixels, (size, size), size / 4, dst.pixels)
 
 
-def blur_job(size: int) -> Job:
-    return Job(
-        f"blur {size}",
-        lambda a, out, border: warpix.blur(a, size / 4, size, border, out),
-        lambda a, out, border: cv2.GaussianBlur(a, (size, size), size / 4, out, 0, border),
-    )
+def opencv_convolve(kernel: Array, src: Frame, dst: Frame) -> None:
+    cv2.filter2D(src.pixels, -1, kernel, dst.pixels)
 
 
-def convolve_job(size: int) -> Job:
-    kernel = np.random.default_rng(size).uniform(-1, 3, (size, size)) / size**2
-    return Job(
-        f"convolve {size}",
-        lambda a, out, border: warpix.convolve(a, kernel, border, out=out),
-        lambda a, out, border: cv2.filter2D(a, -1, kernel, out, borderType=border),
-    )
+def opencv_remap(how: str, src: Frame, dst: Frame) -> None:
+    mode = getattr(cv2, f"INTER_{how.upper()}")
+    maps = sweep_jobs.swirl_maps(dst.size, np.asarray)
+    cv2.remap(src.pixels, *maps, mode, dst.pixels, cv2.BORDER_REFLECT_101)
 
 
-@cache
-def swirl_maps(height: int, width: int) -> tuple[Array, ...]:
-    places = np.stack(np.meshgrid(np.arange(width), np.arange(height)), -1)
-    return warpix.split(warpix.swirl(places.astype(np.float32)))
+def opencv_swap(src: Frame, dst: Frame) -> None:
+    if src.channels == 2:
+        cv2.mixChannels([src.pixels], [dst.pixels], [0, 1, 1, 0])
+    else:
+        opencv_reorder(src.pixels, dst.pixels)
 
 
-def swirl_job(interpolation: Literal["nearest", "linear", "cubic"]) -> Job:
-    mode = getattr(cv2, f"INTER_{interpolation.upper()}")
-    return Job(
-        f"swirl {interpolation}",
-        lambda a, out, border: warpix.swirl(a, interpolation=interpolation, border=border, out=out),
-        lambda a, out, border: cv2.remap(a, *swirl_maps(*a.shape[:2]), mode, out, border),
-    )
-
-
-def jobs() -> Iterator[Job]:
-    yield from map(blur_job, [3, 7, 15, 31, 63, 127])
-    yield from map(convolve_job, [3, 5, 9, 15, 31])
-    yield from (swirl_job("nearest"), swirl_job("linear"), swirl_job("cubic"))
+# By the job's name, and its format too where OpenCV takes only one.
+OPENCV: dict[str, Call] = {
+    **{f"blur {size}": partial(opencv_blur, size) for size in BLUR_SIZES},
+    **{f"convolve {size}": partial(opencv_convolve, kernel) for size, kernel in KERNELS.items()},
+    **{f"swirl {how}": partial(opencv_remap, how) for how in INTERPOLATIONS},
+    **{f"remap {how}": partial(opencv_remap, how) for how in INTERPOLATIONS},
+    "sharpen": lambda a, b: unsharp_mask(a.pixels, b.pixels),
+    "copy": lambda a, b: cv2.copyTo(a.pixels, None, b.pixels),
+    "convert": lambda a, b: cv2.multiply(a.pixels, (0.5,) * 4, b.pixels),
+    "fill": lambda a, b: opencv_fill(a.pixels, b.pixels),
+    "split": lambda a, b: cv2.split(a.pixels, b.planes),
+    "merge": lambda a, b: cv2.merge(a.planes, b.pixels),
+    "reorder": opencv_swap,
+    "premultiply u8x4": lambda a, b: cv2.cvtColor(a.pixels, cv2.COLOR_RGBA2mRGBA, b.pixels),
+    "unpremultiply u8x4": lambda a, b: cv2.cvtColor(a.pixels, cv2.COLOR_mRGBA2RGBA, b.pixels),
+}
 
 
 def make_arenas(sample: str) -> tuple[Array, Array]:
@@ -75,41 +69,38 @@ def make_arenas(sample: str) -> tuple[Array, Array]:
     return source, source.copy()
 
 
-def seconds(
-    call: Callable[..., object], border: object, arenas: tuple[Array, Array], shape: list[int]
-) -> float:
-    """The median of a few calls, each on the next frame. `shape` ends with the columns to skip."""
-    size = math.prod(shape[:3])
+def seconds(call: Call, arenas: tuple[Array, Array], shape: list[int], skip: int = 0) -> float:
+    """The median of a few calls, each on the next frame."""
+    size = math.prod(shape)
     times: list[float] = []
     while len(times) < MOST_CALLS and sum(times) < ENOUGH_SECONDS:
         at = len(times) % (len(arenas[0]) // size) * size
-        views = [arena[at : at + size].reshape(shape[:3])[:, shape[3] :] for arena in arenas]
+        src, dst = (Frame(arena[at : at + size].reshape(shape), skip) for arena in arenas)
         start = time.perf_counter()
-        call(*views, border)
+        call(src, dst)
         times.append(time.perf_counter() - start)
     return statistics.median(times)
 
 
-def measure(job: Job, arenas: tuple[Array, Array], channels: int) -> list[float]:
-    def ours(size: tuple[int, int], skip: int = 0, border: str = "reflect101") -> float:
-        return seconds(job.warpix, border, arenas, [*size, channels, skip])
-
-    def theirs(size: tuple[int, int]) -> float:
-        swirl_maps(*size)
-        return seconds(job.opencv, cv2.BORDER_REFLECT_101, arenas, [*size, channels, 0])
+def measure(job: Job, peer: Call | None, arenas: tuple[Array, Array], channels: int) -> list[str]:
+    def ours(size: tuple[int, int], skip: int = 0, border: str = BORDERS[0]) -> float:
+        sweep_jobs.swirl_maps((size[0], size[1] - skip), np.asarray)  # made before the clock starts
+        sweep_jobs.rig_and_points((size[0], size[1] - skip), np.asarray)
+        return seconds(lambda src, dst: job.run(src, dst, border), arenas, [*size, channels], skip)
 
     times = {name: ours(size) for name, size in SIZES.items()}
+    beside_peer = [
+        f"{seconds(peer, arenas, [*size, channels]) / times[name]:.2f}" if peer else ""
+        for name, size in SIZES.items()
+    ]
     whole = SIZES["1080p"]
     others = [
-        max(map(partial(ours, whole, 0), BORDERS)),
+        max([times["1080p"], *map(partial(ours, whole, 0), job.borders[1:])]),
         ours((whole[0], whole[1] - 1)),
         ours(whole, skip=1),
         times["8K"] / 16,
     ]
-    return [
-        *(theirs(size) / times[name] for name, size in SIZES.items()),
-        *(other / times["1080p"] for other in others),
-    ]
+    return [*beside_peer, *(f"{other / times['1080p']:.2f}" for other in others)]
 
 
 def main() -> None:
@@ -119,12 +110,12 @@ def main() -> None:
     print("OpenCV / warpix at each size; then warpix's time per pixel, over that at 1080p.\n")
     columns = ["operation", "format", *SIZES, "worst border", "odd width", "crop", "8K"]
     print("|", " | ".join(columns), "|\n" + "|---" * len(columns) + "|")
-    formats = [f"{sample}x{channels}" for sample in DTYPES for channels in range(1, 5)]
-    for format_name in sys.argv[1:] or formats:
+    for format_name in sys.argv[1:] or sweep_jobs.FORMATS:
         sample, channels = format_name.split("x")
         arenas = make_arenas(sample)
-        for job in jobs():
-            figures = " | ".join(f"{x:.2f}" for x in measure(job, arenas, int(channels)))
+        for job in sweep_jobs.jobs(format_name, np.asarray):
+            peer = OPENCV.get(job.name, OPENCV.get(f"{job.name} {format_name}"))
+            figures = " | ".join(measure(job, peer, arenas, int(channels)))
             print(f"| {job.name} | {format_name} | {figures} |", flush=True)
 
 
