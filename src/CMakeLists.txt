@@ -65,9 +65,10 @@ warpix_operation(cloud
   SIMD deproject_simd.c
   CUDA deproject_cuda.cu)
 warpix_operation(convolve
-  HOST convolve.c stencil_ref.c weights.c
-  SIMD stencil_simd.c
-  CUDA stencil_cuda.cu stencil_fused.cu stencil_tensor.cu)
+  HOST convolve.c fixed_point.c stencil_ref.c weights.c
+  SIMD stencil_fourier.c stencil_simd.c
+  AVX512 stencil_fourier_avx512.c
+  CUDA stencil_cuda.cu stencil_fused.cu stencil_planes.cu stencil_tensor.cu)
 warpix_operation(copy HOST copy.c)
 warpix_operation(filter SIMD passes.c ring.c AVX512 passes_avx512.c)
 warpix_operation(separable

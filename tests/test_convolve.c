@@ -1,10 +1,18 @@
 /* Every convolution kernel gives the reference's bytes. */
+#include <math.h>
+
 #include "support/harness.h"
 
-/* The variant is the one that docs/operations.md promises for the weights that the test makes. */
+/* The kinds that docs/operations.md promises, for the weights that a test makes. */
+typedef enum weight_kind {
+    WEIGHTS_16_BIT,
+    WEIGHTS_WIDE,
+    WEIGHTS_FLOAT
+} weight_kind;
+
 typedef struct convolution {
     wpx_convolve_params params;
-    const char *u8_variant;
+    weight_kind first_accurate;
 } convolution;
 
 static double weights[WPX_MAX_KERNEL_SIZE * WPX_MAX_KERNEL_SIZE];
@@ -18,6 +26,28 @@ static bool fits_tensor(const wpx_convolve_params *params, int channels) {
     int anchor = params->anchor_x.given ? (int)params->anchor_x.value : params->width / 2;
     return params->width <= 31 && params->height <= 31 && anchor * channels <= 64 &&
            (params->width - 1 - anchor) * channels <= 64;
+}
+
+static bool is_large(const wpx_convolve_params *params) {
+    return params->width >= 8 && params->width * params->height >= 400;
+}
+
+static int count_nonzero(const wpx_convolve_params *params) {
+    int count = 0;
+    for (int i = 0; params->weights && i < params->width * params->height; i++)
+        count += params->weights[i] != 0;
+    return count;
+}
+
+static const char *gpu_path(const wpx_convolve_params *params, weight_kind kind, int channels,
+                            const char *cap) {
+    if (kind == WEIGHTS_FLOAT)
+        return strcmp(cap, "cuda") != 0 && params->width <= 31 && params->height <= 17
+                   ? "cuda_fused"
+                   : "cuda";
+    return strcmp(cap, "cuda_tensor") == 0 && (is_large(params) || fits_tensor(params, channels))
+               ? cap
+               : "cuda";
 }
 
 static void expected_kernel(const test_case *test, const char *cap, char *name, size_t capacity) {
@@ -36,17 +66,19 @@ static void expected_kernel(const test_case *test, const char *cap, char *name, 
                          : "cuda");
         return;
     }
-    const char *variant = bytes                 ? filter->u8_variant
-                          : type == WPX_TYPE_U8 ? "u8_float"
-                                                : types[type];
-    bool tensor = strcmp(cap, "cuda_tensor") == 0 && strcmp(variant, "u8") == 0 &&
-                  fits_tensor(params, channels);
-    bool fused = strcmp(cap, "cuda") != 0 && strcmp(variant, "u8") != 0 && params->width <= 31 &&
-                 params->height <= 17;
-    snprintf(name, capacity, "convolve_%s_%s", variant,
-             !gpu || tensor ? cap
-             : fused        ? "cuda_fused"
-                            : "cuda");
+    weight_kind kind = filter->first_accurate;
+    if (kind == WEIGHTS_16_BIT && !bytes)
+        kind = WEIGHTS_WIDE;
+    if (kind == WEIGHTS_WIDE && (type == WPX_TYPE_F32 || !is_large(params)))
+        kind = WEIGHTS_FLOAT;
+    const char *suffix = kind == WEIGHTS_WIDE                           ? "_wide"
+                         : kind == WEIGHTS_FLOAT && type == WPX_TYPE_U8 ? "_float"
+                                                                        : "";
+    bool fourier =
+        !gpu && strcmp(cap, "reference") != 0 &&
+        (kind == WEIGHTS_WIDE || (kind == WEIGHTS_16_BIT && count_nonzero(params) >= 320));
+    snprintf(name, capacity, "convolve_%s%s%s_%s", types[type], suffix, fourier ? "_fourier" : "",
+             gpu ? gpu_path(params, kind, channels, cap) : cap);
 }
 
 /* Signed, some zero, and with magnitudes that sum to about `gain`. */
@@ -70,7 +102,7 @@ static convolution random_filter(wpx_format format, int width, int height, bool 
     }
     params.bias = random_bits() % 2 ? random_between(-500, 500) / 7.0 : 0;
     params.border = random_border(format, params.border_value);
-    return (convolution){params, "u8"};
+    return (convolution){params, WEIGHTS_16_BIT};
 }
 
 static void check_filter(test_case test, const convolution *filter) {
@@ -160,14 +192,71 @@ TEST(the_largest_kernel) {
         wpx_format format = wpx_format_make((wpx_type)(WPX_TYPE_U8 + i), 3 - i);
         test_case test = one_to_one(11, 5, format);
         convolution filter = random_filter(format, 255, 255, false);
-        /* Rounding so many weights, at this gain, could add up to more than half a level. */
+        /* Rounding so many weights to 16 bits, at this gain, could add up to half a level. */
         random_weights(weights, COUNT(weights), 5);
-        filter.u8_variant = "u8_float";
+        filter.first_accurate = WEIGHTS_WIDE;
         check_filter(test, &filter);
     }
     check_random(11, 5, WPX_U8C3, 101, 101, false, false);
     /* Wide enough for the SIMD ring to go in strips. */
     check_random(repeats(1100), 3, WPX_F32C4, 2, 255, false, false);
+}
+
+/* Each side of the limits on a large kernel, and of the tensor kernel's windows and chunks. */
+TEST(large_kernels_at_every_size) {
+    static const int sizes[][2] = {{19, 21}, {20, 20}, {7, 60},  {8, 50}, {33, 31}, {34, 32},
+                                   {13, 33}, {65, 7},  {66, 10}, {9, 65}, {255, 2}, {8, 255}};
+    for (int i = 0; i < repeats(4 * COUNT(sizes)); i++) {
+        const int *size = sizes[i / 4];
+        wpx_format format =
+            wpx_format_make(i % 2 ? WPX_TYPE_U16 : WPX_TYPE_U8, random_between(1, 4));
+        bool tall = random_bits() % 2;
+        check_random(random_between(1, tall ? 12 : 300), random_between(1, tall ? 300 : 12), format,
+                     size[0], size[1], false, i / 2 % 2);
+    }
+}
+
+TEST(large_kernels_over_many_tiles) {
+    for (int i = 0; i < repeats(4); i++)
+        check_random(random_between(260, 420), random_between(200, 330),
+                     wpx_format_make(i % 2 ? WPX_TYPE_U8 : WPX_TYPE_U16, i % 2 + 1), 20, 21, false,
+                     i / 2);
+}
+
+/* The weights cancel in pairs, so every sum of a flat image lies on a half, where the least error
+ * would change the result. */
+TEST(large_kernels_on_ties) {
+    for (int i = 0; i < repeats(8); i++) {
+        test_case test = one_to_one(70, i % 2 ? 30 : 150, wpx_format_make(WPX_TYPE_U16, i % 4 + 1));
+        test.src[0].content = CONTENT_GREATEST;
+        random_weights(weights, 200, 1);
+        for (int k = 0; k < 200; k++)
+            weights[200 + k] = -weights[k];
+        convolution filter = {{WPX_PARAMS_INIT(convolve), .width = 20, .height = 20,
+                               .weights = weights, .bias = i + 0.5},
+                              WEIGHTS_WIDE};
+        check_filter(test, &filter);
+    }
+}
+
+/* The larger the centre, the coarser the scale that is left for the rest. */
+TEST(large_kernels_with_a_peak) {
+    static const struct {
+        double centre;
+        wpx_format format;
+        weight_kind kind;
+    } peaks[] = {{1.5, WPX_U16C1, WEIGHTS_WIDE}, {-30, WPX_U8C2, WEIGHTS_WIDE},
+                 {1.5, WPX_U8C1, WEIGHTS_WIDE},  {100, WPX_U16C1, WEIGHTS_FLOAT},
+                 {1e6, WPX_U8C1, WEIGHTS_FLOAT}, {1e30, WPX_U8C1, WEIGHTS_FLOAT}};
+    for (int i = 0; i < 2 * COUNT(peaks); i++) {
+        test_case test = one_to_one(40, 30, peaks[i / 2].format);
+        test.src[0].content = i % 2 ? CONTENT_EXTREMES : CONTENT_NOISE;
+        convolution filter = random_filter(peaks[i / 2].format, 25, 25, false);
+        random_weights(weights, 25 * 25, 0.5 - fmin(peaks[i / 2].centre, 2));
+        weights[25 * 25 / 2] = peaks[i / 2].centre;
+        filter.first_accurate = peaks[i / 2].kind;
+        check_filter(test, &filter);
+    }
 }
 
 /* Wide enough for the CPU to work in strips, with anchors and borders of any kind. */
@@ -188,7 +277,7 @@ TEST(weights_at_the_limits_of_fixed_point) {
         test.src[0].content = i % 2 ? CONTENT_EXTREMES : CONTENT_NOISE;
         convolution filter = {
             {WPX_PARAMS_INIT(convolve), .width = 3, .height = 1, .weights = extremes[i / 2]},
-            i / 2 < 3 ? "u8" : "u8_float"};
+            i / 2 < 3 ? WEIGHTS_16_BIT : WEIGHTS_FLOAT};
         check_filter(test, &filter);
     }
 }
@@ -214,6 +303,10 @@ int main(int argc, char **argv) {
                                        CASE(float_weights_at_every_size),
                                        CASE(sizes_around_each_edge),
                                        CASE(the_largest_kernel),
+                                       CASE(large_kernels_at_every_size),
+                                       CASE(large_kernels_over_many_tiles),
+                                       CASE(large_kernels_on_ties),
+                                       CASE(large_kernels_with_a_peak),
                                        CASE(strips),
                                        CASE(weights_at_the_limits_of_fixed_point),
                                        CASE(whole_frames)};

@@ -50,7 +50,15 @@ typedef wpx_status (*wpx_kernel)(const wpx_task *task);
 #define WPX_CPU_KERNEL(context, reference, simd) (reference)
 #endif
 
-/* Nor does a build without CUDA hold GPU kernels; no context can choose one there. */
+/* For a SIMD kernel that is compiled again as NAME_avx512. */
+#ifdef __x86_64__
+#define WPX_WIDEST_KERNEL(context, name)                                                           \
+    ((context)->path == WPX_PATH_AVX512 ? name##_avx512 : (name))
+#else
+#define WPX_WIDEST_KERNEL(context, name) (name)
+#endif
+
+/* A build without CUDA holds no GPU kernels; no context can choose one there. */
 #ifdef WPX_HAS_CUDA
 #define WPX_GPU_KERNEL(kernel) (kernel)
 #else

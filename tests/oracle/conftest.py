@@ -20,6 +20,14 @@ def context(request):
         return open_gpu() if request.param == "cuda" else Context()
 
 
+@pytest.fixture(scope="session", params=["best cpu", "cuda"])
+def fast_context(request):
+    """For jobs that would take the reference minutes."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("WARPIX_MAX_PATH", "")
+        return open_gpu() if request.param == "cuda" else Context()
+
+
 @pytest.fixture
 def gpu():
     return open_gpu()

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from convolve_ctypes import convolve_params, sharpen_params
 from references import DTYPES, NUMPY_BORDERS, exact_blur, noise, random_picture
-from scipy import ndimage
+from scipy import ndimage, signal
 from skimage.filters import unsharp_mask
 from warpix_ctypes import BORDERS
 
@@ -103,6 +103,55 @@ def test_cancelling_weights_keep_the_stated_bound(context, size, weight):
     expected = exact(src, kernel)
     assert np.abs(convolve(context, src, kernel, np.float32) - expected).max() <= bound
     assert np.abs(convolve(context, src, kernel) - expected).max() <= bound + 0.5
+
+
+def exact_by_transform(src, kernel, border):
+    """The same as `exact` within 1e-6, and quick enough for large pictures."""
+    height, width = kernel.shape
+    padding = ((height // 2, (height - 1) // 2), (width // 2, (width - 1) // 2), (0, 0))
+    padded = np.pad(src.astype(np.float64), padding, NUMPY_BORDERS.get(border, border))
+    return signal.fftconvolve(padded, kernel[::-1, ::-1, None], "valid")
+
+
+@pytest.mark.parametrize("dtype", INTEGERS)
+@pytest.mark.parametrize("shape", [(20, 20), (31, 64), (127, 127), (255, 255), (3, 200)])
+def test_large_kernels_are_near_float64(fast_context, dtype, shape):
+    rng = np.random.default_rng(shape)
+    kernel = rng.uniform(-1, 3, shape) / np.prod(shape)
+    for channels, border in enumerate(list(BORDERS)[-4:], 1):
+        src = noise(rng, dtype, *rng.integers(300, 900, 2), channels)
+        expected = exact_by_transform(src, kernel, border)
+        for result in (None, np.float32):
+            got = convolve(fast_context, src, kernel, result, border=border)
+            assert_near(got, expected, np.iinfo(dtype).max)
+
+
+@pytest.mark.parametrize("dtype", INTEGERS)
+@pytest.mark.parametrize("size", [32, 128])
+def test_large_kernels_of_halves_are_exact(fast_context, dtype, size):
+    rng = np.random.default_rng(size)
+    src = noise(rng, dtype, 500, 700, 2)
+    numerators = rng.multinomial(256, np.full(size**2, size**-2.0)).reshape(size, size)
+    sums = np.rint(exact_by_transform(src, numerators, "reflect101"))
+    np.testing.assert_array_equal(
+        convolve(fast_context, src, numerators / 256, np.float32), sums / 256
+    )
+    np.testing.assert_array_equal(
+        convolve(fast_context, src, numerators / 256), rounded(sums / 256, dtype)
+    )
+
+
+@pytest.mark.parametrize("dtype", INTEGERS)
+@pytest.mark.parametrize("result", [None, np.float32])
+def test_a_result_does_not_depend_on_where_the_tiles_fall(fast_context, dtype, result):
+    rng = np.random.default_rng(14)
+    src = rng.choice(np.array([0, np.iinfo(dtype).max], dtype), (1100, 1200, 1))
+    src[300:800, 200:700] = 0
+    kernel = rng.uniform(-1, 3, (201, 201)) / 201**2
+    whole = convolve(fast_context, src, kernel, result, bias=0.5)
+    part = convolve(fast_context, src[137:900, 59:800].copy(), kernel, result, bias=0.5)
+    np.testing.assert_array_equal(part[100:-100, 100:-100], whole[237:800, 159:700])
+    np.testing.assert_array_equal(whole[400:700, 300:600], 0.5 if result else 0)
 
 
 def test_fixed_point_holds_on_the_worst_picture(context):

@@ -1,19 +1,18 @@
 /* Turns a convolution's parameters into a 2-D or a separable filter, and chooses its kernel. */
 #include <float.h>
+#include <stdio.h>
 
 #include "core/error.h"
 #include "core/params.h"
 #include "core/validate.h"
-#include "ops/convolve/stencil.h"
-#include "ops/convolve/weights.h"
+#include "ops/convolve/fixed_point.h"
 #include "ops/separable/separable.h"
 
 enum {
     /* Up to here, fixed-point weights in one pass beat float ones in two. */
     SMALL_SEPARABLE_WEIGHTS = 81,
-    /* A coarser scale could give results too large for WPX_ROUNDER. */
-    LEAST_SHIFT = 9,
-    MOST_SHIFT = 23
+    /* From this many, other than zeros, a Fourier transform beats 16-bit multiplications. */
+    LEAST_FOURIER_WEIGHTS = 320
 };
 
 /* What `prepare` has checked. */
@@ -22,7 +21,7 @@ typedef struct request {
     double bias;
     wpx_edge edge;
     wpx_type type;
-    bool bytes_to_bytes;
+    wpx_type result_type;
 } request;
 
 static wpx_status check_formats(const wpx_image *src, const wpx_image *dst) {
@@ -55,45 +54,10 @@ static wpx_status plan_separable(const wpx_context *context, const wpx_image *sr
     return WPX_OK;
 }
 
-/* The finest scale at which each weight fits 16 bits, and any sum 32. */
-static int32_t largest_shift(const request *wanted) {
-    const wpx_weights *weights = &wanted->weights;
-    double largest = 0;
-    double largest_sum = fabs(wanted->bias);
-    for (int32_t i = 0; i < weights->width; i++)
-        for (int32_t j = 0; j < weights->height; j++) {
-            double magnitude = fabs(wpx_weight_at(weights, i, j));
-            largest = fmax(largest, magnitude);
-            largest_sum += UINT8_MAX * magnitude;
-        }
-    double rounding = UINT8_MAX * (weights->width * weights->height + 1.0);
-    double finest = fmin(INT16_MAX / largest, (INT32_MAX - rounding) / largest_sum);
-    return finest < (1 << MOST_SHIFT) ? ilogb(finest) : MOST_SHIFT;
-}
-
-/* False if, for some image, the weights' rounding could move a result by half a level. */
-static bool make_fixed(const request *wanted, wpx_stencil_shape *shape, wpx_tap *taps) {
-    int32_t shift = largest_shift(wanted);
-    if (shift < LEAST_SHIFT)
-        return false;
-    double one = 1 << shift;
-    double too_high = 0;
-    double too_low = 0;
-    for (int32_t i = 0; i < shape->width; i++)
-        for (int32_t j = 0; j < shape->height; j++) {
-            double exact = wpx_weight_at(&wanted->weights, i, j) * one;
-            double rounded = rint(exact);
-            (taps++)->fixed = (uint32_t)(int32_t)rounded;
-            *(rounded > exact ? &too_high : &too_low) += fabs(rounded - exact);
-        }
-    shape->start = (int32_t)rint(wanted->bias * one);
-    shape->scale = (float)(1 / one);
-    return (UINT8_MAX * fmax(too_high, too_low) + 0.5) / one < 0.499;
-}
-
 static bool fits_tensor(const wpx_stencil_shape *shape, const wpx_gpu *gpu, int32_t channels) {
     wpx_stencil_span span = wpx_stencil_span_of(shape, channels);
-    return shape->fixed && WPX_MAX(shape->width, shape->height) <= WPX_STENCIL_LAUNCH_SIZE &&
+    return shape->fixed && !shape->wide &&
+           WPX_MAX(shape->width, shape->height) <= WPX_STENCIL_LAUNCH_SIZE &&
            span.reach <= WPX_STENCIL_TENSOR_REACH &&
            WPX_STENCIL_TENSOR_SHARED_BYTES +
                    shape->height * span.windows * WPX_STENCIL_WINDOW_SHARED_BYTES <=
@@ -105,29 +69,60 @@ static bool fits_fused(const wpx_stencil_shape *shape) {
            shape->height <= WPX_STENCIL_FUSED_HEIGHT;
 }
 
-static void choose_kernel(wpx_stencil *stencil, const wpx_context *context, wpx_format format) {
-    static const char *const float_variants[] = {"u8_float", "u16", "f32"};
+static bool suits_fourier(const wpx_stencil *stencil) {
+    int32_t count = 0;
+    for (int32_t i = 0; i < stencil->shape.width * stencil->shape.height; i++)
+        count += stencil->weights[i].fixed != 0;
+    return stencil->shape.wide || (stencil->shape.fixed && count >= LEAST_FOURIER_WEIGHTS);
+}
+
+static void choose_cpu_kernel(wpx_stencil *stencil, const wpx_context *context,
+                              const char *variant) {
+    char name[WPX_KERNEL_NAME_BYTES];
+    bool fourier = context->path != WPX_PATH_REFERENCE && suits_fourier(stencil);
+    snprintf(name, sizeof name, "%s%s", variant, fourier ? "_fourier" : "");
+    wpx_plan_choose(&stencil->plan,
+                    WPX_CPU_KERNEL(context, wpx_stencil_reference,
+                                   fourier ? WPX_WIDEST_KERNEL(context, wpx_stencil_fourier)
+                                           : wpx_stencil_simd),
+                    name, context->path);
+}
+
+static void choose_gpu_kernel(wpx_stencil *stencil, const wpx_context *context, int32_t channels,
+                              const char *variant) {
     const wpx_stencil_shape *shape = &stencil->shape;
     wpx_plan *plan = &stencil->plan;
-    plan->reach = wpx_reach_of(shape->width, shape->height, shape->anchor_x, shape->anchor_y);
-    const char *variant =
-        shape->fixed ? "u8" : float_variants[wpx_format_type(format) - WPX_TYPE_U8];
-    if (!wpx_on_gpu(context)) {
-        wpx_plan_choose(plan, WPX_CPU_KERNEL(context, wpx_stencil_reference, wpx_stencil_simd),
-                        variant, context->path);
-    } else if (context->path >= WPX_PATH_CUDA_TENSOR &&
-               fits_tensor(shape, &context->gpu, wpx_format_channels(format))) {
+    bool tensor = context->path >= WPX_PATH_CUDA_TENSOR;
+    if (tensor && fits_tensor(shape, &context->gpu, channels))
         wpx_plan_choose(plan, WPX_GPU_KERNEL(wpx_stencil_cuda_tensor), variant,
                         WPX_PATH_CUDA_TENSOR);
-    } else if (context->path >= WPX_PATH_CUDA_FUSED && fits_fused(shape)) {
+    else if (tensor && shape->fixed && wpx_stencil_is_large(shape))
+        wpx_plan_choose(plan, WPX_GPU_KERNEL(wpx_stencil_cuda_planes), variant,
+                        WPX_PATH_CUDA_TENSOR);
+    else if (context->path >= WPX_PATH_CUDA_FUSED && fits_fused(shape))
         wpx_plan_choose(plan, WPX_GPU_KERNEL(wpx_stencil_cuda_fused), variant, WPX_PATH_CUDA_FUSED);
-    } else {
+    else
         wpx_plan_choose(plan, WPX_GPU_KERNEL(wpx_stencil_cuda), variant, WPX_PATH_CUDA);
-        if (shape->width * shape->height > WPX_STENCIL_LAUNCH_WEIGHTS) {
-            plan->table = stencil->weights;
-            plan->table_bytes = sizeof(wpx_tap) * shape->width * shape->height;
-        }
+    if (shape->width * shape->height > WPX_STENCIL_LAUNCH_WEIGHTS) {
+        plan->table = stencil->weights;
+        plan->table_bytes = sizeof(wpx_tap) * shape->width * shape->height;
     }
+}
+
+static void choose_kernel(wpx_stencil *stencil, const wpx_context *context, wpx_format format) {
+    static const char *const float_variants[] = {"u8_float", "u16", "f32"};
+    static const char *const wide_variants[] = {"u8_wide", "u16_wide"};
+    const wpx_stencil_shape *shape = &stencil->shape;
+    int32_t type = (int32_t)wpx_format_type(format) - WPX_TYPE_U8;
+    const char *variant = shape->wide    ? wide_variants[type]
+                          : shape->fixed ? "u8"
+                                         : float_variants[type];
+    stencil->plan.reach =
+        wpx_reach_of(shape->width, shape->height, shape->anchor_x, shape->anchor_y);
+    if (wpx_on_gpu(context))
+        choose_gpu_kernel(stencil, context, wpx_format_channels(format), variant);
+    else
+        choose_cpu_kernel(stencil, context, variant);
 }
 
 static wpx_status plan_stencil(const wpx_context *context, const wpx_image *src,
@@ -146,7 +141,8 @@ static wpx_status plan_stencil(const wpx_context *context, const wpx_image *src,
                             weights->anchor_y,
                             .group_columns = WPX_MAX(WPX_TAP_GROUP / weights->height, 1),
                             .finish = {.bias = (float)wanted->bias}};
-    stencil->shape.fixed = wanted->bytes_to_bytes && make_fixed(wanted, &stencil->shape, taps);
+    wpx_try_fixed_point(weights, wanted->bias, wanted->type, wanted->result_type, &stencil->shape,
+                        taps);
     for (int32_t i = 0; !stencil->shape.fixed && i < weights->width; i++)
         for (int32_t j = 0; j < weights->height; j++)
             (taps++)->real = (float)wpx_weight_at(weights, i, j);
@@ -162,14 +158,14 @@ static wpx_status prepare(const wpx_context *context, const wpx_call *call, wpx_
     WPX_TRY(WPX_READ_PARAMS("convolve", convolve, border_value, call->params, &params));
     request wanted = {.bias = params.bias,
                       .type = wpx_format_type(src->format),
-                      .bytes_to_bytes = wpx_format_type(dst->format) == WPX_TYPE_U8};
+                      .result_type = wpx_format_type(dst->format)};
     WPX_TRY(wpx_read_weights(&params, &wanted.weights));
     WPX_TRY(wpx_check_range("convolve", "bias", params.bias, -FLT_MAX, FLT_MAX));
     WPX_TRY(wpx_check_reserved("convolve", params.reserved));
     WPX_TRY(wpx_read_edge("convolve", params.border, WPX_BORDER_REFLECT101, params.border_value,
                           src->format, &wanted.edge));
     bool small = wanted.weights.width * wanted.weights.height <= SMALL_SEPARABLE_WEIGHTS;
-    if (wanted.weights.separable && !(small && wanted.bytes_to_bytes))
+    if (wanted.weights.separable && !(small && wanted.result_type == WPX_TYPE_U8))
         return plan_separable(context, src, &wanted, plan);
     return plan_stencil(context, src, &wanted, plan);
 }

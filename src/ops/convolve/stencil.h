@@ -1,8 +1,8 @@
 /* A filter by a 2-D kernel.
  *
- * Fixed-point weights serve u8. They are signed 16-bit, their sum from `start` fits 32 bits, and
- * the result is that sum, as a float, times `scale`. Float weights go column by column, each from
- * the top, in groups of whole columns. */
+ * Fixed-point weights are signed 16-bit, and their sum from `start` fits 32 bits. Wide ones are
+ * signed 32-bit, and it fits 53. The result is that sum, as a float, times `scale`. Float weights
+ * go column by column, each from the top, in groups of whole columns. */
 #ifndef WPX_OPS_CONVOLVE_STENCIL_H
 #define WPX_OPS_CONVOLVE_STENCIL_H
 
@@ -13,6 +13,8 @@ enum {
     WPX_STENCIL_LAUNCH_SIZE = 31,
     WPX_STENCIL_LAUNCH_WEIGHTS = WPX_STENCIL_LAUNCH_SIZE * WPX_STENCIL_LAUNCH_SIZE,
     WPX_STENCIL_FUSED_HEIGHT = 17,
+    /* The Euclidean norm of fixed-point weights, up to which a Fourier transform is exact. */
+    WPX_STENCIL_MOST_NORM = 1 << 27,
     /* The tensor kernel's limit to each side, in bytes, and its shared memory: for the image, and
      * for each window of each kernel row. */
     WPX_STENCIL_TENSOR_REACH = 64,
@@ -28,7 +30,8 @@ typedef struct wpx_stencil_shape {
     int32_t anchor_y;
     int32_t group_columns;
     bool fixed;
-    int32_t start;
+    bool wide;
+    int64_t start;
     float scale;
     wpx_finish finish;
 } wpx_stencil_shape;
@@ -40,8 +43,13 @@ typedef struct wpx_stencil {
     const wpx_tap *weights; /* by columns */
 } wpx_stencil;
 
-WPX_INLINE float wpx_stencil_fixed_result(const wpx_stencil_shape *shape, uint32_t sum) {
-    return (float)(int32_t)(sum + (uint32_t)shape->start) * shape->scale;
+WPX_INLINE float wpx_stencil_fixed_result(const wpx_stencil_shape *shape, int64_t sum) {
+    return (float)(sum + shape->start) * shape->scale;
+}
+
+/* On a smaller kernel, or on a GPU a narrower one, multiplying each weight in turn is as fast. */
+WPX_INLINE bool wpx_stencil_is_large(const wpx_stencil_shape *shape) {
+    return shape->width * shape->height >= 400 && shape->width >= 8;
 }
 
 WPX_INLINE bool wpx_stencil_ends_group(const wpx_stencil_shape *shape, int32_t column) {
@@ -65,8 +73,11 @@ WPX_INLINE wpx_stencil_span wpx_stencil_span_of(const wpx_stencil_shape *shape, 
 
 WPX_EXTERN wpx_status wpx_stencil_reference(const wpx_task *task);
 WPX_EXTERN wpx_status wpx_stencil_simd(const wpx_task *task);
+WPX_EXTERN wpx_status wpx_stencil_fourier(const wpx_task *task);
+WPX_EXTERN wpx_status wpx_stencil_fourier_avx512(const wpx_task *task);
 WPX_EXTERN wpx_status wpx_stencil_cuda(const wpx_task *task);
 WPX_EXTERN wpx_status wpx_stencil_cuda_fused(const wpx_task *task);
 WPX_EXTERN wpx_status wpx_stencil_cuda_tensor(const wpx_task *task);
+WPX_EXTERN wpx_status wpx_stencil_cuda_planes(const wpx_task *task);
 
 #endif

@@ -2,22 +2,24 @@
 // and takes the kernel a column at a time; the cache serves its neighbours the same lines.
 #include <warpix/convolve.h>
 
-#include "ops/convolve/stencil.h"
-#include "ops/filter/filter_run.cuh"
+#include "ops/convolve/stencil_job.cuh"
 
 namespace wpx {
 namespace {
 
-struct Job : Images {
-    wpx_stencil_shape shape;
-    int tiles_across;
-    const wpx_tap *table; // in device memory, where the weights are too many for `weights`
-    wpx_tap weights[WPX_STENCIL_LAUNCH_WEIGHTS];
+// Signed weights. `SumType` holds any sum of their products.
+template <class SampleType, class SumType>
+struct Signed {
+    using Sample = SampleType;
+    using Sum = SumType;
+
+    static __device__ Sum add(wpx_tap tap, Sum value, Sum sum) {
+        return sum + Sum(int(tap.fixed)) * int(value);
+    }
 };
-static_assert(sizeof(Job) <= 4096, "the limit on launch arguments before CUDA 12.1");
 
 template <class Math>
-__global__ __launch_bounds__(THREADS, 2) void filter_tile(const __grid_constant__ Job job) {
+__global__ __launch_bounds__(THREADS, 2) void filter_tile(const __grid_constant__ StencilJob job) {
     using Sum = typename Math::Sum;
     __shared__ int row_table[ROWS + WPX_MAX_KERNEL_SIZE];
     const wpx_stencil_shape &shape = job.shape;
@@ -33,7 +35,7 @@ __global__ __launch_bounds__(THREADS, 2) void filter_tile(const __grid_constant_
         return;
 
     int x = column / job.src.channels, channel = column % job.src.channels;
-    const wpx_tap *weights = job.table ? job.table : job.weights;
+    const wpx_tap *weights = job.taps();
     Sum total[RUN] = {};
     for (int first = 0; first < shape.width; first += shape.group_columns) {
         Sum sum[RUN] = {};
@@ -59,18 +61,14 @@ __global__ __launch_bounds__(THREADS, 2) void filter_tile(const __grid_constant_
 
 wpx_status wpx_stencil_cuda(const wpx_task *task) {
     using namespace wpx;
-    const auto *stencil = reinterpret_cast<const wpx_stencil *>(task->plan);
-    const wpx_stencil_shape &shape = stencil->shape;
-    Job job = {{task, stencil->edge},
-               shape,
-               int(wpx_divide_up(wpx_row_samples(task->src), DOWN_COLUMNS)),
-               static_cast<const wpx_tap *>(task->gpu_table),
-               {}};
-    if (!job.table)
-        memcpy(job.weights, stencil->weights, sizeof(wpx_tap) * shape.width * shape.height);
+    StencilJob job(task, int(wpx_divide_up(wpx_row_samples(task->src), DOWN_COLUMNS)));
     auto run = [&](auto math) {
         return launch(task, filter_tile<decltype(math)>,
                       job.tiles_across * wpx_divide_up(job.src.height, ROWS), THREADS, 0, job);
     };
-    return shape.fixed ? run(Fixed<uint8_t>()) : with_float_taps(job.src.type, run);
+    if (!job.shape.fixed)
+        return with_float_taps(job.src.type, run);
+    if (job.src.type == WPX_TYPE_U16)
+        return run(Signed<uint16_t, int64_t>());
+    return job.shape.wide ? run(Signed<uint8_t, int64_t>()) : run(Signed<uint8_t, int32_t>());
 }

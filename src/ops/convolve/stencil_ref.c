@@ -18,7 +18,7 @@ static float filter_sample(const wpx_stencil *stencil, const wpx_frame *src,
             wpx_sum_add(&sum, shape->fixed, *weight++, value, ends_group && j + 1 == shape->height);
         }
     }
-    return shape->fixed ? wpx_stencil_fixed_result(shape, (uint32_t)sum.fixed)
+    return shape->fixed ? wpx_stencil_fixed_result(shape, sum.fixed)
                         : wpx_finish_real(&shape->finish, sum.total, 0);
 }
 

@@ -16,7 +16,7 @@ wpx_status wpx_stencil_simd(const wpx_task *task) {
         .pass = {.weights = stencil->weights,
                  .width = shape->width,
                  .height = shape->height,
-                 .start = shape->start,
+                 .start = (int32_t)shape->start,
                  .scale = shape->scale,
                  .group_columns = shape->group_columns,
                  .finish = shape->finish},

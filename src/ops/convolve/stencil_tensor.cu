@@ -180,7 +180,7 @@ __launch_bounds__(STRIP_THREADS,
 
     unsigned lag = (height + STEP_ROWS - 2) / STEP_ROWS;
     auto make = [&](unsigned step, uint8_t *slot) {
-        int start = job.shape.start;
+        int start = int(job.shape.start);
         RowSums<Shape::HALF_WINDOW> sums[WARP_ROWS] = {start, start, start, start};
         unsigned top = (step - lag) % Shape::SLOTS * STEP_ROWS + first_row;
         if constexpr (Shape::ROWS != 0)

@@ -48,7 +48,7 @@ WPX_INLINE float wpx_sharpen_fixed(const wpx_finish *finish, uint32_t blurred, f
 
 /* A weighted sum in either arithmetic, for the references. */
 typedef struct wpx_sum {
-    uint64_t fixed;
+    int64_t fixed;
     float group;
     float total;
 } wpx_sum;
@@ -58,7 +58,7 @@ typedef struct wpx_sum {
 static inline void wpx_sum_add(wpx_sum *sum, bool fixed, wpx_tap tap, wpx_tap value,
                                bool ends_group) {
     if (fixed) {
-        sum->fixed += (uint64_t)tap.fixed * value.fixed;
+        sum->fixed += (int64_t)(int32_t)tap.fixed * value.fixed;
         return;
     }
     sum->group = fmaf(tap.real, value.real, sum->group);

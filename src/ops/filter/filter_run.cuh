@@ -192,11 +192,11 @@ __device__ void store_column_as(const Images &images, int column, int y, int row
 }
 
 // Writes value(0), value(1)... down a column, so that a warp writes whole lines. There are at most
-// MOST rows. The destination holds the source's samples or, for float taps, floats.
+// MOST rows. The destination holds the source's samples or, if the values are floats, those.
 template <class Math, int UNROLL, int MOST, class Value>
 __device__ void store_column(const Images &images, int column, int y, int rows, Value value) {
     using Sample = typename Math::Sample;
-    if constexpr (!std::is_same_v<Sample, float> && std::is_same_v<typename Math::Sum, float>) {
+    if constexpr (!std::is_same_v<Sample, float> && std::is_same_v<decltype(value(0)), float>) {
         if (images.dst.type == WPX_TYPE_F32) {
             store_column_as<float, UNROLL, MOST>(images, column, y, rows, value);
             return;

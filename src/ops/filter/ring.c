@@ -1,9 +1,8 @@
 /* An image too wide for the ring to stay in the cache is taken in strips. */
 #include "ops/filter/ring.h"
 
-#include <string.h>
-
 #include "cpu/parallel.h"
+#include "ops/filter/padding.h"
 
 enum {
     RING_BYTES = 384 * 1024,
@@ -62,32 +61,6 @@ static int32_t aim(const wpx_ring_pass *pass, wpx_pair_term *terms) {
     return count;
 }
 
-/* Pixels [begin, end) of `row`, which may be NULL for the constant. */
-static void copy_border(const ring_job *job, const uint8_t *row, int32_t begin, int32_t end,
-                        uint8_t *to) {
-    const wpx_frame *src = job->task->src;
-    const wpx_edge *edge = job->filter->edge;
-    int64_t size = wpx_pixel_bytes(src);
-    for (int32_t x = begin; x < end; x++, to += size) {
-        int32_t from = wpx_border_index(x, src->width, edge->border);
-        memcpy(to, row && from != WPX_OUTSIDE ? row + from * size : edge->pixel, size);
-    }
-}
-
-static void copy_padded(const ring_job *job, const uint8_t *row, int32_t begin, int32_t end,
-                        uint8_t *to) {
-    int64_t size = wpx_pixel_bytes(job->task->src);
-    int32_t first = WPX_MAX(begin, 0);
-    int32_t last = WPX_MIN(end, job->task->src->width);
-    if (!row || first >= last) {
-        copy_border(job, row, begin, end, to);
-        return;
-    }
-    copy_border(job, row, begin, first, to);
-    memcpy(to + (first - begin) * size, row + first * size, (last - first) * size);
-    copy_border(job, row, last, end, to + (last - begin) * size);
-}
-
 /* `sources` start at the piece's first value. `newest` are the ring rows to fill. */
 static void fill_from(const ring_job *job, strip *part, const piece *run,
                       const uint8_t *const *sources, uint8_t *const *newest) {
@@ -109,8 +82,9 @@ static void fill_padded(const ring_job *job, strip *part, const piece *run,
         return;
     for (int i = 0; i < 2; i++) {
         uint8_t *padded = part->padded + i * job->padded_pitch;
-        copy_padded(job, rows[i], part->left + run->first_pixel, part->left + run->last_pixel,
-                    padded + run->first_pixel * wpx_pixel_bytes(src));
+        wpx_copy_padded(src, job->filter->edge, rows[i], part->left + run->first_pixel,
+                        part->left + run->last_pixel,
+                        padded + run->first_pixel * wpx_pixel_bytes(src));
         sources[i] = padded + (ptrdiff_t)run->begin * wpx_sample_bytes(src->type);
     }
     fill_from(job, part, run, sources, newest);

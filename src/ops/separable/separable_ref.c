@@ -31,7 +31,7 @@ static float filter_row(const wpx_separable *filter, const wpx_tap *columns, int
     if (filter->finish.sharpens)
         return wpx_sharpen_fixed(&filter->finish, (uint32_t)sum.fixed, centre);
     int32_t shift = 2 * filter->fraction_bits;
-    return (float)((sum.fixed + (UINT64_C(1) << (shift - 1))) >> shift);
+    return (float)((sum.fixed + (INT64_C(1) << (shift - 1))) >> shift);
 }
 
 static int32_t padded_samples(const wpx_separable *filter, const wpx_frame *src) {
