@@ -1,48 +1,59 @@
-"""Looks for cliffs, over operations, formats, kernel sizes, borders, layouts and frame sizes."""
+"""Looks for cliffs on a GPU, and for any case in which NPP is faster."""
 
+import contextlib
 import sys
 
+import npp
 import warpix
-from gpu_timing import copy_microseconds, frame_pairs, microseconds, torch
-from sweep_jobs import BORDERS, FORMATS, SIZES, Array, Frame, Job, jobs
+from gpu_timing import copy_microseconds, frame_pairs, microseconds, to_gpu
+from sweep_jobs import BORDERS, FORMATS, SIZES, Frame, Job, jobs
 
 WHOLE = SIZES["4K"]
-OTHER_SIZES = {name: size for name, size in SIZES.items() if size != WHOLE}
+HOPELESS = 20  # times slower: NPP is spared the larger frames, which would take it seconds
 
 
-def to_gpu(array: Array) -> Array:
-    return torch.from_numpy(array).cuda()
-
-
-def measure(job: Job, sample: str, channels: int, copy: float) -> list[float]:
-    def time_of(size: tuple[int, int], skip: int = 0, border: str = BORDERS[0]) -> float:
+def measure(job: Job, peers: list[npp.Call], sample: str, channels: int, copy: float) -> list[str]:
+    def time_of(call: npp.Call, size: tuple[int, int], skip: int = 0) -> float:
         packed = frame_pairs(sample, (*size, channels))
-        pairs = [(Frame(src, skip), Frame(dst, skip)) for src, dst in packed]
-        return microseconds(lambda src, dst: job.run(src, dst, border), pairs)
+        return microseconds(call, [(Frame(src, skip), Frame(dst, skip)) for src, dst in packed])
 
-    by_border = [time_of(WHOLE, border=border) for border in job.borders]
-    whole = by_border[0]
+    def ours(size: tuple[int, int], skip: int = 0, border: str = BORDERS[0]) -> float:
+        return time_of(lambda src, dst: job.run(src, dst, border), size, skip)
+
+    times = {name: ours(size) for name, size in SIZES.items()}
+    beside_peer: list[float] = []
+    with contextlib.suppress(npp.UnsupportedError):
+        for name, size in SIZES.items():
+            if peers and not (beside_peer and beside_peer[-1] > HOPELESS):
+                beside_peer.append(min(time_of(peer, size) for peer in peers) / times[name])
+    whole = times["4K"]
     others = [
-        max(by_border),
-        time_of((WHOLE[0], WHOLE[1] - 1)),
-        time_of(WHOLE, skip=1),
-        *map(time_of, OTHER_SIZES.values()),
+        max([whole, *(ours(WHOLE, border=border) for border in job.borders[1:])]),
+        ours((WHOLE[0], WHOLE[1] - 1)),
+        ours(WHOLE, skip=1),
+        times["8K"] / 4,
     ]
-    return [whole / copy, *(time / whole for time in others)]
+    return [
+        *(f"{time:.1f}" for time in times.values()),
+        f"{whole / copy:.2f}",
+        *(f"{other / whole:.2f}" for other in others),
+        *(f"{ratio:.2f}" for ratio in beside_peer),
+        *[""] * (len(SIZES) - len(beside_peer)),
+    ]
 
 
 def main() -> None:
     print(warpix.describe(0))
-    print("Beside 4K's pixels, 640x480 has 0.04 times as many, 1080p 0.25 and 8K 4.\n")
-    columns = ["worst border", "odd width", "crop", *OTHER_SIZES]
-    print("| operation | format | 4K / copy |", " | ".join(f"{name} / 4K" for name in columns), "|")
-    print("|---" * (len(columns) + 3) + "|")
+    print("Microseconds; 4K in copies; time per pixel, over that at 4K; then NPP / warpix.\n")
+    columns = [*SIZES, "/ copy", "worst border", "odd width", "crop", "8K", *SIZES]
+    print("| operation | format |", " | ".join(columns), "|\n" + "|---" * (len(columns) + 2) + "|")
     for format_name in sys.argv[1:] or FORMATS:
         sample, channels = format_name.split("x")
         copy = copy_microseconds(frame_pairs(sample, (*WHOLE, int(channels))))
+        peers = npp.calls(format_name)
         for job in jobs(format_name, to_gpu):
-            figures = " | ".join(f"{x:.2f}" for x in measure(job, sample, int(channels), copy))
-            print(f"| {job.name} | {format_name} | {figures} |", flush=True)
+            figures = measure(job, peers.get(job.name, []), sample, int(channels), copy)
+            print(f"| {job.name} | {format_name} |", " | ".join(figures), "|", flush=True)
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 """The clock and frames of the GPU benchmarks that use the Python package."""
 
 import importlib
+import itertools
 import math
 import statistics
 from collections.abc import Callable
@@ -15,8 +16,13 @@ Shape = tuple[int, int, int]
 ARENA_BYTES = 1200 << 20
 CALLS = 8
 ROUNDS = 3
+SLOW_MILLISECONDS = 1  # such a call is timed alone
 HEAD_START_CYCLES = 2_000_000
 DTYPES = {"u8": torch.uint8, "u16": torch.uint16, "f32": torch.float32}
+
+
+def to_gpu(array: Any) -> Any:
+    return torch.from_numpy(array).cuda()
 
 
 @lru_cache(maxsize=1)
@@ -40,18 +46,20 @@ def frame_pairs(sample: str, shape: Shape) -> list[tuple[Any, Any]]:
 
 def microseconds(call: Call, pairs: list[tuple[Any, Any]]) -> float:
     """The calls queue behind a kernel that spins, so Python's own time does not count."""
-    call(*pairs[-1])
     start, end = torch.cuda.Event(enable_timing=True), torch.cuda.Event(enable_timing=True)
-    times: list[float] = []
-    while len(times) < ROUNDS and sum(times) < 20:
+    turns = itertools.cycle(pairs)
+
+    def milliseconds(calls: int) -> float:
         torch.cuda._sleep(HEAD_START_CYCLES)
         start.record()
-        for turn in range(CALLS):
-            call(*pairs[(len(times) * CALLS + turn) % len(pairs)])
+        for _ in range(calls):
+            call(*next(turns))
         end.record()
         end.synchronize()
-        times.append(start.elapsed_time(end))
-    return 1000 * statistics.median(times) / CALLS
+        return float(start.elapsed_time(end)) / calls
+
+    calls = CALLS if min(milliseconds(1), milliseconds(1)) < SLOW_MILLISECONDS else 1
+    return 1000 * statistics.median(milliseconds(calls) for _ in range(ROUNDS))
 
 
 def copy_microseconds(pairs: list[tuple[Any, Any]]) -> float:
