@@ -58,7 +58,7 @@ warpix_operation(blur HOST blur.c gaussian.c)
 warpix_operation(channels
   HOST alpha.c convert.c fill.c planes.c pointwise.c reorder.c shuffle.c
   SIMD alpha_simd.c convert_simd.c shuffle_simd.c
-  CUDA alpha_cuda.cu convert_cuda.cu shuffle_cuda.cu)
+  CUDA alpha_cuda.cu convert_cuda.cu fill_cuda.cu shuffle_cuda.cu)
 warpix_operation(cloud
   HOST camera_params.c cloud.c cloud_copy.c deproject.c deproject_cpu.c deproject_ref.c lens.c rig.c
        transform.c

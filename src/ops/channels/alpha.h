@@ -41,6 +41,21 @@ WPX_LANES_INLINE void wpx_weigh_four(wpx_reals *samples, int channels, bool divi
     }
 }
 
+/* The same as wpx_weigh_four to premultiply a word of u8, since no product over 255 lies near a
+ * half. Each 16 bits hold one product. */
+WPX_LANES_INLINE wpx_words wpx_divide_by_255(wpx_words products) {
+    products += 0x00800080;
+    return (products + (products >> 8 & 0x00ff00ff)) & 0xff00ff00; /* in the high bytes */
+}
+
+WPX_LANES_INLINE wpx_words wpx_premultiply_word(wpx_words word, int channels) {
+    if (channels == 2)
+        return (word & 0xff00ff00) |
+               wpx_divide_by_255((word & 0xff) * (word >> 8 & 0xff) + (word & 0xff0000) * (word >> 24)) >> 8;
+    return wpx_divide_by_255((word & 0x00ff00ff) * (word >> 24)) >> 8 |
+           wpx_divide_by_255(((word >> 8 & 0xff) | 0xff0000) * (word >> 24));
+}
+
 WPX_EXTERN wpx_status wpx_weigh_simd(const wpx_task *task);
 WPX_EXTERN wpx_status wpx_weigh_cuda(const wpx_task *task);
 

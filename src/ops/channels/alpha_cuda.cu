@@ -16,11 +16,19 @@ struct Weigh {
     }
 };
 
+struct PremultiplyBytes {
+    int channels;
+    __device__ uint32_t operator()(uint32_t word) const {
+        return wpx_premultiply_word(word, channels);
+    }
+};
+
 template <bool DIVIDES, int STRAIGHT>
 wpx_status launch_straight(const wpx_task &task) {
     Weigh<DIVIDES, STRAIGHT> weigh = {task.dst->channels};
+    using WithinType = std::conditional_t<!DIVIDES && STRAIGHT == 1, PremultiplyBytes, decltype(weigh)>;
     if (task.src->type == task.dst->type)
-        return launch_conversion<STRAIGHT, STRAIGHT>(task, weigh);
+        return launch_conversion<STRAIGHT, STRAIGHT>(task, WithinType{weigh.channels});
     // NOLINTNEXTLINE(bugprone-branch-clone): STRAIGHT may be 4
     return launch_conversion<(DIVIDES ? 4 : STRAIGHT), (DIVIDES ? STRAIGHT : 4)>(task, weigh);
 }

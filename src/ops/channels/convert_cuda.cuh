@@ -1,6 +1,9 @@
 // The GPU kernel that works in floats between any two types. A lane owns a run of samples, and a
-// Formula changes them four at a time; with 1, 2 or 4 channels, those are whole pixels.
+// Formula changes them four at a time; with 1, 2 or 4 channels, those are whole pixels. A Formula
+// from bytes to bytes may take and return the four as a word.
 #pragma once
+
+#include <type_traits>
 
 #include "cuda/span.cuh"
 #include "ops/channels/pointwise.h"
@@ -52,6 +55,25 @@ __device__ uint32_t pack(const uint32_t *samples) {
         return samples[0];
 }
 
+template <int FROM, int TO, int SAMPLES, class Formula>
+__device__ void apply_in_floats(const Formula &formula, const uint32_t *in, uint32_t *out) {
+    uint32_t samples[SAMPLES];
+#pragma unroll
+    for (int i = 0; i < SAMPLES; i += 4) {
+        float four[4];
+#pragma unroll
+        for (int k = 0; k < 4; k++)
+            four[k] = sample_at<FROM>(in, i + k);
+        formula(four);
+#pragma unroll
+        for (int k = 0; k < 4; k++)
+            samples[i + k] = bits_of<TO>(four[k]);
+    }
+#pragma unroll
+    for (int i = 0; i < SAMPLES * TO / 4; i++)
+        out[i] = pack<TO>(samples + i * 4 / TO);
+}
+
 template <int FROM, int TO, class Formula>
 __global__ void __launch_bounds__(SPAN_THREADS)
     convert(const __grid_constant__ Conversion<FROM, TO, Formula> job) {
@@ -64,25 +86,18 @@ __global__ void __launch_bounds__(SPAN_THREADS)
     if (!place.count)
         return;
 
-    uint32_t in[IN * CHUNK_WORDS], samples[SAMPLES], out[OUT * CHUNK_WORDS];
+    uint32_t in[IN * CHUNK_WORDS], out[OUT * CHUNK_WORDS];
     Span<IN> src(wpx_row(&job.src, place.y) + place.x * FROM, place.count * FROM, stage);
     src.request();
     src.receive();
     src.read(in);
+    if constexpr (std::is_invocable_v<Formula, uint32_t>) {
 #pragma unroll
-    for (int i = 0; i < SAMPLES; i += 4) {
-        float four[4];
-#pragma unroll
-        for (int k = 0; k < 4; k++)
-            four[k] = sample_at<FROM>(in, i + k);
-        job.formula(four);
-#pragma unroll
-        for (int k = 0; k < 4; k++)
-            samples[i + k] = bits_of<TO>(four[k]);
+        for (int i = 0; i < OUT * CHUNK_WORDS; i++)
+            out[i] = job.formula(in[i]);
+    } else {
+        apply_in_floats<FROM, TO, SAMPLES>(job.formula, in, out);
     }
-#pragma unroll
-    for (int i = 0; i < OUT * CHUNK_WORDS; i++)
-        out[i] = pack<TO>(samples + i * 4 / TO);
     Span<OUT>(wpx_row(&job.dst, place.y) + place.x * TO, place.count * TO, stage).write(out);
 }
 

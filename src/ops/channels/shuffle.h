@@ -37,6 +37,7 @@ WPX_EXTERN wpx_status wpx_copy_plan(const char *operation, const wpx_context *co
 
 WPX_EXTERN wpx_status wpx_shuffle_simd(const wpx_task *task);
 WPX_EXTERN wpx_status wpx_shuffle_cuda(const wpx_task *task);
+WPX_EXTERN wpx_status wpx_fill_cuda(const wpx_task *task);
 
 static inline const wpx_routes *wpx_routes_of(const wpx_task *task) {
     return &((const wpx_shuffle *)task->plan)->routes;
