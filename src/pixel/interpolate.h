@@ -22,18 +22,19 @@ WPX_LANES_INLINE wpx_reals wpx_cubic_inner(wpx_reals away) {
     return wpx_fma(wpx_fma(away, wpx_all(1.25f), wpx_all(-2.25f)), away * away, wpx_all(1.0f));
 }
 
+/* `gain` is a power of two. */
+WPX_LANES_INLINE wpx_reals wpx_cubic(const wpx_reals *values, wpx_reals fraction, float gain) {
+    wpx_reals sum = (wpx_cubic_outer(fraction) * gain) * values[0];
+    sum = wpx_fma(wpx_cubic_inner(fraction) * gain, values[1], sum);
+    sum = wpx_fma(wpx_cubic_inner(1.0f - fraction) * gain, values[2], sum);
+    return wpx_fma(wpx_cubic_outer(1.0f - fraction) * gain, values[3], sum);
+}
+
 /* Interpolates along one axis between `taps` values, 2 or 4. */
 WPX_LANES_INLINE wpx_reals wpx_interpolate(const wpx_reals *values, int taps, wpx_reals fraction,
                                            wpx_type type) {
-    wpx_reals sum;
-    if (taps == WPX_LINEAR_TAPS) {
-        sum = wpx_fma(fraction, values[1] - values[0], values[0]);
-    } else {
-        sum = wpx_cubic_outer(fraction) * values[0];
-        sum = wpx_fma(wpx_cubic_inner(fraction), values[1], sum);
-        sum = wpx_fma(wpx_cubic_inner(1.0f - fraction), values[2], sum);
-        sum = wpx_fma(wpx_cubic_outer(1.0f - fraction), values[3], sum);
-    }
+    wpx_reals sum = taps == WPX_LINEAR_TAPS ? wpx_fma(fraction, values[1] - values[0], values[0])
+                                            : wpx_cubic(values, fraction, 1);
     /* A neighbour of no weight must not pass on its NaN or infinity. */
     return type == WPX_TYPE_F32 ? wpx_if_zero(fraction, values[taps / 2 - 1], sum) : sum;
 }

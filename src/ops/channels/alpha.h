@@ -50,8 +50,9 @@ WPX_LANES_INLINE wpx_words wpx_divide_by_255(wpx_words products) {
 
 WPX_LANES_INLINE wpx_words wpx_premultiply_word(wpx_words word, int channels) {
     if (channels == 2)
-        return (word & 0xff00ff00) |
-               wpx_divide_by_255((word & 0xff) * (word >> 8 & 0xff) + (word & 0xff0000) * (word >> 24)) >> 8;
+        return (word & 0xff00ff00) | wpx_divide_by_255((word & 0xff) * (word >> 8 & 0xff) +
+                                                       (word & 0xff0000) * (word >> 24)) >>
+                                         8;
     return wpx_divide_by_255((word & 0x00ff00ff) * (word >> 24)) >> 8 |
            wpx_divide_by_255(((word >> 8 & 0xff) | 0xff0000) * (word >> 24));
 }

@@ -26,7 +26,8 @@ struct PremultiplyBytes {
 template <bool DIVIDES, int STRAIGHT>
 wpx_status launch_straight(const wpx_task &task) {
     Weigh<DIVIDES, STRAIGHT> weigh = {task.dst->channels};
-    using WithinType = std::conditional_t<!DIVIDES && STRAIGHT == 1, PremultiplyBytes, decltype(weigh)>;
+    using WithinType =
+        std::conditional_t<!DIVIDES && STRAIGHT == 1, PremultiplyBytes, decltype(weigh)>;
     if (task.src->type == task.dst->type)
         return launch_conversion<STRAIGHT, STRAIGHT>(task, WithinType{weigh.channels});
     // NOLINTNEXTLINE(bugprone-branch-clone): STRAIGHT may be 4

@@ -25,7 +25,8 @@ __global__ void __launch_bounds__(THREADS) fill(const __grid_constant__ Job job)
     uint32_t words[4];
 #pragma unroll
     for (int i = 0; i < 4; i++)
-        words[i] = __funnelshift_r(job.pixels[phase / 4 + i], job.pixels[phase / 4 + i + 1], 8 * phase);
+        words[i] =
+            __funnelshift_r(job.pixels[phase / 4 + i], job.pixels[phase / 4 + i + 1], 8 * phase);
     await_earlier_work();
 #pragma unroll
     for (int i = 0; i < THREAD_CHUNKS; i++)

@@ -54,7 +54,8 @@ wpx_status wpx_shuffle_plan(const char *operation, const wpx_context *context, w
     WPX_TRY(wpx_plan_alloc(operation, sizeof(wpx_shuffle), plan));
     ((wpx_shuffle *)*plan)->routes = *routes;
     if (wpx_on_gpu(context))
-        wpx_plan_choose(*plan, WPX_GPU_KERNEL(routes->inputs ? wpx_shuffle_cuda : wpx_fill_cuda), width, WPX_PATH_CUDA);
+        wpx_plan_choose(*plan, WPX_GPU_KERNEL(routes->inputs ? wpx_shuffle_cuda : wpx_fill_cuda),
+                        width, WPX_PATH_CUDA);
     else
         wpx_plan_choose(*plan, WPX_CPU_KERNEL(context, reference, wpx_shuffle_simd), width,
                         wpx_without_avx512(context->path));

@@ -38,30 +38,27 @@ __host__ __device__ uint32_t digits_of(wpx_tap weight) {
     return (weight.fixed + 0x80808080u) ^ 0x80808080u;
 }
 
-// Byte `byte` of each pixel. A warp takes every TILE_WARPS-th row, several at once.
+// Byte `byte` of each pixel. A warp takes every TILE_WARPS-th row, all at once.
 __device__ void load_samples(const Job &job, Shared &shared, int left, int top, int rows,
                              int byte) {
-    constexpr int AT_ONCE = 12;
+    constexpr int AT_ONCE = (HELD_ROWS + TILE_WARPS - 1) / TILE_WARPS;
     int size = wpx_pixel_bytes(&job.src), lane = threadIdx.x % WARP;
     uint8_t constant = job.edge.pixel[byte];
-    for (int first = threadIdx.x / WARP; first < rows; first += TILE_WARPS * AT_ONCE) {
-        const uint8_t *from[AT_ONCE];
+    int first = threadIdx.x / WARP;
+    const uint8_t *from[AT_ONCE];
+#pragma unroll
+    for (int j = 0; j < AT_ONCE; j++)
+        from[j] = wpx_border_row(&job.src, top + first + j * TILE_WARPS, job.edge.border);
+    for (int i = lane; i < TILE_WIDTH + (job.windows - 1) * WINDOW; i += WARP) {
+        int x = wpx_border_index(left + i, job.src.width, job.edge.border);
+        uint8_t values[AT_ONCE];
 #pragma unroll
         for (int j = 0; j < AT_ONCE; j++)
-            from[j] = wpx_border_row(&job.src, top + first + j * TILE_WARPS, job.edge.border);
-        for (int i = lane; i < TILE_WIDTH + (job.windows - 1) * WINDOW; i += WARP) {
-            int x = wpx_border_index(left + i, job.src.width, job.edge.border);
-            uint8_t values[AT_ONCE];
+            values[j] = from[j] && x != WPX_OUTSIDE ? __ldg(from[j] + (x * size + byte)) : constant;
 #pragma unroll
-            for (int j = 0; j < AT_ONCE; j++)
-                values[j] =
-                    from[j] && x != WPX_OUTSIDE ? __ldg(from[j] + (x * size + byte)) : constant;
-#pragma unroll
-            for (int j = 0; j < AT_ONCE; j++)
-                if (first + j * TILE_WARPS < rows)
-                    reinterpret_cast<uint8_t *>(shared.samples[first + j * TILE_WARPS])[i] =
-                        values[j];
-        }
+        for (int j = 0; j < AT_ONCE; j++)
+            if (first + j * TILE_WARPS < rows)
+                reinterpret_cast<uint8_t *>(shared.samples[first + j * TILE_WARPS])[i] = values[j];
     }
 }
 

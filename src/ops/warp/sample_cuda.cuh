@@ -7,7 +7,8 @@
 
 namespace wpx {
 
-template <wpx_type SAMPLE_TYPE, int CHANNEL_COUNT, int TAP_COUNT>
+// A SMALL frame takes as long as one thread, so each makes a single pixel.
+template <wpx_type SAMPLE_TYPE, int CHANNEL_COUNT, int TAP_COUNT, bool SMALL>
 struct Shape {
     static constexpr wpx_type TYPE = SAMPLE_TYPE;
     static constexpr int CHANNELS = CHANNEL_COUNT;
@@ -18,7 +19,11 @@ struct Shape {
     static constexpr int PIXEL_BYTES = CHANNELS * SAMPLE_BYTES;
     static constexpr int TAP_WORDS = (TAPS * PIXEL_BYTES + 3) / 4; // in one row
     // Rows made at once: as many as keep their taps in a modest number of registers.
-    static constexpr int BATCH = TAPS * TAP_WORDS <= 4 ? 4 : TAPS == WPX_CUBIC_TAPS ? 1 : 2;
+    static constexpr int BATCH = SMALL                    ? 1
+                                 : TAPS * TAP_WORDS <= 4  ? 4
+                                 : TAPS == WPX_CUBIC_TAPS ? 1
+                                                          : 2;
+    static constexpr int THREAD_ROWS = BATCH > 1 || SMALL ? BATCH : 2;
 };
 
 template <class S>
@@ -80,8 +85,10 @@ struct TapRow {
                          : __byte_perm(word, 0, SIZE == 1 ? 0x4440 + byte : 0x4410 + 0x11 * byte);
     }
 
-    __device__ float value(int sample) const {
-        return S::TYPE == WPX_TYPE_F32 ? __uint_as_float(bits(sample)) : float(bits(sample));
+    // An integer's bits are a subnormal float, 2^-149 of its value.
+    __device__ float value(int sample, bool as_bits) const {
+        return as_bits || S::TYPE == WPX_TYPE_F32 ? __uint_as_float(bits(sample))
+                                                  : float(bits(sample));
     }
 
     // For linear u8: adds the weighted left and right samples of a channel.
@@ -95,7 +102,7 @@ struct TapRow {
 };
 
 // row_at(j) gives the TapRow of each row in turn.
-template <class S, class RowAt>
+template <class S, bool INTERIOR, class RowAt>
 __device__ Pixel<S> blend(float fraction_x, float fraction_y, RowAt row_at) {
     Pixel<S> pixel;
     if constexpr (S::TAPS == WPX_NEAREST_TAPS) {
@@ -113,6 +120,15 @@ __device__ Pixel<S> blend(float fraction_x, float fraction_y, RowAt row_at) {
             pixel.samples[c] = bottom.add_pair(sum, c, weights.bottom) >> WPX_WEIGHT_BITS;
         }
     } else {
+        // A GPU multiplies subnormals at full speed, so a cubic can skip the conversions and scale
+        // its weights instead. Interior fractions are too coarse for any sum to underflow.
+        constexpr bool AS_BITS = INTERIOR && S::TAPS == WPX_CUBIC_TAPS && S::TYPE != WPX_TYPE_F32;
+        auto interpolate = [](const float *values, float fraction, float gain) {
+            if constexpr (AS_BITS)
+                return wpx_cubic(values, fraction, gain);
+            else
+                return wpx_interpolate(values, S::TAPS, fraction, S::TYPE);
+        };
         float down[S::CHANNELS][S::TAPS];
 #pragma unroll
         for (int j = 0; j < S::TAPS; j++) {
@@ -122,13 +138,13 @@ __device__ Pixel<S> blend(float fraction_x, float fraction_y, RowAt row_at) {
                 float across[S::TAPS];
 #pragma unroll
                 for (int i = 0; i < S::TAPS; i++)
-                    across[i] = row.value(i * S::CHANNELS + c);
-                down[c][j] = wpx_interpolate(across, S::TAPS, fraction_x, S::TYPE);
+                    across[i] = row.value(i * S::CHANNELS + c, AS_BITS);
+                down[c][j] = interpolate(across, fraction_x, 0x1p126f);
             }
         }
 #pragma unroll
         for (int c = 0; c < S::CHANNELS; c++) {
-            float value = wpx_interpolate(down[c], S::TAPS, fraction_y, S::TYPE);
+            float value = interpolate(down[c], fraction_y, 0x1p23f);
             pixel.samples[c] =
                 S::TYPE == WPX_TYPE_F32 ? __float_as_uint(value) : wpx_round_sample(value, S::TYPE);
         }
@@ -156,7 +172,8 @@ __device__ Pixel<S> sample_interior(const uint8_t *image, int64_t pitch, float a
     Axis<S::TAPS> y(at_y);
     const uint8_t *first =
         image + uint64_t(y.first_tap) * pitch + uint64_t(x.first_tap) * S::PIXEL_BYTES;
-    return blend<S>(x.fraction, y.fraction, [&](int j) { return TapRow<S>(first + j * pitch); });
+    return blend<S, true>(x.fraction, y.fraction,
+                          [&](int j) { return TapRow<S>(first + j * pitch); });
 }
 
 template <class S>
@@ -166,7 +183,7 @@ __device__ Pixel<S> sample_anywhere(const uint8_t *image, const wpx_frame &src,
     int32_t columns[S::TAPS], rows[S::TAPS];
     float fraction_x = wpx_find_taps(placed ? x : 0, S::TAPS, src.width, edge.border, columns);
     float fraction_y = wpx_find_taps(placed ? y : 0, S::TAPS, src.height, edge.border, rows);
-    return blend<S>(fraction_x, fraction_y, [&](int j) {
+    return blend<S, false>(fraction_x, fraction_y, [&](int j) {
         bool inside = placed && rows[j] != WPX_OUTSIDE;
         return TapRow<S>(inside ? image + rows[j] * src.pitch : nullptr, columns, edge);
     });

@@ -11,6 +11,7 @@ namespace {
 constexpr int TILE_WIDTH = 64;
 constexpr int THREADS_DOWN = 2;
 constexpr int THREADS = TILE_WIDTH * THREADS_DOWN;
+constexpr int SMALL_PIXELS = 3000; // for each multiprocessor
 
 struct Job : wpx_warp_job {
     uint32_t tiles_across;
@@ -97,23 +98,21 @@ __device__ void make_batch(const Job &job, const uint8_t *image, int x, int y, u
     for (wpx_position p : at)
         inside &= (p.x >= in.left) & (p.x < in.right) & (p.y >= in.top) & (p.y < in.bottom);
 
+    Pixel<S> pixels[S::BATCH];
     if (inside) {
-        Pixel<S> pixels[S::BATCH];
 #pragma unroll
         for (int i = 0; i < S::BATCH; i++)
             pixels[i] = sample_interior<S>(image, job.src.pitch, at[i].x, at[i].y);
         store_rows<(S::PIXEL_BYTES & -S::PIXEL_BYTES)>(job, out, pixels);
         return;
     }
-#pragma unroll 1
-    for (int rows = min(S::BATCH, job.dst.height - y); rows > 0; rows--, out += job.dst.pitch) {
-        store_pieces<S::SAMPLE_BYTES>(
-            out, sample_anywhere<S>(image, job.src, job.warp.edge, at[0].x, at[0].y));
-        // Moving the rest up, unlike indexing, keeps them in registers.
 #pragma unroll
-        for (int i = 1; i < S::BATCH; i++)
-            at[i - 1] = at[i];
-    }
+    for (int i = 0; i < S::BATCH; i++)
+        pixels[i] = sample_anywhere<S>(image, job.src, job.warp.edge, at[i].x, at[i].y);
+#pragma unroll
+    for (int i = 0; i < S::BATCH; i++, out += job.dst.pitch)
+        if (y + i < job.dst.height)
+            store_pieces<S::SAMPLE_BYTES>(out, pixels[i]);
 }
 
 // This thread's first pixel.
@@ -123,14 +122,12 @@ __device__ int2 place_in_tiles(const Job &job, int thread_rows) {
                 thread_rows};
 }
 
-// With more, a small frame leaves the GPU part idle, and a large one gains nothing.
-template <class S>
-constexpr int THREAD_ROWS = S::BATCH > 2 ? S::BATCH : 2;
-
 // Left alone, the compiler spends registers on the rare path through the border.
 template <class S>
 #if __CUDA_ARCH__ >= 800
-constexpr int RESIDENT_BLOCKS = S::TAPS == WPX_CUBIC_TAPS ? 8 : 12;
+constexpr int RESIDENT_BLOCKS = S::TAPS == WPX_CUBIC_TAPS                     ? 10
+                                : __CUDA_ARCH__ == 900 && S::THREAD_ROWS == 1 ? 16
+                                                                              : 12;
 #else
 constexpr int RESIDENT_BLOCKS = 8; // all that fit
 #endif
@@ -138,8 +135,8 @@ constexpr int RESIDENT_BLOCKS = 8; // all that fit
 template <class S>
 __global__ void __launch_bounds__(THREADS, RESIDENT_BLOCKS<S>)
     warp_tiles(const __grid_constant__ Job job) {
-    auto [x, top] = place_in_tiles(job, THREAD_ROWS<S>);
-    int bottom = min(top + THREAD_ROWS<S>, job.dst.height);
+    auto [x, top] = place_in_tiles(job, S::THREAD_ROWS);
+    int bottom = min(top + S::THREAD_ROWS, job.dst.height);
     await_earlier_work();
     if (x >= job.dst.width)
         return;
@@ -171,26 +168,39 @@ struct Kernel {
     int thread_rows;
 };
 
-template <class S>
-constexpr Kernel kernel_of() {
-    return {warp_tiles<S>, THREAD_ROWS<S>};
+template <wpx_type TYPE, int CHANNELS, int TAPS>
+Kernel kernel_for_size(bool small) {
+    using Large = Shape<TYPE, CHANNELS, TAPS, false>;
+    // The cheapest pixels gain nothing by going alone.
+    using Small = Shape<TYPE, CHANNELS, TAPS, (TAPS > 1 || Large::PIXEL_BYTES > 2)>;
+    return small ? Kernel{warp_tiles<Small>, Small::THREAD_ROWS}
+                 : Kernel{warp_tiles<Large>, Large::THREAD_ROWS};
 }
 
 template <wpx_type TYPE, int CHANNELS>
-Kernel kernel_for_taps(int taps) {
-    return taps == WPX_NEAREST_TAPS  ? kernel_of<Shape<TYPE, CHANNELS, WPX_NEAREST_TAPS>>()
-           : taps == WPX_LINEAR_TAPS ? kernel_of<Shape<TYPE, CHANNELS, WPX_LINEAR_TAPS>>()
-                                     : kernel_of<Shape<TYPE, CHANNELS, WPX_CUBIC_TAPS>>();
+Kernel kernel_for_taps(int taps, bool small) {
+    return taps == WPX_NEAREST_TAPS  ? kernel_for_size<TYPE, CHANNELS, WPX_NEAREST_TAPS>(small)
+           : taps == WPX_LINEAR_TAPS ? kernel_for_size<TYPE, CHANNELS, WPX_LINEAR_TAPS>(small)
+                                     : kernel_for_size<TYPE, CHANNELS, WPX_CUBIC_TAPS>(small);
 }
 
 template <wpx_type TYPE>
-Kernel kernel_for_channels(int channels, int taps) {
-    const Kernel kernels[] = {kernel_for_taps<TYPE, 1>(taps), kernel_for_taps<TYPE, 2>(taps),
-                              kernel_for_taps<TYPE, 3>(taps), kernel_for_taps<TYPE, 4>(taps)};
+Kernel kernel_for_channels(int channels, int taps, bool small) {
+    const Kernel kernels[] = {
+        kernel_for_taps<TYPE, 1>(taps, small), kernel_for_taps<TYPE, 2>(taps, small),
+        kernel_for_taps<TYPE, 3>(taps, small), kernel_for_taps<TYPE, 4>(taps, small)};
     return kernels[channels - 1];
 }
 
-Kernel kernel_for(const Job &job) {
+// The lowest cap on the path keeps to the general kernel, which lets tests reach it with any frame.
+bool is_small(const wpx_task *task) {
+    const wpx_context *context = task->context;
+    return context->path > WPX_PATH_CUDA &&
+           int64_t(task->dst->width) * task->dst->height <=
+               SMALL_PIXELS * context->gpu.multiprocessors / task->images;
+}
+
+Kernel kernel_for(const Job &job, bool small) {
     const wpx_frame &src = job.src;
     int taps = job.warp.taps;
     uint32_t map_bits = wpx_row_address_bits(&job.map_x) | wpx_row_address_bits(&job.map_y);
@@ -198,9 +208,10 @@ Kernel kernel_for(const Job &job) {
     if (wpx_row_address_bits(&src) % source_alignment(sample_bytes, wpx_pixel_bytes(&src)) ||
         job.dst_misalignment % sample_bytes || map_bits % sizeof(float))
         return {warp_unaligned, 1};
-    return src.type == WPX_TYPE_U8    ? kernel_for_channels<WPX_TYPE_U8>(src.channels, taps)
-           : src.type == WPX_TYPE_U16 ? kernel_for_channels<WPX_TYPE_U16>(src.channels, taps)
-                                      : kernel_for_channels<WPX_TYPE_F32>(src.channels, taps);
+    return src.type == WPX_TYPE_U8 ? kernel_for_channels<WPX_TYPE_U8>(src.channels, taps, small)
+           : src.type == WPX_TYPE_U16
+               ? kernel_for_channels<WPX_TYPE_U16>(src.channels, taps, small)
+               : kernel_for_channels<WPX_TYPE_F32>(src.channels, taps, small);
 }
 
 } // namespace
@@ -211,7 +222,7 @@ wpx_status wpx_warp_cuda(const wpx_task *task) {
     const wpx_warp_job work = wpx_warp_job_of(task);
     Job job = {work, uint32_t(wpx_divide_up(work.dst.width, TILE_WIDTH)),
                wpx_row_address_bits(&work.dst)};
-    Kernel kernel = kernel_for(job);
+    Kernel kernel = kernel_for(job, is_small(task));
     // NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): channels are 1 to 4
     int64_t tiles_down = wpx_divide_up(work.dst.height, int64_t(THREADS_DOWN) * kernel.thread_rows);
     return launch(task, kernel.function, job.tiles_across * tiles_down, THREADS, 0, job);
