@@ -186,6 +186,24 @@ static void assert_round_trip(const wpx_image *original) {
     }
 }
 
+/* Within u8, the fast kernels have an arithmetic of their own. */
+TEST(every_u8_pair_gives_the_references_bytes) {
+    for (int i = 0; i < 4; i++) {
+        int channels = i / 2 ? 4 : 2;
+        wpx_format format = wpx_format_make(WPX_TYPE_U8, channels);
+        wpx_image *src = shared_image(512, 256, format);
+        wpx_image *results[] = {shared_image(512, 256, format), shared_image(512, 256, format)};
+        uint8_t *sample = src->data;
+        for (int pixel = 0; pixel < 512 * 256; pixel++)
+            for (int c = 0; c < channels; c++)
+                *sample++ =
+                    (uint8_t)(c + 1 < channels ? pixel / 2 + 85 * c : pixel / 512 + pixel % 2 * 99);
+        for (int k = 0; k < COUNT(contexts); k++)
+            assert_ok(run_variant(contexts[k], src, results[k], &(variant){.divides = i % 2}));
+        assert_same(results[0], results[1]);
+    }
+}
+
 TEST(every_u8_pair_survives_floats) {
     wpx_image *image = shared_image(256, 255, WPX_U8C2);
     uint8_t(*pixels)[2] = image->data;
@@ -278,6 +296,7 @@ int main(int argc, char **argv) {
                                        CASE(widths_around_each_tile),
                                        KNOWN(products),
                                        KNOWN(quotients),
+                                       KNOWN(every_u8_pair_gives_the_references_bytes),
                                        KNOWN(every_u8_pair_survives_floats),
                                        KNOWN(every_u16_alpha_survives_floats),
                                        KNOWN(in_place_on_a_batch_of_crops),

@@ -172,12 +172,12 @@ bool __wrap_wpx_cpu_gains_by_streaming(void) { // NOLINT(bugprone-reserved-ident
 /* With padding, an odd width starts the rows at many places in a cache line. */
 TEST(a_result_larger_than_the_cache) {
     static const operation shuffles[] = {SPLIT, MERGE, REORDER, FILL, SPLIT};
-    for (int i = 0; i < COUNT(shuffles) * repeats(3); i++) {
+    for (int i = 0; i < COUNT(shuffles) * repeats(12); i++) {
         wpx_type type = (wpx_type)(WPX_TYPE_U8 + i % 3);
         int channels = 4 - i % 4;
         wpx_format format = wpx_format_make(type, channels);
         int least_outputs = channels == 4 ? 3 : channels;
-        int height = 6144 / (least_outputs * sample_bytes(type));
+        int height = 780 / (least_outputs * sample_bytes(type));
         job work;
         test_case test = make_case(&work, shuffles[i % 5], 2051, height, format, format);
         placement place = {4 * random_between(0, 15), random_between(0, 2) * 4, 0};
@@ -185,6 +185,17 @@ TEST(a_result_larger_than_the_cache) {
             test.dst[c].place = place;
         if (i % 5 == 4)
             test.dst[1].place.padding += 16; /* so only some rows have their planes in line */
+        check_case(&test);
+    }
+}
+
+TEST(a_conversion_larger_than_the_cache) {
+    for (int i = 0; i < repeats(18); i++) {
+        wpx_format from = wpx_format_make((wpx_type)(WPX_TYPE_U8 + i % 3), 3);
+        wpx_format to = wpx_format_make((wpx_type)(WPX_TYPE_F32 - i / 3 % 3), 3);
+        job work;
+        test_case test = make_case(&work, CONVERT, 11001, 50, from, to);
+        test.dst[0].place = (placement){4 * random_between(0, 15), i / 9 * random_between(1, 9), 0};
         check_case(&test);
     }
 }
@@ -411,6 +422,7 @@ int main(int argc, char **argv) {
                                        CASE(widths_around_each_tile),
                                        CASE(a_size_that_no_block_divides),
                                        CASE(a_result_larger_than_the_cache),
+                                       CASE(a_conversion_larger_than_the_cache),
                                        CASE(more_rows_than_a_grid_is_high),
                                        KNOWN(letters_and_constants),
                                        KNOWN(fill_values),

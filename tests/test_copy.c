@@ -28,6 +28,20 @@ TEST(any_two_pitches) {
     }
 }
 
+/* Some processors write these past the cache. */
+TEST(larger_than_the_cache) {
+    for (int i = 0; i < repeats(8); i++) {
+        wpx_format format = random_format();
+        test_case test =
+            one_to_one(random_between(1100, 1500), 1500 / wpx_format_pixel_bytes(format), format);
+        test.run = run_copy;
+        test.expected_kernel = expected_kernel;
+        test.src[0].place = (placement){random_between(0, 63), i % 2 * random_between(0, 9), 0};
+        test.dst[0].place = (placement){random_between(0, 63), i % 2 * random_between(0, 9), 0};
+        check_case(&test);
+    }
+}
+
 /* A pitched 1080p frame into packed memory. */
 static void check_pair(wpx_context *context, const wpx_image *original, wpx_memory from,
                        wpx_memory to) {
@@ -89,7 +103,7 @@ TEST(within_one_image) {
 }
 
 int main(int argc, char **argv) {
-    const struct CMUnitTest tests[] = {CASE(any_two_pitches),
+    const struct CMUnitTest tests[] = {CASE(any_two_pitches), CASE(larger_than_the_cache),
                                        CASE(pitched_frame_between_any_two_memories),
                                        CASE(within_one_image)};
     return RUN_SUITE(tests);

@@ -5,8 +5,8 @@
  *                                    that is VEC_NO_BYTE
  *   vec_load_blocks(from, stride)    blocks that lie `stride` bytes apart, at any alignment
  *   vec_store_blocks(to, stride, v)  likewise
+ *   vec_interleave_blocks(v, n)      n vectors in place: all their first blocks, then the second
  *   vec_stream(to, v)                stores to an aligned address, perhaps past the cache
- *   vec_stream_block(to, v, block)   likewise, one block
  *   vec_finish_streaming()           orders those stores before any later ones
  */
 #ifndef WPX_CPU_VECTOR_LOOKUP_H
@@ -34,21 +34,24 @@ VEC_INLINE vec vec_load_blocks(const uint8_t *from, size_t stride) {
 }
 
 VEC_INLINE void vec_store_blocks(uint8_t *to, size_t stride, vec value) {
-    if (stride == VEC_BLOCK_BYTES) {
-        vec_store(to, value, VEC_BYTES);
-        return;
-    }
     _mm_storeu_si128((void *)to, _mm256_castsi256_si128((__m256i)value));
     _mm_storeu_si128((void *)(to + stride), _mm256_extracti128_si256((__m256i)value, 1));
 }
 
-VEC_INLINE void vec_stream(uint8_t *to, vec value) {
-    _mm256_stream_si256((void *)to, (__m256i)value);
+VEC_INLINE void vec_interleave_blocks(vec *vectors, int count) {
+    __m256i old[4];
+    VEC_UNROLL for (int i = 0; i < count; i++) old[i] = (__m256i)vectors[i];
+    VEC_UNROLL for (int i = 0; i < count; i++) {
+        __m256i a = old[2 * i % count];
+        __m256i b = old[(2 * i + 1) % count];
+        vectors[i] = (vec)(2 * i + 1 < count ? _mm256_permute2x128_si256(a, b, 0x20)
+                           : 2 * i < count   ? _mm256_blend_epi32(a, b, 0xf0)
+                                             : _mm256_permute2x128_si256(a, b, 0x31));
+    }
 }
 
-VEC_INLINE void vec_stream_block(uint8_t *to, vec value, int block) {
-    _mm_stream_si128((void *)to, block ? _mm256_extracti128_si256((__m256i)value, 1)
-                                       : _mm256_castsi256_si128((__m256i)value));
+VEC_INLINE void vec_stream(uint8_t *to, vec value) {
+    _mm256_stream_si256((void *)to, (__m256i)value);
 }
 
 VEC_INLINE void vec_finish_streaming(void) {
@@ -71,12 +74,11 @@ VEC_INLINE void vec_store_blocks(uint8_t *to, size_t stride, vec value) {
     vec_store(to, value, VEC_BYTES);
 }
 
-VEC_INLINE void vec_stream(uint8_t *to, vec value) {
-    vec_store(to, value, VEC_BYTES);
+VEC_INLINE void vec_interleave_blocks(vec *vectors, int count) {
+    (void)vectors, (void)count;
 }
 
-VEC_INLINE void vec_stream_block(uint8_t *to, vec value, int block) {
-    (void)block;
+VEC_INLINE void vec_stream(uint8_t *to, vec value) {
     vec_store(to, value, VEC_BYTES);
 }
 

@@ -18,7 +18,28 @@ VEC_INLINE void transpose(vec_f32 values[STEP_VECTORS]) {
         values[i] = (vec_f32)words[i];
 }
 
+/* A lane holds whole pixels of u8, so shifts part them. */
+VEC_INLINE vec weigh_bytes(vec words, int channels, bool divides) {
+    if (!divides)
+        return wpx_premultiply_word(words, channels);
+    vec_f32 values[4];
+    VEC_UNROLL
+    for (int i = 0; i < 4; i++)
+        values[i] = __builtin_convertvector((vec_s32)(words >> 8 * i & 0xff), vec_f32);
+    wpx_weigh_four(values, channels, true, WPX_TYPE_U8);
+    words &= channels == 4 ? 0xff000000 : 0xff00ff00;
+    VEC_UNROLL
+    for (int i = 0; i < 3; i++)
+        if (i != 1 || channels == 4)
+            words |= vec_round(values[i], UINT8_MAX) << 8 * i;
+    return words;
+}
+
 VEC_INLINE void weigh_step(const uint8_t *src, uint8_t *dst, int channels, variant kind) {
+    if (kind.from == WPX_TYPE_U8 && kind.to == WPX_TYPE_U8) {
+        vec_store(dst, weigh_bytes(vec_load(src, VEC_BYTES), channels, kind.divides), VEC_BYTES);
+        return;
+    }
     vec_f32 values[STEP_VECTORS];
     VEC_UNROLL
     for (size_t i = 0; i < STEP_VECTORS; i++)
@@ -26,7 +47,7 @@ VEC_INLINE void weigh_step(const uint8_t *src, uint8_t *dst, int channels, varia
     transpose(values);
     wpx_weigh_four(values, channels, kind.divides, kind.divides ? kind.to : kind.from);
     transpose(values);
-    store_step(dst, kind.to, values);
+    store_step(dst, kind.to, values, false);
 }
 
 VEC_INLINE void weigh_as(const wpx_task *row, variant kind) {
@@ -37,6 +58,8 @@ VEC_INLINE void weigh_as(const wpx_task *row, variant kind) {
     size_t out = (size_t)wpx_sample_bytes(kind.to);
     size_t left = (size_t)wpx_row_samples(row->dst);
     for (; left >= STEP_SAMPLES; left -= STEP_SAMPLES) {
+        prefetch_step(src, kind.from);
+        prefetch_step(dst, kind.to);
         weigh_step(src, dst, channels, kind);
         src += STEP_SAMPLES * in;
         dst += STEP_SAMPLES * out;

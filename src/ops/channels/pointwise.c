@@ -1,10 +1,17 @@
 #include "ops/channels/pointwise.h"
 
+#include "cpu/features.h"
 #include "cpu/parallel.h"
+
+enum {
+    /* A smaller result is made sooner too, but its reader loses more than that gains. */
+    STREAMED_BYTES = 3 << 19
+};
 
 typedef struct row_job {
     const wpx_task *task;
     wpx_row_kernel kernel;
+    bool takes_bands;
 } row_job;
 
 /* An unused frame, which is all zeros, passes. */
@@ -36,6 +43,15 @@ static void select_rows(wpx_frame *part, const wpx_frame *whole, int32_t first, 
     }
 }
 
+void wpx_run_rows(const wpx_task *band, wpx_row_kernel kernel) {
+    wpx_task row = *band;
+    for (int32_t y = 0; y < band->dst[0].height; y++) {
+        select_rows(row.src, band->src, y, 1);
+        select_rows(row.dst, band->dst, y, 1);
+        kernel(&row);
+    }
+}
+
 static void run_band(const void *argument, int32_t begin, int32_t end, void *scratch) {
     (void)scratch;
     const row_job *job = argument;
@@ -43,21 +59,35 @@ static void run_band(const void *argument, int32_t begin, int32_t end, void *scr
     select_rows(band.src, job->task->src, begin, end - begin);
     select_rows(band.dst, job->task->dst, begin, end - begin);
     wpx_join_rows(&band);
-    wpx_task row = band;
-    for (int32_t y = 0; y < band.dst[0].height; y++) {
-        select_rows(row.src, band.src, y, 1);
-        select_rows(row.dst, band.dst, y, 1);
-        job->kernel(&row);
-    }
+    if (job->takes_bands)
+        job->kernel(&band);
+    else
+        wpx_run_rows(&band, job->kernel);
 }
 
-wpx_status wpx_for_each_row(const wpx_task *task, wpx_row_kernel kernel) {
-    row_job job = {task, kernel};
+static wpx_status share_out(const row_job *job) {
+    const wpx_task *task = job->task;
     wpx_row_work work = {task->plan->operation,
                          run_band,
-                         &job,
+                         job,
                          task->dst[0].height,
                          WPX_MAX(wpx_row_bytes(&task->src[0]), wpx_row_bytes(&task->dst[0])),
                          0};
     return wpx_parallel_rows(task->context->threads, &work);
+}
+
+wpx_status wpx_for_each_row(const wpx_task *task, wpx_row_kernel kernel) {
+    return share_out(&(row_job){task, kernel, false});
+}
+
+wpx_status wpx_for_each_band(const wpx_task *task, wpx_row_kernel kernel) {
+    return share_out(&(row_job){task, kernel, true});
+}
+
+bool wpx_suits_streaming(const wpx_task *task) {
+    int64_t bytes = 0;
+    for (int i = 0; i < WPX_MAX_OPERANDS; i++)
+        bytes += (int64_t)wpx_row_bytes(&task->dst[i]) * task->dst[i].height;
+    return task->dst->data != task->src->data && bytes >= STREAMED_BYTES &&
+           wpx_cpu_gains_by_streaming();
 }

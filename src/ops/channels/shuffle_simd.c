@@ -2,21 +2,31 @@
  *
  * A group is as many pixels as one block holds samples, so it fills a block for each channel,
  * whether those are interleaved or planes. Each output block is the union of a look-up in each
- * input block and a constant. Only the tables know the sample's width and the layout. */
-#include "cpu/features.h"
+ * input block and a constant. Only the tables know the sample's width and the layout.
+ *
+ * From four channels to four, each output block needs only the input block of its own number, once
+ * the words of any planes have been transposed. */
 #include "cpu/parallel.h"
+#include "cpu/vector_lanes.h"
 #include "cpu/vector_lookup.h"
 #include "ops/channels/shuffle.h"
 
 enum {
-    GROUPS_AHEAD = 64,         /* the processor's own prefetching stops at each page */
-    STREAMED_BYTES = 12 << 20, /* a smaller result is better left in the cache */
+    GROUPS_AHEAD = 64, /* the processor's own prefetching stops at each page */
     LINE_STEPS = WPX_CACHE_LINE / VEC_BYTES,
     LEAST_STREAMED_LINES = 16 /* of a row, to repay its two ragged ends */
 };
 
+enum {
+    INTERLEAVED,
+    FROM_PLANES,
+    TO_PLANES
+};
+
 typedef struct tabled_shuffle {
     wpx_shuffle shuffle;
+    int layout;
+    bool streams;
     uint8_t indices[WPX_MAX_CHANNELS][WPX_MAX_CHANNELS][VEC_BLOCK_BYTES]; /* [output][input] */
     uint8_t constants[WPX_MAX_CHANNELS][VEC_BLOCK_BYTES];
 } tabled_shuffle;
@@ -26,22 +36,29 @@ typedef struct vec_tables {
     vec constants[WPX_MAX_CHANNELS];
 } vec_tables;
 
-/* One side of a row: the first group's blocks, and the bytes from a group to the next. */
+/* One side of a row: where its planes or pixels start, and the bytes from a group to the next. */
 typedef struct side {
-    uint8_t *blocks[WPX_MAX_CHANNELS];
+    uint8_t *starts[WPX_MAX_OPERANDS];
     size_t stride;
-    bool streams; /* is stored past the cache, in whole lines */
 } side;
 
 VEC_INLINE bool is_planar(const side *row) {
     return row->stride == VEC_BLOCK_BYTES;
 }
 
+VEC_INLINE bool is_four_to_four(int inputs, int outputs) {
+    return inputs == 4 && outputs == 4;
+}
+
 /* Where a sample starts among its group's blocks, laid end to end. */
-static int32_t place_in_group(const wpx_frame *frame, int32_t channel, int32_t pixel) {
+static int32_t place_in_group(const wpx_routes *routes, const wpx_frame *frame, int32_t channel,
+                              int32_t pixel) {
     int32_t size = wpx_sample_bytes(frame->type);
-    return frame->channels == 1 ? channel * VEC_BLOCK_BYTES + pixel * size
-                                : (pixel * frame->channels + channel) * size;
+    if (frame->channels > 1)
+        return (pixel * frame->channels + channel) * size;
+    if (is_four_to_four(routes->inputs, routes->outputs))
+        return pixel * size / 4 * VEC_BLOCK_BYTES + 4 * channel + pixel * size % 4;
+    return channel * VEC_BLOCK_BYTES + pixel * size;
 }
 
 static void make_tables(const wpx_task *task, tabled_shuffle *tables) {
@@ -50,14 +67,14 @@ static void make_tables(const wpx_task *task, tabled_shuffle *tables) {
     memset(tables->indices, VEC_NO_BYTE, sizeof tables->indices);
     for (int32_t c = 0; c < routes->outputs; c++) {
         for (int32_t pixel = 0; pixel < VEC_BLOCK_BYTES / size; pixel++) {
-            int32_t to = place_in_group(task->dst, c, pixel);
+            int32_t to = place_in_group(routes, task->dst, c, pixel);
             int32_t output = to / VEC_BLOCK_BYTES;
             to %= VEC_BLOCK_BYTES;
             if (routes->from[c] == WPX_CONSTANT_CHANNEL) {
                 memcpy(&tables->constants[output][to], &routes->constant[c], (size_t)size);
                 continue;
             }
-            int32_t from = place_in_group(task->src, routes->from[c], pixel);
+            int32_t from = place_in_group(routes, task->src, routes->from[c], pixel);
             for (int32_t byte = 0; byte < size; byte++)
                 tables->indices[output][from / VEC_BLOCK_BYTES][to + byte] =
                     (uint8_t)(from % VEC_BLOCK_BYTES + byte);
@@ -67,28 +84,42 @@ static void make_tables(const wpx_task *task, tabled_shuffle *tables) {
 
 /* A step takes a vector's worth of bytes from each plane, or that many for each channel in a row.
  */
-VEC_INLINE void prefetch_step(const side *row, size_t group, int channels) {
-    VEC_UNROLL
-    for (int c = 0; c < channels; c++) {
-        const uint8_t *first = is_planar(row) ? row->blocks[c] : row->blocks[0] + c * VEC_BYTES;
-        __builtin_prefetch(first + group * row->stride);
-    }
+VEC_INLINE uint8_t *vector_at(const side *row, size_t group, ptrdiff_t channel) {
+    return (is_planar(row) ? row->starts[channel] : row->starts[0] + channel * VEC_BYTES) +
+           group * row->stride;
 }
 
-VEC_INLINE void make_step(const vec_tables *tables, const side *src, size_t group, vec *made,
-                          int inputs, int outputs) {
+VEC_INLINE void prefetch_step(const side *row, size_t group, int channels) {
+    VEC_UNROLL
+    for (int c = 0; c < channels; c++)
+        if (is_planar(row) || c % LINE_STEPS == 0)
+            __builtin_prefetch(vector_at(row, group, c));
+}
+
+VEC_INLINE void make_step(const vec_tables *tables, const side *src, const side *dst, size_t group,
+                          vec *made, int inputs, int outputs) {
+    bool direct = is_four_to_four(inputs, outputs);
     prefetch_step(src, group + GROUPS_AHEAD, inputs);
     vec blocks[WPX_MAX_CHANNELS];
     VEC_UNROLL
     for (int i = 0; i < inputs; i++)
-        blocks[i] = vec_load_blocks(src->blocks[i] + group * src->stride, src->stride);
+        blocks[i] = vec_load_blocks(is_planar(src) ? vector_at(src, group, i)
+                                                   : vector_at(src, group, 0) + i * VEC_BLOCK_BYTES,
+                                    src->stride);
+    if (direct && is_planar(src))
+        vec_transpose(blocks);
     VEC_UNROLL
     for (int o = 0; o < outputs; o++) {
         made[o] = tables->constants[o];
         VEC_UNROLL
         for (int i = 0; i < inputs; i++)
-            made[o] |= vec_lookup(blocks[i], tables->indices[o][i]);
+            if (!direct || i == o)
+                made[o] |= vec_lookup(blocks[i], tables->indices[o][i]);
     }
+    if (!is_planar(dst))
+        vec_interleave_blocks(made, outputs);
+    else if (direct)
+        vec_transpose(made);
 }
 
 /* A step is a group for each block of a vector. It reads all before it writes: in place is safe. */
@@ -96,53 +127,40 @@ VEC_INLINE void store_steps(const vec_tables *tables, side src, side dst, size_t
                             int outputs) {
     for (size_t group = 0; group < steps * VEC_BLOCKS; group += VEC_BLOCKS) {
         vec made[WPX_MAX_CHANNELS];
-        make_step(tables, &src, group, made, inputs, outputs);
+        make_step(tables, &src, &dst, group, made, inputs, outputs);
         prefetch_step(&dst, group + GROUPS_AHEAD, outputs);
         VEC_UNROLL
         for (int o = 0; o < outputs; o++)
-            vec_store_blocks(dst.blocks[o] + group * dst.stride, dst.stride, made[o]);
+            vec_store(vector_at(&dst, group, o), made[o], VEC_BYTES);
     }
 }
 
-/* These two finish each cache line before they start the next: one that leaves in parts is slow. */
-VEC_INLINE void stream_planes(const side *dst, size_t group, vec made[][WPX_MAX_CHANNELS],
-                              int outputs) {
-    VEC_UNROLL
-    for (int o = 0; o < outputs; o++) {
-        VEC_UNROLL
-        for (int step = 0; step < LINE_STEPS; step++)
-            vec_stream(dst->blocks[o] + group * VEC_BLOCK_BYTES + step * VEC_BYTES, made[step][o]);
-    }
-}
-
-VEC_INLINE void stream_interleaved(const side *dst, size_t group, vec made[][WPX_MAX_CHANNELS],
-                                   int outputs) {
-    VEC_UNROLL
-    for (int g = 0; g < LINE_STEPS * VEC_BLOCKS; g++) {
-        VEC_UNROLL
-        for (int o = 0; o < outputs; o++)
-            vec_stream_block(dst->blocks[0] + ((group + g) * outputs + o) * VEC_BLOCK_BYTES,
-                             made[g / VEC_BLOCKS][o], g % VEC_BLOCKS);
-    }
-}
-
+/* Finishes each cache line before it starts the next: one that leaves in parts is slow. */
 VEC_INLINE void stream_steps(const vec_tables *tables, side src, side dst, size_t steps, int inputs,
                              int outputs) {
     for (size_t group = 0; group < steps * VEC_BLOCKS; group += LINE_STEPS * VEC_BLOCKS) {
         vec made[LINE_STEPS][WPX_MAX_CHANNELS];
         VEC_UNROLL
         for (int step = 0; step < LINE_STEPS; step++)
-            make_step(tables, &src, group + step * VEC_BLOCKS, made[step], inputs, outputs);
-        if (is_planar(&dst))
-            stream_planes(&dst, group, made, outputs);
-        else
-            stream_interleaved(&dst, group, made, outputs);
+            make_step(tables, &src, &dst, group + step * VEC_BLOCKS, made[step], inputs, outputs);
+        VEC_UNROLL
+        for (int i = 0; i < LINE_STEPS * outputs; i++) {
+            int step = is_planar(&dst) ? i % LINE_STEPS : i / outputs;
+            int o = is_planar(&dst) ? i / LINE_STEPS : i % outputs;
+            vec_stream(vector_at(&dst, group + step * VEC_BLOCKS, o), made[step][o]);
+        }
     }
-    vec_finish_streaming();
 }
 
-VEC_INLINE void run_steps(const tabled_shuffle *shuffle, side src, side dst, size_t steps,
-                          int inputs, int outputs) {
+typedef struct stretch {
+    side src;
+    side dst;
+    size_t steps;
+    bool streams; /* is stored past the cache, in whole lines */
+} stretch;
+
+VEC_INLINE void run_steps(const tabled_shuffle *shuffle, const stretch *work, int inputs,
+                          int outputs) {
     vec_tables tables;
     VEC_UNROLL
     for (int o = 0; o < outputs; o++) {
@@ -151,90 +169,89 @@ VEC_INLINE void run_steps(const tabled_shuffle *shuffle, side src, side dst, siz
         for (int i = 0; i < inputs; i++)
             tables.indices[o][i] = vec_load_blocks(shuffle->indices[o][i], 0);
     }
-    if (dst.streams)
-        stream_steps(&tables, src, dst, steps, inputs, outputs);
-    else
-        store_steps(&tables, src, dst, steps, inputs, outputs);
+    /* Each layout gets loops of its own, in which its strides are constants. */
+    VEC_UNROLL
+    for (int layout = INTERLEAVED; layout <= TO_PLANES; layout++) {
+        if (layout != shuffle->layout || (layout != INTERLEAVED && (inputs < 2 || outputs < 2)))
+            continue;
+        side src = work->src;
+        side dst = work->dst;
+        src.stride = (size_t)(layout == FROM_PLANES ? 1 : inputs) * VEC_BLOCK_BYTES;
+        dst.stride = (size_t)(layout == TO_PLANES ? 1 : outputs) * VEC_BLOCK_BYTES;
+        if (work->streams)
+            stream_steps(&tables, src, dst, work->steps, inputs, outputs);
+        else
+            store_steps(&tables, src, dst, work->steps, inputs, outputs);
+    }
 }
 
-VEC_INLINE void run_with_inputs(const tabled_shuffle *tables, side src, side dst, size_t steps,
-                                int inputs) {
+VEC_INLINE void run_with_inputs(const tabled_shuffle *tables, const stretch *work, int inputs) {
     int32_t outputs = tables->shuffle.routes.outputs;
     if (outputs == 1)
-        run_steps(tables, src, dst, steps, inputs, 1);
+        run_steps(tables, work, inputs, 1);
     else if (outputs == 2)
-        run_steps(tables, src, dst, steps, inputs, 2);
+        run_steps(tables, work, inputs, 2);
     else if (outputs == 3)
-        run_steps(tables, src, dst, steps, inputs, 3);
+        run_steps(tables, work, inputs, 3);
     else
-        run_steps(tables, src, dst, steps, inputs, 4);
+        run_steps(tables, work, inputs, 4);
 }
 
-static side side_of(const wpx_frame *frames, int32_t channels) {
-    side row = {.stride = (size_t)frames->channels * VEC_BLOCK_BYTES};
-    for (int32_t c = 0; c < WPX_MAX_CHANNELS; c++) {
-        int32_t own = c < channels ? c : 0;
-        row.blocks[c] =
-            frames->channels == 1 ? frames[own].data : frames->data + own * VEC_BLOCK_BYTES;
-    }
+static void run(const wpx_task *row, const stretch *work) {
+    const tabled_shuffle *tables = (const tabled_shuffle *)row->plan;
+    int32_t inputs = tables->shuffle.routes.inputs;
+    if (inputs == 0)
+        run_with_inputs(tables, work, 0);
+    else if (inputs == 1)
+        run_with_inputs(tables, work, 1);
+    else if (inputs == 2)
+        run_with_inputs(tables, work, 2);
+    else if (inputs == 3)
+        run_with_inputs(tables, work, 3);
+    else
+        run_with_inputs(tables, work, 4);
+}
+
+VEC_INLINE side side_at(const wpx_frame *frames, int32_t x) {
+    ptrdiff_t offset = (ptrdiff_t)x * wpx_pixel_bytes(frames);
+    side row = {0};
+    VEC_UNROLL
+    for (int i = 0; i < WPX_MAX_OPERANDS; i++)
+        row.starts[i] = frames[i].data ? frames[i].data + offset : NULL;
     return row;
 }
 
-static void run(const wpx_task *row, size_t steps, bool streams) {
-    const tabled_shuffle *tables = (const tabled_shuffle *)row->plan;
-    const wpx_routes *routes = wpx_routes_of(row);
-    side src = side_of(row->src, routes->inputs);
-    side dst = side_of(row->dst, routes->outputs);
-    dst.streams = streams;
-    if (routes->inputs == 0)
-        run_with_inputs(tables, src, dst, steps, 0);
-    else if (routes->inputs == 1)
-        run_with_inputs(tables, src, dst, steps, 1);
-    else if (routes->inputs == 2)
-        run_with_inputs(tables, src, dst, steps, 2);
-    else if (routes->inputs == 3)
-        run_with_inputs(tables, src, dst, steps, 3);
-    else
-        run_with_inputs(tables, src, dst, steps, 4);
+VEC_INLINE stretch stretch_at(const wpx_task *row, int32_t x, int32_t steps, bool streams) {
+    return (stretch){side_at(row->src, x), side_at(row->dst, x), (size_t)steps, streams};
 }
 
-/* The pixels from `first` on are fewer than a step, so they take one in a buffer. */
-static void run_ragged_end(const wpx_task *row, int32_t first) {
+/* The pixels are fewer than a step, so they take one in a buffer. */
+static void run_ragged(const wpx_task *row, int32_t first, int32_t pixels) {
     uint8_t in[WPX_MAX_CHANNELS * VEC_BYTES] = {0};
     uint8_t out[WPX_MAX_CHANNELS * VEC_BYTES];
-    size_t src_pixel = (size_t)wpx_pixel_bytes(row->src);
-    size_t dst_pixel = (size_t)wpx_pixel_bytes(row->dst);
-    size_t pixels = (size_t)(row->dst->width - first);
-    wpx_task buffered = *row;
-    for (int i = 0; i < WPX_MAX_OPERANDS; i++) {
-        buffered.src[i].data = in + i * VEC_BYTES;
-        buffered.dst[i].data = out + i * VEC_BYTES;
+    stretch real = stretch_at(row, first, 1, false);
+    stretch buffered = {.steps = 1};
+    for (ptrdiff_t i = 0; i < WPX_MAX_OPERANDS; i++) {
+        buffered.src.starts[i] = in + i * VEC_BYTES;
+        buffered.dst.starts[i] = out + i * VEC_BYTES;
     }
-    for (int i = 0; i < WPX_MAX_OPERANDS && row->src[i].data; i++)
-        memcpy(buffered.src[i].data, row->src[i].data + first * src_pixel, pixels * src_pixel);
-    run(&buffered, 1, false);
-    for (int i = 0; i < WPX_MAX_OPERANDS && row->dst[i].data; i++)
-        memcpy(row->dst[i].data + first * dst_pixel, buffered.dst[i].data, pixels * dst_pixel);
+    for (int i = 0; i < WPX_MAX_OPERANDS && real.src.starts[i]; i++)
+        memcpy(buffered.src.starts[i], real.src.starts[i],
+               (size_t)pixels * wpx_pixel_bytes(row->src));
+    run(row, &buffered);
+    for (int i = 0; i < WPX_MAX_OPERANDS && real.dst.starts[i]; i++)
+        memcpy(real.dst.starts[i], buffered.dst.starts[i],
+               (size_t)pixels * wpx_pixel_bytes(row->dst));
 }
 
-static void shuffle_row(const wpx_task *row) {
+static void store_pixels(const wpx_task *row, int32_t begin, int32_t end) {
     int32_t step_pixels = VEC_BYTES / wpx_sample_bytes(row->dst->type);
-    int32_t steps = row->dst->width / step_pixels;
-    run(row, (size_t)steps, false);
-    if (row->dst->width % step_pixels)
-        run_ragged_end(row, steps * step_pixels);
-}
-
-static wpx_task part_of(const wpx_task *row, int32_t first, int32_t width) {
-    wpx_task part = *row;
-    for (int i = 0; i < WPX_MAX_OPERANDS; i++) {
-        if (part.src[i].data)
-            part.src[i].data += (size_t)first * wpx_pixel_bytes(row->src);
-        if (part.dst[i].data)
-            part.dst[i].data += (size_t)first * wpx_pixel_bytes(row->dst);
-        part.src[i].width = part.dst[i].width = width;
-    }
-    return part;
+    int32_t ragged = (end - begin) % step_pixels;
+    stretch whole = stretch_at(row, begin, (end - begin) / step_pixels, false);
+    if (whole.steps)
+        run(row, &whole);
+    if (ragged)
+        run_ragged(row, end - ragged, ragged);
 }
 
 /* The first pixel that starts a cache line in every output, or the width if none does. */
@@ -244,39 +261,48 @@ static int32_t first_on_a_line(const wpx_task *row) {
         if (((uintptr_t)dst[i].data - (uintptr_t)dst->data) % WPX_CACHE_LINE)
             return dst->width;
     for (int32_t x = 0; x < WPX_MIN(WPX_CACHE_LINE, dst->width); x++)
-        if ((uintptr_t)(dst->data + x * wpx_pixel_bytes(dst)) % WPX_CACHE_LINE == 0)
+        if (((uintptr_t)dst->data + (uintptr_t)x * wpx_pixel_bytes(dst)) % WPX_CACHE_LINE == 0)
             return x;
     return dst->width;
 }
 
-static void stream_row(const wpx_task *row) {
+static void shuffle_row(const wpx_task *row) {
+    int32_t width = row->dst->width;
     int32_t line_pixels = WPX_CACHE_LINE / wpx_sample_bytes(row->dst->type);
-    int32_t first = first_on_a_line(row);
-    int32_t lines = (row->dst->width - first) / line_pixels;
+    int32_t first = ((const tabled_shuffle *)row->plan)->streams ? first_on_a_line(row) : width;
+    int32_t lines = (width - first) / line_pixels;
     if (lines < LEAST_STREAMED_LINES) {
-        shuffle_row(row);
+        store_pixels(row, 0, width);
         return;
     }
+    /* The ends go last, once their lines have come: a store that waits holds up the streamed ones.
+     */
     int32_t end = first + lines * line_pixels;
-    wpx_task head = part_of(row, 0, first);
-    wpx_task body = part_of(row, first, end - first);
-    wpx_task tail = part_of(row, end, row->dst->width - end);
-    shuffle_row(&head);
-    run(&body, (size_t)lines * LINE_STEPS, true);
-    shuffle_row(&tail);
+    for (int i = 0; i < WPX_MAX_OPERANDS && row->dst[i].data; i++) {
+        int32_t size = wpx_pixel_bytes(row->dst);
+        for (int32_t at = 0; at < first * size; at += WPX_CACHE_LINE)
+            __builtin_prefetch(row->dst[i].data + at);
+        for (int32_t at = end * size; at < width * size; at += WPX_CACHE_LINE)
+            __builtin_prefetch(row->dst[i].data + at);
+    }
+    stretch body = stretch_at(row, first, lines * LINE_STEPS, true);
+    run(row, &body);
+    store_pixels(row, 0, first);
+    store_pixels(row, end, width);
 }
 
-static bool suits_streaming(const wpx_task *task) {
-    const wpx_frame *dst = task->dst;
-    int64_t samples = (int64_t)dst->width * dst->height * wpx_routes_of(task)->outputs;
-    return dst->data != task->src->data &&
-           samples * wpx_sample_bytes(dst->type) >= STREAMED_BYTES && wpx_cpu_gains_by_streaming();
+static void shuffle_band(const wpx_task *band) {
+    wpx_run_rows(band, shuffle_row);
+    vec_finish_streaming();
 }
 
 wpx_status wpx_shuffle_simd(const wpx_task *task) {
-    tabled_shuffle tables = {.shuffle = *(const wpx_shuffle *)task->plan};
+    tabled_shuffle tables = {*(const wpx_shuffle *)task->plan, .streams = wpx_suits_streaming(task),
+                             .layout = task->src[1].data   ? FROM_PLANES
+                                       : task->dst[1].data ? TO_PLANES
+                                                           : INTERLEAVED};
     make_tables(task, &tables);
     wpx_task tabled = *task;
     tabled.plan = &tables.shuffle.plan;
-    return wpx_for_each_row(&tabled, suits_streaming(task) ? stream_row : shuffle_row);
+    return wpx_for_each_band(&tabled, shuffle_band);
 }

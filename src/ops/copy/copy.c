@@ -24,9 +24,20 @@ static void copy_rows(const void *argument, int32_t begin, int32_t end, void *sc
         memcpy(wpx_row(&job->dst, y), wpx_row(&job->src, y), row_bytes);
 }
 
+static wpx_frame as_bytes(const wpx_frame *frame) {
+    return (wpx_frame){
+        frame->data, frame->pitch, wpx_row_bytes(frame), frame->height, 1, WPX_TYPE_U8, 0};
+}
+
 static wpx_status copy_frame(const wpx_context *context, const copy_job *job) {
     if (wpx_on_gpu(context))
         return wpx_gpu_copy_frame("copy", &context->gpu, &job->src, &job->dst);
+    wpx_shuffle bytes = {{.operation = "copy"}, wpx_straight_routes(1, 1, WPX_TYPE_U8)};
+    wpx_task task = {
+        &bytes.plan, context, {as_bytes(&job->src)}, {as_bytes(&job->dst)}, .images = 1};
+    wpx_kernel streaming = WPX_CPU_KERNEL(context, NULL, wpx_shuffle_simd);
+    if (streaming && wpx_suits_streaming(&task))
+        return streaming(&task);
     wpx_row_work work = {"copy", copy_rows, job, job->src.height, wpx_row_bytes(&job->src), 0};
     return wpx_parallel_rows(context->threads, &work);
 }
