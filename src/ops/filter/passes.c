@@ -65,6 +65,16 @@ VEC_INLINE void drain_rest(vec_step step, const wpx_ring_pass *pass, size_t at, 
                    samples);                                                                       \
     }
 
+/* A step's part of the ring must stay in the first-level cache from one column of the kernel to the
+ * next, so the widest vectors take a tall kernel fewer at a time. Past 80 rows, no step fits. */
+#define DRAIN_BY_HEIGHT(name, lanes, unroll)                                                       \
+    static void name(const wpx_ring_pass *pass, size_t samples) {                                  \
+        bool tall = VEC_BYTES == 64 && pass->height > 24 && pass->height <= 80;                    \
+        size_t done = tall ? run_drain(name##_step, pass, samples, lanes, (unroll) / 2, 0)         \
+                           : run_drain(name##_step, pass, samples, lanes, unroll, 0);              \
+        drain_rest(name##_step, pass, done, samples);                                              \
+    }
+
 #define TYPED(kind, unroll, name, step, ...)                                                       \
     VEC_INLINE void name##_step(const void *job, size_t at, int vectors, size_t count) {           \
         step(job, __VA_ARGS__, at, vectors, count);                                                \
@@ -89,7 +99,7 @@ TYPED(FILL, 4, fill_from_f32, fill_floats_step, WPX_TYPE_F32)
 DRAIN(drain_sharpening, VEC_BYTES, PAIR_STEPS)
 TYPED(DRAIN, ROW_SUMS, drain_to_u8, drain_floats_step, WPX_TYPE_U8)
 TYPED(DRAIN, ROW_SUMS, drain_to_u16, drain_floats_step, WPX_TYPE_U16)
-TYPED(DRAIN, ROW_SUMS, drain_to_f32, drain_floats_step, WPX_TYPE_F32)
+TYPED(DRAIN_BY_HEIGHT, ROW_SUMS, drain_to_f32, drain_floats_step, WPX_TYPE_F32)
 
 static void fill_sums(const wpx_ring_pass *pass, size_t samples) {
     WITH_TERMS(run_fill, fill_sums_step, pass->along_count, ROW_WIDE_SUMS);
