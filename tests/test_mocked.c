@@ -90,7 +90,22 @@ TEST(false_claims) {
                    "needs 256 bytes", "ends after 255");
 }
 
-static wpx_status blur_from_scratch(const wpx_image *dst) {
+typedef wpx_status (*filter)(wpx_context *context, const wpx_image *src, const wpx_image *dst);
+
+static wpx_status blur(wpx_context *context, const wpx_image *src, const wpx_image *dst) {
+    return wpx_blur(context, src, dst, &params);
+}
+
+static wpx_status large_box(wpx_context *context, const wpx_image *src, const wpx_image *dst) {
+    static double weights[32 * 32];
+    for (int i = 0; i < COUNT(weights); i++)
+        weights[i] = 1.0 / COUNT(weights);
+    wpx_convolve_params box = {WPX_PARAMS_INIT(convolve), .width = 32, .height = 32,
+                               .weights = weights};
+    return wpx_convolve(context, src, dst, &box);
+}
+
+static wpx_status filter_from_scratch(filter run, const wpx_image *dst) {
     wpx_context *context = NULL;
     wpx_image src = {0};
     wpx_status status = wpx_context_create(&context, NULL);
@@ -98,14 +113,14 @@ static wpx_status blur_from_scratch(const wpx_image *dst) {
         status = wpx_image_alloc(context, &src, SIDE, SIDE, WPX_U8C1, WPX_MEMORY_HOST);
     if (status == WPX_OK) {
         memset(src.data, 7, BYTES);
-        status = wpx_blur(context, &src, dst, &params);
+        status = run(context, &src, dst);
     }
     wpx_image_free(&src);
     wpx_context_destroy(context);
     return status;
 }
 
-TEST(each_allocation_fails_in_turn) {
+static void fail_each_allocation(filter run) {
     static const uint8_t untouched[BYTES];
     uint8_t pixels[BYTES] = {0};
     wpx_image dst;
@@ -113,7 +128,7 @@ TEST(each_allocation_fails_in_turn) {
     int failures = 0;
     for (;; failures++) {
         allocations_until_failure = failures;
-        wpx_status status = blur_from_scratch(&dst);
+        wpx_status status = filter_from_scratch(run, &dst);
         allocations_until_failure = -1;
         if (status == WPX_OK)
             break;
@@ -122,6 +137,11 @@ TEST(each_allocation_fails_in_turn) {
     }
     assert_true(failures >= 4);
     assert_int_equal(pixels[BYTES - 1], 7);
+}
+
+TEST(each_allocation_fails_in_turn) {
+    fail_each_allocation(blur);
+    fail_each_allocation(large_box);
 }
 
 int main(int argc, char **argv) {

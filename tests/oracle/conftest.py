@@ -13,19 +13,21 @@ def open_gpu(**options):
         pytest.skip(str(error))
 
 
+def open_context(kind):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("WARPIX_MAX_PATH", "reference" if kind == "reference" else "")
+        return open_gpu() if kind == "cuda" else Context()
+
+
 @pytest.fixture(scope="session", params=["reference", "best cpu", "cuda"])
 def context(request):
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("WARPIX_MAX_PATH", "reference" if request.param == "reference" else "")
-        return open_gpu() if request.param == "cuda" else Context()
+    return open_context(request.param)
 
 
 @pytest.fixture(scope="session", params=["best cpu", "cuda"])
 def fast_context(request):
     """For jobs that would take the reference minutes."""
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("WARPIX_MAX_PATH", "")
-        return open_gpu() if request.param == "cuda" else Context()
+    return open_context(request.param)
 
 
 @pytest.fixture
