@@ -4,7 +4,7 @@
 #include "gpu.h"
 
 enum {
-    MAX_SIZE = 31
+    MAX_SIZE = 63
 };
 
 #ifdef HAS_NPP
@@ -62,7 +62,7 @@ static void convolve_row(wpx_format format, int size) {
 }
 
 void bench_convolve(void) {
-    static const int sizes[] = {3, 5, 9, 15, MAX_SIZE};
+    static const int sizes[] = {3, 5, 9, 15, 31, MAX_SIZE};
     for (int i = 0; i < COUNT(sizes); i++)
         convolve_row(WPX_U8C3, sizes[i]);
     for (int i = 0; i < COUNT(sizes); i++)
