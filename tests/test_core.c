@@ -1,5 +1,6 @@
 /* Views, formats and contexts: the parts that need no GPU. */
 #include <fenv.h>
+#include <fpu_control.h>
 #include <link.h>
 
 #include "support/harness.h"
@@ -145,6 +146,34 @@ TEST(callers_rounding_mode_changes_nothing) {
     wpx_context_destroy(context);
 }
 
+/* A Fourier transform's roots are made in long doubles, which a program on x86 can shorten. */
+TEST(callers_precision_changes_nothing) {
+#ifdef __x86_64__
+    static double weights[21 * 21];
+    for (int i = 0; i < COUNT(weights); i++)
+        weights[i] = random_between(-100, 300) / 44100.0;
+    wpx_convolve_params params = {WPX_PARAMS_INIT(convolve), .width = 21, .height = 21,
+                                  .weights = weights};
+    wpx_context *context = make_context(WPX_DEVICE_CPU, NULL, 1);
+    wpx_image src = make_image(NULL, 100, 60, WPX_U16C1, WPX_MEMORY_HOST);
+    fill_image(&src, CONTENT_NOISE);
+    const fpu_control_t modes[] = {(_FPU_DEFAULT & ~_FPU_EXTENDED) | _FPU_SINGLE, _FPU_DEFAULT};
+    wpx_image results[2];
+    for (int i = 0; i < 2; i++) {
+        results[i] = make_image(NULL, 100, 60, WPX_F32C1, WPX_MEMORY_HOST);
+        _FPU_SETCW(modes[i]);
+        assert_ok(wpx_convolve(context, &src, &results[i], &params));
+    }
+    assert_same_pixels(&results[0], &results[1], "single precision");
+    wpx_image_free(&results[0]);
+    wpx_image_free(&results[1]);
+    wpx_image_free(&src);
+    wpx_context_destroy(context);
+#else
+    skip();
+#endif
+}
+
 static int is_driver(struct dl_phdr_info *library, size_t size, void *unused) {
     (void)size;
     (void)unused;
@@ -174,6 +203,7 @@ int main(int argc, char **argv) {
                                        CASE(context_parameters),
                                        CASE(path_cap),
                                        CASE(callers_rounding_mode_changes_nothing),
+                                       CASE(callers_precision_changes_nothing),
                                        CASE(cpu_work_never_loads_cuda),
                                        CASE(no_gpu_is_explained)};
     return RUN_SUITE(tests);

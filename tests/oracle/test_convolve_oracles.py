@@ -142,6 +142,25 @@ def test_large_kernels_of_halves_are_exact(fast_context, dtype, size):
 
 
 @pytest.mark.parametrize("dtype", INTEGERS)
+@pytest.mark.parametrize("weight", [0, 1, 1e5])
+@pytest.mark.parametrize("bias", [1e-8, 0.001, -0.3, 1e30])
+def test_a_float_result_keeps_every_digit_of_the_bias(context, dtype, weight, bias):
+    black = np.zeros((9, 40, 1), dtype)
+    got = convolve(context, black, np.full((20, 20), float(weight)), np.float32, bias=bias)
+    np.testing.assert_array_equal(got, np.float32(bias))
+
+
+@pytest.mark.parametrize("dtype", INTEGERS)
+def test_whole_weights_around_each_carry_between_bytes(context, dtype):
+    rng = np.random.default_rng(15)
+    carries = np.array([127, 128, 129, 32639, 32640, 32896, 32897, 8355711, 8355712], float)
+    kernel = rng.choice([*carries, *-carries], (20, 21))
+    src = rng.choice(np.array([0, np.iinfo(dtype).max], dtype), (30, 140, 2))
+    got = convolve(context, src, kernel, np.float32)
+    np.testing.assert_array_equal(got, exact(src, kernel).astype(np.float32))
+
+
+@pytest.mark.parametrize("dtype", INTEGERS)
 @pytest.mark.parametrize("result", [None, np.float32])
 def test_a_result_does_not_depend_on_where_the_tiles_fall(fast_context, dtype, result):
     rng = np.random.default_rng(14)

@@ -63,7 +63,8 @@ static double round_weights(const wpx_weights *weights, double bias, const magni
         }
     shape->start = (int64_t)rint(bias * one);
     shape->scale = (float)(1 / one);
-    return (sizes->sample * fmax(too_high, too_low) + 0.5) / one;
+    double bias_error = fabs((double)shape->start - bias * one);
+    return (sizes->sample * fmax(too_high, too_low) + bias_error) / one;
 }
 
 /* Smaller numbers take fewer passes. */
@@ -80,7 +81,7 @@ static void drop_common_twos(wpx_stencil_shape *shape, wpx_tap *taps) {
 }
 
 /* Half a level or, into f32, what float weights could err by. A little is left for the sum's own
- * rounding to a float. */
+ * rounding to a float, which near 65535 is 1/512. */
 static double allowed_error(const wpx_weights *weights, const magnitudes *sizes, wpx_type to) {
     if (to == WPX_TYPE_F32)
         return (weights->width + weights->height + WPX_TAP_GROUP) * sizes->sum / 0x1p24;
@@ -92,16 +93,20 @@ void wpx_try_fixed_point(const wpx_weights *weights, double bias, wpx_type from,
     bool large = wpx_stencil_is_large(shape);
     if (from == WPX_TYPE_F32 || !(large || to == WPX_TYPE_U8))
         return;
-    magnitudes sizes = measure(weights, bias, from);
+    /* A float result keeps every digit of its bias. */
+    double fixed_bias = to == WPX_TYPE_F32 ? 0 : bias;
+    magnitudes sizes = measure(weights, fixed_bias, from);
     double allowed = allowed_error(weights, &sizes, to);
     int32_t shift = narrow_shift(&sizes);
     shape->fixed = to == WPX_TYPE_U8 && shift >= LEAST_SHIFT &&
-                   round_weights(weights, bias, &sizes, shift, shape, taps) < allowed;
-    if (shape->fixed || !large)
-        return;
-    shift = wide_shift(&sizes);
-    shape->fixed = shape->wide =
-        shift >= 0 && round_weights(weights, bias, &sizes, shift, shape, taps) < allowed;
+                   round_weights(weights, fixed_bias, &sizes, shift, shape, taps) <= allowed;
+    if (!shape->fixed && large) {
+        shift = wide_shift(&sizes);
+        shape->fixed = shape->wide =
+            shift >= 0 && round_weights(weights, fixed_bias, &sizes, shift, shape, taps) <= allowed;
+    }
+    if (shape->fixed && to != WPX_TYPE_F32)
+        shape->finish.bias = 0;
     if (shape->wide)
         drop_common_twos(shape, taps);
 }

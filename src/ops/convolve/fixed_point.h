@@ -5,8 +5,8 @@
 #include "ops/convolve/stencil.h"
 #include "ops/convolve/weights.h"
 
-/* Sets `taps`, and the shape's `fixed`, `wide`, `start` and `scale`. Unless it sets `fixed`, the
- * kernel needs float weights. */
+/* Sets `taps`, and the shape's `fixed`, `wide`, `start` and `scale`, and may move its bias into
+ * `start`. Unless it sets `fixed`, the kernel needs float weights. */
 void wpx_try_fixed_point(const wpx_weights *weights, double bias, wpx_type from, wpx_type to,
                          wpx_stencil_shape *shape, wpx_tap *taps);
 

@@ -1,8 +1,9 @@
 /* A filter by a 2-D kernel.
  *
  * Fixed-point weights are signed 16-bit, and their sum from `start` fits 32 bits. Wide ones are
- * signed 32-bit, and it fits 53. The result is that sum, as a float, times `scale`. Float weights
- * go column by column, each from the top, in groups of whole columns. */
+ * signed 32-bit, and it fits 53. The result is that sum, as a float, times `scale`. The bias is in
+ * `start` for an integer result, and added last for a float one. Float weights go column by column,
+ * each from the top, in groups of whole columns. */
 #ifndef WPX_OPS_CONVOLVE_STENCIL_H
 #define WPX_OPS_CONVOLVE_STENCIL_H
 
@@ -44,7 +45,7 @@ typedef struct wpx_stencil {
 } wpx_stencil;
 
 WPX_INLINE float wpx_stencil_fixed_result(const wpx_stencil_shape *shape, int64_t sum) {
-    return (float)(sum + shape->start) * shape->scale;
+    return (float)(sum + shape->start) * shape->scale + shape->finish.bias;
 }
 
 /* On a smaller kernel, or on a GPU a narrower one, multiplying each weight in turn is as fast. */

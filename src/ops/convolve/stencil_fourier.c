@@ -8,6 +8,7 @@
 #include <stdlib.h>
 
 #include "core/error.h"
+#include "core/float_mode.h"
 #include "cpu/parallel.h"
 #include "ops/convolve/fft.h"
 #include "ops/convolve/stencil.h"
@@ -15,10 +16,12 @@
 
 enum {
     MOST_TILE_PIXELS = 1 << 19,
-    MOST_TILE_SAMPLES = 1 << 20
+    MOST_TILE_SAMPLES = 1 << 20,
+    ACCURATE_BITS = 45,
+    BYTE_NORM_BITS = 17 /* of two tiles of centred bytes */
 };
-_Static_assert(2LL * MOST_TILE_PIXELS * 128 * 128 <= 1LL << 2 * 17 &&
-                   WPX_STENCIL_MOST_NORM <= 1 << (45 - 17 - 1),
+_Static_assert(2LL * MOST_TILE_PIXELS * 128 * 128 <= 1LL << 2 * BYTE_NORM_BITS &&
+                   WPX_STENCIL_MOST_NORM <= 1 << (ACCURATE_BITS - BYTE_NORM_BITS - 1),
                "sums of bytes are exact");
 
 typedef struct tiling {
@@ -122,7 +125,7 @@ VEC_INLINE void exchange(const fourier_job *job, fft_point *column, fft_point *p
     }
 }
 
-/* Runs as one row of work, which lends it a column and the default rounding. */
+/* Runs as one row of work, which lends it a column. */
 static void transform_weights(const void *argument, int32_t begin, int32_t end, void *scratch) {
     (void)begin, (void)end;
     const fourier_job *job = argument;
@@ -200,6 +203,7 @@ VEC_INLINE bool store_column_as(const fourier_job *job, const workspace *work, s
     double start = (double)shape->start + job->total * centre;
     double doubt = holds == TWO_TILES_OF_U16 ? job->doubt : 0;
     float scale = shape->scale;
+    float bias = type == WPX_TYPE_F32 ? shape->finish.bias : -0.0f; /* which folds away */
     ptrdiff_t pitch = job->pitch;
     ptrdiff_t lower = job->tiles.made_height * pitch;
     const fft_point *point = work->column;
@@ -211,10 +215,14 @@ VEC_INLINE bool store_column_as(const fourier_job *job, const workspace *work, s
             upper_sum += vec_round_f64(point->im) * 256;
         if (type == WPX_TYPE_U16)
             doubts |= is_in_doubt(upper_sum, doubt, scale) | is_in_doubt(lower_sum, doubt, scale);
-        vec_store_samples(row, first, VEC_DOUBLES, type, vec_narrow_f64(upper_sum) * scale);
-        vec_store_samples(row + lower, first, VEC_DOUBLES, type, vec_narrow_f64(lower_sum) * scale);
+        vec_store_samples(row, first, VEC_DOUBLES, type, vec_narrow_f64(upper_sum) * scale + bias);
+        if (holds != BYTES_OF_U16)
+            vec_store_samples(row + lower, first, VEC_DOUBLES, type,
+                              vec_narrow_f64(lower_sum) * scale + bias);
     }
-    return memcmp(&doubts, &(vec){0}, sizeof doubts) == 0;
+    uint32_t any = 0;
+    VEC_UNROLL for (int i = 0; i < VEC_FLOATS; i++) any |= doubts[i];
+    return !any;
 }
 
 /* False if a result is in doubt. */
@@ -295,7 +303,7 @@ static void measure_weights(fourier_job *job) {
     }
     double norms = 32768 * sqrt(2.0 * job->tiles.width * job->tiles.height * squares);
     if (job->task->src->type == WPX_TYPE_U16)
-        job->doubt = round(0x1p-45 * norms);
+        job->doubt = round(ldexp(norms, -ACCURATE_BITS));
 }
 
 static wpx_status run(const fourier_job *job) {
@@ -315,11 +323,7 @@ static wpx_status run(const fourier_job *job) {
     return wpx_parallel_rows(task->context->threads, &tiles);
 }
 
-#ifndef FOURIER_KERNEL
-#define FOURIER_KERNEL wpx_stencil_fourier
-#endif
-
-wpx_status FOURIER_KERNEL(const wpx_task *task) {
+static wpx_status prepare_and_run(const wpx_task *task) {
     const wpx_stencil *stencil = (const wpx_stencil *)task->plan;
     tiling tiles = cheapest_tiling(task, &stencil->shape);
     /* Odd pitches spread a column over the cache's sets. */
@@ -344,5 +348,16 @@ wpx_status FOURIER_KERNEL(const wpx_task *task) {
     job.down = fft_prepare(tiles.height, roots + tiles.width);
     wpx_status status = run(&job);
     free(job.weights);
+    return status;
+}
+
+#ifndef FOURIER_KERNEL
+#define FOURIER_KERNEL wpx_stencil_fourier
+#endif
+
+wpx_status FOURIER_KERNEL(const wpx_task *task) {
+    femode_t callers = wpx_use_default_float_mode();
+    wpx_status status = prepare_and_run(task);
+    fesetmode(&callers);
     return status;
 }
