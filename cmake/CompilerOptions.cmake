@@ -8,11 +8,12 @@ function(warpix_compile_options target)
     ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)
   target_compile_definitions(${target} PRIVATE _GNU_SOURCE)
 
-  # Every back end rounds alike only if the compilers neither fuse nor reorder arithmetic.
+  # Every back end rounds alike only if the compilers neither fuse, reorder nor approximate.
   set(c_options -ffp-contract=off -fno-fast-math -Wall -Wextra -Wpedantic -Wshadow -Wformat=2
                 -Wstrict-prototypes -Wmissing-prototypes -Wvla)
   # Without the C++ runtime's guards and exceptions, a C program links the library as it is.
-  set(cuda_options -fmad=false -Xcompiler=-Wall,-Wextra,-fno-exceptions,-fno-threadsafe-statics)
+  set(cuda_options -fmad=false -ftz=false -prec-div=true -prec-sqrt=true
+                   -Xcompiler=-Wall,-Wextra,-fno-exceptions,-fno-threadsafe-statics)
   if(WARPIX_WERROR)
     list(APPEND c_options -Werror)
     list(APPEND cuda_options -Werror=all-warnings)

@@ -121,7 +121,8 @@ __device__ Pixel<S> blend(float fraction_x, float fraction_y, RowAt row_at) {
         }
     } else {
         // A GPU multiplies subnormals at full speed, so a cubic can skip the conversions and scale
-        // its weights instead. Interior fractions are too coarse for any sum to underflow.
+        // its weights instead, by 2^149 between the axes. Interior fractions are too coarse for any
+        // sum to underflow.
         constexpr bool AS_BITS = INTERIOR && S::TAPS == WPX_CUBIC_TAPS && S::TYPE != WPX_TYPE_F32;
         auto interpolate = [](const float *values, float fraction, float gain) {
             if constexpr (AS_BITS)
