@@ -31,11 +31,11 @@ bool wpx_cpu_has_neon(void) {
 #endif
 }
 
-/* On a Xeon, stores that bypass the cache are the slower ones. */
+/* On Xeons too old for VBMI, stores that bypass the cache are the slower ones. */
 bool wpx_cpu_gains_by_streaming(void) {
 #ifdef __x86_64__
     __builtin_cpu_init();
-    return __builtin_cpu_is("amd");
+    return __builtin_cpu_is("amd") || __builtin_cpu_supports("avx512vbmi");
 #else
     return false;
 #endif

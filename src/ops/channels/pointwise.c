@@ -5,7 +5,8 @@
 
 enum {
     /* A smaller result is made sooner too, but its reader loses more than that gains. */
-    STREAMED_BYTES = 3 << 19
+    STREAMED_BYTES = 3 << 19,
+    STREAMED_ROW_BYTES = 1024
 };
 
 typedef struct row_job {
@@ -88,6 +89,9 @@ bool wpx_suits_streaming(const wpx_task *task) {
     int64_t bytes = 0;
     for (int i = 0; i < WPX_MAX_OPERANDS; i++)
         bytes += (int64_t)wpx_row_bytes(&task->dst[i]) * task->dst[i].height;
-    return task->dst->data != task->src->data && bytes >= STREAMED_BYTES &&
-           wpx_cpu_gains_by_streaming();
+    if (task->dst->data == task->src->data || bytes < STREAMED_BYTES)
+        return false;
+    wpx_task joined = *task;
+    wpx_join_rows(&joined);
+    return wpx_row_bytes(joined.dst) >= STREAMED_ROW_BYTES && wpx_cpu_gains_by_streaming();
 }
