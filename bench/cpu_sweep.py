@@ -45,7 +45,11 @@ def opencv_swap(src: Frame, dst: Frame) -> None:
         opencv_reorder(src.pixels, dst.pixels)
 
 
-# By the job's name, and its format too where OpenCV takes only one.
+def opencv_halve_bytes(src: Frame, dst: Frame) -> None:
+    cv2.convertScaleAbs(src.pixels, dst.pixels, 0.5)
+
+
+# By the job's name, and its format too where that has a call of its own.
 OPENCV: dict[str, Call] = {
     **{f"blur {size}": partial(opencv_blur, size) for size in BLUR_SIZES},
     **{f"convolve {size}": partial(opencv_convolve, kernel) for size, kernel in KERNELS.items()},
@@ -54,6 +58,7 @@ OPENCV: dict[str, Call] = {
     "sharpen": lambda a, b: unsharp_mask(a.pixels, b.pixels),
     "copy": lambda a, b: cv2.copyTo(a.pixels, None, b.pixels),
     "convert": lambda a, b: cv2.multiply(a.pixels, (0.5,) * 4, b.pixels),
+    **dict.fromkeys([f"convert u8x{count}" for count in range(1, 5)], opencv_halve_bytes),
     "fill": lambda a, b: opencv_fill(a.pixels, b.pixels),
     "split": lambda a, b: cv2.split(a.pixels, b.planes),
     "merge": lambda a, b: cv2.merge(a.planes, b.pixels),
@@ -114,7 +119,7 @@ def main() -> None:
         sample, channels = format_name.split("x")
         arenas = make_arenas(sample)
         for job in sweep_jobs.jobs(format_name, np.asarray):
-            peer = OPENCV.get(job.name, OPENCV.get(f"{job.name} {format_name}"))
+            peer = OPENCV.get(f"{job.name} {format_name}", OPENCV.get(job.name))
             figures = " | ".join(measure(job, peer, arenas, int(channels)))
             print(f"| {job.name} | {format_name} | {figures} |", flush=True)
 
