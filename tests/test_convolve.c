@@ -223,8 +223,8 @@ TEST(large_kernels_over_many_tiles) {
                      i / 2);
 }
 
-/* The weights cancel in pairs, so every sum of a flat image lies on a half, where the least error
- * would change the result. */
+/* The weights cancel in pairs, so every sum of a flat image is the bias. That lies midway between
+ * two floats that round to different integers, where the least error would change the result. */
 TEST(large_kernels_on_ties) {
     for (int i = 0; i < repeats(8); i++) {
         test_case test = one_to_one(70, i % 2 ? 30 : 150, wpx_format_make(WPX_TYPE_U16, i % 4 + 1));
@@ -232,8 +232,10 @@ TEST(large_kernels_on_ties) {
         random_weights(weights, 200, 1);
         for (int k = 0; k < 200; k++)
             weights[200 + k] = -weights[k];
+        float half = (float)(2 * i) + 0.5f;
         convolution filter = {{WPX_PARAMS_INIT(convolve), .width = 20, .height = 20,
-                               .weights = weights, .bias = i + 0.5},
+                               .weights = weights,
+                               .bias = (half + (double)nextafterf(half, INFINITY)) / 2},
                               WEIGHTS_WIDE};
         check_filter(test, &filter);
     }
