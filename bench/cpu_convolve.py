@@ -16,7 +16,7 @@ def convolve_row(format_name: str, size: int) -> Row:
         format_name,
         lambda context, src, dst: call("convolve", context.handle, wrap(src), wrap(dst), params),
         lambda src, dst: cv2.filter2D(src, -1, kernel, dst),
-        cpu_vips.convolve(kernel),
+        cpu_vips.convolve(kernel) if size <= 15 else None,  # it takes minutes beyond
     )
 
 
@@ -26,8 +26,9 @@ def unsharp_mask(src: Array, dst: Array) -> None:
 
 
 def rows() -> Iterator[Row]:
-    yield from (convolve_row("u8x3", size) for size in (3, 5, 9, 15, 31))
-    yield convolve_row("f32x1", 5)
+    yield from (convolve_row("u8x3", size) for size in (3, 5, 9, 15, 31, 127))
+    yield convolve_row("u16x1", 31)
+    yield from (convolve_row("f32x1", size) for size in (5, 31))
     params = sharpen_params(sigma=1)
     yield Row(
         "sharpen, sigma 1",
