@@ -55,6 +55,11 @@ __device__ uint32_t pack(const uint32_t *samples) {
         return samples[0];
 }
 
+// To clang, std::is_invocable is host code, which can call no device function.
+template <class Formula>
+constexpr bool TAKES_WORDS =
+    std::is_same_v<decltype(&Formula::operator()), uint32_t (Formula::*)(uint32_t) const>;
+
 template <int FROM, int TO, int SAMPLES, class Formula>
 __device__ void apply_in_floats(const Formula &formula, const uint32_t *in, uint32_t *out) {
     uint32_t samples[SAMPLES];
@@ -91,7 +96,7 @@ __global__ void __launch_bounds__(SPAN_THREADS)
     src.request();
     src.receive();
     src.read(in);
-    if constexpr (std::is_invocable_v<Formula, uint32_t>) {
+    if constexpr (TAKES_WORDS<Formula>) {
 #pragma unroll
         for (int i = 0; i < OUT * CHUNK_WORDS; i++)
             out[i] = job.formula(in[i]);
