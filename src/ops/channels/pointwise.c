@@ -6,6 +6,7 @@
 enum {
     /* A smaller result is made sooner too, but its reader loses more than that gains. */
     STREAMED_BYTES = 3 << 19,
+    /* A row's unaligned ends go through the cache, and a shorter row does not repay them. */
     STREAMED_ROW_BYTES = 1024
 };
 

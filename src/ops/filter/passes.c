@@ -66,7 +66,8 @@ VEC_INLINE void drain_rest(vec_step step, const wpx_ring_pass *pass, size_t at, 
     }
 
 /* A step's part of the ring must stay in the first-level cache from one column of the kernel to the
- * next, so the widest vectors take a tall kernel fewer at a time. Past 80 rows, no step fits. */
+ * next, so the widest vectors take a tall kernel fewer at a time. Past 80 rows, no step fits.
+ * The limits suit a cache of 32 KB; one of 48 KB loses much less than that gains. */
 #define DRAIN_BY_HEIGHT(name, lanes, unroll)                                                       \
     static void name(const wpx_ring_pass *pass, size_t samples) {                                  \
         bool tall = VEC_BYTES == 64 && pass->height > 24 && pass->height <= 80;                    \
