@@ -148,6 +148,15 @@ double bench_time(wpx_format format, bench_call call, const void *argument) {
     return time_shape((bench_shape){format, 0, BENCH_WIDTH, BENCH_WIDTH}, call, argument);
 }
 
+void bench_open_table(void) {
+    static bool is_open;
+    if (is_open)
+        return;
+    is_open = true;
+    puts("\n| operation | format | copy, us | warpix, us | warpix / copy | NPP / copy "
+         "| odd width / whole | crop / whole | kernel |\n|---|---|---|---|---|---|---|---|---|");
+}
+
 void bench_row(const char *name, wpx_format format, bench_call call, const void *argument,
                double npp_microseconds) {
     const int width = BENCH_WIDTH;
@@ -158,6 +167,7 @@ void bench_row(const char *name, wpx_format format, bench_call call, const void 
     char npp[16] = "";
     if (!isnan(npp_microseconds))
         snprintf(npp, sizeof npp, "%.1f", npp_microseconds / copy);
+    bench_open_table();
     printf("| %s | %s | %.1f | %.1f | %.2f | %s | %.2f | %.2f | %s |\n", name,
            wpx_format_name(format), copy, whole, whole / copy, npp, odd / whole, crop / whole,
            wpx_context_last_kernel(context));
@@ -202,8 +212,6 @@ static void print_heading(void) {
 #else
     puts("NPP not found");
 #endif
-    puts("\n| operation | format | copy, us | warpix, us | warpix / copy | NPP / copy "
-         "| odd width / whole | crop / whole | kernel |\n|---|---|---|---|---|---|---|---|---|");
 }
 
 int main(int argc, char **argv) {

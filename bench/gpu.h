@@ -25,6 +25,9 @@ double bench_time(wpx_format format, bench_call call, const void *argument);
 void bench_row(const char *name, wpx_format format, bench_call call, const void *argument,
                double npp_microseconds);
 
+/* Prints the columns of those rows, the first time that it is called. */
+void bench_open_table(void);
+
 /* Whether the command line asks for this format. */
 bool bench_wants(wpx_format format);
 

@@ -71,6 +71,7 @@ static void cloud_row(const char *name, wpx_camera_params camera, wpx_cloud_para
         (size_t)PIXELS * DEPTH_BYTES + (size_t)CAMERAS * color->width * color->height * COLOR_BYTES;
     size_t copied = (read + (size_t)counts.total * wpx_point_bytes(params.layout)) / 2;
     double copy = bench_time(WPX_U8C4, copy_bytes, &copied);
+    bench_open_table();
     printf("| cloud, %s | %d bytes | %.1f | %.1f | %.2f | | | | %s |\n", name,
            wpx_point_bytes(params.layout), copy, time, time / copy,
            wpx_context_last_kernel(bench_context()));
