@@ -61,13 +61,25 @@ static void convolve_row(wpx_format format, int size) {
         bench_row(name, format, convolve, &params, npp_time(format, size, weights));
 }
 
+static void sharpen_row(wpx_format format, double sigma, double amount) {
+    wpx_sharpen_params params = {WPX_PARAMS_INIT(sharpen), .sigma = sigma,
+                                 .amount = WPX_GIVEN(amount)};
+    char name[48];
+    snprintf(name, sizeof name, "sharpen by %g, sigma %g", amount, sigma);
+    if (bench_wants(format))
+        bench_row(name, format, sharpen, &params, NAN);
+}
+
 void bench_convolve(void) {
     static const int sizes[] = {3, 5, 9, 15, 31, MAX_SIZE};
     for (int i = 0; i < COUNT(sizes); i++)
         convolve_row(WPX_U8C3, sizes[i]);
     for (int i = 0; i < COUNT(sizes); i++)
         convolve_row(WPX_F32C1, sizes[i]);
-    wpx_sharpen_params params = {WPX_PARAMS_INIT(sharpen), .sigma = 1, .amount = WPX_GIVEN(1.5)};
-    if (bench_wants(WPX_U8C3))
-        bench_row("sharpen, sigma 1", WPX_U8C3, sharpen, &params, NAN);
+    /* One for each arithmetic: byte, fine and finer taps, floats and doubles. */
+    sharpen_row(WPX_U8C3, 1, 1.5);
+    sharpen_row(WPX_U8C3, 2, 1.5);
+    sharpen_row(WPX_U8C3, 2, 5);
+    sharpen_row(WPX_U8C3, 2, 100);
+    sharpen_row(WPX_U16C3, 2, 100);
 }

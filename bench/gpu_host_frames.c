@@ -43,6 +43,19 @@ static float frames_per_second(lane *lanes, void (*queue)(lane *, int)) {
     return (float)(FRAMES / (bench_seconds() - start));
 }
 
+static void print_rate(lane *lanes, const char *name) {
+    float bus[ROUNDS];
+    float blurred[ROUNDS];
+    for (int round = 0; round < ROUNDS; round++) {
+        bus[round] = frames_per_second(lanes, copy_both_ways);
+        blurred[round] = frames_per_second(lanes, blur_frame);
+    }
+    double rate = bench_median(blurred, ROUNDS);
+    double most = bench_median(bus, ROUNDS);
+    printf("\n%s: %.0f a second, which is %.0f%% of the two-way rate of %.1f GB/s each way\n", name,
+           rate, 100 * rate / most, most * (double)lanes->in.bytes / 1e9);
+}
+
 void bench_host_frames(void) {
     lane lanes[LANES];
     for (lane *own = lanes; own < lanes + LANES; own++) {
@@ -54,17 +67,10 @@ void bench_host_frames(void) {
             bench_ok(wpx_image_alloc(own->context, images[i], 1920, 1080, WPX_U8C3,
                                      i < 2 ? WPX_MEMORY_PINNED : WPX_MEMORY_DEVICE));
     }
-    float bus[ROUNDS];
-    float blurred[ROUNDS];
-    for (int round = 0; round < ROUNDS; round++) {
-        bus[round] = frames_per_second(lanes, copy_both_ways);
-        blurred[round] = frames_per_second(lanes, blur_frame);
-    }
-    double rate = bench_median(blurred, ROUNDS);
-    double most = bench_median(bus, ROUNDS);
-    printf(
-        "\nHost frames: %.0f a second, which is %.0f%% of the two-way rate of %.1f GB/s each way\n",
-        rate, 100 * rate / most, most * (double)lanes->in.bytes / 1e9);
+    print_rate(lanes, "Host frames");
+    /* This lasts until the process ends, so no timed section may follow. */
+    wpx_note_per_thread_streams();
+    print_rate(lanes, "With per-thread default streams");
     for (lane *own = lanes; own < lanes + LANES; own++) {
         wpx_image *images[] = {&own->in, &own->out, &own->uploaded, &own->blurred};
         for (int i = 0; i < LANE_IMAGES; i++)

@@ -26,7 +26,8 @@ need_packages() {
 }
 
 need_build_tools() {
-    need_packages build-essential cmake libjpeg-dev libpng-dev libtiff-dev libyaml-dev
+    need_packages build-essential cmake libexif-dev libexpat1-dev libjpeg-dev libpng-dev \
+        libtiff-dev libyaml-dev
 }
 
 # Open3D's wheel links to these, and needs no display.

@@ -21,8 +21,8 @@ endif()
 set(libraries OpenMP::OpenMP_C m)
 if(WARPIX_HAS_CUDA)
   add_library(warpix_gpu OBJECT
-    cuda/check.c cuda/device.c cuda/driver.c cuda/graph_memory.c cuda/memory.c cuda/probe.cu
-    cuda/stream.c cuda/upload.cu)
+    cuda/check.c cuda/device.c cuda/driver.c cuda/graph_memory.c cuda/memory.c cuda/order.c
+    cuda/probe.cu cuda/scope.c cuda/scratch.c cuda/stream.c cuda/upload.cu)
   target_include_directories(warpix_gpu SYSTEM PRIVATE ${CUDAToolkit_INCLUDE_DIRS})
   set_target_properties(warpix_gpu PROPERTIES CUDA_ARCHITECTURES "${warpix_architectures}")
   target_compile_definitions(warpix_host PRIVATE WPX_HAS_CUDA)
@@ -54,7 +54,7 @@ function(warpix_operation folder)
   endif()
 endfunction()
 
-warpix_operation(blur HOST blur.c gaussian.c)
+warpix_operation(blur HOST arithmetic.c blur.c gaussian.c taps.c)
 warpix_operation(channels
   HOST alpha.c convert.c fill.c planes.c pointwise.c reorder.c shuffle.c
   SIMD alpha_simd.c convert_simd.c shuffle_simd.c
@@ -70,11 +70,12 @@ warpix_operation(convolve
   AVX512 stencil_fourier_avx512.c
   CUDA stencil_cuda.cu stencil_fused.cu stencil_planes.cu stencil_tensor.cu)
 warpix_operation(copy HOST copy.c)
-warpix_operation(filter SIMD passes.c ring.c AVX512 passes_avx512.c)
+warpix_operation(doubles HOST doubles.c doubles_ref.c SIMD doubles_simd.c CUDA doubles_cuda.cu)
+warpix_operation(filter HOST float_error.c SIMD passes.c ring.c AVX512 passes_avx512.c)
 warpix_operation(separable
-  HOST separable.c separable_ref.c tensor_layout.c
+  HOST fine_ref.c separable.c separable_ref.c tensor_layout.c
   SIMD separable_simd.c
-  CUDA separable_cuda.cu separable_fused.cu separable_tensor.cu)
+  CUDA fine_cuda.cu separable_cuda.cu separable_fused.cu separable_tensor.cu)
 warpix_operation(warp
   HOST remap.c swirl.c warp.c warp_ref.c
   SIMD sample_simd.c warp_simd.c

@@ -8,9 +8,11 @@ target_include_directories(test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_include_directories(test_support SYSTEM PUBLIC ${CMOCKA_INCLUDE_DIR})
 target_link_libraries(test_support PUBLIC ${CMOCKA_LIBRARY} Threads::Threads m)
 
-# Builds test_NAME.c, and runs it as NAME.DEVICE for each device that follows.
+# Builds test_NAME.c, and runs it as NAME.DEVICE for each device that follows. A name that ends in
+# _per_thread is another build of the file without that ending.
 function(warpix_test name library)
-  add_executable(test_${name} test_${name}.c)
+  string(REGEX REPLACE "_per_thread$" "" file ${name})
+  add_executable(test_${name} test_${file}.c)
   warpix_compile_options(test_${name})
   target_link_libraries(test_${name} PRIVATE test_support ${library})
   foreach(device ${ARGN})
@@ -31,15 +33,15 @@ warpix_test(channels warpix_static cpu cuda)
 target_link_options(test_channels PRIVATE LINKER:--wrap=wpx_cpu_gains_by_streaming)
 
 if(WARPIX_IO)
-  foreach(name io io_memory io_metadata)
+  foreach(name io io_memory io_metadata io_stacks)
     warpix_test(${name} warpix_io cpu)
     target_sources(test_${name} PRIVATE support/files.c)
   endforeach()
 endif()
 
 warpix_test(mocked warpix_static cpu)
-foreach(symbol wpx_gpu_open wpx_gpu_close wpx_gpu_enter wpx_gpu_leave wpx_gpu_locate
-               malloc calloc aligned_alloc)
+foreach(symbol wpx_gpu_open wpx_gpu_close wpx_gpu_begin_call wpx_gpu_end_call
+               wpx_gpu_locate malloc calloc aligned_alloc)
   target_link_options(test_mocked PRIVATE LINKER:--wrap=${symbol})
 endforeach()
 
@@ -52,10 +54,15 @@ if(WARPIX_CLI)
 endif()
 
 if(WARPIX_HAS_CUDA)
-  foreach(name cloud_graphs cuda)
+  foreach(name cloud_graphs cuda cuda_order cuda_order_per_thread)
     warpix_test(${name} warpix cuda)
     target_link_libraries(test_${name} PRIVATE CUDA::cudart_static)
   endforeach()
+  target_compile_definitions(test_cuda_order_per_thread PRIVATE CUDA_API_PER_THREAD_DEFAULT_STREAM)
+
+  warpix_test(managed warpix_static cuda)
+  target_link_libraries(test_managed PRIVATE CUDA::cudart_static)
+  target_link_options(test_managed PRIVATE LINKER:--wrap=wpx_loaded_driver)
 endif()
 
 if(WARPIX_CLI)

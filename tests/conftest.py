@@ -75,6 +75,10 @@ def in_empty_folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
 
+def pytest_configure(config):
+    config.addinivalue_line("markers", "alone: needs a GPU that no other test is using")
+
+
 def pytest_collection_modifyitems(items):
     """WARPIX_TEST_QUICK=1 keeps the first of each test's cases, and every fifth after it."""
     if os.environ.get("WARPIX_TEST_QUICK") == "1":

@@ -6,27 +6,35 @@ static wpx_status run_blur(wpx_context *context, const wpx_image *src, const wpx
     return wpx_blur(context, src, dst, params);
 }
 
-/* The limits that docs/operations.md states. */
-static const char *expected_path(const test_case *test, const char *cap) {
+/* These two follow the limits that docs/operations.md states. */
+static const char *expected_arithmetic(const wpx_blur_params *params, wpx_type type) {
+    int taps = params->size_x > params->size_y ? params->size_x : params->size_y;
+    if (type == WPX_TYPE_F32)
+        return "f32";
+    if (type == WPX_TYPE_U16)
+        return params->precise || (taps > 129 && !params->like) ? "u16_float" : "u16";
+    if (params->precise || (taps > 129 && !params->like))
+        return "u8_float";
+    return taps > 31 && !params->like ? "u8_fine" : "u8";
+}
+
+static const char *expected_path(const test_case *test, const char *arithmetic, const char *cap) {
     const wpx_blur_params *params = test->params;
-    wpx_type type = wpx_format_type(test->src[0].format);
     int halo = (params->size_x - 1) * wpx_format_channels(test->src[0].format);
-    bool fixed = type != WPX_TYPE_F32 && !params->precise;
+    bool floats = strstr(arithmetic, "float") || strcmp(arithmetic, "f32") == 0;
     if (strncmp(cap, "cuda_", 5) != 0)
         return cap;
-    if (strcmp(cap, "cuda_tensor") == 0 && fixed && halo <= 512 && params->size_y <= 129)
+    if (strcmp(cap, "cuda_tensor") == 0 && !floats && halo <= 512 && params->size_y <= 129)
         return cap;
-    if (!(fixed && type == WPX_TYPE_U16) && params->size_x <= 63 && params->size_y <= 63)
+    if ((floats || strcmp(arithmetic, "u8") == 0) && params->size_x <= 63 && params->size_y <= 63)
         return "cuda_fused";
     return "cuda";
 }
 
 static void expected_kernel(const test_case *test, const char *cap, char *name, size_t capacity) {
-    static const char *const types[] = {"", "u8", "u16", "f32"};
-    const wpx_blur_params *params = test->params;
-    wpx_type type = wpx_format_type(test->src[0].format);
-    snprintf(name, capacity, "blur_%s%s_%s", types[type],
-             params->precise && type != WPX_TYPE_F32 ? "_precise" : "", expected_path(test, cap));
+    const char *arithmetic =
+        expected_arithmetic(test->params, wpx_format_type(test->src[0].format));
+    snprintf(name, capacity, "blur_%s_%s", arithmetic, expected_path(test, arithmetic, cap));
 }
 
 /* A long kernel stays wide, or its zero taps would be dropped and a faster path taken. */
@@ -42,6 +50,10 @@ static wpx_blur_params random_params(wpx_format format, int size_x, int size_y) 
     params.sigma_y = random_sigma(size_y);
     params.border = random_border(format, params.border_value);
     params.precise = random_bits() % 5 == 0;
+    params.like = !params.precise && random_bits() % 3 == 0 ? WPX_LIKE_OPENCV : WPX_LIKE_DEFAULT;
+    /* Fine taps do not fit some Gaussians that are hardly wider than a pixel. */
+    if (size_y > 31 && params.sigma_x > 0 && params.sigma_x < 1)
+        params.sigma_x = 1;
     return params;
 }
 
@@ -50,9 +62,10 @@ static void check_blur(test_case test, wpx_blur_params params) {
     test.run = run_blur;
     test.expected_kernel = expected_kernel;
     test.has_avx512 = true;
-    snprintf(test.label, sizeof test.label, "size %dx%d, sigma %g and %g, border %d, precise %d",
-             params.size_x, params.size_y, params.sigma_x, params.sigma_y, params.border,
-             params.precise);
+    snprintf(test.label, sizeof test.label,
+             "size %dx%d, sigma %g and %g, border %d, precise %d, like %d", params.size_x,
+             params.size_y, params.sigma_x, params.sigma_y, params.border, params.precise,
+             params.like);
     check_case(&test);
 }
 
@@ -117,7 +130,7 @@ TEST(sizes_around_each_limit) {
     static const int across[] = {1,  9,  11, 13, 17,  19,  21,  23,  25,  27,  31,
                                  33, 35, 41, 43, 45,  49,  51,  61,  63,  65,  67,
                                  85, 87, 97, 99, 127, 129, 131, 171, 173, 257, 259};
-    static const int down[] = {1, 17, 19, 33, 35, 63, 65, 67, 129, 131};
+    static const int down[] = {1, 17, 19, 33, 35, 49, 51, 63, 65, 67, 97, 99, 129, 131};
     /* The limits are the GPU's, so the CPU takes a sample. */
     int step = suite_device() == WPX_DEVICE_CUDA ? 1 : 10 / repeats(10) * 2 + 1;
     for (int i = 0; i < 4 * COUNT(across) * COUNT(down); i += step) {
@@ -205,7 +218,7 @@ TEST(strips_under_every_border) {
 
 /* Only these give a GPU its tallest tiles, and the two-pass kernels more than one band. */
 TEST(large_frames) {
-    static const int sizes[] = {5, 19, 45, 101};
+    static const int sizes[] = {5, 19, 41, 101};
     if (repeats(10) < 10)
         skip();
     bool gpu = suite_device() == WPX_DEVICE_CUDA;

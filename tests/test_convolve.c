@@ -1,13 +1,15 @@
 /* Every convolution kernel gives the reference's bytes. */
 #include <math.h>
 
+#include "pixel/sample.h"
 #include "support/harness.h"
 
 /* The kinds that docs/operations.md promises, for the weights that a test makes. */
 typedef enum weight_kind {
     WEIGHTS_16_BIT,
     WEIGHTS_WIDE,
-    WEIGHTS_FLOAT
+    WEIGHTS_FLOAT,
+    WEIGHTS_DOUBLE
 } weight_kind;
 
 typedef struct convolution {
@@ -23,7 +25,7 @@ static wpx_status run_convolve(wpx_context *context, const wpx_image *src, const
 }
 
 static bool fits_tensor(const wpx_convolve_params *params, int channels) {
-    int anchor = params->anchor_x.given ? (int)params->anchor_x.value : params->width / 2;
+    int anchor = params->anchor_x.given == 1 ? (int)params->anchor_x.value : params->width / 2;
     return params->width <= 31 && params->height <= 31 && anchor * channels <= 64 &&
            (params->width - 1 - anchor) * channels <= 64;
 }
@@ -58,6 +60,10 @@ static void expected_kernel(const test_case *test, const char *cap, char *name, 
     int channels = wpx_format_channels(test->src[0].format);
     bool bytes = wpx_format_type(test->dst[0].format) == WPX_TYPE_U8;
     bool gpu = strncmp(cap, "cuda", 4) == 0;
+    if (filter->first_accurate == WEIGHTS_DOUBLE) {
+        snprintf(name, capacity, "convolve_%s_double_%s", types[type], gpu ? "cuda" : cap);
+        return;
+    }
     if (params->weights_x && !(bytes && params->width * params->height <= 81)) {
         bool fused = strcmp(cap, "cuda") != 0 && params->width <= 64 && params->height <= 64;
         snprintf(name, capacity, "convolve_separable_%s_%s", types[type],
@@ -110,7 +116,7 @@ static void check_filter(test_case test, const convolution *filter) {
     test.params = filter;
     test.run = run_convolve;
     test.expected_kernel = expected_kernel;
-    test.has_avx512 = true;
+    test.has_avx512 = filter->first_accurate != WEIGHTS_DOUBLE;
     snprintf(test.label, sizeof test.label, "%s %dx%d, anchor %g and %g, border %d",
              params->weights ? "2-D" : "separable", params->width, params->height,
              params->anchor_x.value, params->anchor_y.value, params->border);
@@ -247,9 +253,9 @@ TEST(large_kernels_with_a_peak) {
         double centre;
         wpx_format format;
         weight_kind kind;
-    } peaks[] = {{1.5, WPX_U16C1, WEIGHTS_WIDE}, {-30, WPX_U8C2, WEIGHTS_WIDE},
-                 {1.5, WPX_U8C1, WEIGHTS_WIDE},  {100, WPX_U16C1, WEIGHTS_FLOAT},
-                 {1e6, WPX_U8C1, WEIGHTS_FLOAT}, {1e30, WPX_U8C1, WEIGHTS_FLOAT}};
+    } peaks[] = {{1.5, WPX_U16C1, WEIGHTS_WIDE},  {-30, WPX_U8C2, WEIGHTS_WIDE},
+                 {1.5, WPX_U8C1, WEIGHTS_WIDE},   {100, WPX_U16C1, WEIGHTS_DOUBLE},
+                 {1e6, WPX_U8C1, WEIGHTS_DOUBLE}, {1e30, WPX_U8C1, WEIGHTS_DOUBLE}};
     for (int i = 0; i < 2 * COUNT(peaks); i++) {
         test_case test = one_to_one(40, 30, peaks[i / 2].format);
         test.src[0].content = i % 2 ? CONTENT_EXTREMES : CONTENT_NOISE;
@@ -257,6 +263,45 @@ TEST(large_kernels_with_a_peak) {
         random_weights(weights, 25 * 25, 0.5 - fmin(peaks[i / 2].centre, 2));
         weights[25 * 25 / 2] = peaks[i / 2].centre;
         filter.first_accurate = peaks[i / 2].kind;
+        check_filter(test, &filter);
+    }
+}
+
+static void fill_nearly_flat(const wpx_image *image, const test_case *test) {
+    (void)test;
+    wpx_type type = wpx_format_type(image->format);
+    for (int y = 0; y < image->height; y++)
+        for (int i = 0; i < image->width * wpx_format_channels(image->format); i++)
+            wpx_store_sample((uint8_t *)image->data + y * image->pitch, i, type,
+                             wpx_sample_max(type) - 55 + (float)(random_bits() % 50 == 0));
+}
+
+/* Weights that sum to 1, but only after large ones have cancelled. */
+static void cancel_weights(double *list, int count) {
+    double sum = 0;
+    for (int i = 1; i < count; i++)
+        sum += list[i] = random_between(-3000, 3000) / 777.0 + (i == 1 ? 1e5 / 3 : 0);
+    list[0] = 1 - sum;
+}
+
+/* Each side of the limit on launch arguments, and wide enough for strips. */
+TEST(high_gains) {
+    static const int sizes[][2] = {{2, 2}, {3, 3}, {7, 2}, {2, 19}, {31, 31}, {32, 31}, {255, 3}};
+    for (int i = 0; i < repeats(8 * COUNT(sizes)); i++) {
+        int width = sizes[i / 8][0];
+        int height = sizes[i / 8][1];
+        wpx_format format =
+            wpx_format_make(i % 2 ? WPX_TYPE_U16 : WPX_TYPE_U8, random_between(1, 4));
+        bool wide = i % 8 >= 4 && width * height < 400;
+        test_case test =
+            one_to_one(random_between(1, 150) + 1500 * wide, random_between(1, 20), format);
+        test.src[0].fill = fill_nearly_flat;
+        place_randomly(&test);
+        convolution filter = random_filter(format, width, height, i / 2 % 2);
+        cancel_weights(weights, filter.params.weights ? width * height : width);
+        if (filter.params.weights_y)
+            cancel_weights(weights + width, height);
+        filter.first_accurate = WEIGHTS_DOUBLE;
         check_filter(test, &filter);
     }
 }
@@ -279,7 +324,9 @@ TEST(weights_at_the_limits_of_fixed_point) {
         test.src[0].content = i % 2 ? CONTENT_EXTREMES : CONTENT_NOISE;
         convolution filter = {
             {WPX_PARAMS_INIT(convolve), .width = 3, .height = 1, .weights = extremes[i / 2]},
-            i / 2 < 3 ? WEIGHTS_16_BIT : WEIGHTS_FLOAT};
+            i / 2 < 3   ? WEIGHTS_16_BIT
+            : i / 2 < 4 ? WEIGHTS_FLOAT
+                        : WEIGHTS_DOUBLE};
         check_filter(test, &filter);
     }
 }
@@ -309,6 +356,7 @@ int main(int argc, char **argv) {
                                        CASE(large_kernels_over_many_tiles),
                                        CASE(large_kernels_on_ties),
                                        CASE(large_kernels_with_a_peak),
+                                       CASE(high_gains),
                                        CASE(strips),
                                        CASE(weights_at_the_limits_of_fixed_point),
                                        CASE(whole_frames)};

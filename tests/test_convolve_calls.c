@@ -100,7 +100,7 @@ TEST(refusals) {
     assert_refused(CONVOLVE(.named = WPX_KERNEL_BOX, .anchor_x = WPX_GIVEN(3)), status,
                    "anchor_x is 3", "0 to 2");
     assert_refused(CONVOLVE(.named = WPX_KERNEL_BOX, .anchor_y = WPX_GIVEN(0.5)), status, "whole");
-    assert_refused(CONVOLVE(.named = WPX_KERNEL_BOX, .anchor_y.value = 2), status, "WPX_GIVEN(2)");
+    assert_refused(CONVOLVE(.named = WPX_KERNEL_BOX, .anchor_y = {2, 0}), status, "WPX_GIVEN(2)");
     assert_refused(CONVOLVE(.named = WPX_KERNEL_BOX, .bias = INFINITY), status, "bias is inf");
     assert_refused(CONVOLVE(.named = WPX_KERNEL_BOX, .flip = -1), status, "flip is -1");
     assert_refused(CONVOLVE(.named = WPX_KERNEL_BOX, .reserved = 1), status, "reserved is 1");

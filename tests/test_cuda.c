@@ -1,14 +1,8 @@
 /* warpix beside a program's own CUDA: its memory, streams and graphs. The program has a runtime of
  * its own, apart from the one inside the shared library. */
-#include <cuda.h>
-#include <cuda_runtime_api.h>
-#include <dlfcn.h>
 #include <pthread.h>
-#include <stdatomic.h>
 
-#include "support/harness.h"
-
-#define assert_cuda(call) assert_int_equal(call, 0)
+#include "support/cuda_calls.h"
 
 enum {
     WIDTH = 1000,
@@ -95,14 +89,6 @@ TEST(memory_from_a_pool) {
     assert_blurred(&image, &small);
     assert_cuda(cudaFreeAsync(data, stream));
 }
-
-#define DRIVER(name, ...)                                                                          \
-    do {                                                                                           \
-        __typeof__(name) *function;                                                                \
-        void *symbol = dlsym(dlopen("libcuda.so.1", RTLD_LAZY), #name);                            \
-        memcpy(&function, &symbol, sizeof symbol);                                                 \
-        assert_cuda(function(__VA_ARGS__));                                                        \
-    } while (0)
 
 /* As PyTorch's expandable segments are: one view across several mappings of a larger range. */
 TEST(memory_mapped_in_pieces) {
@@ -197,11 +183,6 @@ TEST(another_thread_during_a_capture) {
     assert_blurred(&dst, &large);
     assert_cuda(cudaGraphDestroy(graph));
     assert_cuda(cudaStreamDestroy(captured));
-}
-
-static void hold_stream(void *released) {
-    while (!*(atomic_bool *)released) {
-    }
 }
 
 TEST(calls_queue_on_the_callers_stream_and_return) {

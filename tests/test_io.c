@@ -168,6 +168,17 @@ TEST(bad_arguments_to_save) {
         {{WPX_PARAMS_INIT(save), .format = "tif", .quality = 90}, "TIFF is lossless"},
         {{WPX_PARAMS_INIT(save), .profile = ""}, "profile_bytes"},
         {{WPX_PARAMS_INIT(save), .profile_bytes = 200}, "profile_bytes"},
+        {{WPX_PARAMS_INIT(save), .background = "256"}, "the background is '256'"},
+        {{WPX_PARAMS_INIT(save), .background = "1,2"}, "the background is '1,2'"},
+        {{WPX_PARAMS_INIT(save), .background = "#12345"}, "#rrggbb"},
+        {{WPX_PARAMS_INIT(save), .metadata = (wpx_metadata)3}, "metadata"},
+        {{WPX_PARAMS_INIT(save), .changes = 128}, "changes"},
+        {{WPX_PARAMS_INIT(save), .bands = &(wpx_band_source){.reserved = 1}}, "reserved"},
+        {{WPX_PARAMS_INIT(save), .bands = &(wpx_band_source){.info = &(wpx_file_info){0}}},
+         "record is damaged"},
+        {{WPX_PARAMS_INIT(save), .in_place = 1}, "needs the source's info"},
+        {{WPX_PARAMS_INIT(save), .info = &(wpx_file_info){0}}, "record is damaged"},
+        {{WPX_PARAMS_INIT(save), .nodata = &(double){-1}}, "nodata is -1"},
     };
     for (int i = 0; i < COUNT(cases); i++) {
         file_bytes file = {&file, 1};
@@ -222,7 +233,9 @@ TEST(truncation_at_every_byte) {
     file_bytes profile = make_profile("RGB ", 400);
     for (int f = 0; f < COUNT(formats); f++) {
         file_bytes file = encode(&image, formats[f].extension, &profile);
-        for (uint64_t size = 1; size < file.size; size++) {
+        /* A JPEG is whole without its end marker. */
+        uint64_t needed = file.size - (strcmp(formats[f].name, "JPEG") == 0 ? 2 : 0);
+        for (uint64_t size = 1; size < needed; size++) {
             /* A block of its own, so that a sanitizer sees any read past the end. */
             void *start = memcpy(malloc(size), file.data, size);
             wpx_image loaded;
@@ -238,17 +251,17 @@ TEST(truncation_at_every_byte) {
     wpx_image_free(&image);
 }
 
-/* The strip, and so the checksum, of an integer TIFF ends where its directory starts. */
+/* The strip, and so the checksum, of a grey TIFF follows its directory and ends the file. */
 TEST(damage_to_deflated_pixels_never_changes_them) {
     wpx_image image = make_noise(40, 30, WPX_U8C1);
     for (uint64_t i = 0; i < image.bytes; i++)
         ((uint8_t *)image.data)[i] &= 3;
     file_bytes file = encode(&image, "tif", NULL);
     uint8_t *bytes = file.data;
-    uint32_t directory;
-    memcpy(&directory, bytes + 4, sizeof directory);
-    for (uint32_t i = 8; i < directory; i++) {
-        uint8_t flip = (uint8_t)(1 << i % 8);
+    uint64_t strip = 8 + 2 + 12 * bytes[8] + 4;
+    assert_int_equal(bytes[strip], 0x78); /* zlib's header */
+    for (uint64_t i = strip; i < file.size; i++) {
+        uint8_t flip = (uint8_t)(1 << (i - strip) % 8);
         bytes[i] ^= flip;
         wpx_image loaded;
         wpx_status status = wpx_load_from_memory(file.data, file.size, &loaded, NULL, NULL);

@@ -78,7 +78,8 @@ static void fail_loading(file_bytes file) {
             continue;
         }
         assert_true(same_pixels(&image, &usual));
-        assert_int_equal(info->profile_bytes, usual_info->profile_bytes);
+        assert_int_equal(info->record_bytes, usual_info->record_bytes);
+        assert_memory_equal(info->record, usual_info->record, info->record_bytes);
         wpx_file_free(info);
         wpx_image_free(&image);
     }
@@ -103,8 +104,33 @@ TEST(each_allocation_fails_in_turn) {
     wpx_image_free(&image);
 }
 
+TEST(no_metadata_is_lost_for_want_of_memory) {
+    file_bytes tagged = make_tagged_jpeg();
+    for (int f = 0; f < 3; f++) {
+        file_bytes file = copy_file(tagged, formats[f], WPX_METADATA_ALL);
+        least_failing_bytes = strcmp(formats[f], "tif") == 0 ? LIBTIFF_LIST_BYTES : 0;
+        fail_loading(file);
+        least_failing_bytes = 0;
+        wpx_image image;
+        wpx_file_info *info;
+        assert_ok(wpx_load_from_memory(file.data, file.size, &image, NULL, &info));
+        for (int i = 0; i < 6; i++) {
+            wpx_save_params params = {WPX_PARAMS_INIT(save), .format = formats[i / 2], .info = info,
+                                      .metadata = i % 2 ? WPX_METADATA_ALL : WPX_METADATA_DEFAULT};
+            file_bytes usual = copy_file(file, params.format, params.metadata);
+            fail_saving(&image, &params, usual);
+            wpx_file_free(usual.data);
+        }
+        wpx_file_free(info);
+        wpx_image_free(&image);
+        wpx_file_free(file.data);
+    }
+    free(tagged.data);
+}
+
 int main(int argc, char **argv) {
-    const struct CMUnitTest tests[] = {CASE(each_allocation_fails_in_turn)};
+    const struct CMUnitTest tests[] = {CASE(each_allocation_fails_in_turn),
+                                       CASE(no_metadata_is_lost_for_want_of_memory)};
     return RUN_SUITE(tests);
 }
 #endif

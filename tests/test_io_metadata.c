@@ -60,9 +60,9 @@ TEST(profiles_that_cannot_be_saved) {
     file_bytes rgb = make_profile("RGB ", 500);
     file_bytes grey = make_profile("GRAY", 500);
     check_dropped(WPX_U8C3, "ppm", rgb, "to fit PPM, the colour profile was dropped");
-    check_dropped(
-        WPX_U8C4, "pgm", rgb,
-        "to fit PGM, alpha was dropped; colour became grey; the colour profile was dropped");
+    check_dropped(WPX_U8C4, "pgm", rgb,
+                  "to fit PGM, alpha was flattened onto the background; colour became grey; the "
+                  "colour profile was dropped");
     for (int f = 0; f < COUNT(with_profiles); f++) {
         check_dropped(WPX_U8C1, with_profiles[f], rgb,
                       "the colour profile was left out, since it is not one for grey");
@@ -179,11 +179,11 @@ static void check_pixels(file_bytes file, wpx_load_params params, int width, int
     wpx_image_free(&image);
 }
 
-/* The pages are "a", "bc" and "def". */
-static void check_pages(file_bytes file) {
+/* The pages are "a", two pixels, and "def". */
+static void check_pages(file_bytes file, const char *second) {
     check_pixels(file, (wpx_load_params){.page = 0}, 1, 1, "a");
     assert_notice("only page 0 was read, of the pages 0 to 2");
-    check_pixels(file, (wpx_load_params){.page = 1, .max_pixels = 2}, 2, 1, "bc");
+    check_pixels(file, (wpx_load_params){.page = 1, .max_pixels = 2}, 2, 1, second);
     check_pixels(file, (wpx_load_params){.page = 2}, 3, 1, "def");
     wpx_image image;
     wpx_file_info *info;
@@ -199,16 +199,17 @@ static void check_pages(file_bytes file) {
 }
 
 TEST(tiff_pages_leave_out_thumbnails_and_masks) {
-    const tiny_page pages[] = {{1, 8, 1, 1, 0}, {1, 8, 2, 1, 0x61000000}, {2, 8, 0, 1, 0x62630000},
-                               {2, 1, 4, 1, 0}, {3, 8, 2, 1, 0x64656600}, {1, 8, 3, 1, 0}};
+    const tiny_page pages[] = {{1, 8, 1, 1, 0},          {1, 8, 2, 1, 0x61000000},
+                               {2, 8, 0, 1, 0x62630000}, {2, 1, 4, 1, 0x40000000},
+                               {3, 8, 2, 1, 0x64656600}, {1, 8, 3, 1, 0}};
     tiny_tiff file = make_tiff(pages, COUNT(pages));
-    check_pages((file_bytes){file.bytes, file.size});
+    check_pages((file_bytes){file.bytes, file.size}, "b\0c\xff"); /* the mask is alpha */
 }
 
 TEST(netpbm_pages) {
     char text[] =
         "P5 1 1 255\naP5 2 1 255\nbc\nP7\nWIDTH 3\nHEIGHT 1\nDEPTH 1\nMAXVAL 255\nENDHDR\ndef";
-    check_pages((file_bytes){text, strlen(text)});
+    check_pages((file_bytes){text, strlen(text)}, "bc");
     wpx_image image;
     wpx_load_params last = {WPX_PARAMS_INIT(load), .page = 2};
     assert_refused(wpx_load_from_memory(text, strlen(text) - 1, &image, &last, NULL),
@@ -258,6 +259,65 @@ TEST(orientation_can_be_ignored) {
     wpx_file_free(plain.data);
 }
 
+static bool holds(file_bytes file, const char *text) {
+    return memmem(file.data, file.size, text, strlen(text)) != NULL;
+}
+
+TEST(metadata_is_chosen_by_the_params) {
+    file_bytes tagged = make_tagged_jpeg();
+    for (int f = 0; f < COUNT(with_profiles); f++)
+        for (wpx_metadata choice = WPX_METADATA_DEFAULT; choice <= WPX_METADATA_NONE; choice++) {
+            file_bytes copy = copy_file(tagged, with_profiles[f], choice);
+            assert_notice("");
+            assert_int_equal(holds(copy, "Ada"), choice != WPX_METADATA_NONE);
+            assert_int_equal(holds(copy, "Artist>Bo<"), choice != WPX_METADATA_NONE);
+            assert_int_equal(holds(copy, "SECRET"), choice == WPX_METADATA_ALL);
+            wpx_file_free(copy.data);
+        }
+    free(tagged.data);
+}
+
+TEST(a_profile_left_behind_gets_a_notice) {
+    wpx_image image = make_noise(5, 4, WPX_U8C3);
+    file_bytes profile = make_profile("RGB ", 500);
+    file_bytes file = encode(&image, "png", &profile);
+    check_pixels(file, (wpx_load_params){0}, 5, 4, image.data);
+    assert_notice("the colour profile was left behind: ask for the info, and save with it");
+    check_pixels(file, (wpx_load_params){.metadata = WPX_METADATA_NONE}, 5, 4, image.data);
+    assert_notice("");
+    wpx_file_free(file.data);
+    free(profile.data);
+    wpx_image_free(&image);
+}
+
+TEST(a_band_left_undescribed_gets_a_notice) {
+    char text[] = "P7\nWIDTH 1\nHEIGHT 1\nDEPTH 2\nMAXVAL 255\nTUPLTYPE BANDS\nENDHDR\nab";
+    check_pixels((file_bytes){text, strlen(text)}, (wpx_load_params){0}, 1, 1, "ab");
+    assert_non_null(strstr(wpx_file_notice(), "the last channel is not alpha"));
+}
+
+/* A record that is cut between two items is a sound one with less in it. */
+TEST(a_record_is_checked) {
+    file_bytes tagged = make_tagged_jpeg();
+    wpx_image image;
+    wpx_file_info *info;
+    wpx_file_info *again;
+    assert_ok(wpx_load_from_memory(tagged.data, tagged.size, &image, NULL, &info));
+    assert_ok(wpx_file_info_from_record(info->record, info->record_bytes, &again));
+    assert_string_equal(again->format, "JPEG");
+    assert_int_equal(again->record_bytes, info->record_bytes);
+    assert_memory_equal(again->record, info->record, info->record_bytes);
+    wpx_file_free(again);
+    for (uint64_t size = 1; size < info->record_bytes; size += 2) {
+        assert_refused(wpx_file_info_from_record(info->record, size, &again), WPX_ERROR_ARGUMENT,
+                       "damaged");
+        assert_null(again);
+    }
+    wpx_file_free(info);
+    wpx_image_free(&image);
+    free(tagged.data);
+}
+
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         CASE(profiles_are_kept),
@@ -270,6 +330,10 @@ int main(int argc, char **argv) {
         CASE(other_formats_have_one_page),
         CASE(raw_numbers_are_not_scaled),
         CASE(orientation_can_be_ignored),
+        CASE(metadata_is_chosen_by_the_params),
+        CASE(a_profile_left_behind_gets_a_notice),
+        CASE(a_band_left_undescribed_gets_a_notice),
+        CASE(a_record_is_checked),
     };
     return RUN_SUITE(tests);
 }

@@ -43,9 +43,9 @@ LAYOUT_TEST(image, 128, AT(0, data), AT(8, bytes), AT(16, pitch), AT(24, width),
 
 LAYOUT_TEST(optional, 16, AT(0, value), AT(8, given))
 
-LAYOUT_TEST(blur_params, 80, AT(0, struct_size), AT(4, size), AT(8, sigma), AT(16, sigma_x),
+LAYOUT_TEST(blur_params, 88, AT(0, struct_size), AT(4, size), AT(8, sigma), AT(16, sigma_x),
             AT(24, sigma_y), AT(32, size_x), AT(36, size_y), AT(40, border), AT(44, precise),
-            AT(48, border_value))
+            AT(48, border_value), AT(80, like), AT(84, reserved))
 
 LAYOUT_TEST(context_params, 24, AT(0, struct_size), AT(4, device), AT(8, gpu), AT(12, threads),
             AT(16, stream))
@@ -94,14 +94,20 @@ LAYOUT_TEST(point_floats, 24, AT(0, x), AT(4, y), AT(8, z), AT(12, r), AT(16, g)
 LAYOUT_TEST(point_pcl, 32, AT(0, x), AT(4, y), AT(8, z), AT(12, one), AT(16, b), AT(17, g),
             AT(18, r), AT(19, a), AT(20, zero))
 
-LAYOUT_TEST(load_params, 24, AT(0, struct_size), AT(4, page), AT(8, max_pixels),
-            AT(16, raw_numbers), AT(20, ignore_orientation))
+LAYOUT_TEST(load_params, 32, AT(0, struct_size), AT(4, page), AT(8, max_pixels),
+            AT(16, raw_numbers), AT(20, ignore_orientation), AT(24, metadata), AT(28, reserved))
 
-LAYOUT_TEST(save_params, 32, AT(0, struct_size), AT(4, quality), AT(8, format), AT(16, profile),
-            AT(24, profile_bytes))
+LAYOUT_TEST(save_params, 88, AT(0, struct_size), AT(4, quality), AT(8, format), AT(16, profile),
+            AT(24, profile_bytes), AT(32, info), AT(40, background), AT(48, metadata),
+            AT(52, in_place), AT(56, changes), AT(60, last_channel), AT(64, crop_x), AT(68, crop_y),
+            AT(72, nodata), AT(80, bands))
 
-LAYOUT_TEST(file_info, 32, AT(0, format), AT(8, profile), AT(16, profile_bytes), AT(24, page_count),
-            AT(28, has_unread_pictures))
+LAYOUT_TEST(file_info, 88, AT(0, format), AT(8, profile), AT(16, profile_bytes), AT(24, page_count),
+            AT(28, has_unread_pictures), AT(32, has_alpha), AT(36, has_nodata), AT(40, nodata),
+            AT(48, maxval), AT(52, has_colour_space), AT(56, record), AT(64, record_bytes),
+            AT(72, has_palette), AT(76, is_georeferenced), AT(80, alpha_divisor))
+
+LAYOUT_TEST(band_source, 16, AT(0, info), AT(8, channel), AT(12, reserved))
 
 LAYOUT_TEST(reach, 16, AT(0, left), AT(4, right), AT(8, up), AT(12, down))
 
@@ -112,6 +118,6 @@ int main(int argc, char **argv) {
         CASE(swirl_params),   CASE(transform),       CASE(intrinsics),   CASE(camera_params),
         CASE(cloud_params),   CASE(cloud_counts),    CASE(rgbd),         CASE(source_pixel),
         CASE(point_rgba),     CASE(point_floats),    CASE(point_pcl),    CASE(load_params),
-        CASE(save_params),    CASE(file_info),       CASE(reach)};
+        CASE(save_params),    CASE(file_info),       CASE(band_source),  CASE(reach)};
     return RUN_SUITE(tests);
 }

@@ -21,11 +21,15 @@ wpx_status __wrap_wpx_gpu_open(wpx_gpu *gpu, int32_t ordinal, void *stream, char
     return WPX_OK;
 }
 
-wpx_status __wrap_wpx_gpu_enter(const char *operation, int32_t ordinal, wpx_gpu_scope *scope) {
+wpx_status __wrap_wpx_gpu_begin_call(const char *operation, wpx_gpu *gpu, wpx_gpu_scope *scope) {
     return WPX_OK;
 }
 
-void __wrap_wpx_gpu_leave(wpx_gpu_scope *scope) {}
+wpx_status __wrap_wpx_gpu_end_call(const char *operation, wpx_gpu *gpu, wpx_gpu_scope *scope,
+                                   wpx_status status) {
+    return status;
+}
+
 void __wrap_wpx_gpu_close(wpx_gpu *gpu) {}
 
 wpx_location __wrap_wpx_gpu_locate(void *data, uint64_t span, wpx_memory claim) {
@@ -33,7 +37,7 @@ wpx_location __wrap_wpx_gpu_locate(void *data, uint64_t span, wpx_memory claim) 
     if (offset >= sizeof gpu_memory)
         return wpx_pageable_location(data);
     return (wpx_location){WPX_MEMORY_DEVICE, (int32_t)(offset / BYTES), NULL, data,
-                          BYTES - offset % BYTES};
+                          .bytes = BYTES - offset % BYTES};
 }
 
 static int allocations_until_failure = -1;

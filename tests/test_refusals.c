@@ -146,6 +146,9 @@ TEST(blur_parameters) {
     assert_refused(BLUR(.size = 4097), status, "size is 4097", "4095");
     assert_refused(BLUR(.size = 3, .size_x = -3), status, "size_x is -3");
     assert_refused(BLUR(.size = 3, .precise = 2), status, "precise is 2");
+    assert_refused(BLUR(.size = 3, .like = (wpx_like)2), status, "like is 2", "WPX_LIKE_OPENCV");
+    assert_refused(BLUR(.size = 3, .like = WPX_LIKE_OPENCV, .precise = 1), status, "leave one");
+    assert_refused(BLUR(.size = 3, .reserved = 1), status, "reserved is 1");
     assert_refused(BLUR(.size = 3, .border = (wpx_border)6), status, "border is 6");
     assert_refused(BLUR(.size = 3, .border_value = {1}), status, "only the constant border");
     static const double values[] = {NAN, -1, 256, 0.5};

@@ -54,8 +54,8 @@ static wpx_status read_kernel(const char *text) {
 }
 
 static wpx_status read_intrinsics(const char *text) {
-    wpx_intrinsics_list list = {0};
-    wpx_status status = wpx_parse_intrinsics(bytes_of(text), &list);
+    wpx_calibration_list list = {0};
+    wpx_status status = wpx_parse_calibrations(bytes_of(text), &list);
     free(list.items);
     return status;
 }
@@ -93,6 +93,7 @@ TEST(rows_of_numbers) {
     fail_in_turn(read_kernel, "1 2 1\n2 4 2\n");
     fail_in_turn(read_intrinsics, "5 0 3\n0 5 2\n0 0 1\n");
     fail_in_turn(read_poses, "1 2 3 0 0 0 1\n");
+    fail_in_turn(read_poses, "x,y,z,qw,qx,qy,qz\n1,2,3,1,0,0,0\n");
 }
 
 TEST(yaml_and_json) {
@@ -100,6 +101,7 @@ TEST(yaml_and_json) {
     fail_in_turn(read_intrinsics, "{\"intrinsic_matrix\": [5, 0, 0, 0, 5, 0, 3, 2, 1]}");
     fail_in_turn(read_poses, "{\"extrinsic\": [1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1, 0, 0, 0, 0, 1]}");
     fail_in_turn(read_rig, "cameras:\n  - name: left\n    intrinsics: [5, 5, 3, 2]\n");
+    fail_in_turn(read_rig, "cameras:\n  - &first {intrinsics: [5, 5, 3, 2]}\n  - <<: *first\n");
 }
 
 int main(int argc, char **argv) {

@@ -105,9 +105,16 @@ TEST(nearest_rounds_and_ties_go_to_even) {
 
 TEST(linear_is_the_default_and_is_finer_than_a_32nd) {
     static const uint8_t step[] = {0, 255};
-    static const float xs[] = {0.01f, 0.25f, 0.99f, 1, -0.25f};
+    static const float xs[] = {0.01f, 0.25f, 0.99f, 1, 1.25f};
     assert_samples(row_holding(step, COUNT(step), WPX_U8C1), (wpx_remap_params){0}, xs, COUNT(xs),
-                   (uint8_t[]){3, 64, 252, 255, 64});
+                   (uint8_t[]){3, 64, 252, 255, 191});
+}
+
+TEST(what_lies_outside_is_0_by_default) {
+    const uint16_t depths[] = {1000, 2000, 3000};
+    const float xs[] = {-2, -1, 0, 2, 3, 40};
+    assert_samples(row_holding(depths, COUNT(depths), WPX_U16C1), (wpx_remap_params){0}, xs,
+                   COUNT(xs), (uint16_t[]){0, 0, 1000, 3000, 0, 0});
 }
 
 TEST(cubic_overshoot_saturates) {
@@ -340,6 +347,7 @@ int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         WITH_CONTEXT(nearest_rounds_and_ties_go_to_even),
         WITH_CONTEXT(linear_is_the_default_and_is_finer_than_a_32nd),
+        WITH_CONTEXT(what_lies_outside_is_0_by_default),
         WITH_CONTEXT(cubic_overshoot_saturates),
         WITH_CONTEXT(a_lone_row_takes_any_pitch),
         WITH_CONTEXT(positions_that_are_no_place_give_the_border_value),

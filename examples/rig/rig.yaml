@@ -1,10 +1,10 @@
 # Three RGB-D cameras around a table. Paths start from this file's folder, and lengths are metres.
+# The depth pictures are in millimetres, which needs no depth_unit.
 #     warpix cloud rig.yaml --preview view.png --tint -o scene.ply
 version: 1
 
 defaults:
   intrinsics: {fx: 640, fy: 640, cx: 639.5, cy: 359.5, width: 1280, height: 720}
-  depth_unit: 0.001  # millimetres
   max_depth: 4
 
 cameras:

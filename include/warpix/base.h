@@ -17,26 +17,56 @@
 #define WPX_API __attribute__((visibility("default")))
 #endif
 
-/* Starts every parameter struct:  wpx_blur_params p = {WPX_PARAMS_INIT(blur), .sigma = 2};
- * Fields left out are zero, which selects their default. The structs grow only at the end, and the
- * recorded size lets a later library run a program built today. */
-#define WPX_PARAMS_INIT(name) .struct_size = sizeof(wpx_##name##_params)
-
-/* A number whose default is not 0. Always set it with the macro:
- *     .strength = WPX_GIVEN(0)
- * A bare `.strength = 2` in an initialiser is refused by the call. A bare `.strength = 0` has the
- * bytes of "left out", so it SELECTS THE DEFAULT; only -Wall (-Wmissing-braces) warns of it.
- * The macro is no constant in ISO C, so a static initialiser takes {.value = 0, .given = 1}. */
+/* A number whose default is not 0. Set it with the macro:  .strength = WPX_GIVEN(0)
+ * The macro is no constant in ISO C, so a static initialiser takes {.value = 0, .given = 1}.
+ * After WPX_PARAMS_INIT, C also takes a bare number, 0 included; C++ does not compile one. */
 typedef struct wpx_optional {
+#ifdef __cplusplus
+    enum class use_wpx_given : int64_t {
+    };
+    union {
+        use_wpx_given not_a_bare_number;
+        double value;
+    };
+#else
     double value;
-    int64_t given; /* 0 or 1 */
+#endif
+    int64_t given; /* 0: left out. 1: given. 2: given, unless `value` is WPX_UNTOUCHED. */
 } wpx_optional;
 
+#define WPX_UNTOUCHED (-0x1.5eed5eed5eedp1021)
+
+/* Starts every parameter struct:  wpx_blur_params p = {WPX_PARAMS_INIT(blur), .sigma = 2};
+ * Fields that are left out take their defaults. The structs grow only at the end, and the recorded
+ * size lets a later library run a program built today. */
+#define WPX_PARAMS_INIT(name)                                                                      \
+    WPX_PRESETS(WPX_OPTIONALS_OF_##name).struct_size = sizeof(wpx_##name##_params)
+
+/* clang-format off */
 #ifdef __cplusplus
-#define WPX_GIVEN(number) (wpx_optional{static_cast<double>(number), 1})
+/* Before C++20, only an extension can initialise a union's second member in a constant. */
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wpragmas"
+#pragma GCC diagnostic ignored "-Wpedantic"
+#pragma GCC diagnostic ignored "-Wc++20-extensions"
+constexpr wpx_optional wpx_given_number(double number) { return {.value = number, .given = 1}; }
+#pragma GCC diagnostic pop
+#define WPX_GIVEN(number) wpx_given_number(static_cast<double>(number))
+#define WPX_PRESETS(...)
 #else
 #define WPX_GIVEN(number) ((wpx_optional){(number), 1})
+
+/* A bare 0 has the bytes of a field that is left out. So WPX_PARAMS_INIT first sets each
+ * wpx_optional to WPX_UNTOUCHED, and the caller's initialiser then overrides that. A struct that
+ * has such fields defines WPX_OPTIONALS_OF_name as WPX_OPTIONALS(WPX_PRESET(field)...). */
+#pragma GCC diagnostic ignored "-Woverride-init"
+#define WPX_PRESET(field) .field = {WPX_UNTOUCHED, 2},
+#define WPX_OPTIONALS(...) ~, (__VA_ARGS__)
+#define WPX_PRESETS(...) WPX_SECOND_LIST(__VA_ARGS__, (), ~)
+#define WPX_SECOND_LIST(first, second, ...) WPX_ITEMS second
+#define WPX_ITEMS(...) __VA_ARGS__
 #endif
+/* clang-format on */
 
 /* Later releases may add statuses: treat every value but WPX_OK as a failure. */
 typedef enum wpx_status {
@@ -63,6 +93,12 @@ typedef enum wpx_border {
     WPX_BORDER_REFLECT101 = 4, /* cb abcd cb */
     WPX_BORDER_WRAP = 5        /* cd abcd ab */
 } wpx_border;
+
+/* Another library, whose bytes an operation is asked to give. */
+typedef enum wpx_like {
+    WPX_LIKE_DEFAULT = 0, /* none */
+    WPX_LIKE_OPENCV = 1
+} wpx_like;
 
 /* The running library's version, such as "0.1.0". */
 WPX_API const char *wpx_version(void);

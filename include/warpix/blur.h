@@ -1,4 +1,5 @@
-/* Gaussian blur. For u8 and u16 the result is that of OpenCV's CPU GaussianBlur, byte for byte. */
+/* Gaussian blur. Up to 31 taps for u8, and 129 for u16, the result is that of OpenCV's CPU
+ * GaussianBlur, byte for byte. With more, it is within 1 of the exact result. */
 #ifndef WARPIX_BLUR_H
 #define WARPIX_BLUR_H
 
@@ -23,6 +24,9 @@ typedef struct wpx_blur_params {
     /* For WPX_BORDER_CONSTANT, a value for each channel that the sample type holds. With any other
      * border these must be 0. */
     double border_value[4];
+    /* WPX_LIKE_OPENCV: OpenCV's bytes for u8 and u16 at any size. Not with `precise`. */
+    wpx_like like;
+    int32_t reserved; /* 0 */
 } wpx_blur_params;
 
 /* The views must agree in size and format and share no byte. A CUDA context queues the work and

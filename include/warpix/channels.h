@@ -33,6 +33,8 @@ typedef struct wpx_convert_params {
     double offset;
 } wpx_convert_params;
 
+#define WPX_OPTIONALS_OF_convert WPX_OPTIONALS(WPX_PRESET(scale))
+
 /* dst = fmaf(src, scale, offset), between any two types with equal channels. Integer results round
  * half to even and saturate, and NaN gives 0. With scale 1 and offset 0, equal types keep every
  * bit. `dst` may be the very view that `src` is. `params` may be NULL. */

@@ -23,13 +23,16 @@ typedef struct wpx_context_params {
     /* Most CPU threads in one call, up to WPX_MAX_THREADS. 0: every core that the process may use,
      * or OMP_NUM_THREADS. A forked child always runs on one. */
     int32_t threads;
-    /* CUDA only: a cudaStream_t of that GPU, which stays the caller's. NULL: the context makes its
-     * own, which waits for CUDA's default stream and is waited for by it. */
+    /* CUDA only: a cudaStream_t of that GPU, which stays the caller's. NULL: calls wait
+     * for the caller's default stream, legacy or per-thread, and are waited for by it. */
     void *stream;
 } wpx_context_params;
 
 /* `params` may be NULL for a CPU context. On failure *context is NULL. The environment variable
- * WARPIX_MAX_PATH is read here. */
+ * WARPIX_MAX_PATH is read here.
+ *
+ * A CUDA context works in the driver context of its stream or, without one, in the driver context
+ * that is current on its GPU, or else in the primary one. */
 WPX_API wpx_status wpx_context_create(wpx_context **context, const wpx_context_params *params);
 
 /* Queued work still completes. Images and plans may outlive the context. NULL is ignored. */
@@ -39,11 +42,22 @@ WPX_API void wpx_context_destroy(wpx_context *context);
  * nothing, and does not order the new stream after the old. */
 WPX_API wpx_status wpx_context_set_stream(wpx_context *context, void *stream);
 
-/* The cudaStream_t in use, for the caller's own kernels and events. NULL for a CPU context. */
+/* The cudaStream_t that calls use from now on, for the caller's own kernels and events: the one
+ * that was given, or else one of the context's own. NULL for a CPU context. */
 WPX_API void *wpx_context_stream(const wpx_context *context);
 
 /* Waits for everything queued on the context's stream. A CPU context returns at once. */
 WPX_API wpx_status wpx_context_synchronize(wpx_context *context);
+
+/* *capturing becomes 1 if a call made now would be recorded in a CUDA graph, and otherwise 0. */
+WPX_API wpx_status wpx_context_is_capturing(wpx_context *context, int32_t *capturing);
+
+/* Has release(argument) called once the graph that is being captured, and every copy and executable
+ * of it, has been destroyed and has finished. That is when a plan, rig or cloud that it uses can
+ * go. The call comes on a thread of CUDA's, and must not call CUDA, so it should only hand its work
+ * to another thread. After a failure it is never made. */
+WPX_API wpx_status wpx_context_release_with_graph(wpx_context *context, void (*release)(void *),
+                                                  void *argument);
 
 /* For people: "CPU, avx2, 8 threads" or "GPU 0, NVIDIA H100, sm_90". Lives as long as the context.
  */
@@ -55,5 +69,17 @@ WPX_API const char *wpx_context_last_kernel(const wpx_context *context);
 
 /* Starts CUDA and counts the GPUs. With none, *count is 0 and WPX_ERROR_UNAVAILABLE says why. */
 WPX_API wpx_status wpx_gpu_count(int32_t *count);
+
+/* Tells the library that the program's default stream is the per-thread one. A file that includes
+ * this header and is compiled with nvcc's --default-stream per-thread does so by itself. Otherwise
+ * that stream does not wait for a context that has moved to a stream of its own, as one does for
+ * wpx_context_stream, or to overlap its wpx_copy_async with another context's. */
+WPX_API void wpx_note_per_thread_streams(void);
+
+#ifdef CUDA_API_PER_THREAD_DEFAULT_STREAM
+__attribute__((constructor)) static void wpx_note_this_files_streams(void) {
+    wpx_note_per_thread_streams();
+}
+#endif
 
 #endif

@@ -1,6 +1,7 @@
 /* Filtering by the caller's own weights:
  *     dst(x, y) = bias + sum of weight(i, j) * src(x + i - anchor_x, y + j - anchor_y)
- * This is correlation, as in OpenCV's filter2D. Integer results round half to even and saturate. */
+ * This is correlation, as in OpenCV's filter2D. Integer results round half to even and saturate,
+ * and are within 1 of the exact result at any gain. */
 #ifndef WARPIX_CONVOLVE_H
 #define WARPIX_CONVOLVE_H
 
@@ -48,6 +49,8 @@ typedef struct wpx_convolve_params {
     int32_t reserved; /* 0 */
     double border_value[4];
 } wpx_convolve_params;
+
+#define WPX_OPTIONALS_OF_convolve WPX_OPTIONALS(WPX_PRESET(anchor_x) WPX_PRESET(anchor_y))
 
 /* `dst` has the size and channels of `src`, and either its type or f32, which keeps the signs and
  * fractions of a filter such as Sobel's. They share no byte. On a GPU, kernels up to 31x31 allocate

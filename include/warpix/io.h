@@ -1,5 +1,6 @@
 /* Picture files: PNG, JPEG, TIFF, Netpbm and PFM. These functions are a library of their own,
- * warpix_io, so that the operations need no codec. Any thread may call them at any time.
+ * warpix_io, so that the operations need no codec. Any thread may call them at any time, but one
+ * thread at a time uses a stack's reader or writer.
  *
  * The path "-" is standard input or output. A message about a file starts with its path. */
 #ifndef WARPIX_IO_H
@@ -9,18 +10,32 @@
 
 #define WPX_DEFAULT_MAX_PIXELS (INT64_C(1) << 30)
 
+/* How much of a file's metadata is wanted. */
+typedef enum wpx_metadata {
+    /* What says how to read the pixels, and the date, author and copyright. */
+    WPX_METADATA_DEFAULT = 0,
+    /* Also the location, serial numbers and all else, except thumbnails. */
+    WPX_METADATA_ALL = 1,
+    WPX_METADATA_NONE = 2
+} wpx_metadata;
+
 typedef struct wpx_load_params {
     uint32_t struct_size;
-    /* Which picture of a TIFF or Netpbm file, counted from 0. */
+    /* Which picture of a file that has several, counted from 0. */
     int32_t page;
     /* A header that promises more is refused with WPX_ERROR_LIMIT, before the picture is
      * allocated. 0: WPX_DEFAULT_MAX_PIXELS. */
     int64_t max_pixels;
-    /* 1: the samples are measurements, such as depths. They are not scaled to the type's range from
-     * Netpbm's maxval or from a TIFF's depth of, say, 12 bits. */
+    /* 1: the samples are measurements or labels. They are not scaled to the type's range from
+     * Netpbm's maxval or from a depth of, say, 12 bits, and a palette picture gives its indices. */
     int32_t raw_numbers;
     /* 1: rows and columns stay as they are stored, whatever the EXIF or TIFF orientation. */
     int32_t ignore_orientation;
+    /* A load without `info` gives a notice of what a save then lacks: a colour profile, nodata,
+     * georeferencing, or the last channel's meaning. WPX_METADATA_NONE silences that, and leaves
+     * the profile out of `info`. */
+    wpx_metadata metadata;
+    int32_t reserved; /* zero */
 } wpx_load_params;
 
 /* What a file holds besides its pixels. Only the library makes one, so it may grow at its end. */
@@ -33,22 +48,100 @@ typedef struct wpx_file_info {
     int32_t page_count;
     /* 1: there are further pictures that no `page` reaches, such as an animation's frames. */
     int32_t has_unread_pictures;
+    /* 1: the file says that the last channel is alpha. With 0, the last of 2 or 4 channels is a
+     * band of no stated meaning, such as near infrared. */
+    int32_t has_alpha;
+    /* 1: samples that equal `nodata` mark missing data. It is in the units of the loaded pixels,
+     * is exact in their type, and may be NaN. */
+    int32_t has_nodata;
+    double nodata;
+    /* The largest number that could be stored, such as 4095 for 12 bits; 0 for loaded floats. */
+    int32_t maxval;
+    /* 1: a profile, or something in its place such as PNG's gAMA, says what the colours mean. */
+    int32_t has_colour_space;
+    /* The metadata and the way the samples were stored, as opaque bytes that hold no pointer. */
+    const void *record;
+    uint64_t record_bytes;
+    /* 1: the file stores indices into a palette, which raw_numbers gives. */
+    int32_t has_palette;
+    /* 1: GeoTIFF tags, or a sidecar such as a world file, place the picture on a map. */
+    int32_t is_georeferenced;
+    /* The number that the file stores for opaque, if its alpha was divided by that to give floats
+     * from 0 to 1; otherwise 0. */
+    double alpha_divisor;
 } wpx_file_info;
+
+/* What was done to the pixels between the load and the save, so that the metadata stays true.
+ * A new size, type or number of channels is seen without a flag. */
+typedef enum wpx_change {
+    /* The picture is the source's rectangle at crop_x, crop_y. Georeferencing follows it. */
+    WPX_CHANGE_CROPPED = 1,
+    /* Pixels moved in any other way. Georeferencing is dropped, with a notice. */
+    WPX_CHANGE_WARPED = 2,
+    /* The samples have another type or scale. They are written as they are, not in the source's
+     * depth, and its scale and offset are dropped, with a notice. */
+    WPX_CHANGE_CONVERTED = 4,
+    /* Channels were reordered or replaced. Without `bands`, what describes each is dropped. */
+    WPX_CHANGE_REORDERED = 8,
+    /* Samples were computed, as by a blur. The output does not go back to a palette, to 4 bits or
+     * fewer, or to a type that is loaded as floats. Without the flag it does if every sample fits.
+     */
+    WPX_CHANGE_FILTERED = 16,
+    /* No sample marks missing data, although the source has a nodata value. */
+    WPX_CHANGE_UNMARKED = 32,
+    /* Samples were computed with a gain or a bias, as for a gradient. They are stored as filtered
+     * ones are, and the source's scale and offset are dropped, with a notice. */
+    WPX_CHANGE_RESCALED = 64
+} wpx_change;
+
+/* Which band of which file a channel is. */
+typedef struct wpx_band_source {
+    const wpx_file_info *info; /* NULL: the channel is new */
+    int32_t channel;
+    int32_t reserved; /* zero */
+} wpx_band_source;
+
+/* What the last of 2 or 4 channels is. */
+typedef enum wpx_last_channel {
+    /* As in the source, if that has as many channels; otherwise alpha. */
+    WPX_LAST_CHANNEL_DEFAULT = 0,
+    WPX_LAST_CHANNEL_ALPHA = 1,
+    WPX_LAST_CHANNEL_BAND = 2 /* of no stated meaning */
+} wpx_last_channel;
 
 typedef struct wpx_save_params {
     uint32_t struct_size;
-    /* JPEG only: from 1 to 100. 0: 95. */
+    /* JPEG only: from 1 to 100. 0: the tables of a JPEG source, or else 95. */
     int32_t quality;
     /* An extension, in any letter case, with or without its dot. NULL: that of the path. Memory,
-     * a device or a pipe then gets PNG, or TIFF for floats. */
+     * a device or a pipe then gets PNG, or TIFF for floats, stacks, bands and maps. */
     const char *format;
-    /* An ICC profile to embed, such as wpx_file_info's, or NULL. */
+    /* An ICC profile to embed in place of the source's, whatever `metadata` is; or NULL. */
     const void *profile;
     uint64_t profile_bytes;
+    /* What the load of the source gave, or NULL. The output takes its metadata and, where the
+     * format allows, its bit depth, maxval, palette, sample type or JPEG tables. */
+    const wpx_file_info *info;
+    /* The colour behind the picture where the format has no alpha: "white", "black", "#rrggbb",
+     * or one or three numbers from 0 to 255, as in "255,128,0". NULL: white. */
+    const char *background;
+    wpx_metadata metadata;
+    /* 1: the output replaces the source. The default metadata is then WPX_METADATA_ALL, and a save
+     * that would lose anything else of the source, or make a sidecar such as a world file false, is
+     * refused with its name. */
+    int32_t in_place;
+    uint32_t changes; /* wpx_change flags */
+    wpx_last_channel last_channel;
+    int32_t crop_x; /* in the pixels as they were loaded */
+    int32_t crop_y;
+    /* The sample that marks missing data in this image. NULL: the source's. */
+    const double *nodata;
+    /* NULL, or one for each channel. Each band's name, scale, offset and unit then follow it. */
+    const wpx_band_source *bands;
 } wpx_save_params;
 
-/* Reads a file, whose format is known by its content, into new packed host memory: grey, grey and
- * alpha, RGB or RGBA, with straight alpha. Release it with wpx_image_free.
+/* Reads a file, whose format is known by its content, into new packed host memory: grey or RGB,
+ * with or without straight alpha or a further band. Release it with wpx_image_free.
  * `params` and `info` may be NULL; without `info`, further pages get a notice.
  * On failure *image is zeroed and *info is NULL. */
 WPX_API wpx_status wpx_load(const char *path, wpx_image *image, const wpx_load_params *params,
@@ -59,8 +152,9 @@ WPX_API wpx_status wpx_load_from_memory(const void *data, uint64_t bytes, wpx_im
                                         const wpx_load_params *params, wpx_file_info **info);
 
 /* Writes one image that the CPU can read, in RGB order unless its `order` says BGR. What the format
- * cannot hold is converted: see wpx_file_notice. The file appears whole or not at all, and a
- * failure leaves an existing one as it was. `params` may be NULL. */
+ * cannot hold is converted: see wpx_file_notice. A conversion that would leave a blank picture is
+ * refused. The file appears whole or not at all, and a failure leaves an existing one as it was.
+ * `params` may be NULL. */
 WPX_API wpx_status wpx_save(const wpx_image *image, const char *path,
                             const wpx_save_params *params);
 
@@ -68,11 +162,46 @@ WPX_API wpx_status wpx_save(const wpx_image *image, const char *path,
 WPX_API wpx_status wpx_save_to_memory(const wpx_image *image, void **data, uint64_t *bytes,
                                       const wpx_save_params *params);
 
+/* A stack is the pages of one file. Any picture file can be opened as one, if only of one page. */
+typedef struct wpx_stack_reader wpx_stack_reader;
+typedef struct wpx_stack_writer wpx_stack_writer;
+
+/* Reads the file once and finds its pages. On failure *reader is NULL. */
+WPX_API wpx_status wpx_stack_open(const char *path, wpx_stack_reader **reader, int32_t *page_count);
+
+/* wpx_load of params->page. Pages may be loaded in any order, also after a failure. */
+WPX_API wpx_status wpx_stack_load(wpx_stack_reader *reader, wpx_image *image,
+                                  const wpx_load_params *params, wpx_file_info **info);
+
+/* NULL is ignored. */
+WPX_API void wpx_stack_close(wpx_stack_reader *reader);
+
+/* Starts a file of `page_count` pages. Only TIFF and Netpbm hold more than one, and another format
+ * is then refused. `format` is as in wpx_save_params. On failure *writer is NULL. */
+WPX_API wpx_status wpx_stack_create(const char *path, const char *format, int32_t page_count,
+                                    wpx_stack_writer **writer);
+
+/* wpx_save of the next page, whose own `info` goes in `params`. The format there is ignored.
+ * After a failure, the writer can only be discarded. */
+WPX_API wpx_status wpx_stack_add(wpx_stack_writer *writer, const wpx_image *image,
+                                 const wpx_save_params *params);
+
+/* Gives the file its name, if every page was added. Releases the writer, after a failure too. */
+WPX_API wpx_status wpx_stack_finish(wpx_stack_writer *writer);
+
+/* Releases a writer and leaves no file. NULL is ignored. */
+WPX_API void wpx_stack_discard(wpx_stack_writer *writer);
+
+/* Makes a wpx_file_info again from a copy of its `record`, which another process may have made. */
+WPX_API wpx_status wpx_file_info_from_record(const void *record, uint64_t bytes,
+                                             wpx_file_info **info);
+
 /* Releases a wpx_file_info, or the data of wpx_save_to_memory. NULL is ignored. */
 WPX_API void wpx_file_free(void *info_or_data);
 
 /* What this thread's latest load or save changed or left out, as a sentence for people, such as
- * "to fit JPEG, alpha was dropped"; "" if nothing. Valid until the thread's next load or save. */
+ * "to fit JPEG, 16-bit samples became 8-bit"; "" if nothing. Valid until the thread's next load or
+ * save. */
 WPX_API const char *wpx_file_notice(void);
 
 #endif

@@ -17,7 +17,7 @@ typedef struct wpx_remap_params {
     uint32_t struct_size;
     /* Default: WPX_INTERPOLATION_LINEAR. */
     wpx_interpolation interpolation;
-    /* Default: WPX_BORDER_REFLECT101. */
+    /* Default: WPX_BORDER_CONSTANT. */
     wpx_border border;
     int32_t reserved; /* 0 */
     /* A value for each channel: that of the constant border and, under every border, the result
@@ -63,6 +63,10 @@ typedef struct wpx_swirl_params {
     /* As for a blur: for the constant border only, and never NaN. */
     double border_value[4];
 } wpx_swirl_params;
+
+#define WPX_OPTIONALS_OF_swirl                                                                     \
+    WPX_OPTIONALS(WPX_PRESET(strength) WPX_PRESET(radius) WPX_PRESET(factor) WPX_PRESET(center_x)  \
+                      WPX_PRESET(center_y))
 
 /* `dst` has the size of `src`. No map is stored. `params` may be NULL. */
 WPX_API wpx_status wpx_swirl(wpx_context *context, const wpx_image *src, const wpx_image *dst,

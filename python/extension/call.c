@@ -1,6 +1,6 @@
 #include "call.h"
 
-static void close_call(call *self) {
+void close_call(call *self) {
     if (self->taken)
         put_back_context(self->taken);
     for (int32_t i = 0; self->buffers && i < self->src_count + self->dst_count; i++)

@@ -20,6 +20,9 @@ typedef struct call {
 /* The "O&" converter that fills a zeroed call. It has the cleanup that PyArg_ParseTuple uses. */
 int open_call(PyObject *arrays, void *self);
 
+/* For a call that keeps the GIL. */
+void close_call(call *self);
+
 /* Releases the GIL, and returns the context. */
 wpx_context *start_call(call *self);
 

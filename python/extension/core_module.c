@@ -1,5 +1,5 @@
 /* warpix._core: the operations. */
-#include "call.h"
+#include "graphs.h"
 
 /* Returns True, or raises BufferError. */
 static PyObject *can_view(PyObject *module, PyObject *array) {
@@ -20,7 +20,7 @@ PyMODINIT_FUNC PyInit__core(void);
 
 PyMODINIT_FUNC PyInit__core(void) {
     PyMethodDef *const tables[] = {channel_functions, context_functions, filter_functions,
-                                   rig_functions, warp_functions};
+                                   graph_functions,   rig_functions,     warp_functions};
     PyObject *module = PyModule_Create(&definition);
     bool ok = module && PyModule_AddStringConstant(module, "version", wpx_version()) == 0;
     for (size_t i = 0; i < sizeof tables / sizeof tables[0] && ok; i++)

@@ -1,13 +1,7 @@
 /* Blur, sharpen and convolve. With a last argument of True, each only returns its reach. */
-#include "call.h"
+#include "graphs.h"
 
-/* A graph may be launched at any later time, so the plans that it holds are never destroyed. */
-static wpx_status capture_plan(const call *self, wpx_plan *plan) {
-    wpx_status status = wpx_plan_run(self->context, plan, self->src, self->dst);
-    if (status != WPX_OK)
-        wpx_plan_destroy(plan);
-    return status;
-}
+#define PLAN "warpix.plan"
 
 /* Exactly one is set. */
 typedef struct filter {
@@ -31,16 +25,33 @@ static wpx_status make_plan(const call *self, filter chosen, wpx_plan **plan) {
                           : wpx_convolve_plan(context, self->src, self->dst, chosen.convolve, plan);
 }
 
-static wpx_status run_or_capture(const call *self, filter chosen) {
-    wpx_status status = run_once(self, chosen);
-    if (status != WPX_ERROR_CAPTURE)
-        return status;
+static void destroy_plan(PyObject *capsule) {
+    wpx_plan_destroy(PyCapsule_GetPointer(capsule, PLAN));
+}
+
+/* A kernel that needs scratch is captured through a plan, which the graph keeps. */
+static bool capture_plan(const call *self, filter chosen) {
     wpx_plan *plan = NULL;
     void *capturing = wpx_context_stream(self->context);
     (void)wpx_context_set_stream(self->context, self->taken->own_stream);
-    status = make_plan(self, chosen, &plan);
+    PyThreadState *thread = PyEval_SaveThread();
+    wpx_status status = make_plan(self, chosen, &plan);
+    PyEval_RestoreThread(thread);
     (void)wpx_context_set_stream(self->context, capturing);
-    return status == WPX_OK ? capture_plan(self, plan) : status;
+    if (status != WPX_OK)
+        return raise_status(status) != NULL;
+
+    PyObject *capsule = PyCapsule_New(plan, PLAN, destroy_plan);
+    if (!capsule) {
+        wpx_plan_destroy(plan);
+        return false;
+    }
+    bool is_kept = keep_with_graph(self->context, capsule);
+    Py_DECREF(capsule);
+    if (!is_kept)
+        return false;
+    status = wpx_plan_run(self->context, plan, self->src, self->dst);
+    return status == WPX_OK || raise_status(status);
 }
 
 static PyObject *measure_reach(call *self, filter chosen) {
@@ -58,7 +69,13 @@ static PyObject *apply(call *self, filter chosen, bool only_measures) {
     if (only_measures)
         return measure_reach(self, chosen);
     start_call(self);
-    return finish_call(self, run_or_capture(self, chosen));
+    wpx_status status = run_once(self, chosen);
+    if (status != WPX_ERROR_CAPTURE)
+        return finish_call(self, status);
+    PyEval_RestoreThread(self->thread);
+    bool captured = capture_plan(self, chosen);
+    close_call(self);
+    return captured ? Py_NewRef(Py_None) : NULL;
 }
 
 static PyObject *blur(PyObject *module, PyObject *arguments) {
@@ -66,10 +83,11 @@ static PyObject *blur(PyObject *module, PyObject *arguments) {
     call self = {0};
     wpx_blur_params params = {WPX_PARAMS_INIT(blur)};
     int only_measures = 0;
-    if (!PyArg_ParseTuple(arguments, "O&O&O&O&O&O&O&pO&O&|p", open_call, &self,
+    if (!PyArg_ParseTuple(arguments, "O&O&O&O&O&O&O&pO&O&O&|p", open_call, &self,
                           NUMBER(params, sigma), INTEGER(params, size), NUMBER(params, sigma_x),
                           NUMBER(params, sigma_y), INTEGER(params, size_x), INTEGER(params, size_y),
-                          &params.precise, BORDER(params, self.src), &only_measures))
+                          &params.precise, CHOICE("like", params.like, "opencv"),
+                          BORDER(params, self.src), &only_measures))
         return NULL;
     return apply(&self, (filter){.blur = &params}, only_measures);
 }

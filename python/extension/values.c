@@ -28,9 +28,10 @@ int to_number(PyObject *given, void *target) {
 int to_optional(PyObject *given, void *target) {
     const parameter *wanted = target;
     wpx_optional *optional = wanted->value;
-    optional->given = given != Py_None;
-    return !optional->given || read_number(given, &optional->value) ||
-           refuse_value(wanted, given, "one number");
+    if (given == Py_None)
+        return 1;
+    optional->given = 1;
+    return read_number(given, &optional->value) || refuse_value(wanted, given, "one number");
 }
 
 int to_integer(PyObject *given, void *target) {

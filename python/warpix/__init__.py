@@ -18,7 +18,17 @@ from warpix._errors import (
     MissingFileError,
     OutOfMemoryError,
 )
-from warpix._files import FileInfo, decode, encode, load, load_with_info, save
+from warpix._files import (
+    FileInfo,
+    decode,
+    decode_with_info,
+    encode,
+    load,
+    load_stack,
+    load_with_info,
+    save,
+    save_stack,
+)
 from warpix._filters import blur, convolve, sharpen
 from warpix._rgbd import Camera, Cloud, Intrinsics, Rig, cloud
 from warpix._warps import Interpolation as Interpolation
@@ -46,16 +56,19 @@ __all__ = [
     "convolve",
     "copy",
     "decode",
+    "decode_with_info",
     "describe",
     "encode",
     "fill",
     "load",
+    "load_stack",
     "load_with_info",
     "merge",
     "premultiply",
     "remap",
     "reorder",
     "save",
+    "save_stack",
     "set_threads",
     "sharpen",
     "split",

@@ -3,7 +3,8 @@
 import importlib
 import os
 import warnings
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass, field
 from typing import Any, Literal
 
 import numpy as np
@@ -14,23 +15,55 @@ from warpix._kinds import NUMPY, to_numpy
 
 Path = str | os.PathLike[str]
 Order = Literal["rgb", "bgr"]
+Metadata = Literal["all", "none"] | None
+LastChannel = Literal["alpha", "band"] | None
+Colour = str | int | Sequence[int] | None
+Change = Literal["warped", "converted", "reordered", "filtered", "unmarked", "rescaled"]
+
+# The flags of wpx_change.
+_CROPPED = 1
+_CHANGES = {
+    "warped": 2,
+    "converted": 4,
+    "reordered": 8,
+    "filtered": 16,
+    "unmarked": 32,
+    "rescaled": 64,
+}
+
+# What a plain load leaves behind names no path, so that Python shows it once for a line that loads.
+_CURE = 'use load_with_info or decode_with_info, and save with info=; or load with metadata="none"'
 
 
 @dataclass(frozen=True)
 class FileInfo:
-    """What a file holds besides its pixels. `profile` is its ICC profile, for save."""
+    """What a file holds besides its pixels. Give it to save as `info`, to keep all of that.
+
+    `profile` is its ICC profile. Without `has_alpha`, the last of 2 or 4 channels is a band of no
+    stated meaning. `nodata` is the sample that marks missing data. `maxval` is the largest number
+    that the file could store, or 0 for floats. `alpha_divisor` is what the file stores for opaque,
+    if its alpha was divided by that. `record` holds everything, and is what save reads.
+    """
 
     format: str
     page_count: int
     profile: bytes | None
     has_unread_pictures: bool
+    has_alpha: bool = False
+    nodata: float | None = None
+    maxval: int = 0
+    record: bytes = field(default=b"", repr=False)
+    has_palette: bool = False
+    is_georeferenced: bool = False
+    alpha_divisor: float = 0
 
 
 def _codecs() -> Any:
     try:
         return importlib.import_module("warpix._codecs")
     except ImportError as error:
-        raise FileError(f"picture files need libpng, libjpeg and libtiff: {error}") from None
+        libraries = "libpng, libjpeg, libtiff, libexif and Expat"
+        raise FileError(f"picture files need {libraries}: {error}") from None
 
 
 def _encode_path(path: Path) -> bytes:
@@ -45,28 +78,50 @@ def _encode_path(path: Path) -> bytes:
     return encoded
 
 
-def _warn(path: Path | None, notice: str) -> None:
-    if notice:
+def _warn(path: Path | None, notices: list[str], stacklevel: int = 4) -> None:
+    for notice in filter(None, dict.fromkeys(notices)):
         message = notice if path is None else f"{os.fspath(path)}: {notice}"
-        warnings.warn(message, FileWarning, stacklevel=4)
+        warnings.warn(message, FileWarning, stacklevel=stacklevel)
+
+
+def _read(path: Path | None, read: Callable[[], Any]) -> Any:
+    try:
+        return read()
+    except FileError as error:
+        if path is not None and os.fspath(path) != "-" and not os.path.exists(path):
+            raise MissingFileError(str(error)) from None
+        raise
+
+
+def _unpack(loaded: Any) -> tuple[np.ndarray, FileInfo]:
+    pixels, dtype, shape, facts = loaded[:4]
+    array = np.frombuffer(pixels, dtype).reshape(shape if shape[2] > 1 else shape[:2])
+    return array, FileInfo(*facts)
 
 
 def _load(
-    path: Path | None, data: Any, page: int | None, max_pixels: int, *flags: bool
+    path: Path | None, data: Any, with_info: bool, page: int | None, max_pixels: int, *options: Any
 ) -> tuple[np.ndarray, FileInfo]:
     source = data if path is None else _encode_path(path)
-    try:
-        loaded = _codecs().load(source, path is not None, page or 0, int(max_pixels), *flags)
-    except FileError as error:
-        if path is not None and source != b"-" and not os.path.exists(path):
-            raise MissingFileError(str(error)) from None
-        raise
-    pixels, dtype, shape, facts, notice = loaded
-    info = FileInfo(facts[0], facts[1], facts[2], bool(facts[3]))
-    _warn(path, notice)
+    params = (page or 0, int(max_pixels), *options)
+    loaded = _read(path, lambda: _codecs().load(source, path is not None, with_info, params))
+    array, info = _unpack(loaded)
+    has_colour_space, notice = loaded[4:]
+    _warn(path, [notice])
     if page is None and info.page_count > 1:
-        _warn(path, f"only page 0 of {info.page_count} was read: choose another with page=")
-    return np.frombuffer(pixels, dtype).reshape(shape if shape[2] > 1 else shape[:2]), info
+        cure = "choose another with page=, or read them all with load_stack"
+        _warn(path, [f"only page 0 of {info.page_count} was read: {cure}"])
+    if not with_info and options[-1] != "none":
+        has_band = array.ndim == 3 and array.shape[2] % 2 == 0 and not info.has_alpha
+        left_behind = {
+            "the colour profile was left behind, and a save would lack it": has_colour_space,
+            "the nodata value was left behind, so it passes for data": info.nodata is not None,
+            "the georeferencing was left behind, and a save would lack it": info.is_georeferenced,
+            "the last channel is not alpha, but a save would take it for that": has_band,
+            "alpha was scaled so that 1 is opaque, and a save would keep that": info.alpha_divisor,
+        }
+        _warn(None, [f"{what}: {_CURE}" for what, is_so in left_behind.items() if is_so])
+    return array, info
 
 
 def load(
@@ -76,14 +131,17 @@ def load(
     max_pixels: int = 0,
     raw_numbers: bool = False,
     ignore_orientation: bool = False,
+    metadata: Metadata = None,
 ) -> np.ndarray:
     """Reads a file, known by its content, as H x W or as H x W x C in RGB order.
 
     `page` counts from 0. A header that promises over `max_pixels` (0: 2**30) is refused.
-    `raw_numbers` keeps a depth map's numbers, which are otherwise scaled to the dtype's range.
-    Whatever is left out gives a FileWarning.
+    `raw_numbers` keeps a depth map's numbers, which are otherwise scaled to the dtype's range, and
+    gives a palette picture's indices. Further pages give a FileWarning. So do a colour profile,
+    nodata, georeferencing and a last channel that is not alpha, which load_with_info keeps, unless
+    `metadata` is "none".
     """
-    return _load(path, None, page, max_pixels, raw_numbers, ignore_orientation)[0]
+    return _load(path, None, False, page, max_pixels, raw_numbers, ignore_orientation, metadata)[0]
 
 
 def load_with_info(
@@ -94,8 +152,8 @@ def load_with_info(
     raw_numbers: bool = False,
     ignore_orientation: bool = False,
 ) -> tuple[np.ndarray, FileInfo]:
-    """As load, with the file's format, number of pages and colour profile."""
-    return _load(path, None, page, max_pixels, raw_numbers, ignore_orientation)
+    """As load, with what the file holds besides its pixels."""
+    return _load(path, None, True, page, max_pixels, raw_numbers, ignore_orientation, None)
 
 
 def decode(
@@ -105,23 +163,82 @@ def decode(
     max_pixels: int = 0,
     raw_numbers: bool = False,
     ignore_orientation: bool = False,
+    metadata: Metadata = None,
 ) -> np.ndarray:
     """As load, from a file's bytes."""
-    return _load(None, data, page, max_pixels, raw_numbers, ignore_orientation)[0]
+    return _load(None, data, False, page, max_pixels, raw_numbers, ignore_orientation, metadata)[0]
 
 
-def _save(
-    a: Any, path: Path | None, format: str | None, quality: int, profile: bytes | None, order: Order
-) -> Any:
-    name = None if path is None else _encode_path(path)
-    if order not in ("rgb", "bgr"):
-        raise ArgumentError(f"order is {order!r}: use one of rgb, bgr")
-    image = to_numpy(a)
-    check_image(image)
-    params = (format, quality, profile or None, order == "bgr")
-    data, notice = _codecs().save(packed(NUMPY, image), name, *params)
-    _warn(path, notice)
-    return data
+def decode_with_info(
+    data: bytes | bytearray | memoryview,
+    *,
+    page: int | None = None,
+    max_pixels: int = 0,
+    raw_numbers: bool = False,
+    ignore_orientation: bool = False,
+) -> tuple[np.ndarray, FileInfo]:
+    """As load_with_info, from a file's bytes."""
+    return _load(None, data, True, page, max_pixels, raw_numbers, ignore_orientation, None)
+
+
+def load_stack(
+    path: Path, *, max_pixels: int = 0, raw_numbers: bool = False, ignore_orientation: bool = False
+) -> tuple[list[np.ndarray], list[FileInfo]]:
+    """As load_with_info, for every page. The file is read once."""
+    name = _encode_path(path)
+    params = (0, int(max_pixels), raw_numbers, ignore_orientation, None)
+    loaded = _read(path, lambda: _codecs().load_stack(name, params))
+    _warn(path, [page[-1] for page in loaded], stacklevel=3)
+    pages = [_unpack(page) for page in loaded]
+    return [array for array, _ in pages], [info for _, info in pages]
+
+
+@dataclass(frozen=True)
+class _SaveOptions:
+    """The options that save, save_stack and encode share."""
+
+    quality: int
+    profile: bytes | None
+    order: Order
+    metadata: Metadata
+    background: Colour
+    changes: Collection[Change]
+    crop: tuple[int, int] | None
+    last_channel: LastChannel
+    nodata: float | None
+    in_place: bool = False
+
+    def flags(self) -> int:
+        names = {self.changes} if isinstance(self.changes, str) else set(self.changes)
+        for name in names - _CHANGES.keys():
+            raise ArgumentError(f"a change is {name!r}: use any of {', '.join(_CHANGES)}")
+        return sum(_CHANGES[name] for name in names) | (0 if self.crop is None else _CROPPED)
+
+    def page(self, a: Any, info: FileInfo | None) -> tuple[Any, ...]:
+        """What the extension takes for one picture."""
+        if self.order not in ("rgb", "bgr"):
+            raise ArgumentError(f"order is {self.order!r}: use one of rgb, bgr")
+        if not isinstance(info, FileInfo | None):
+            raise ArrayTypeError(f"info is a {type(info).__name__}: give load_with_info's FileInfo")
+        if self.crop is not None and np.shape(self.crop) != (2,):
+            raise ArgumentError(f"crop is {self.crop!r}: give the x and y of its top left pixel")
+        image = to_numpy(a)
+        check_image(image)
+        colour = self.background
+        return (
+            packed(NUMPY, image),
+            self.quality,
+            self.profile or None,
+            self.order == "bgr",
+            None if info is None else info.record,
+            self.metadata,
+            None if colour is None else ",".join(map(str, np.ravel(colour))),
+            self.in_place,
+            self.flags(),
+            self.last_channel,
+            *((0, 0) if self.crop is None else self.crop),
+            self.nodata,
+        )
 
 
 def save(
@@ -132,18 +249,87 @@ def save(
     quality: int = 0,
     profile: bytes | None = None,
     order: Order = "rgb",
+    info: FileInfo | None = None,
+    metadata: Metadata = None,
+    background: Colour = None,
+    changes: Collection[Change] = (),
+    crop: tuple[int, int] | None = None,
+    last_channel: LastChannel = None,
+    nodata: float | None = None,
+    in_place: bool = False,
 ) -> None:
     """Writes one image, from any device, in the format that the extension or `format` names.
 
-    The file appears whole or not at all. `quality` is for JPEG, from 1 to 100 (0: 95). What the
-    format cannot hold is converted, with a FileWarning. For OpenCV's arrays, give order="bgr".
+    The file appears whole or not at all. What the format cannot hold is converted, with a
+    FileWarning; alpha is flattened onto `background`, such as "black" or (255, 128, 0), which is
+    white by default. For OpenCV's arrays, give order="bgr". `quality` is for JPEG, from 1 to 100
+    (0: the tables of a JPEG source, or else 95).
+
+    With the source's `info`, the file keeps its depth, what says how to read the pixels, and the
+    date, author and copyright. `metadata` may be "all" or "none" instead. So that these stay true,
+    give the x and y of a `crop`, and list any other `changes`, above all "warped". `profile`,
+    `last_channel` and `nodata` take the place of the source's. `in_place` keeps everything or
+    refuses, for a file that replaces its source.
     """
-    _encode_path(path)
-    _save(a, path, format, quality, profile, order)
+    name = _encode_path(path)
+    options = _SaveOptions(
+        quality, profile, order, metadata, background, changes, crop, last_channel, nodata, in_place
+    )
+    page = options.page(a, info)
+    _warn(path, _codecs().save(lambda _: page, 1, name, format), stacklevel=3)
+
+
+def save_stack(
+    pages: Any,
+    path: Path,
+    *,
+    format: str | None = None,
+    profile: bytes | None = None,
+    order: Order = "rgb",
+    info: FileInfo | Sequence[FileInfo] | None = None,
+    metadata: Metadata = None,
+    background: Colour = None,
+    changes: Collection[Change] = (),
+    crop: tuple[int, int] | None = None,
+    last_channel: LastChannel = None,
+    nodata: float | None = None,
+    in_place: bool = False,
+) -> None:
+    """As save, for the pages of a TIFF or Netpbm file.
+
+    `pages` is a list of images, or an array whose first axis counts them. `info` is load_stack's
+    list, or one FileInfo for all.
+    """
+    name = _encode_path(path)
+    infos = list(info) if isinstance(info, Sequence) else [info] * len(pages)
+    if len(infos) != len(pages):
+        raise ArgumentError(f"there are {len(pages)} pages and {len(infos)} infos: give one each")
+    options = _SaveOptions(
+        0, profile, order, metadata, background, changes, crop, last_channel, nodata, in_place
+    )
+    notices = _codecs().save(lambda i: options.page(pages[i], infos[i]), len(pages), name, format)
+    _warn(path, notices, stacklevel=3)
 
 
 def encode(
-    a: Any, format: str, *, quality: int = 0, profile: bytes | None = None, order: Order = "rgb"
+    a: Any,
+    format: str,
+    *,
+    quality: int = 0,
+    profile: bytes | None = None,
+    order: Order = "rgb",
+    info: FileInfo | None = None,
+    metadata: Metadata = None,
+    background: Colour = None,
+    changes: Collection[Change] = (),
+    crop: tuple[int, int] | None = None,
+    last_channel: LastChannel = None,
+    nodata: float | None = None,
 ) -> bytes:
     """As save, into bytes. `format` is an extension, such as "png"."""
-    return bytes(_save(a, None, format, quality, profile, order))
+    options = _SaveOptions(
+        quality, profile, order, metadata, background, changes, crop, last_channel, nodata
+    )
+    data, notice = _codecs().encode(options.page(a, info), format)
+    _warn(None, [notice], stacklevel=3)
+    return bytes(data)

@@ -1,7 +1,7 @@
 """Blur, sharpen and convolve."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -25,15 +25,20 @@ def blur(
     size_x: int = 0,
     size_y: int = 0,
     precise: bool = False,
+    like: Literal["opencv"] | None = None,
     border_value: Pixel = 0,
 ) -> Array:
-    """Gaussian blur. For uint8 and uint16 the bytes are those of cv2.GaussianBlur.
+    """Gaussian blur.
 
     Give `sigma` in pixels, an odd `size` in taps, or both; whichever is 0 follows from the other.
-    The `_x` and `_y` forms replace them along one axis. `precise` uses finer taps than OpenCV's.
+    The `_x` and `_y` forms replace them along one axis.
     `border_value` is for the constant border: one number, or one for each channel.
+
+    Up to 31 taps for uint8, and 129 for uint16, the bytes are those of cv2.GaussianBlur. With more
+    taps, or with `precise`, they are within 1 of the exact result. like="opencv" gives OpenCV's
+    bytes at any size.
     """
-    params = (sigma, size, sigma_x, sigma_y, size_x, size_y, precise, border, border_value)
+    params = (sigma, size, sigma_x, sigma_y, size_x, size_y, precise, like, border, border_value)
     return transform(_core.blur, a, out, params, None, filter_chunks)
 
 

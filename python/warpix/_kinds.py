@@ -9,6 +9,8 @@ from warpix._errors import ArgumentError, ArrayTypeError
 
 ON_THE_CPU = -1
 _DLPACK_HOST_DEVICES = (1, 3)
+_PLAIN_PILLOW_MODES = ("L", "LA", "RGB", "RGBA", "I", "I;16", "I;16L", "I;16B", "I;16N", "F")
+_PILLOW_CONVERSIONS = {"1": "L", "La": "LA", "PA": "RGBA", "RGBa": "RGBA"}
 
 
 class Kind:
@@ -128,6 +130,26 @@ def refuse_mask(array: object) -> None:
         raise ArrayTypeError("the array has a mask, which would be ignored: give filled()")
 
 
+def _check_pillow_mode(image: Any) -> None:
+    """An array's channels are taken for grey or RGB, with or without straight alpha."""
+    pillow = sys.modules.get("PIL.Image")
+    if not pillow or not isinstance(image, pillow.Image):
+        return
+    has_key = "transparency" in image.info and image.mode in ("P", "L", "RGB")
+    if image.mode in _PLAIN_PILLOW_MODES and not has_key:
+        return
+    meaning = f"the numbers of mode {image.mode}"
+    if image.mode in ("P", "PA"):
+        meaning = "a palette's indices"
+    elif has_key:
+        meaning = "a colour that stands for transparent"
+    cure = _PILLOW_CONVERSIONS.get(image.mode, "RGBA" if has_key else "RGB")
+    raise ArrayTypeError(
+        f"the image holds {meaning}, which would be taken for plain grey or colour: "
+        f"convert({cure!r}) it, or give numpy.asarray(image) to work on the numbers themselves"
+    )
+
+
 def adopt(array: Any) -> tuple[Kind, Any]:
     """An input, as one of the kinds. Anything else on the CPU becomes a NumPy array."""
     if kind := _OF_TYPE.get(type(array)) or kind_of(array):
@@ -135,8 +157,7 @@ def adopt(array: Any) -> tuple[Kind, Any]:
     if is_lazy(array):
         raise ArrayTypeError("only blur, convolve and sharpen take a Dask array: compute() it")
     refuse_mask(array)
-    if getattr(array, "mode", None) in ("P", "PA"):
-        raise ArrayTypeError("the image holds a palette's indices: convert('RGB') it")
+    _check_pillow_mode(array)
     if isinstance(array, np.ndarray) or not hasattr(array, "__dlpack_device__"):
         return NUMPY, np.asarray(array)
     if array.__dlpack_device__()[0] in _DLPACK_HOST_DEVICES:

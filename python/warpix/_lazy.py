@@ -32,6 +32,7 @@ def filter_chunks(operation: Operation, image: Any, out: Any, params: Any, dtype
     check_image(image)
     refuse_mask(image._meta)
     params = deepcopy(params)  # the caller may change its border value before the chunks are made
+    chunks = image.chunks
     image = image.rechunk(tuple(tuple(filter(None, sizes)) for sizes in image.chunks))
     reach_y, reach_x, result_dtype = _measure(operation, image, params, dtype)
     rows = 1 if image.ndim == 4 else 0
@@ -44,15 +45,16 @@ def filter_chunks(operation: Operation, image: Any, out: Any, params: Any, dtype
 
     # A chunk's outer edge is the image's, where the library makes up the border. Only a wrap needs
     # pixels from elsewhere.
-    return importlib.import_module("dask.array").map_overlap(
+    result = importlib.import_module("dask.array").map_overlap(
         _filter_chunk,
         image,
         depth=halo,
         boundary="periodic" if params[-2] == "wrap" else "none",
         dtype=result_dtype,
         meta=image._meta.astype(result_dtype),
-        token=f"warpix-{operation.__name__}",
         operation=operation,
         params=params,
         result_dtype=result_dtype,
     )
+    # A store without a lock is safe only if the chunks still line up with the target's.
+    return result.rechunk(chunks)

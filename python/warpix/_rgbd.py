@@ -15,6 +15,8 @@ from warpix._arrays import ABSENT, HasShape, Operand, dtype_name, output_for, ru
 from warpix._errors import ArgumentError
 from warpix._kinds import NUMPY, ON_THE_CPU, Kind, adopt, to_numpy
 
+_PER_THREAD_STREAM = 2  # one handle, which is another stream in each thread
+
 
 @dataclass(frozen=True)
 class Intrinsics:
@@ -106,6 +108,11 @@ def _describe_camera(camera: Camera) -> tuple[object, ...]:
     )
 
 
+def _kept_by_graph(gpu: int, stream: int, used: object) -> bool:
+    """Whether the stream is capturing a graph. If so, `used` lives as long as that does."""
+    return gpu != ON_THE_CPU and bool(_core.keep_if_capturing((gpu, stream, (), ()), used))
+
+
 class Rig:
     """Up to 64 cameras, prepared once for each device that their frames come from."""
 
@@ -120,8 +127,9 @@ class Rig:
         )
         self._lock = threading.Lock()
         self._on_device: dict[int, tuple[Kind, object]] = {}
-        # A cloud holds scratch, so each stream needs its own.
-        self._clouds: dict[tuple[int, int, bool], object] = {}
+        # A cloud holds scratch, so each stream needs its own, and so does each graph.
+        self._clouds: dict[Any, object] = {}
+        self._of_thread = threading.local()
         self._prepare(NUMPY, ON_THE_CPU)
         _RIGS.add(self)
 
@@ -144,6 +152,7 @@ class Rig:
         with self._lock:
             for gpu, (kind, rig) in self._on_device.items():
                 stream = 0 if gpu == ON_THE_CPU else kind.stream(gpu)
+                _kept_by_graph(gpu, stream, rig)
                 _core.set_poses((gpu, stream, (), ()), rig, tuple(map(_bytes_of, poses)))
             moved = zip(self._cameras, poses, strict=True)
             self._cameras = tuple(replace(camera, camera_to_world=pose) for camera, pose in moved)
@@ -161,14 +170,21 @@ class Rig:
         self._on_device[gpu] = kind, rig
         return rig
 
+    def _clouds_for(self, gpu: int, stream: int, rig: object) -> dict[Any, object]:
+        graphs_own: dict[Any, object] = {}
+        if _kept_by_graph(gpu, stream, (rig, graphs_own)):
+            return graphs_own
+        return vars(self._of_thread) if stream == _PER_THREAD_STREAM else self._clouds
+
     def _fill(self, arrays: Any, kind: Kind, organized: bool, order: str) -> tuple[int, ...]:
         gpu, stream = arrays[:2]
         with self._lock:
             rig = self._prepare(kind, gpu)
+            clouds = self._clouds_for(gpu, stream, rig)
             key = (gpu, stream, organized)
-            if key not in self._clouds:
-                self._clouds[key] = _core.create_cloud(arrays, rig, organized)
-            counts = _core.deproject(arrays, rig, self._clouds[key], order, not organized)
+            if key not in clouds:
+                clouds[key] = _core.create_cloud(arrays, rig, organized)
+            counts = _core.deproject(arrays, rig, clouds[key], order, not organized)
         return self._pixel_counts() if organized else tuple(memoryview(counts).cast("i"))
 
 

@@ -50,7 +50,7 @@ def remap(
     map_x: Any,
     map_y: Any = None,
     interpolation: Interpolation = "linear",
-    border: Border = "reflect101",
+    border: Border = "constant",
     *,
     out: Array | None = None,
     border_value: Pixel = 0,
@@ -59,7 +59,8 @@ def remap(
 
     The maps are float32, on the image's device, and give the result's height and width. Without
     `map_y`, `map_x` has two channels, x and y. A batch takes one map, or a batch of them.
-    `border_value` is also the result wherever a position is NaN or infinite.
+    `border_value` is what lies outside the image, and under any `border` it is the result wherever
+    a position is NaN or infinite.
     """
     sources = [adopt(a), adopt(map_x), ABSENT if map_y is None else adopt(map_y)]
     image, first_map = sources[0][1], sources[1][1]

@@ -20,6 +20,7 @@ add_library(warpix_commands STATIC
   diff.c
   doctor.c
   files.c
+  folder.c
   help.c
   info.c
   inputs.c
@@ -28,7 +29,7 @@ add_library(warpix_commands STATIC
   kernel_rows.c
   kernel_text.c
   manual.c
-  op_alpha.c
+  numbers.c
   op_blur.c
   op_convert.c
   op_convolve.c
@@ -40,6 +41,8 @@ add_library(warpix_commands STATIC
   op_sharpen.c
   op_swirl.c
   options.c
+  outputs.c
+  pages.c
   picture_pool.c
   pictures.c
   pipeline.c
@@ -55,7 +58,7 @@ add_library(warpix_commands STATIC
   values.c)
 warpix_compile_options(warpix_commands)
 target_link_libraries(warpix_commands PUBLIC
-  warpix_diff warpix_doctor warpix_rgbd_io Threads::Threads m)
+  warpix_diff warpix_doctor warpix_meaning warpix_rgbd_io Threads::Threads m)
 
 add_executable(warpix_cli main.c)
 warpix_compile_options(warpix_cli)

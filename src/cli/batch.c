@@ -6,18 +6,16 @@
 #include <unistd.h>
 
 #include "cli/files.h"
+#include "cli/outputs.h"
 #include "cli/progress.h"
 #include "cli/report.h"
 #include "cli/signals.h"
-
-/* A 16-bit RGBA picture and its result. */
-#define USUAL_BYTES_PER_PIXEL 16
 
 typedef struct batch {
     const job *asked;
     const task_list *tasks;
     atomic_size_t next_task;
-    int64_t pixel_share;
+    int64_t memory_share;
     /* Tasks hold it as readers. One that needs more than its share runs alone, as the writer. */
     pthread_rwlock_t room;
     progress progress;
@@ -35,13 +33,13 @@ static task_outcome run_task(const worker *self, size_t index) {
     batch *shared = self->batch;
     const task *next = &shared->tasks->items[index];
     task_setting setting = {shared->asked, shared->tasks, shared->tasks->count - index,
-                            shared->pixel_share};
+                            shared->memory_share};
     pthread_rwlock_rdlock(&shared->room);
     task_outcome outcome = process_task(&setting, next, self->space);
     pthread_rwlock_unlock(&shared->room);
     if (outcome != TASK_NEEDS_ROOM)
         return outcome;
-    setting.pixel_share = 0;
+    setting.memory_share = 0;
     pthread_rwlock_wrlock(&shared->room);
     for (int32_t i = 0; i < shared->worker_count; i++)
         release_buffers(shared->workers[i].space);
@@ -87,11 +85,11 @@ static int64_t memory_limit(void) {
 }
 
 /* The workers together stay within half of the memory. */
-static int64_t pixel_share_of(int32_t workers) {
-    return workers > 1 ? memory_limit() / 2 / workers / USUAL_BYTES_PER_PIXEL : 0;
+static int64_t memory_share_of(int32_t workers) {
+    return workers > 1 ? memory_limit() / 2 / workers : 0;
 }
 
-static bool run_tasks(const job *asked, const task_list *tasks) {
+static bool run_tasks(const job *asked, const task_list *tasks, size_t unreadable) {
     int32_t threads = working_threads(asked->pipeline.threads);
     int32_t count = tasks->count < (size_t)threads ? (int32_t)tasks->count : threads;
     worker *workers = calloc((size_t)count, sizeof *workers);
@@ -99,7 +97,7 @@ static bool run_tasks(const job *asked, const task_list *tasks) {
         return REFUSE("out of memory");
     batch shared = {asked,
                     tasks,
-                    .pixel_share = pixel_share_of(count),
+                    .memory_share = memory_share_of(count),
                     .room = PTHREAD_RWLOCK_WRITER_NONRECURSIVE_INITIALIZER_NP,
                     .workers = workers,
                     .worker_count = count};
@@ -111,7 +109,7 @@ static bool run_tasks(const job *asked, const task_list *tasks) {
     }
     ok = ok && make_output_folder(tasks);
     if (ok) {
-        shared.progress = start_progress(tasks->count);
+        shared.progress = start_progress(tasks->count, unreadable);
         run_workers(&shared);
         ok = finish_progress(&shared.progress);
     }
@@ -127,9 +125,10 @@ int run_operation(const command *self, argument_list arguments) {
     input_list inputs = {0};
     task_list tasks = {0};
     parse_outcome outcome = parse_job(self, arguments, &asked);
-    bool ok = outcome == PARSE_HELP || (outcome == PARSE_OK && gather_inputs(&asked, &inputs) &&
-                                        name_tasks(&asked, &inputs, &tasks) &&
-                                        check_outputs(&asked, &tasks) && run_tasks(&asked, &tasks));
+    bool ok = outcome == PARSE_HELP ||
+              (outcome == PARSE_OK && gather_inputs(&asked, &inputs) &&
+               name_tasks(&asked, &inputs, &tasks) && check_outputs(&asked, &tasks) &&
+               run_tasks(&asked, &tasks, inputs.unreadable));
     free_tasks(&tasks);
     free_inputs(&inputs);
     free_job(&asked);

@@ -20,10 +20,6 @@ bool border_fits(const border_settings *border, wpx_format format) {
     return channel_values_fit("--border-value", &border->value, format);
 }
 
-void spread_border_value(const border_settings *border, const operands *images, double values[4]) {
-    int channels = wpx_format_channels(images->src->format);
-    for (int c = 0; c < channels; c++)
-        values[c] = border->value.values[border->value.count > 1 ? c : 0];
-    for (int c = 0; images->opaque > 0 && c < channels - 1; c++)
-        values[c] *= values[channels - 1] / images->opaque;
+meaning_pixel outside_of(const border_settings *border) {
+    return (meaning_pixel){border->value.values, border->value.count};
 }

@@ -15,12 +15,12 @@ extern const value_kind border_value; /* wpx_border */
 
 /* Rows for a table of options, whose struct `settings` has a field `border`. */
 #define BORDER_OPTIONS(settings, value_help)                                                       \
-    BORDER_MODE_OPTION(settings), BORDER_VALUE_OPTION(settings, value_help)
-#define BORDER_MODE_OPTION(settings)                                                               \
+    BORDER_MODE_OPTION(settings, "constant|replicate|reflect|reflect101 (default)|wrap"),          \
+        BORDER_VALUE_OPTION(settings, value_help)
+#define BORDER_MODE_OPTION(settings, mode_help)                                                    \
     {                                                                                              \
         "--border", "MODE", &border_value, offsetof(settings, border.mode),                        \
-            .choices = "constant replicate reflect reflect101 wrap",                               \
-            .help = "constant|replicate|reflect|reflect101 (default)|wrap"                         \
+            .choices = "constant replicate reflect reflect101 wrap", .help = (mode_help)           \
     }
 #define BORDER_VALUE_OPTION(settings, value_help)                                                  \
     {                                                                                              \
@@ -34,7 +34,7 @@ bool check_border(const border_settings *border);
 /* Refuses values that do not suit the picture. */
 bool border_fits(const border_settings *border, wpx_format format);
 
-/* Fills a parameter struct's border_value. */
-void spread_border_value(const border_settings *border, const operands *images, double values[4]);
+/* The value, as the operations take it. */
+meaning_pixel outside_of(const border_settings *border);
 
 #endif

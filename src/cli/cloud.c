@@ -10,6 +10,7 @@
 #include "cli/signals.h"
 #include "cli/stopwatch.h"
 #include "rgbd_io/cloud_files.h"
+#include "rgbd_io/scene_checks.h"
 
 static bool is_any_of(const char *path, const char *const *inputs, int count) {
     for (int i = 0; i < count; i++)
@@ -18,9 +19,9 @@ static bool is_any_of(const char *path, const char *const *inputs, int count) {
     return false;
 }
 
-static bool is_input(const char *path, const cloud_settings *settings, const cloud_scene *scene) {
-    for (int32_t i = 0; i < scene->rig.count; i++) {
-        const wpx_rig_camera *camera = &scene->rig.cameras[i];
+static bool is_input(const char *path, const cloud_settings *settings, const wpx_rig_file *rig) {
+    for (int32_t i = 0; i < rig->count; i++) {
+        const wpx_rig_camera *camera = &rig->cameras[i];
         const char *const named[] = {settings->rig_path,
                                      camera->depth_path,
                                      camera->color_path,
@@ -37,30 +38,23 @@ static bool is_input(const char *path, const cloud_settings *settings, const clo
            is_any_of(path, settings->poses.items, settings->poses.count);
 }
 
-static bool check_output_names(const cloud_settings *settings, const cloud_scene *scene) {
+static bool check_output_names(const cloud_settings *settings, const wpx_rig_file *rig) {
     const char *output = settings->output;
     const char *preview = settings->preview;
-    if (is_input(output, settings, scene))
+    if (is_input(output, settings, rig))
         return REFUSE("%s: the output is also an input: choose another name", output);
     if (!succeeded(wpx_cloud_write_check(output)))
         return false;
     if (!preview)
         return true;
-    if (is_input(preview, settings, scene))
+    if (is_input(preview, settings, rig))
         return REFUSE("%s: the preview is also an input: choose another name", preview);
     if (strcmp(output, preview) == 0 || is_same_file(output, preview))
         return REFUSE("%s: the preview is also the output: choose another name", preview);
     return check_picture_output(preview, NULL);
 }
 
-static int32_t common_width(const cloud_scene *scene) {
-    for (int32_t i = 1; i < scene->count; i++)
-        if (scene->params[i].intrinsics.width != scene->params[0].intrinsics.width)
-            return 0;
-    return scene->params[0].intrinsics.width;
-}
-
-static bool save_preview(const cloud_settings *settings, const cloud_scene *scene,
+static bool save_preview(const cloud_settings *settings, const wpx_scene *scene,
                          const scene_points *points) {
     preview_scene drawn = {wpx_cloud_points(points->cloud), &points->counts, scene->params,
                            settings->tint};
@@ -71,12 +65,14 @@ static bool save_preview(const cloud_settings *settings, const cloud_scene *scen
 }
 
 /* The cloud gets its name last, so that a failed preview leaves neither. */
-static bool save(const cloud_settings *settings, const cloud_scene *scene,
+static bool save(const cloud_settings *settings, const wpx_scene *scene,
                  const scene_points *points) {
     stopwatch watch = start_stopwatch(settings->verbose);
     wpx_cloud_file file = {.points = wpx_cloud_points(points->cloud),
                            .count = points->counts.total,
-                           .row_points = settings->organized ? common_width(scene) : 0,
+                           .row_points = settings->organized ? wpx_scene_grid_width(scene) : 0,
+                           .viewpoint =
+                               scene->count == 1 ? &scene->params[0].camera_to_world : NULL,
                            .ascii = settings->ascii};
     wpx_output_file output;
     if (!succeeded(wpx_cloud_write(settings->output, &file, &output)))
@@ -99,15 +95,16 @@ static FILE *summary_stream(const cloud_settings *settings) {
     return is_taken ? stderr : stdout;
 }
 
-static bool make_cloud(const cloud_settings *settings, cloud_scene *scene) {
+static bool make_cloud(const cloud_settings *settings, wpx_rig_file *rig, wpx_scene *scene) {
     stopwatch watch = start_stopwatch(settings->verbose);
-    bool has_cameras = settings->rig_path ? cameras_from_rig(settings, scene)
+    bool has_cameras = settings->rig_path ? cameras_from_rig(settings, rig, scene)
                                           : cameras_from_options(settings, scene);
-    if (!has_cameras || !check_output_names(settings, scene) || !load_frames(settings, scene))
+    if (!has_cameras || !check_output_names(settings, rig) || !load_frames(settings, scene))
         return false;
     report_lap(&watch, "load", "");
     scene_points points = {0};
-    bool ok = compute_points(settings, scene, &points) && save(settings, scene, &points);
+    bool ok = compute_points(settings, scene, &points) &&
+              succeeded(wpx_check_scene(scene, points.surveys)) && save(settings, scene, &points);
     if (ok)
         print_summary(summary_stream(settings), settings, scene, &points);
     wpx_cloud_destroy(points.cloud);
@@ -122,10 +119,15 @@ int run_cloud(const command *self, argument_list arguments) {
     if (!check_cloud_settings(&settings, arguments))
         return EXIT_ERROR;
     guard_outputs();
-    cloud_scene *scene = calloc(1, sizeof *scene);
-    bool ok = scene ? make_cloud(&settings, scene) : REFUSE("out of memory");
-    if (scene)
-        free_scene(scene);
-    free(scene);
+    struct {
+        wpx_rig_file rig;
+        wpx_scene scene;
+    } *input = calloc(1, sizeof *input);
+    bool ok = input ? make_cloud(&settings, &input->rig, &input->scene) : REFUSE("out of memory");
+    if (input) {
+        free_frames(&input->scene);
+        wpx_free_rig_file(&input->rig);
+    }
+    free(input);
     return ok ? EXIT_SUCCESS : EXIT_ERROR;
 }

@@ -53,8 +53,8 @@ static wpx_status deproject_on_gpu(cloud_run *run, int32_t count, wpx_cloud_para
     return finish_stage(run, "download", "");
 }
 
-static wpx_status run_stages(const cloud_settings *settings, const cloud_scene *scene,
-                             cloud_run *run, scene_points *points) {
+static wpx_status run_stages(const cloud_settings *settings, const wpx_scene *scene, cloud_run *run,
+                             scene_points *points) {
     /* For `auto` this is the CPU, which is done before CUDA has started. */
     wpx_context_params device = {WPX_PARAMS_INIT(context), .device = settings->device.device,
                                  .gpu = settings->device.gpu, .threads = settings->threads};
@@ -66,7 +66,7 @@ static wpx_status run_stages(const cloud_settings *settings, const cloud_scene *
     WPX_TRY(wpx_cloud_create(run->context, run->rig, &params, &points->cloud));
     WPX_TRY(finish_stage(run, "rig", ""));
     for (int32_t i = 0; i < scene->count; i++) {
-        const scene_camera *camera = &scene->cameras[i];
+        const wpx_scene_camera *camera = &scene->cameras[i];
         run->frames[i] =
             (wpx_rgbd){&camera->depth.image, camera->color.path ? &camera->color.image : NULL};
     }
@@ -77,14 +77,14 @@ static wpx_status run_stages(const cloud_settings *settings, const cloud_scene *
 }
 
 /* The library knows a camera only by its number. */
-static void report_failure(const cloud_settings *settings, const cloud_scene *scene) {
+static void report_failure(const cloud_settings *settings, const wpx_scene *scene) {
     static const char of_camera[] = "rig_create: camera ";
     const char *message = wpx_last_error();
     if (strncmp(message, of_camera, strlen(of_camera)) == 0) {
         char *rest = NULL;
         long index = strtol(message + strlen(of_camera), &rest, 10);
-        const scene_camera *camera = &scene->cameras[index];
-        const scene_sensor *sensor =
+        const wpx_scene_camera *camera = &scene->cameras[index];
+        const wpx_scene_sensor *sensor =
             strstr(rest, "color_intrinsics") ? &camera->color : &camera->depth;
         report("camera %ld (%s, calibrated by %s)%s", index, camera->name, sensor->calibration,
                rest);
@@ -95,11 +95,12 @@ static void report_failure(const cloud_settings *settings, const cloud_scene *sc
     }
 }
 
-bool compute_points(const cloud_settings *settings, const cloud_scene *scene,
-                    scene_points *points) {
+bool compute_points(const cloud_settings *settings, const wpx_scene *scene, scene_points *points) {
     cloud_run run = {.watch = start_stopwatch(settings->verbose)};
     wpx_status status = run_stages(settings, scene, &run, points);
-    if (status != WPX_OK)
+    if (status == WPX_OK)
+        wpx_survey_scene(scene, points->cloud, &points->counts, points->surveys);
+    else
         report_failure(settings, scene);
     for (int32_t i = 0; i < scene->count; i++) {
         wpx_image_free(&run.uploads[i][0]);

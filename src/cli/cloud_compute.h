@@ -5,13 +5,15 @@
 #include <warpix/cloud.h>
 
 #include "cli/cloud_scene.h"
+#include "rgbd_io/scene_survey.h"
 
 typedef struct scene_points {
     wpx_cloud *cloud; /* of wpx_point_rgba in host memory; if compact, with source pixels */
     wpx_cloud_counts counts;
+    wpx_camera_survey surveys[WPX_MAX_CAMERAS];
 } scene_points;
 
 /* The caller destroys the cloud, which starts NULL, also after a failure, which is reported. */
-bool compute_points(const cloud_settings *settings, const cloud_scene *scene, scene_points *points);
+bool compute_points(const cloud_settings *settings, const wpx_scene *scene, scene_points *points);
 
 #endif

@@ -13,16 +13,26 @@ static bool check_picture_count(const char *option_name, const camera_words *fil
                   settings->rig_path ? settings->rig_path : "--depth", cameras);
 }
 
-static bool apply_options(const cloud_settings *settings, int32_t index, scene_camera *camera,
+static void add_trust(wpx_trust *trust, const wpx_trust *more) {
+    trust->intrinsics |= more->intrinsics;
+    trust->distortion |= more->distortion;
+    trust->depths |= more->depths;
+    trust->poses |= more->poses;
+    trust->order |= more->order;
+}
+
+static bool apply_options(const cloud_settings *settings, int32_t index, wpx_scene_camera *camera,
                           wpx_camera_params *params) {
     if (settings->depth.count > 0)
         camera->depth.path = settings->depth.items[index];
     if (settings->color.count > 0)
         camera->color.path = settings->color.items[index];
+    camera->depth.is_listed = settings->depth.count > 0;
+    camera->color.is_listed = settings->color.count > 0;
+    camera->scale_intrinsics |= settings->scale_intrinsics;
+    add_trust(&camera->trust, &settings->trust);
     if (!camera->name)
         camera->name = camera->depth.path;
-    if (settings->depth_unit > 0)
-        params->depth_unit = settings->depth_unit;
     if (settings->min_depth.given)
         params->min_depth = settings->min_depth.value;
     if (settings->max_depth.given)
@@ -38,7 +48,7 @@ static bool apply_options(const cloud_settings *settings, int32_t index, scene_c
 }
 
 /* A calibration describes the sensor's own rows, so no picture is turned upright. */
-static bool load_frame(scene_sensor *sensor, bool is_depth) {
+static bool load_frame(wpx_scene_sensor *sensor, bool is_depth) {
     wpx_load_params params = {WPX_PARAMS_INIT(load), .raw_numbers = is_depth,
                               .ignore_orientation = 1};
     const wpx_image *image = &sensor->image;
@@ -50,14 +60,8 @@ static bool load_frame(scene_sensor *sensor, bool is_depth) {
     return true;
 }
 
-static void take_size(scene_sensor *sensor, wpx_intrinsics *intrinsics) {
-    sensor->calibrated_width = intrinsics->width;
-    sensor->calibrated_height = intrinsics->height;
-    intrinsics->width = sensor->image.width;
-    intrinsics->height = sensor->image.height;
-}
-
-static bool load_depth(scene_sensor *depth, wpx_camera_params *params) {
+static bool load_depth(wpx_scene_camera *camera, wpx_camera_params *params) {
+    wpx_scene_sensor *depth = &camera->depth;
     if (!load_frame(depth, true))
         return false;
     wpx_format format = depth->image.format;
@@ -71,12 +75,11 @@ static bool load_depth(scene_sensor *depth, wpx_camera_params *params) {
                       depth->path, wpx_format_channels(format));
     if (params->depth_unit == 0)
         params->depth_unit = format == WPX_U16C1 ? 0.001 : 1;
-    take_size(depth, &params->intrinsics);
-    return true;
+    return succeeded(wpx_fit_sensor(depth, camera->scale_intrinsics, &params->intrinsics));
 }
 
-static bool load_color(scene_camera *camera, wpx_camera_params *params) {
-    scene_sensor *color = &camera->color;
+static bool load_color(wpx_scene_camera *camera, wpx_camera_params *params) {
+    wpx_scene_sensor *color = &camera->color;
     if (!color->path) {
         /* With no picture, a second sensor has no size and nothing to do. */
         color->calibration = NULL;
@@ -93,8 +96,9 @@ static bool load_color(scene_camera *camera, wpx_camera_params *params) {
                       "u8' writes",
                       color->path, wpx_format_name(image->format));
     if (color->calibration)
-        take_size(color, &params->color_intrinsics);
-    else if (image->width != depth->width || image->height != depth->height)
+        return succeeded(
+            wpx_fit_sensor(color, camera->scale_intrinsics, &params->color_intrinsics));
+    if (image->width != depth->width || image->height != depth->height)
         return REFUSE("%s is %dx%d, but %s is %dx%d: give colour that is aligned to the depth, or "
                       "its sensor's color_intrinsics in a rig file",
                       color->path, image->width, image->height, camera->depth.path, depth->width,
@@ -102,24 +106,23 @@ static bool load_color(scene_camera *camera, wpx_camera_params *params) {
     return true;
 }
 
-bool load_frames(const cloud_settings *settings, cloud_scene *scene) {
+bool load_frames(const cloud_settings *settings, wpx_scene *scene) {
     if (!check_picture_count("--depth", &settings->depth, settings, scene->count) ||
         !check_picture_count("--color", &settings->color, settings, scene->count))
         return false;
     for (int32_t i = 0; i < scene->count; i++) {
-        scene_camera *camera = &scene->cameras[i];
+        wpx_scene_camera *camera = &scene->cameras[i];
         wpx_camera_params *params = &scene->params[i];
-        if (!apply_options(settings, i, camera, params) || !load_depth(&camera->depth, params) ||
+        if (!apply_options(settings, i, camera, params) || !load_depth(camera, params) ||
             !load_color(camera, params))
             return false;
     }
     return true;
 }
 
-void free_scene(cloud_scene *scene) {
+void free_frames(wpx_scene *scene) {
     for (int32_t i = 0; i < scene->count; i++) {
         wpx_image_free(&scene->cameras[i].depth.image);
         wpx_image_free(&scene->cameras[i].color.image);
     }
-    wpx_free_rig_file(&scene->rig);
 }

@@ -29,71 +29,80 @@ static bool parse_pinhole(const char *word, wpx_intrinsics *intrinsics) {
            REFUSE("--intrinsics is '%s': %s", word, wpx_last_error());
 }
 
-static void add_intrinsics(cloud_scene *scene, const wpx_intrinsics *items, int32_t count,
-                           const char *calibration, int64_t *total) {
-    for (int32_t i = 0; i < count && *total + i < scene->count; i++) {
-        scene->params[*total + i].intrinsics = items[i];
-        scene->cameras[*total + i].depth.calibration = calibration;
+static wpx_status add_calibrations(const cloud_settings *settings, wpx_calibration_list list,
+                                   const char *source, wpx_scene *scene, int64_t *total) {
+    for (int32_t i = 0; i < list.count && *total + i < scene->count; i++) {
+        wpx_camera_params *params = &scene->params[*total + i];
+        params->depth_unit = settings->depth_unit;
+        WPX_TRY(wpx_name_failure(wpx_choose_depth_unit(&list.items[i], false, &params->depth_unit),
+                                 source));
+        WPX_TRY(wpx_name_failure(wpx_calibrate_sensor(&scene->cameras[*total + i].depth, source,
+                                                      &list.items[i], &settings->lens,
+                                                      &params->intrinsics),
+                                 source));
     }
-    *total += count;
+    *total += list.count;
+    return WPX_OK;
 }
 
-static bool read_intrinsics(const char *word, cloud_scene *scene, int64_t *total) {
+static bool read_intrinsics(const cloud_settings *settings, const char *word, wpx_scene *scene,
+                            int64_t *total) {
     if (is_list_of_numbers(word)) {
-        wpx_intrinsics given = {0};
-        if (!parse_pinhole(word, &given))
-            return false;
-        add_intrinsics(scene, &given, 1, "--intrinsics", total);
-        return true;
+        wpx_calibration given = {0};
+        return parse_pinhole(word, &given.raw) &&
+               succeeded(add_calibrations(settings, (wpx_calibration_list){&given, 1},
+                                          "--intrinsics", scene, total));
     }
-    wpx_intrinsics_list list = {0};
-    bool ok = succeeded(wpx_parse_file(word, wpx_parse_intrinsics, &list));
-    if (ok)
-        add_intrinsics(scene, list.items, list.count, word, total);
+    wpx_calibration_list list = {0};
+    bool ok = succeeded(wpx_parse_file(word, wpx_parse_calibrations, &list)) &&
+              succeeded(add_calibrations(settings, list, word, scene, total));
     free(list.items);
     return ok;
 }
 
-static bool read_all_intrinsics(const cloud_settings *settings, cloud_scene *scene) {
+static bool read_all_intrinsics(const cloud_settings *settings, wpx_scene *scene) {
     int64_t total = 0;
     for (int i = 0; i < settings->intrinsics.count; i++)
-        if (!read_intrinsics(settings->intrinsics.items[i], scene, &total))
+        if (!read_intrinsics(settings, settings->intrinsics.items[i], scene, &total))
             return false;
     if (total != 1 && total != scene->count)
         return refuse_count("--intrinsics", &settings->intrinsics, total, "calibration",
                             scene->count, "one for all, or one for each");
-    while (total < scene->count)
-        add_intrinsics(scene, &scene->params[0].intrinsics, 1, scene->cameras[0].depth.calibration,
-                       &total);
-    for (int32_t i = 0; settings->distortion.given && i < scene->count; i++)
-        memcpy(scene->params[i].intrinsics.distortion, settings->distortion.terms,
-               sizeof settings->distortion.terms);
+    for (int32_t i = 0; i < scene->count; i++) {
+        scene->cameras[i] = scene->cameras[total == 1 ? 0 : i];
+        scene->params[i] = scene->params[total == 1 ? 0 : i];
+        scene->cameras[i].calibration_is_listed = total > 1;
+    }
     return true;
 }
 
-static wpx_status add_poses(cloud_scene *scene, const wpx_pose_list *list, bool invert,
-                            int64_t *total) {
+static wpx_status add_poses(wpx_scene *scene, const wpx_pose_list *list, const char *path,
+                            bool invert, int64_t *total) {
     if (invert && list->is_world_to_camera)
         return WPX_FAIL(WPX_ERROR_ARGUMENT, "Open3D's extrinsics are known to be world-to-camera, "
                                             "and inverted already: leave out --invert-poses");
+    WPX_TRY(invert ? wpx_check_world_to_camera(list, "leave out --invert-poses")
+                   : wpx_check_camera_to_world(list, "add --invert-poses"));
     for (int32_t i = 0; i < list->count && *total + i < scene->count; i++) {
         WPX_TRY(wpx_take_pose(&list->items[i], invert || list->is_world_to_camera,
                               &scene->params[*total + i].camera_to_world));
-        scene->cameras[*total + i].has_pose = true;
+        scene->cameras[*total + i].pose_file = path;
+        scene->cameras[*total + i].stored_pose = list->items[i];
+        scene->cameras[*total + i].pose_is_listed = true;
     }
     *total += list->count;
     return WPX_OK;
 }
 
-static bool read_all_poses(const cloud_settings *settings, cloud_scene *scene) {
+static bool read_all_poses(const cloud_settings *settings, wpx_scene *scene) {
     int64_t total = 0;
     for (int i = 0; i < settings->poses.count; i++) {
         const char *path = settings->poses.items[i];
         wpx_pose_list list = {0};
         wpx_status status = wpx_parse_file(path, wpx_parse_poses, &list);
         if (status == WPX_OK)
-            status =
-                wpx_name_failure(add_poses(scene, &list, settings->invert_poses, &total), path);
+            status = wpx_name_failure(add_poses(scene, &list, path, settings->invert_poses, &total),
+                                      path);
         free(list.items);
         if (!succeeded(status))
             return false;
@@ -103,7 +112,7 @@ static bool read_all_poses(const cloud_settings *settings, cloud_scene *scene) {
                         "a pose for each, or pick poses by index in a rig file");
 }
 
-bool cameras_from_options(const cloud_settings *settings, cloud_scene *scene) {
+bool cameras_from_options(const cloud_settings *settings, wpx_scene *scene) {
     scene->count = settings->depth.count;
     for (int32_t i = 0; i < scene->count; i++)
         scene->params[i] =

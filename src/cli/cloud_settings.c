@@ -16,12 +16,12 @@ static bool parse_word(const char *text, void *field) {
 }
 
 static bool parse_distortion(const char *text, void *field) {
-    given_distortion *distortion = field;
+    wpx_lens_choice *lens = field;
     double numbers[8];
     int count = parse_reals(text, 8, numbers);
-    distortion->given = true;
+    lens->has_distortion = true;
     return (count > 0 || strcmp(text, "none") == 0) &&
-           wpx_set_distortion(distortion->terms, numbers, count) == WPX_OK;
+           wpx_set_distortion(lens->distortion, numbers, count) == WPX_OK;
 }
 
 static bool parse_unit(const char *text, void *field) {
@@ -49,16 +49,27 @@ const option cloud_options[] = {
      .help = "an 8-bit picture for each camera (default: none)"},
     {"--intrinsics", "K...", &intrinsics_value, FIELD(intrinsics), .takes_several = true,
      .help = "a file or FX,FY,CX,CY: one, or one for each camera"},
-    {"--distortion", "D", &distortion_value, FIELD(distortion),
+    {"--distortion", "D", &distortion_value, FIELD(lens),
      .help = "K1,K2,P1,P2[,K3[,K4,K5,K6]] or none, for all cameras"},
+    {"--rectified", FIELD(lens.is_rectified),
+     .help = "the pictures are rectified: use ROS's projection"},
+    {"--scale-intrinsics", FIELD(scale_intrinsics),
+     .help = "the pictures were resized from the calibrated size"},
     {"--poses", "FILE...", &files_value, FIELD(poses), .takes_several = true,
      .help = "camera-to-world, a pose for each camera in all"},
     {"--invert-poses", FIELD(invert_poses), .help = "the files' poses are world-to-camera"},
     {"--depth-unit", "M", &unit_value, FIELD(depth_unit),
-     .help = "metres in one unit (default: 0.001; floats: 1)"},
+     .help = "metres per unit (default: as calibrated, or 0.001)"},
     {"--min-depth", "M", &limit_value, FIELD(min_depth), .help = "drop nearer points, in metres"},
     {"--max-depth", "M", &limit_value, FIELD(max_depth), .help = "drop farther points, in metres"},
     {"--keep-65535", FIELD(keep_65535), .help = "a 16-bit depth of 65535 is a distance"},
+    {"--trust-intrinsics", FIELD(trust.intrinsics),
+     .help = "use intrinsics that do not fit the pictures"},
+    {"--trust-distortion", FIELD(trust.distortion),
+     .help = "use a distortion that seems wrong for them"},
+    {"--trust-depths", FIELD(trust.depths), .help = "accept depths that are implausible"},
+    {"--trust-poses", FIELD(trust.poses), .help = "accept poses that are missing or implausible"},
+    {"--trust-order", FIELD(trust.order), .help = "pair files as listed, 10.png before 2.png too"},
     {"--output", "FILE", &path_value, FIELD(output), .short_name = "-o", .help = "a .ply or .pcd"},
     {"--organized", FIELD(organized), .help = "a point for each pixel, NaN where there is none"},
     {"--ascii", FIELD(ascii), .help = "write text instead of binary"},
@@ -88,7 +99,8 @@ static bool check_left_to_rig(const cloud_settings *settings, bool is_given, con
 static bool check_camera_source(const cloud_settings *settings) {
     if (settings->rig_path)
         return check_left_to_rig(settings, settings->intrinsics.count > 0, "--intrinsics") &&
-               check_left_to_rig(settings, settings->distortion.given, "--distortion") &&
+               check_left_to_rig(settings, settings->lens.has_distortion, "--distortion") &&
+               check_left_to_rig(settings, settings->lens.is_rectified, "--rectified") &&
                check_left_to_rig(settings, settings->poses.count > 0, "--poses") &&
                check_left_to_rig(settings, settings->invert_poses, "--invert-poses");
     if (settings->depth.count == 0)

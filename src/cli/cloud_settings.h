@@ -2,20 +2,14 @@
 #ifndef WPX_CLI_CLOUD_SETTINGS_H
 #define WPX_CLI_CLOUD_SETTINGS_H
 
-#include <warpix/rig.h>
-
 #include "cli/device.h"
 #include "cli/options.h"
+#include "rgbd_io/scene.h"
 
 typedef struct camera_words {
     const char *items[WPX_MAX_CAMERAS];
     int count; /* 0: not given. At most WPX_MAX_CAMERAS once the settings are checked. */
 } camera_words;
-
-typedef struct given_distortion {
-    double terms[8];
-    bool given;
-} given_distortion;
 
 typedef struct cloud_settings {
     const char *rig_path; /* or NULL */
@@ -23,12 +17,14 @@ typedef struct cloud_settings {
     camera_words color;
     camera_words intrinsics;
     camera_words poses;
-    given_distortion distortion;
+    wpx_lens_choice lens;
+    bool scale_intrinsics;
     bool invert_poses;
     double depth_unit; /* 0: not given */
     wpx_optional min_depth;
     wpx_optional max_depth;
     bool keep_65535;
+    wpx_trust trust;
     const char *output;
     bool organized;
     bool ascii;

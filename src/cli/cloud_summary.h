@@ -4,26 +4,11 @@
 
 #include "cli/cloud_compute.h"
 
-typedef struct depth_range {
-    int64_t count;
-    double nearest; /* metres */
-    double farthest;
-} depth_range;
-
-typedef struct camera_summary {
-    depth_range measured; /* every pixel that holds a depth */
-    depth_range points;   /* those that became points */
-    double typical_depth; /* the geometric mean of the measured */
-    int64_t in_range;     /* of the measured, those well within the depth limits */
-    int64_t colored;
-} camera_summary;
-
 /* Prints each camera's points and depths on `stream`, and warnings on standard error. */
-void print_summary(FILE *stream, const cloud_settings *settings, const cloud_scene *scene,
+void print_summary(FILE *stream, const cloud_settings *settings, const wpx_scene *scene,
                    const scene_points *points);
 
-/* Warns of what is probably a mistake, given a summary for each camera. */
-void print_warnings(const cloud_settings *settings, const cloud_scene *scene,
-                    const camera_summary *summaries);
+/* Says why a camera gave no points. */
+void print_warnings(const wpx_scene *scene, const wpx_camera_survey *surveys);
 
 #endif

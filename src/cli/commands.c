@@ -14,8 +14,10 @@ const command commands[] = {
         .name = "blur",
         .summary = "Gaussian blur",
         .usage = "[options] INPUT... -o OUTPUT",
-        .details = "Give --sigma, --size or both. For 8-bit and 16-bit pictures the result is\n"
-                   "that of OpenCV's GaussianBlur, on every device.",
+        .details =
+            "Give --sigma, --size or both. Up to 31 taps for 8 bits, and 129 for 16, the\n"
+            "result is that of OpenCV's GaussianBlur. With more, it is within 1 of the exact\n"
+            "result.",
         .example = "--sigma 2 photo.jpg -o soft.png",
         .run = run_operation,
         .operation = &blur_operation,
@@ -96,7 +98,8 @@ const command commands[] = {
         .summary = "Change the sample type, with a scale and an offset",
         .usage = "[options] INPUT... -o OUTPUT",
         .details = "The result is sample * scale + offset; integers are rounded and saturate.\n"
-                   "Values are kept, not ranges: from u8 to u16, white needs --scale 257.",
+                   "Without --scale, values are kept, unless that would leave a blank picture.\n"
+                   "From u8 to u16, give --scale 257 to keep white white, or --scale 1.",
         .example = "--type f32 --scale 0.00392 photo.jpg -o floats.pfm",
         .run = run_operation,
         .operation = &convert_operation,
@@ -126,7 +129,7 @@ const command commands[] = {
         .details =
             "Describe the cameras in a rig file, or with --depth, --intrinsics and --poses.\n"
             "Intrinsics: a 3x3 or 4x4 as text, Open3D's JSON, or ROS or OpenCV YAML.\n"
-            "Poses: 4x4 matrices as text, a Redwood log, TUM text, or Open3D's JSON.",
+            "Poses: 4x4 or 3x4 matrices, a Redwood log, a table, or Open3D's JSON.",
         .example = "--depth depth.png --intrinsics 525,525,319.5,239.5 -o scene.ply",
         .run = run_cloud,
         .options = cloud_options,

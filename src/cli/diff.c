@@ -3,9 +3,10 @@
 #include <stdlib.h>
 
 #include "cli/commands.h"
-#include "cli/files.h"
+#include "cli/pages.h"
 #include "cli/report.h"
 #include "cli/signals.h"
+#include "core/error.h"
 #include "diff/conform.h"
 #include "diff/recognize.h"
 #include "diff/where.h"
@@ -42,10 +43,41 @@ static bool check_names(const diff_settings *settings, argument_list files) {
     return check_picture_output(output, NULL);
 }
 
-static bool save_where(const char *path, const diff_comparison *pair) {
+/* Two files, which are compared page by page. */
+typedef struct diff_run {
+    diff_settings settings;
+    page_reader inputs[2];
+    wpx_image images[2];
+    wpx_file_info *infos[2];
+    wpx_stack_writer *where;
+    notice_list where_notices;
+    FILE *stream;
+} diff_run;
+
+/* The drawing has no alpha, so it must not show the colour that expected hides. */
+static wpx_status darken_hidden(const wpx_image *expected, wpx_image *shown) {
+    wpx_context *cpu = NULL;
+    WPX_TRY(wpx_image_alloc(NULL, shown, expected->width, expected->height, expected->format,
+                            WPX_MEMORY_HOST));
+    WPX_TRY(
+        wpx_context_create(&cpu, &(wpx_context_params){WPX_PARAMS_INIT(context), .threads = 1}));
+    wpx_status status = wpx_premultiply(cpu, expected, shown);
+    wpx_context_destroy(cpu);
+    return status;
+}
+
+static bool save_where(diff_run *run, diff_comparison pair) {
+    wpx_image backdrop = {0};
     wpx_image picture = {0};
-    bool ok = succeeded(diff_draw_where(pair, &picture)) && save_picture(path, &picture);
+    bool ok = !run->infos[0]->has_alpha || succeeded(darken_hidden(&run->images[0], &backdrop));
+    if (ok && backdrop.data)
+        pair.expected = diff_view(&backdrop);
+    ok = ok && succeeded(diff_draw_where(&pair, &picture)) &&
+         succeeded(wpx_stack_add(run->where, &picture, NULL));
+    if (ok)
+        keep_notice(&run->where_notices);
     wpx_image_free(&picture);
+    wpx_image_free(&backdrop);
     return ok;
 }
 
@@ -129,39 +161,82 @@ static int print_result(FILE *stream, const wpx_image images[2], const diff_shap
     return is_equal ? EXIT_SUCCESS : EXIT_DIFFERENT;
 }
 
-static int compare(const diff_settings *settings, const wpx_image images[2]) {
-    diff_picture expected = diff_view(&images[0]);
-    diff_picture got = diff_view(&images[1]);
+static int compare(diff_run *run) {
+    diff_picture expected = diff_view(&run->images[0]);
+    diff_picture got = diff_view(&run->images[1]);
     diff_conformed alike;
     diff_comparison pair = {0};
-    /* The text must not end up inside a picture that goes to standard output. */
-    FILE *stream = settings->output && wpx_output_is_standard(settings->output) ? stderr : stdout;
     int status = EXIT_ERROR;
     if (!diff_conform(&expected, &got, &alike) ||
-        !diff_compare(&alike.expected, &alike.got, settings->tolerance, alike.step, &pair))
+        !diff_compare(&alike.expected, &alike.got, run->settings.tolerance, alike.step, &pair)) {
         report("out of memory");
-    else if (!settings->output || save_where(settings->output, &pair))
-        status = print_result(stream, images, &alike.changes, &pair);
+    } else if (!run->where || save_where(run, pair)) {
+        if (run->inputs[0].count > 1 || run->inputs[1].count > 1)
+            (void)fprintf(run->stream, "page %d: ", run->inputs[0].read - 1);
+        status = print_result(run->stream, run->images, &alike.changes, &pair);
+    }
     diff_free_comparison(&pair);
     diff_free_conformed(&alike);
     return status;
 }
 
+static int compare_next_pages(diff_run *run) {
+    bool ok = true;
+    for (int i = 0; i < 2 && ok; i++) {
+        wpx_status status = read_page(&run->inputs[i], &run->images[i], &run->infos[i]);
+        ok = check_page(&run->inputs[i], status, run->infos[i]);
+        report_notices(run->inputs[i].path, &run->inputs[i].notices);
+    }
+    int status = ok ? compare(run) : EXIT_ERROR;
+    for (int i = 0; i < 2; i++) {
+        wpx_image_free(&run->images[i]);
+        wpx_file_free(run->infos[i]);
+        run->infos[i] = NULL;
+    }
+    return status;
+}
+
+/* Returns the worst status of any page. */
+static int compare_files(diff_run *run) {
+    const char *output = run->settings.output;
+    int32_t expected = run->inputs[0].count;
+    int32_t got = run->inputs[1].count;
+    int32_t common = expected < got ? expected : got;
+    if (output && !succeeded(create_pages(output, NULL, common, &run->where)))
+        return EXIT_ERROR;
+    /* The text must not end up inside a picture that goes to standard output. */
+    run->stream = output && wpx_output_is_standard(output) ? stderr : stdout;
+    int worst = expected == got ? EXIT_SUCCESS : EXIT_DIFFERENT;
+    if (expected != got)
+        (void)fprintf(run->stream, "different: expected has %d page%s, but got has %d\n", expected,
+                      diff_plural(expected), got);
+    for (int32_t page = 0; page < common && worst != EXIT_ERROR; page++) {
+        int status = compare_next_pages(run);
+        worst = status > worst ? status : worst;
+    }
+    if (worst == EXIT_ERROR)
+        wpx_stack_discard(run->where);
+    else if (run->where && !succeeded(wpx_stack_finish(run->where)))
+        worst = EXIT_ERROR;
+    if (worst != EXIT_ERROR)
+        report_notices(output, &run->where_notices);
+    return worst;
+}
+
 int run_diff(const command *self, argument_list arguments) {
-    diff_settings settings = {0};
+    diff_run run = {0};
     load_settings load = DEFAULT_LOAD_SETTINGS;
-    parse_outcome outcome = parse_command(self, (void *[]){&settings, &load}, &arguments);
+    parse_outcome outcome = parse_command(self, (void *[]){&run.settings, &load}, &arguments);
     if (outcome != PARSE_OK)
         return exit_status_of(outcome);
-    if (!check_names(&settings, arguments))
+    if (!check_names(&run.settings, arguments))
         return EXIT_ERROR;
     guard_outputs();
-    wpx_image images[2] = {{0}};
     int status = EXIT_ERROR;
-    if (load_picture(arguments.items[0], &images[0], &load) &&
-        load_picture(arguments.items[1], &images[1], &load))
-        status = compare(&settings, images);
-    wpx_image_free(&images[0]);
-    wpx_image_free(&images[1]);
+    if (succeeded(open_pages(arguments.items[0], &load, &run.inputs[0])) &&
+        succeeded(open_pages(arguments.items[1], &load, &run.inputs[1])))
+        status = compare_files(&run);
+    close_pages(&run.inputs[0]);
+    close_pages(&run.inputs[1]);
     return status;
 }

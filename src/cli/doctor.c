@@ -120,6 +120,23 @@ static int exit_status(const diagnosis *found) {
     return found->traced && ended_well ? EXIT_SUCCESS : EXIT_ERROR;
 }
 
+/* The findings quote the names of the program's source files. */
+static bool print_findings(const diagnosis *found) {
+    char *text = NULL;
+    size_t size = 0;
+    FILE *stream = open_memstream(&text, &size);
+    if (!stream)
+        return REFUSE("out of memory");
+    write_text_report(stream, found);
+    bool ok = fclose(stream) == 0 && text;
+    for (char *rest = text; ok && rest && *rest;) {
+        print_safely(stderr, strsep(&rest, "\n"));
+        fputc('\n', stderr);
+    }
+    free(text);
+    return ok || REFUSE("out of memory");
+}
+
 static int diagnose(const doctor_settings *settings, FILE *trace) {
     diagnosis found;
     int status = EXIT_ERROR;
@@ -127,7 +144,7 @@ static int diagnose(const doctor_settings *settings, FILE *trace) {
     if (!settings->replay)
         rewind(trace);
     if (passes(settings->replay ? settings->replay : "doctor", examine_trace(trace, &found))) {
-        write_text_report(stderr, &found);
+        ok &= print_findings(&found);
         ok &= save(settings->json, write_json, &found);
         ok &= save(settings->html, write_html, &found);
         status = ok ? exit_status(&found) : EXIT_ERROR;

@@ -24,7 +24,9 @@ static const value_kind page_value = {parse_page, "a whole number from 0, the fi
 static const value_kind pixels_value = {parse_pixels, "a whole number above 0, such as 4e9"};
 
 const option load_options[] = {
-    {"--page", "N", &page_value, 0, .help = "which page of a TIFF, counted from 0 (default: 0)"},
+    {"--page", "N", &page_value, 0, .help = "only this page of a stack, from 0 (default: all)"},
+    {"--raw-numbers", .offset = offsetof(load_settings, raw_numbers),
+     .help = "take stored numbers and palette indices as they are"},
     {"--max-pixels", "N", &pixels_value, offsetof(load_settings, params.max_pixels),
      .help = "refuse larger pictures (default: 2^30)"},
     {0},
@@ -46,29 +48,29 @@ bool is_same_file(const char *input_path, const char *output_path) {
            S_ISREG(input.st_mode) && input.st_dev == output.st_dev && input.st_ino == output.st_ino;
 }
 
-bool report_load(wpx_status status, const char *path, const load_settings *settings,
-                 const wpx_file_info *info) {
-    if (status != WPX_OK)
-        return REFUSE("%s%s", wpx_last_error(),
-                      status == WPX_ERROR_LIMIT ? ": if that is right, raise --max-pixels" : "");
-    report_file_notice(path);
-    if (info->page_count > 1 && !settings->has_page)
-        report("%s: only page 0 of %d was read: choose another with --page", path,
-               info->page_count);
-    return true;
+bool report_load_failure(wpx_status status) {
+    return REFUSE("%s%s", wpx_last_error(),
+                  status == WPX_ERROR_LIMIT ? ": if that is right, raise --max-pixels" : "");
 }
 
-bool load_picture(const char *path, wpx_image *picture, const load_settings *settings) {
-    wpx_file_info *info = NULL;
-    wpx_status status = wpx_load(path, picture, &settings->params, &info);
-    bool ok = report_load(status, path, settings, info);
-    wpx_file_free(info);
-    return ok;
+void keep_notice(notice_list *notices) {
+    const char *notice = wpx_file_notice();
+    size_t used = strlen(notices->text);
+    if (!strstr(notices->text, notice))
+        (void)snprintf(notices->text + used, sizeof notices->text - used, "%s\n", notice);
 }
 
-void report_file_notice(const char *path) {
-    if (*wpx_file_notice())
-        report("%s: %s", path, wpx_file_notice());
+void report_notices(const char *path, notice_list *notices) {
+    static const char parameter[] = "raw_numbers";
+    while (notices->text[notices->reported]) {
+        const char *line = notices->text + notices->reported;
+        int length = (int)strcspn(line, "\n");
+        const char *cure = memmem(line, (size_t)length, parameter, strlen(parameter));
+        const char *rest = cure ? cure + strlen(parameter) : line + length;
+        report("%s: %.*s%s%.*s", path, cure ? (int)(cure - line) : length, line,
+               cure ? "--raw-numbers" : "", (int)(line + length - rest), rest);
+        notices->reported += (size_t)length + (line[length] == '\n');
+    }
 }
 
 bool check_picture_output(const char *path, const wpx_save_params *params) {
@@ -80,6 +82,8 @@ bool check_picture_output(const char *path, const wpx_save_params *params) {
 bool save_picture(const char *path, const wpx_image *picture) {
     if (!succeeded(wpx_save(picture, path, NULL)))
         return false;
-    report_file_notice(path);
+    notice_list notices = {0};
+    keep_notice(&notices);
+    report_notices(path, &notices);
     return true;
 }

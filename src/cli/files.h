@@ -8,6 +8,7 @@
 typedef struct load_settings {
     wpx_load_params params;
     bool has_page;
+    bool raw_numbers;
 } load_settings;
 
 #define DEFAULT_LOAD_SETTINGS                                                                      \
@@ -15,7 +16,7 @@ typedef struct load_settings {
         .params = { WPX_PARAMS_INIT(load) }                                                        \
     }
 
-/* --page and --max-pixels. They fill a load_settings. */
+/* --page, --raw-numbers and --max-pixels. They fill a load_settings. */
 extern const option load_options[];
 
 bool is_folder(const char *path);
@@ -26,15 +27,21 @@ const char *separator_after(const char *folder);
 /* By identity, so that links and other spellings count. */
 bool is_same_file(const char *input_path, const char *output_path);
 
-/* Reports what a load with `load_options` refused, or left out. */
-bool report_load(wpx_status status, const char *path, const load_settings *settings,
-                 const wpx_file_info *info);
+/* Reports why a load with `load_options` failed, and returns false. */
+bool report_load_failure(wpx_status status);
 
-/* wpx_load and report_load. */
-bool load_picture(const char *path, wpx_image *picture, const load_settings *settings);
+/* What the loads or saves of one file had to change, a line for each. The pages of a stack tend to
+ * get the same notice, which is kept once. */
+typedef struct notice_list {
+    char text[4096];
+    size_t reported; /* bytes of the text */
+} notice_list;
 
-/* Reports what the latest save had to change. */
-void report_file_notice(const char *path);
+/* Adds the notice of the latest load or save. */
+void keep_notice(notice_list *notices);
+
+/* Reports those that are new since the last call. */
+void report_notices(const char *path, notice_list *notices);
 
 /* Refuses a name that cannot be saved to, before any work is spent on it. */
 bool check_picture_output(const char *path, const wpx_save_params *params);

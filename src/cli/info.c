@@ -1,8 +1,10 @@
 /* warpix info. */
 #include <stdlib.h>
+#include <string.h>
 
-#include "cli/files.h"
 #include "cli/help.h"
+#include "cli/numbers.h"
+#include "cli/pages.h"
 #include "cli/report.h"
 
 static wpx_status print_device(wpx_device device, int32_t gpu) {
@@ -29,21 +31,66 @@ static bool describe_machine(void) {
     return true;
 }
 
-/* Decodes the whole file, so that a line of output also means that it is sound. */
-static bool describe_file(const char *path, const load_settings *settings) {
+typedef struct page_summary {
+    char shape[64];
+    char meaning[192];
+} page_summary;
+
+static page_summary summarize(const wpx_image *image, const wpx_file_info *info) {
+    page_summary summary = {0};
+    char nodata[48] = "";
+    if (info->has_nodata)
+        (void)snprintf(nodata, sizeof nodata, ", nodata %.9g", info->nodata);
+    char storage[32] = "";
+    uint32_t maxval = (uint32_t)info->maxval;
+    if (info->has_palette)
+        (void)snprintf(storage, sizeof storage, ", palette");
+    else if (has_short_range(image, info) && (maxval & (maxval + 1)) == 0)
+        (void)snprintf(storage, sizeof storage, ", %d-bit", __builtin_popcount(maxval));
+    else if (has_short_range(image, info))
+        (void)snprintf(storage, sizeof storage, ", maxval %d", info->maxval);
+    bool has_band = wpx_format_channels(image->format) % 2 == 0 && !info->has_alpha;
+    (void)snprintf(summary.shape, sizeof summary.shape, "%s, %dx%d, %s", info->format, image->width,
+                   image->height, wpx_format_name(image->format));
+    (void)snprintf(summary.meaning, sizeof summary.meaning, "%s%s%s%s%s", storage,
+                   has_band ? ", last channel not alpha" : "", nodata,
+                   info->profile ? ", ICC profile" : "",
+                   info->has_unread_pictures ? ", further pictures that cannot be read" : "");
+    return summary;
+}
+
+/* A later page gets a line only if it is unlike the one before it. */
+static bool describe_page(page_reader *pages, page_summary *previous) {
     wpx_image image;
     wpx_file_info *info = NULL;
-    wpx_status status = wpx_load(path, &image, &settings->params, &info);
+    wpx_status status = read_page(pages, &image, &info);
     if (status != WPX_OK)
-        return report_load(status, path, settings, info);
-    printf("%s: %s, %dx%d, %s", path, info->format, image.width, image.height,
-           wpx_format_name(image.format));
-    if (info->page_count > 1)
-        printf(", %d pages", info->page_count);
-    puts(info->profile ? ", ICC profile" : "");
+        return report_load_failure(status);
+    page_summary summary = summarize(&image, info);
+    if (memcmp(&summary, previous, sizeof summary) != 0) {
+        print_safely(stdout, pages->path);
+        if (pages->read > 1)
+            printf(": from page %d", pages->read - 1);
+        printf(": %s", summary.shape);
+        if (pages->read == 1 && info->page_count > 1)
+            printf(", %d pages", info->page_count);
+        puts(summary.meaning);
+    }
+    *previous = summary;
     wpx_file_free(info);
     wpx_image_free(&image);
     return true;
+}
+
+/* Decodes every page, so that a status of 0 also means that the file is sound. */
+static bool describe_file(const char *path, const load_settings *settings) {
+    page_reader pages;
+    page_summary previous = {0};
+    bool ok = succeeded(open_pages(path, settings, &pages));
+    while (ok && pages.read < pages.count)
+        ok = describe_page(&pages, &previous);
+    close_pages(&pages);
+    return ok;
 }
 
 int run_info(const command *self, argument_list arguments) {

@@ -2,10 +2,13 @@
 
 #include <dirent.h>
 #include <errno.h>
+#include <limits.h>
+#include <search.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "cli/files.h"
+#include "cli/folder.h"
 #include "cli/report.h"
 #include "text/text.h"
 
@@ -34,36 +37,49 @@ static int is_visible(const struct dirent *entry) {
     return entry->d_name[0] != '.';
 }
 
-/* A broken link counts, so that it is reported. */
-static bool is_picture_file(const char *path) {
-    struct stat file;
-    return (stat(path, &file) != 0 || S_ISREG(file.st_mode)) && wpx_seems_picture(path);
+typedef struct entry_tally {
+    const char *first;
+    int count;
+} entry_tally;
+
+static void report_left_out(const char *folder, entry_tally left_out, const char *one,
+                            const char *several) {
+    if (left_out.count == 1)
+        report("%s: left out '%s', which is %s", folder, left_out.first, one);
+    else if (left_out.count > 1)
+        report("%s: left out '%s' and %d more that are %s", folder, left_out.first,
+               left_out.count - 1, several);
 }
 
 static bool add_entries(input_list *inputs, const char *folder, struct dirent **entries,
                         int count) {
-    const char *first_other = NULL;
-    int others = 0;
+    entry_tally found[ENTRY_KINDS] = {{0}};
     for (int i = 0; i < count; i++) {
         char *path = NULL;
         if (asprintf(&path, "%s%s%s", folder, separator_after(folder), entries[i]->d_name) < 0)
             return add_input(inputs, NULL);
-        if (!is_picture_file(path)) {
-            first_other = others++ == 0 ? entries[i]->d_name : first_other;
+        entry_kind kind = kind_of_entry(path);
+        if (found[kind].count++ == 0)
+            found[kind].first = entries[i]->d_name;
+        if (kind == ENTRY_UNREADABLE_PICTURE)
+            report("%s: left out, since its format cannot be read: save it as PNG, JPEG or TIFF",
+                   path);
+        if (kind != ENTRY_PICTURE)
             free(path);
-        } else if (!add_input(inputs, path)) {
+        else if (!add_input(inputs, path))
             return false;
-        }
     }
-    if (others == count)
-        return REFUSE("%s: the folder holds no picture (folders inside it are not searched)",
-                      folder);
-    if (others == 1)
-        report("%s: left out '%s', which is no picture file", folder, first_other);
-    else if (others > 1)
-        report("%s: left out '%s' and %d more that are no picture files", folder, first_other,
-               others - 1);
-    return true;
+    inputs->unreadable += (size_t)found[ENTRY_UNREADABLE_PICTURE].count;
+    report_left_out(folder, found[ENTRY_OTHER], "no picture file", "no picture files");
+    if (found[ENTRY_PICTURE].count > 0) {
+        report_left_out(folder, found[ENTRY_FOLDER], "a folder", "folders");
+        return true;
+    }
+    if (found[ENTRY_FOLDER].count > 0)
+        return REFUSE("%s: the folder holds no picture that can be read, and those inside it, such "
+                      "as '%s', are not searched: give them as inputs",
+                      folder, found[ENTRY_FOLDER].first);
+    return REFUSE("%s: the folder holds no picture that can be read", folder);
 }
 
 static bool add_folder(input_list *inputs, const char *folder) {
@@ -101,22 +117,78 @@ static const char *name_in_line(char *line) {
     return start[0] ? start : NULL;
 }
 
-static wpx_status take_text(wpx_bytes file, void *text) {
-    return wpx_text_from_bytes(file, text);
+typedef struct list_file {
+    char *text;
+    size_t size; /* 0 for lines; otherwise the names are exact, and each ends in a zero byte */
+} list_file;
+
+/* Binary files have zeros too, but in runs, and UTF-16 has a mark or a zero after each letter. */
+static bool is_parted_by_zeros(wpx_bytes file) {
+    size_t zeros = 0;
+    for (size_t i = 0; i < file.size; i++) {
+        if (file.data[i] == 0 && (i == 0 || file.data[i - 1] == 0))
+            return false;
+        zeros += file.data[i] == 0;
+    }
+    bool is_utf16 = zeros > 0 && (memcmp(file.data, "\xff\xfe", 2) == 0 ||
+                                  (zeros >= strlen("a.png") && 2 * zeros == file.size));
+    return zeros > 0 && !is_utf16 && file.size <= WPX_MAX_TEXT_BYTES;
 }
 
-static bool add_list(input_list *inputs, const char *list) {
-    char *text = NULL;
-    bool ok = succeeded(wpx_parse_file(list, take_text, &text));
+static wpx_status take_list(wpx_bytes file, void *result) {
+    list_file *list = result;
+    if (!is_parted_by_zeros(file))
+        return wpx_text_from_bytes(file, &list->text);
+    *list = (list_file){calloc(file.size + 1, 1), file.size};
+    if (!list->text)
+        return WPX_FAIL_MEMORY();
+    memcpy(list->text, file.data, file.size);
+    return WPX_OK;
+}
+
+static bool add_list(input_list *inputs, const char *path) {
+    list_file list = {0};
+    bool ok = succeeded(wpx_parse_file(path, take_list, &list));
     size_t earlier = inputs->count;
     inputs->is_plural = true;
-    for (char *rest = text; ok && rest;) {
+    for (size_t at = 0; ok && at < list.size; at += strlen(list.text + at) + 1)
+        ok = add_file_or_folder(inputs, list.text + at);
+    for (char *rest = list.text; ok && list.size == 0 && rest;) {
         const char *name = name_in_line(strsep(&rest, "\n"));
         ok = !name || add_file_or_folder(inputs, name);
     }
-    free(text);
+    free(list.text);
     return ok && (inputs->count > earlier ||
-                  REFUSE("%s: the list names no file: put one on each line", list));
+                  REFUSE("%s: the list names no file: put one on each line", path));
+}
+
+static int by_text(const void *first, const void *second) {
+    return strcmp(first, second);
+}
+
+/* A link of another name is no repeat, since its output has another name too. */
+static bool drop_repeats(input_list *inputs) {
+    void *seen = NULL;
+    size_t kept = 0;
+    bool ok = true;
+    for (size_t i = 0; i < inputs->count; i++) {
+        char *path = inputs->paths[i];
+        char resolved[PATH_MAX];
+        char *key = NULL;
+        if (asprintf(&key, "%s/%s", realpath(path, resolved) ? resolved : path, basename(path)) < 0)
+            key = NULL;
+        char *const *found = key ? tsearch(key, &seen, by_text) : NULL;
+        ok &= found != NULL;
+        if (found && *found == key) {
+            inputs->paths[kept++] = path;
+        } else {
+            free(key);
+            free(path);
+        }
+    }
+    tdestroy(seen, free);
+    inputs->count = kept;
+    return ok || REFUSE("out of memory for the inputs' names");
 }
 
 bool gather_inputs(const job *asked, input_list *inputs) {
@@ -127,7 +199,9 @@ bool gather_inputs(const job *asked, input_list *inputs) {
     for (int i = 0; i < asked->inputs.count; i++)
         if (!add_file_or_folder(inputs, asked->inputs.items[i]))
             return false;
-    return !asked->list || add_list(inputs, asked->list);
+    if (asked->list && !add_list(inputs, asked->list))
+        return false;
+    return takes_planes(asked) || drop_repeats(inputs);
 }
 
 void free_inputs(input_list *inputs) {

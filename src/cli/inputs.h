@@ -8,7 +8,8 @@ typedef struct input_list {
     char **paths;
     size_t count;
     size_t capacity;
-    bool is_plural; /* there may be several, even if there is one today */
+    size_t unreadable; /* pictures in folders that were left out, and reported */
+    bool is_plural;    /* there may be several, even if there is one today */
 } input_list;
 
 /* Fills a zeroed list with at least one path, or reports why not. The caller frees it either way.

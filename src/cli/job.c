@@ -18,6 +18,19 @@ static bool parse_list(const char *text, void *field) {
     return !*(const char **)field && parse_text(text, field);
 }
 
+static bool parse_colour(const char *text, void *field) {
+    double rgb[3];
+    return parse_text(text, field) && wpx_read_background(text, rgb) == WPX_OK;
+}
+
+static bool parse_metadata(const char *text, void *field) {
+    static const char *const names[] = {"all", "none", NULL};
+    return (*(wpx_metadata *)field = place_among(text, names)) != WPX_METADATA_DEFAULT;
+}
+
+static const value_kind colour_value = {
+    parse_colour, "a name such as black, '#rrggbb', or one or three numbers from 0 to 255"};
+static const value_kind metadata_value = {parse_metadata, "all or none"};
 static const value_kind list_value = {parse_list, "one file, once; join several lists with cat"};
 static const value_kind quality_value = {parse_quality, "a whole number from 1 to 100"};
 static const value_kind format_value = {parse_format,
@@ -32,13 +45,21 @@ const option job_options[] = {
     {"--then", "OPERATION", &operation_value, .ends_step = true,
      .help = "pass the result on to another operation"},
     {"--premultiply", FIELD(pipeline.premultiply),
-     .help = "weigh colours by alpha, which avoids dark fringes"},
-    {"--list", "FILE", &list_value, FIELD(list), .help = "more inputs, one on each line"},
+     .help = "take a last band of no stated meaning as alpha"},
+    {"--no-premultiply", FIELD(pipeline.no_premultiply),
+     .help = "filter each channel alone, not weighed by alpha"},
+    {"--background", "COLOUR", &colour_value, FIELD(save.background), .choices = "white black",
+     .help = "where an output has no alpha (default: white)"},
+    {"--metadata", "all|none", &metadata_value, FIELD(save.metadata), .choices = "all none",
+     .help = "also keep the location and the like, or keep nothing"},
+    {"--full-range", FIELD(full_range), .help = "white is the type's largest value, at any depth"},
+    {"--list", "FILE", &list_value, FIELD(list),
+     .help = "more inputs, one on each line, or from find -print0"},
     {"--format", "EXTENSION", &format_value, FIELD(save.format),
      .choices = "png jpg tif pbm pgm ppm pnm pam pfm",
      .help = "of the outputs in a folder, or on standard output"},
     {"--quality", "Q", &quality_value, FIELD(save.quality),
-     .help = "for a JPEG output: 1 to 100 (default: 95)"},
+     .help = "JPEG: 1 to 100 (default: a JPEG input's, or 95)"},
     {"--skip-existing", FIELD(skip_existing), .help = "leave out the inputs whose output exists"},
     {"--in-place", FIELD(in_place), .help = "allow outputs to replace their inputs"},
     {"--device", "DEVICE", &device_value, FIELD(pipeline.device), .choices = DEVICE_CHOICES,
@@ -100,6 +121,15 @@ static parse_outcome parse_steps(const command *named, argument_list arguments, 
     return PARSE_REFUSED;
 }
 
+static bool settle_options(job *self) {
+    pipeline *chain = &self->pipeline;
+    if (self->full_range && self->load.raw_numbers)
+        return REFUSE("--raw-numbers and --full-range contradict each other: leave one out");
+    if (chain->premultiply && chain->no_premultiply)
+        return REFUSE("--premultiply and --no-premultiply contradict each other: leave one out");
+    return succeeded(wpx_read_background(self->save.background, chain->background));
+}
+
 parse_outcome parse_job(const command *first, argument_list arguments, job *self) {
     *self = (job){.command_name = first->name,
                   .pipeline.steps = calloc((size_t)arguments.count + 1, sizeof(pipeline_step)),
@@ -110,6 +140,8 @@ parse_outcome parse_job(const command *first, argument_list arguments, job *self
         return PARSE_REFUSED;
     }
     parse_outcome outcome = parse_steps(first, arguments, self);
+    if (outcome == PARSE_OK && !settle_options(self))
+        outcome = PARSE_REFUSED;
     for (int i = 0; i < self->pipeline.step_count && outcome == PARSE_OK; i++) {
         const pipeline_step *step = &self->pipeline.steps[i];
         if (step->operation->prepare && !step->operation->prepare(step->settings))

@@ -14,6 +14,7 @@ typedef struct job {
     const char *output;
     bool in_place;
     bool skip_existing;
+    bool full_range;
     load_settings load;
     wpx_save_params save;
 } job;

@@ -7,21 +7,13 @@
 #define SEPARATORS " \t,;\""
 #define BRACKETS "[]{}"
 
-/* "#N/A", "#DIV/0!", "#NAME?" and their translations. */
-static bool is_error_cell(const char *text) {
-    if (*text != '#')
-        return false;
-    size_t name = strspn(text + 1, "ABCDEFGHIJKLMNOPQRSTUVWXYZ/0");
-    return wpx_starts_with(text, "#N/A") || (name > 0 && strspn(text + 1 + name, "!?") > 0);
-}
-
 /* "10%" and a spreadsheet's errors are faults, which must not pass for comments. */
 static void blank_comment(char *line) {
     const char *first = line + strspn(line, " \t\"");
     for (char *at = line; *at; at++) {
         bool follows_blank = at == first || (at > line && strchr(BLANKS, at[-1]));
         bool marks_line = at == first && (*at == '%' || wpx_starts_with(at, "```"));
-        if ((*at == '#' && follows_blank && !is_error_cell(at)) || marks_line ||
+        if ((*at == '#' && follows_blank && !wpx_is_error_cell(at)) || marks_line ||
             wpx_starts_with(at, "//")) {
             char *start = at == first ? line : at;
             memset(start, ' ', strlen(start));
@@ -64,7 +56,7 @@ static field_tally tally_fields(const char *line) {
         (void)strtod(line, &end);
         bool has_digit = strcspn(line, WPX_DIGITS SEPARATORS BRACKETS) < length;
         /* "nan", "inf" and errors count, so that a row of them is refused rather than skipped. */
-        bool is_number = end == line + length || is_error_cell(line) ||
+        bool is_number = end == line + length || wpx_is_error_cell(line) ||
                          (has_digit && strspn(line, WPX_DIGITS "+-./") >= length);
         tally.leading_numbers += is_number && tally.leading_numbers == tally.fields;
         tally.numbers += is_number;

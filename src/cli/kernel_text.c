@@ -8,6 +8,7 @@
 
 #include "cli/kernel_marks.h"
 #include "cli/report.h"
+#include "text/vips_matrix.h"
 
 typedef struct kernel_request {
     const char *source; /* what notices call the text */
@@ -177,6 +178,53 @@ static wpx_status read_row(weight_reader *reader, const kernel_row *row, int mar
                     : WPX_OK;
 }
 
+static bool could_have_header(const kernel_rows *rows) {
+    return !rows->has_brackets && rows->count > 1 && rows->items[0].line != rows->items[1].line;
+}
+
+static wpx_status refuse_width(const kernel_rows *rows, int row, int32_t width, int32_t expected,
+                               bool has_header, const wpx_vips_header *header) {
+    int line = rows->items[row].line;
+    if (row == 1 && width == header->width)
+        return WPX_FAIL_LINE(line,
+                             "row 2 has %d weight%s, but row 1 has %d: make the rows equally long "
+                             "or, if row 1 is libvips's header, give %d row%s below it",
+                             width, width == 1 ? "" : "s", expected, header->height,
+                             header->height == 1 ? "" : "s");
+    return WPX_FAIL_LINE(line,
+                         "row %d has %d weight%s, but row 1 has %d: make the rows equally long",
+                         row + !has_header, width, width == 1 ? "" : "s", expected);
+}
+
+/* libvips writes the width in digits alone, so 3.0 or 3e0 is a weight. */
+static bool starts_with_integer(const kernel_row *row) {
+    const char *first = row->text + strspn(row->text, FIELD_ENDS);
+    return strspn(first, WPX_DIGITS) == strcspn(first, FIELD_ENDS);
+}
+
+/* The first row, of `count` numbers, gives the size of the rest. If it is as long as they are, it
+ * could be weights all the same. */
+static wpx_status take_header(const kernel_request *asked, const kernel_row *first,
+                              const wpx_vips_header *header, int32_t count) {
+    kernel *result = asked->result;
+    const double *below = result->weights + count;
+    if (count == header->width) {
+        if (!starts_with_integer(first))
+            return WPX_OK;
+        if (!(asked->is_file && wpx_has_vips_extension(asked->source)) &&
+            !wpx_vips_scale_is_sum(header, below))
+            return WPX_FAIL_LINE(first->line,
+                                 "'%s' could be weights, or libvips's header of a %dx%d matrix: "
+                                 "for weights, write the first as %d.0; for a header, give a file "
+                                 "whose name ends in .mat",
+                                 wpx_quote(first->text, strlen(first->text)).text, header->width,
+                                 header->height, header->width);
+    }
+    result->height = header->height;
+    result->offset = header->offset;
+    return wpx_line_failure(wpx_scale_vips_weights(header, below, result->weights), first->line);
+}
+
 static wpx_status read_rows(const kernel_request *asked, const kernel_rows *rows) {
     kernel *result = asked->result;
     if (rows->count == 0)
@@ -192,18 +240,25 @@ static wpx_status read_rows(const kernel_request *asked, const kernel_rows *rows
     reader.counts_tabs = *reader.separator != ';' && tabs_part_cells(rows);
     const char *first = rows->items[0].text;
     int margin = skip_gap(&reader, &first);
-    for (int i = 0; i < rows->count; i++) {
+    WPX_TRY(read_row(&reader, &rows->items[0], margin));
+    int32_t first_width = result->width = (int32_t)(reader.next - result->weights);
+    wpx_vips_header header = {0};
+    bool may_be_vips = could_have_header(rows) &&
+                       wpx_read_vips_header(result->weights, first_width, &header) &&
+                       header.height == rows->count - 1;
+    for (int i = 1; i < rows->count; i++) {
         const double *start = reader.next;
         WPX_TRY(read_row(&reader, &rows->items[i], margin));
         int32_t width = (int32_t)(reader.next - start);
-        if (i > 0 && width != result->width)
-            return WPX_FAIL_LINE(
-                rows->items[i].line,
-                "row %d has %d weight%s, but row 1 has %d: make the rows equally long", i + 1,
-                width, width == 1 ? "" : "s", result->width);
-        result->width = width;
+        may_be_vips &= i > 1 || width == header.width;
+        if (may_be_vips)
+            result->width = header.width;
+        if (width != result->width)
+            return refuse_width(rows, i, width, result->width, may_be_vips, &header);
     }
     result->height = rows->count;
+    if (may_be_vips)
+        WPX_TRY(take_header(asked, &rows->items[0], &header, first_width));
     WPX_TRY(check_for_row_numbers(rows, result));
     return check_title(asked->source, rows, result->width);
 }

@@ -1,4 +1,5 @@
-/* A kernel's weights, from text as people type it and as spreadsheets, NumPy and MATLAB save it. */
+/* A kernel's weights, from text as people type it and as spreadsheets, NumPy, MATLAB and libvips
+ * save it. */
 #ifndef WPX_CLI_KERNEL_TEXT_H
 #define WPX_CLI_KERNEL_TEXT_H
 
@@ -9,6 +10,7 @@ typedef struct kernel {
     double *weights; /* by rows */
     int32_t width;
     int32_t height;
+    double offset; /* a libvips matrix's, to be added to each result; otherwise 0 */
 } kernel;
 
 /* These fill a zeroed kernel, whose weights the caller frees, after a failure too. A failure has

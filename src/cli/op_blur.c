@@ -18,6 +18,7 @@ typedef struct blur_settings {
     int32_t size;
     int32_t axis_size[AXES];
     bool precise;
+    wpx_like like;
     border_settings border;
 } blur_settings;
 
@@ -26,6 +27,12 @@ static bool parse_size(const char *text, void *field) {
     return parse_integers(text, 1, 0, WPX_MAX_TAPS, size) && (*size == 0 || *size % 2 == 1);
 }
 
+static bool parse_like(const char *text, void *field) {
+    static const char *const names[] = {"opencv", NULL};
+    return (*(wpx_like *)field = place_among(text, names)) != WPX_LIKE_DEFAULT;
+}
+
+static const value_kind like_value = {parse_like, "opencv"};
 static const value_kind size_value = {parse_size, "an odd number from 1 to " SPELL(WPX_MAX_TAPS)};
 
 #define FIELD(name) .offset = offsetof(blur_settings, name)
@@ -43,7 +50,9 @@ static const option options[] = {
      .help = "replaces --size along x; 1 leaves that axis alone"},
     {"--size-y", "N", &size_value, FIELD(axis_size[AXIS_Y]),
      .help = "replaces --size along y; 1 leaves that axis alone"},
-    {"--precise", FIELD(precise), .help = "finer taps than OpenCV's, for a large sigma"},
+    {"--precise", FIELD(precise), .help = "within 1 of the exact result at any size"},
+    {"--like", "opencv", &like_value, FIELD(like), .choices = "opencv",
+     .help = "OpenCV's bytes at any size, not weighed by alpha"},
     BORDER_OPTIONS(blur_settings, "for constant"),
     {0},
 };
@@ -81,6 +90,9 @@ static bool prepare(void *settings) {
                           "leave that axis alone",
                           name, name, name);
     }
+    if (blur->like && blur->precise)
+        return REFUSE(
+            "--like asks for OpenCV's bytes, and --precise for finer ones: leave one out");
     return check_border(&blur->border);
 }
 
@@ -103,7 +115,8 @@ static double cpu_seconds(const void *settings, picture_shape source) {
     return filter_seconds(source, taps, blur->precise);
 }
 
-static wpx_status apply(wpx_context *context, const void *settings, const operands *images) {
+static wpx_status apply(meaning_call *call, const void *settings, const wpx_image *maps) {
+    (void)maps;
     const blur_settings *blur = settings;
     wpx_blur_params params = {
         WPX_PARAMS_INIT(blur),
@@ -113,15 +126,15 @@ static wpx_status apply(wpx_context *context, const void *settings, const operan
         .size_y = size_along(blur, AXIS_Y),
         .border = blur->border.mode,
         .precise = blur->precise,
+        .like = blur->like,
     };
-    spread_border_value(&blur->border, images, params.border_value);
-    return wpx_blur(context, images->src, images->dst, &params);
+    return meaning_blur(call, params, outside_of(&blur->border));
 }
 
 const operation blur_operation = {
     .options = options,
     .settings_size = sizeof(blur_settings),
-    .mixes_pixels = true,
+    .changes = WPX_CHANGE_FILTERED,
     .prepare = prepare,
     .fit = fit,
     .cpu_seconds = cpu_seconds,

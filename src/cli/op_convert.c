@@ -1,6 +1,6 @@
 /* warpix convert. */
 #include "cli/operation.h"
-#include "cli/report.h"
+#include "core/error.h"
 
 typedef struct convert_settings {
     wpx_type type;
@@ -20,27 +20,43 @@ static const option options[] = {
 
 static bool fit(const void *settings, picture_shape *shape) {
     const convert_settings *convert = settings;
-    wpx_type from = wpx_format_type(shape->format);
-    wpx_type to = convert->type ? convert->type : from;
-    /* Unscaled, an ordinary picture comes out all white or all black, and is lost. */
-    bool narrows = from != to && (from == WPX_TYPE_F32 || to == WPX_TYPE_U8);
-    if (narrows && !convert->scale.given)
-        report("%s becomes %s with its values kept: to keep white white, add --scale %.9g",
-               type_name(from), type_name(to), white_of(to) / white_of(from));
-    *shape = with_type(*shape, to);
+    if (convert->type)
+        *shape = with_type(*shape, convert->type);
     return true;
 }
 
-static wpx_status apply(wpx_context *context, const void *settings, const operands *images) {
+static const char *uses_numbers(const void *settings) {
+    (void)settings;
+    return "convert";
+}
+
+static wpx_status check_scale_is_plain(const meaning_call *call, double offset) {
+    meaning_blank blank;
+    WPX_TRY(meaning_find_blank(call, offset, &blank));
+    if (!blank.colour)
+        return WPX_OK;
+    return WPX_FAIL(WPX_ERROR_ARGUMENT,
+                    "these %s values would make a %s %s picture: add --scale %.9g to keep white "
+                    "white, or --scale 1 to keep the values",
+                    type_name(wpx_format_type(call->src->image->format)), blank.colour,
+                    type_name(wpx_format_type(call->dst->image->format)), blank.scale);
+}
+
+static wpx_status apply(meaning_call *call, const void *settings, const wpx_image *maps) {
+    (void)maps;
     const convert_settings *convert = settings;
+    if (!convert->scale.given)
+        WPX_TRY(check_scale_is_plain(call, convert->offset));
     wpx_convert_params params = {WPX_PARAMS_INIT(convert), .scale = convert->scale,
                                  .offset = convert->offset};
-    return wpx_convert(context, images->src, images->dst, &params);
+    return meaning_convert(call, params);
 }
 
 const operation convert_operation = {
     .options = options,
     .settings_size = sizeof(convert_settings),
+    .changes = WPX_CHANGE_CONVERTED | WPX_CHANGE_FILTERED,
+    .uses_numbers = uses_numbers,
     .fit = fit,
     .apply = apply,
 };

@@ -95,7 +95,8 @@ static bool read_taps(const char *option_name, const char *text, kernel *taps) {
     if (taps->width > 1 && taps->height > 1)
         return REFUSE("%s has %d rows of %d weights: give one row, or use --kernel", option_name,
                       taps->height, taps->width);
-    *taps = (kernel){taps->weights, taps->width * taps->height, 1};
+    taps->width *= taps->height;
+    taps->height = 1;
     return taps->width <= WPX_MAX_TAPS ||
            REFUSE("%s has %d weights: give at most %d", option_name, taps->width, WPX_MAX_TAPS);
 }
@@ -170,7 +171,8 @@ static wpx_convolve_params params_of(const convolve_settings *convolve) {
         .weights_y = convolve->along_y.weights,
         .anchor_x = convolve->anchor.x,
         .anchor_y = convolve->anchor.y,
-        .bias = convolve->bias,
+        .bias = convolve->bias + convolve->whole.offset + convolve->along_x.offset +
+                convolve->along_y.offset,
         .normalize = convolve->normalize,
         .flip = convolve->flip,
         .border = convolve->border.mode,
@@ -182,6 +184,21 @@ static wpx_convolve_params params_of(const convolve_settings *convolve) {
     return params;
 }
 
+static void add_changes(const void *settings, wpx_save_params *params) {
+    const convolve_settings *convolve = settings;
+    if (convolve->type == WPX_TYPE_F32)
+        params->changes |= WPX_CHANGE_CONVERTED;
+    if (!meaning_keeps_levels(params_of(convolve)))
+        params->changes |= WPX_CHANGE_RESCALED;
+}
+
+static const char *uses_numbers(const void *settings) {
+    const convolve_settings *convolve = settings;
+    if (convolve->type == WPX_TYPE_F32)
+        return "--type f32";
+    return params_of(convolve).bias != 0 ? "the bias" : NULL;
+}
+
 static double cpu_seconds(const void *settings, picture_shape source) {
     const convolve_settings *convolve = settings;
     wpx_convolve_params params = params_of(convolve);
@@ -189,17 +206,19 @@ static double cpu_seconds(const void *settings, picture_shape source) {
     return filter_seconds(source, taps, !params.weights || convolve->type == WPX_TYPE_F32);
 }
 
-static wpx_status apply(wpx_context *context, const void *settings, const operands *images) {
+static wpx_status apply(meaning_call *call, const void *settings, const wpx_image *maps) {
+    (void)maps;
     const convolve_settings *convolve = settings;
     wpx_convolve_params params = params_of(convolve);
-    spread_border_value(&convolve->border, images, params.border_value);
-    return wpx_convolve(context, images->src, images->dst, &params);
+    return meaning_convolve(call, params, outside_of(&convolve->border));
 }
 
 const operation convolve_operation = {
     .options = options,
     .settings_size = sizeof(convolve_settings),
-    .mixes_pixels = true,
+    .changes = WPX_CHANGE_FILTERED,
+    .add_changes = add_changes,
+    .uses_numbers = uses_numbers,
     .prepare = prepare,
     .release = release,
     .fit = fit,

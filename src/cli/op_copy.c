@@ -1,6 +1,7 @@
 /* warpix copy. */
 #include "cli/operation.h"
 #include "cli/rectangle.h"
+#include "core/error.h"
 
 typedef struct copy_settings {
     rectangle crop;
@@ -23,15 +24,26 @@ static bool fit(const void *settings, picture_shape *shape) {
     return true;
 }
 
-static wpx_status apply(wpx_context *context, const void *settings, const operands *images) {
+static void add_changes(const void *settings, wpx_save_params *params) {
+    rectangle crop = ((const copy_settings *)settings)->crop;
+    if (crop.width == 0)
+        return;
+    params->changes |= WPX_CHANGE_CROPPED;
+    params->crop_x += crop.x;
+    params->crop_y += crop.y;
+}
+
+static wpx_status apply(meaning_call *call, const void *settings, const wpx_image *maps) {
+    (void)maps;
     wpx_image view;
-    wpx_status status = view_rectangle(images->src, ((const copy_settings *)settings)->crop, &view);
-    return status == WPX_OK ? wpx_copy(context, &view, images->dst) : status;
+    WPX_TRY(view_rectangle(call->src->image, ((const copy_settings *)settings)->crop, &view));
+    return meaning_copy(call, &view);
 }
 
 const operation copy_operation = {
     .options = options,
     .settings_size = sizeof(copy_settings),
+    .add_changes = add_changes,
     .fit = fit,
     .apply = apply,
 };

@@ -2,6 +2,7 @@
 #include "cli/operation.h"
 #include "cli/rectangle.h"
 #include "cli/report.h"
+#include "core/error.h"
 
 typedef struct fill_settings {
     channel_values value;
@@ -27,19 +28,20 @@ static bool fit(const void *settings, picture_shape *shape) {
            rectangle_fits("--rectangle", fill->part, *shape);
 }
 
-static wpx_status apply(wpx_context *context, const void *settings, const operands *images) {
+static wpx_status apply(meaning_call *call, const void *settings, const wpx_image *maps) {
+    (void)maps;
     const fill_settings *fill = settings;
     wpx_image view;
-    wpx_status status = view_rectangle(images->dst, fill->part, &view);
-    if (status == WPX_OK && fill->part.width > 0)
-        status = wpx_copy(context, images->src, images->dst);
-    return status == WPX_OK ? wpx_fill(context, &view, fill->value.values, fill->value.count)
-                            : status;
+    WPX_TRY(view_rectangle(call->dst->image, fill->part, &view));
+    if (fill->part.width > 0)
+        WPX_TRY(meaning_copy(call, call->src->image));
+    return meaning_fill(call, &view, (meaning_pixel){fill->value.values, fill->value.count});
 }
 
 const operation fill_operation = {
     .options = options,
     .settings_size = sizeof(fill_settings),
+    .changes = WPX_CHANGE_FILTERED,
     .prepare = prepare,
     .fit = fit,
     .apply = apply,

@@ -23,11 +23,6 @@ static const option options[] = {
     {0},
 };
 
-static const char *letters_of(wpx_format format) {
-    static const char *const letters[] = {"y", "ya", "rgb", "rgba"};
-    return letters[wpx_format_channels(format) - 1];
-}
-
 static bool prepare(void *settings) {
     return ((reorder_settings *)settings)->to || REFUSE("reorder needs --to, such as --to bgr");
 }
@@ -35,7 +30,7 @@ static bool prepare(void *settings) {
 /* The library's own refusal speaks of `from`, which the user never typed. */
 static bool fit(const void *settings, picture_shape *shape) {
     const char *to = ((const reorder_settings *)settings)->to;
-    const char *from = letters_of(shape->format);
+    const char *from = meaning_letters(shape->format);
     for (const char *next = to; *next; next++) {
         int letter = tolower((unsigned char)*next);
         if (!strchr(from, letter) && !strchr("a01", letter))
@@ -47,14 +42,15 @@ static bool fit(const void *settings, picture_shape *shape) {
     return true;
 }
 
-static wpx_status apply(wpx_context *context, const void *settings, const operands *images) {
-    return wpx_reorder(context, images->src, images->dst, letters_of(images->src->format),
-                       ((const reorder_settings *)settings)->to);
+static wpx_status apply(meaning_call *call, const void *settings, const wpx_image *maps) {
+    (void)maps;
+    return meaning_reorder(call, ((const reorder_settings *)settings)->to);
 }
 
 const operation reorder_operation = {
     .options = options,
     .settings_size = sizeof(reorder_settings),
+    .changes = WPX_CHANGE_REORDERED,
     .prepare = prepare,
     .fit = fit,
     .apply = apply,

@@ -34,7 +34,7 @@ static const option options[] = {
      .help = "taps: odd, up to " SPELL(WPX_MAX_TAPS) " (default: from sigma)"},
     {"--amount", "A", &optional_value, FIELD(amount),
      .help = "how much of the detail is added (default: 1)"},
-    {"--precise", FIELD(precise), .help = "finer taps for 8 bits, for a large sigma"},
+    {"--precise", FIELD(precise), .help = "never use fixed-point taps for 8 bits"},
     BORDER_OPTIONS(sharpen_settings, "for constant"),
     {0},
 };
@@ -56,20 +56,20 @@ static double cpu_seconds(const void *settings, picture_shape source) {
     return filter_seconds(source, 2 * taps, sharpen->precise);
 }
 
-static wpx_status apply(wpx_context *context, const void *settings, const operands *images) {
+static wpx_status apply(meaning_call *call, const void *settings, const wpx_image *maps) {
+    (void)maps;
     const sharpen_settings *sharpen = settings;
     wpx_sharpen_params params = {
         WPX_PARAMS_INIT(sharpen),  .size = sharpen->size,          .sigma = sharpen->sigma,
         .amount = sharpen->amount, .border = sharpen->border.mode, .precise = sharpen->precise,
     };
-    spread_border_value(&sharpen->border, images, params.border_value);
-    return wpx_sharpen(context, images->src, images->dst, &params);
+    return meaning_sharpen(call, params, outside_of(&sharpen->border));
 }
 
 const operation sharpen_operation = {
     .options = options,
     .settings_size = sizeof(sharpen_settings),
-    .mixes_pixels = true,
+    .changes = WPX_CHANGE_FILTERED,
     .prepare = prepare,
     .fit = fit,
     .cpu_seconds = cpu_seconds,

@@ -69,11 +69,20 @@ static bool fit(const void *settings, picture_shape *shape) {
     return border_fits(&((const swirl_settings *)settings)->border, shape->format);
 }
 
+static void add_changes(const void *settings, wpx_save_params *params) {
+    const swirl_settings *swirl = settings;
+    bool takes_nearest = swirl->interpolation ? swirl->interpolation == WPX_INTERPOLATION_NEAREST
+                                              : swirl->style == WPX_SWIRL_HYPERBOLIC;
+    if (!takes_nearest)
+        params->changes |= WPX_CHANGE_FILTERED;
+}
+
 static double cpu_seconds(const void *settings, picture_shape source) {
     return warp_seconds(source, ((const swirl_settings *)settings)->interpolation);
 }
 
-static wpx_status apply(wpx_context *context, const void *settings, const operands *images) {
+static wpx_status apply(meaning_call *call, const void *settings, const wpx_image *maps) {
+    (void)maps;
     const swirl_settings *swirl = settings;
     wpx_swirl_params params = {
         WPX_PARAMS_INIT(swirl),
@@ -87,14 +96,14 @@ static wpx_status apply(wpx_context *context, const void *settings, const operan
         .interpolation = swirl->interpolation,
         .border = swirl->border.mode,
     };
-    spread_border_value(&swirl->border, images, params.border_value);
-    return wpx_swirl(context, images->src, images->dst, &params);
+    return meaning_swirl(call, params, outside_of(&swirl->border));
 }
 
 const operation swirl_operation = {
     .options = options,
     .settings_size = sizeof(swirl_settings),
-    .mixes_pixels = true,
+    .changes = WPX_CHANGE_WARPED,
+    .add_changes = add_changes,
     .prepare = prepare,
     .fit = fit,
     .cpu_seconds = cpu_seconds,

@@ -3,21 +3,11 @@
 #ifndef WPX_CLI_OPERATION_H
 #define WPX_CLI_OPERATION_H
 
-#include <warpix/warpix.h>
+#include <warpix/io.h>
 
 #include "cli/options.h"
 #include "cli/pictures.h"
-
-/* All in memory that the context can reach. */
-typedef struct operands {
-    const wpx_image *src;
-    const wpx_image *dst;
-    const wpx_image *maps;
-    int32_t src_count;
-    int32_t dst_count;
-    /* Under --premultiply, the alpha of an opaque pixel; otherwise 0. */
-    double opaque;
-} operands;
+#include "meaning/meaning.h"
 
 /* `settings` is the operation's own struct, which starts zeroed and is filled by its options.
  * Functions that return false have reported why. Only `apply` may not be NULL. */
@@ -26,7 +16,12 @@ typedef struct operation {
     size_t settings_size;
     bool takes_planes; /* an input for each channel */
     bool gives_planes; /* a numbered output for each channel */
-    bool mixes_pixels; /* so --premultiply applies to it */
+    uint32_t changes;  /* the wpx_change flags that it always causes */
+    /* Adds the changes that depend on its options. */
+    void (*add_changes)(const void *settings, wpx_save_params *params);
+    /* What in it takes or shows samples as numbers, not as shades, such as "--bias"; or NULL.
+     * Options that give a pixel's values are known to. */
+    const char *(*uses_numbers)(const void *settings);
     /* Checks the options against each other, and reads the files that they name. */
     bool (*prepare)(void *settings);
     /* Frees what `prepare` left in the settings, even if it failed or never ran. */
@@ -37,7 +32,8 @@ typedef struct operation {
     bool (*fit)(const void *settings, picture_shape *shape);
     /* Roughly what one CPU thread needs for this source. NULL: less than sending it to a GPU. */
     double (*cpu_seconds)(const void *settings, picture_shape source);
-    wpx_status (*apply)(wpx_context *context, const void *settings, const operands *images);
+    /* `maps` are its own pictures, on the call's device. */
+    wpx_status (*apply)(meaning_call *call, const void *settings, const wpx_image *maps);
 } operation;
 
 extern const operation blur_operation;
@@ -46,12 +42,10 @@ extern const operation convolve_operation;
 extern const operation copy_operation;
 extern const operation fill_operation;
 extern const operation merge_operation;
-extern const operation premultiply_operation;
 extern const operation remap_operation;
 extern const operation reorder_operation;
 extern const operation sharpen_operation;
 extern const operation split_operation;
 extern const operation swirl_operation;
-extern const operation unpremultiply_operation;
 
 #endif

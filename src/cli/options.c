@@ -131,6 +131,13 @@ const char *path_given_to(const option *row, const void *settings) {
                                     : NULL;
 }
 
+const channel_values *pixel_given_to(const option *row, const void *settings) {
+    if (row->kind != &channels_value && row->kind != &channels_or_nan_value)
+        return NULL;
+    const channel_values *list = (const void *)((const char *)settings + row->offset);
+    return list->count > 0 ? list : NULL;
+}
+
 bool report_under_option(const option *options, const char *refusal) {
     const char *field = strchr(refusal, ' ');
     if (!field)

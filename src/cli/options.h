@@ -47,6 +47,9 @@ parse_outcome parse_step(const char *command_name, const option_group *groups, i
 /* The file that this option names in `settings`; NULL if it was not given, or names none. */
 const char *path_given_to(const option *row, const void *settings);
 
+/* Likewise, the values of a pixel. */
+const channel_values *pixel_given_to(const option *row, const void *settings);
+
 /* The library's refusals read "swirl: radius is 0: ...". If the field is one of these options, or
  * a part of one, as center_x is, reports the refusal under the option's name and returns true. */
 bool report_under_option(const option *options, const char *refusal);

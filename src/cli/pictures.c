@@ -19,12 +19,6 @@ double bytes_in(picture_shape shape) {
     return pixels_in(shape) * wpx_format_pixel_bytes(shape.format);
 }
 
-double white_of(wpx_type type) {
-    if (type == WPX_TYPE_F32)
-        return 1;
-    return type == WPX_TYPE_U8 ? UINT8_MAX : UINT16_MAX;
-}
-
 picture_shape with_type(picture_shape shape, wpx_type type) {
     shape.format = wpx_format_make(type, wpx_format_channels(shape.format));
     return shape;

@@ -23,9 +23,6 @@ picture_shape shape_of(const picture_set *set);
 double samples_in(picture_shape shape);
 double bytes_in(picture_shape shape);
 
-/* The sample that is white, or opaque. */
-double white_of(wpx_type type);
-
 /* The same shape, with another type or another number of channels. */
 picture_shape with_type(picture_shape shape, wpx_type type);
 picture_shape with_channels(picture_shape shape, int32_t channels);

@@ -8,15 +8,6 @@
 #include "cli/stopwatch.h"
 #include "core/error.h"
 
-/* A step, or what --premultiply puts before and after it. */
-#define STAGES_PER_STEP 3
-
-typedef struct stage {
-    const pipeline_step *step;
-    picture_shape result;
-    double opaque; /* as in `operands` */
-} stage;
-
 typedef struct device_state {
     wpx_context *context; /* NULL until it is needed */
     picture_pool pool;
@@ -27,9 +18,9 @@ struct workspace {
     int32_t threads;
     device_state cpu;
     device_state gpu;
-    picture_set *gpu_maps; /* for each step, uploaded once */
-    stage *stages;
-    int stage_count;
+    picture_set *gpu_maps;  /* for each step, uploaded once */
+    picture_shape *results; /* of each step */
+    int64_t most_scratch;
     stopwatch watch;
     const operation *refuser; /* whose parameters or pictures the library would not take */
 };
@@ -56,8 +47,8 @@ workspace *open_workspace(const pipeline *chain, int32_t threads) {
     workspace *self = calloc(1, sizeof *self);
     if (self)
         *self = (workspace){chain, threads, .gpu_maps = calloc(steps, sizeof *self->gpu_maps),
-                            .stages = calloc(steps * STAGES_PER_STEP, sizeof *self->stages)};
-    if (!self || !self->gpu_maps || !self->stages)
+                            .results = calloc(steps, sizeof *self->results)};
+    if (!self || !self->gpu_maps || !self->results)
         report("out of memory");
     else if (chain->device.device == WPX_DEVICE_CUDA &&
              open_device(self, WPX_DEVICE_CUDA) != WPX_OK)
@@ -82,37 +73,26 @@ void close_workspace(workspace *self) {
     wpx_context_destroy(self->cpu.context);
     wpx_context_destroy(self->gpu.context);
     free(self->gpu_maps);
-    free(self->stages);
+    free(self->results);
     free(self);
 }
 
-static bool fit_step(workspace *self, const pipeline_step *step, picture_shape *shape) {
-    static const pipeline_step premultiply = {.operation = &premultiply_operation};
-    static const pipeline_step unpremultiply = {.operation = &unpremultiply_operation};
-    picture_shape source = *shape;
-    if (step->operation->fit && !step->operation->fit(step->settings, shape))
-        return false;
-    bool has_alpha = wpx_format_channels(source.format) % 2 == 0;
-    if (!self->chain->premultiply || !step->operation->mixes_pixels || !has_alpha) {
-        self->stages[self->stage_count++] = (stage){step, *shape, 0};
-        return true;
+void describe_changes(const pipeline *chain, wpx_save_params *params) {
+    for (const pipeline_step *step = chain->steps; step < chain->steps + chain->step_count;
+         step++) {
+        params->changes |= step->operation->changes;
+        if (step->operation->add_changes)
+            step->operation->add_changes(step->settings, params);
     }
-    if (shape->format != source.format)
-        return REFUSE("--premultiply needs %s to keep the picture's type: leave out --type",
-                      step->name);
-    /* Floats, since integers would lose the colours of faint pixels. */
-    self->stages[self->stage_count++] = (stage){&premultiply, with_type(source, WPX_TYPE_F32), 0};
-    self->stages[self->stage_count++] =
-        (stage){step, with_type(*shape, WPX_TYPE_F32), white_of(wpx_format_type(source.format))};
-    self->stages[self->stage_count++] = (stage){&unpremultiply, *shape, 0};
-    return true;
 }
 
 bool fit_pipeline(workspace *self, picture_shape *shape) {
-    self->stage_count = 0;
-    for (int i = 0; i < self->chain->step_count; i++)
-        if (!fit_step(self, &self->chain->steps[i], shape))
+    for (int i = 0; i < self->chain->step_count; i++) {
+        const pipeline_step *step = &self->chain->steps[i];
+        if (step->operation->fit && !step->operation->fit(step->settings, shape))
             return false;
+        self->results[i] = *shape;
+    }
     return true;
 }
 
@@ -148,55 +128,71 @@ static wpx_status find_maps(workspace *self, const device_state *on, const pipel
     return finish_stage(self, on, "upload", "maps");
 }
 
-static wpx_status compute(workspace *self, device_state *on, const stage *next,
-                          const picture_set **current) {
-    const operation *chosen = next->step->operation;
-    const picture_set *source = *current;
-    WPX_TRY(take_from_pool(&on->pool, on->context, next->result, source, current));
-    operands images = {.src = source->images,
-                       .dst = (*current)->images,
-                       .src_count = source->count,
-                       .dst_count = (*current)->count,
-                       .opaque = next->opaque};
-    if (chosen->maps)
-        WPX_TRY(find_maps(self, on, next->step, &images.maps));
-    wpx_status status = chosen->apply(on->context, next->step->settings, &images);
-    if (status == WPX_ERROR_ARGUMENT || status == WPX_ERROR_MISMATCH)
-        self->refuser = chosen;
-    WPX_TRY(status);
-    return finish_stage(self, on, "compute", wpx_context_last_kernel(on->context));
+/* Under --premultiply, the last of 2 or 4 channels is alpha at every step. */
+static void claim_alpha(const pipeline *chain, meant_set *pictures) {
+    if (chain->premultiply && wpx_format_channels(pictures->set->images[0].format) % 2 == 0)
+        pictures->meanings[0].has_alpha = true;
 }
 
-static wpx_status run_on(workspace *self, wpx_device device, const picture_set **current) {
+static wpx_status compute(workspace *self, device_state *on, int index, meant_set *current) {
+    const pipeline *chain = self->chain;
+    const pipeline_step *step = &chain->steps[index];
+    const picture_set *source = current->set;
+    WPX_TRY(take_from_pool(&on->pool, on->context, self->results[index], source, &current->set));
+    meant_image src[MAX_PICTURES];
+    meant_image dst[MAX_PICTURES];
+    for (int i = 0; i < MAX_PICTURES; i++) {
+        src[i] = (meant_image){&source->images[i], current->meanings[i]};
+        dst[i] = (meant_image){.image = &current->set->images[i]};
+    }
+    meaning_call call = {on->context,
+                         src,
+                         dst,
+                         .channels_alone = chain->no_premultiply,
+                         .background = chain->background,
+                         .most_scratch = self->most_scratch};
+    const wpx_image *maps = NULL;
+    if (step->operation->maps)
+        WPX_TRY(find_maps(self, on, step, &maps));
+    wpx_status status = step->operation->apply(&call, step->settings, maps);
+    if (status == WPX_ERROR_ARGUMENT || status == WPX_ERROR_MISMATCH)
+        self->refuser = step->operation;
+    WPX_TRY(status);
+    for (int i = 0; i < MAX_PICTURES; i++)
+        current->meanings[i] = dst[i].meaning;
+    claim_alpha(chain, current);
+    return finish_stage(self, on, "compute", call.kernel);
+}
+
+static wpx_status run_on(workspace *self, wpx_device device, meant_set *current) {
     device_state *on = device == WPX_DEVICE_CUDA ? &self->gpu : &self->cpu;
     WPX_TRY(open_device(self, device));
     self->watch = start_stopwatch(self->chain->verbose);
     if (on == &self->gpu)
-        WPX_TRY(transfer(self, on, current));
-    for (int i = 0; i < self->stage_count; i++)
-        WPX_TRY(compute(self, on, &self->stages[i], current));
-    return on == &self->gpu ? transfer(self, &self->cpu, current) : WPX_OK;
+        WPX_TRY(transfer(self, on, &current->set));
+    for (int i = 0; i < self->chain->step_count; i++)
+        WPX_TRY(compute(self, on, i, current));
+    return on == &self->gpu ? transfer(self, &self->cpu, &current->set) : WPX_OK;
 }
 
 static work_estimate estimate_work(const workspace *self, picture_shape shape,
                                    size_t pictures_left) {
     work_estimate work = {.transfer_bytes = bytes_in(shape), .repeats = (double)pictures_left};
-    for (const stage *next = self->stages; next < self->stages + self->stage_count; next++) {
-        const pipeline_step *step = next->step;
+    for (int i = 0; i < self->chain->step_count; i++) {
+        const pipeline_step *step = &self->chain->steps[i];
         if (step->operation->cpu_seconds)
             work.cpu_seconds += step->operation->cpu_seconds(step->settings, shape);
         if (step->operation->maps)
             work.transfer_bytes +=
                 bytes_in(shape_of(step->operation->maps(step->settings))) / work.repeats;
-        shape = next->result;
+        shape = self->results[i];
     }
     work.transfer_bytes += bytes_in(shape);
     return work;
 }
 
-static wpx_status run_on_quicker_device(workspace *self, work_estimate work,
-                                        const picture_set **current) {
-    const picture_set *source = *current;
+static wpx_status run_on_quicker_device(workspace *self, work_estimate work, meant_set *current) {
+    meant_set source = *current;
     if (!gpu_is_missing && gpu_should_finish_first(work, self->chain->threads, gpu_is_started)) {
         wpx_status status = run_on(self, WPX_DEVICE_CUDA, current);
         /* A missing or full GPU is no reason to fail, but any other fault should be seen. */
@@ -224,12 +220,15 @@ void report_pipeline_failure(const workspace *self, const char *name) {
         report("%s%s%s", name ? name : "", name ? ": " : "", wpx_last_error());
 }
 
-wpx_status run_pipeline(workspace *self, const picture_set **pictures, size_t pictures_left) {
+wpx_status run_pipeline(workspace *self, meant_set *pictures, size_t pictures_left,
+                        int64_t most_scratch) {
     wpx_device device = self->chain->device.device;
-    work_estimate work = estimate_work(self, shape_of(*pictures), pictures_left);
+    work_estimate work = estimate_work(self, shape_of(pictures->set), pictures_left);
     if (self->threads == 0)
         self->threads = threads_worth_starting(work);
     self->refuser = NULL;
+    self->most_scratch = most_scratch;
+    claim_alpha(self->chain, pictures);
     wpx_status status = device == WPX_DEVICE_DEFAULT ? run_on_quicker_device(self, work, pictures)
                                                      : run_on(self, device, pictures);
     if (status != WPX_OK)

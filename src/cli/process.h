@@ -14,12 +14,9 @@ typedef enum task_outcome {
 typedef struct task_setting {
     const job *asked;
     const task_list *tasks;
-    size_t tasks_left;   /* this one included */
-    int64_t pixel_share; /* the most that it may load beside other tasks; 0 if it runs alone */
+    size_t tasks_left;    /* this one included */
+    int64_t memory_share; /* the bytes that it may use beside other tasks; 0 if it runs alone */
 } task_setting;
-
-/* Refuses the outputs' names and parameters that would fail, as far as that needs no picture. */
-bool check_outputs(const job *asked, const task_list *tasks);
 
 task_outcome process_task(const task_setting *setting, const task *self, workspace *space);
 

@@ -11,8 +11,8 @@
 #define REDRAW_MS 100
 
 static void draw(progress *self) {
-    size_t worked = self->outcomes[TASK_DONE] + self->outcomes[TASK_FAILED];
-    size_t finished = worked + self->outcomes[TASK_SKIPPED];
+    size_t worked = self->outcomes[TASK_DONE];
+    size_t finished = worked + self->outcomes[TASK_FAILED] + self->outcomes[TASK_SKIPPED];
     char bar[BAR_CELLS + 1] = {0};
     memset(bar, '#', finished * BAR_CELLS / self->total);
     self->drawn_ms = now_ms();
@@ -28,8 +28,9 @@ static void draw(progress *self) {
     show_status_line(line);
 }
 
-progress start_progress(size_t total) {
-    progress self = {total, .started_ms = now_ms(), .is_shown = total > 1 && isatty(STDERR_FILENO)};
+progress start_progress(size_t tasks, size_t failed_already) {
+    progress self = {tasks + failed_already, .outcomes[TASK_FAILED] = failed_already,
+                     .started_ms = now_ms(), .is_shown = tasks > 1 && isatty(STDERR_FILENO)};
     if (self.is_shown)
         draw(&self);
     return self;

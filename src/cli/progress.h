@@ -12,7 +12,7 @@ typedef struct progress {
     bool is_shown;
 } progress;
 
-progress start_progress(size_t total);
+progress start_progress(size_t tasks, size_t failed_already);
 
 /* Any thread may call it. */
 void count_outcome(progress *self, task_outcome outcome);

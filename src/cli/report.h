@@ -3,13 +3,18 @@
 #define WPX_CLI_REPORT_H
 
 #include <stdbool.h>
+#include <stdio.h>
 #include <warpix/base.h>
 
 enum {
     EXIT_ERROR = 2
 };
 
-/* Prints "warpix: " and one line. */
+/* For text from outside, such as a file's name, which could otherwise command the terminal. Each
+ * byte of a control character or of invalid UTF-8 is spelled out, as in \x1b. */
+void print_safely(FILE *stream, const char *text);
+
+/* Prints "warpix: " and one line, as print_safely does. */
 void report(const char *format, ...) __attribute__((format(printf, 1, 2)));
 
 /* Reports and yields false. A macro, so that analysers see the value. */

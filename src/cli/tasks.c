@@ -74,6 +74,9 @@ static bool check_output_given(const job *asked, const input_list *inputs) {
 }
 
 static bool check_counts(const job *asked, const input_list *inputs, const task_list *tasks) {
+    if (takes_planes(asked) && inputs->unreadable > 0)
+        return REFUSE("%s would lack a plane: name the planes' files one by one",
+                      asked->command_name);
     if (takes_planes(asked))
         return inputs->count <= MAX_PICTURES ||
                REFUSE("%s has %zu inputs: give one for each channel, up to %d", asked->command_name,

@@ -127,7 +127,8 @@ static bool parse_channels_or_nan(const char *text, void *field) {
 
 bool channel_values_fit(const char *option_name, const channel_values *list, wpx_format format) {
     int channels = wpx_format_channels(format);
-    if (list->count > 1 && list->count != channels)
+    bool leaves_out_alpha = list->count == 3 && channels == 4;
+    if (list->count > 1 && list->count != channels && !leaves_out_alpha)
         return REFUSE("%s is '%s', but the picture has %d channel%s: give one value, "
                       "or one for each channel",
                       option_name, list->text, channels, channels == 1 ? "" : "s");

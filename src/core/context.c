@@ -75,15 +75,14 @@ static wpx_status check_context(const char *operation, const wpx_context *contex
     return WPX_OK;
 }
 
-wpx_status wpx_context_enter(const char *operation, const wpx_context *context,
-                             wpx_gpu_scope *scope) {
+wpx_status wpx_context_enter(const char *operation, wpx_context *context, wpx_gpu_scope *scope) {
     WPX_TRY(check_context(operation, context));
-    return wpx_on_gpu(context) ? wpx_gpu_enter(operation, context->gpu.ordinal, scope) : WPX_OK;
+    return wpx_on_gpu(context) ? wpx_gpu_begin_call(operation, &context->gpu, scope) : WPX_OK;
 }
 
-void wpx_context_leave(const wpx_context *context, wpx_gpu_scope *scope) {
-    if (wpx_on_gpu(context))
-        wpx_gpu_leave(scope);
+wpx_status wpx_context_leave(const char *operation, wpx_context *context, wpx_gpu_scope *scope,
+                             wpx_status status) {
+    return wpx_on_gpu(context) ? wpx_gpu_end_call(operation, &context->gpu, scope, status) : status;
 }
 
 wpx_status wpx_refuse_in_capture(const char *operation, const wpx_context *context,
@@ -102,12 +101,12 @@ wpx_status wpx_context_set_stream(wpx_context *context, void *stream) {
     if (!wpx_on_gpu(context))
         return WPX_FAIL(WPX_ERROR_ARGUMENT, "context_set_stream: context runs on the CPU, which "
                                             "has no streams: create it with WPX_DEVICE_CUDA");
-    context->gpu.stream = stream;
+    wpx_gpu_set_stream(&context->gpu, stream);
     return WPX_OK;
 }
 
 void *wpx_context_stream(const wpx_context *context) {
-    return context ? context->gpu.stream : NULL;
+    return context && wpx_on_gpu(context) ? wpx_gpu_stream_for_caller(&context->gpu) : NULL;
 }
 
 wpx_status wpx_context_synchronize(wpx_context *context) {
@@ -119,9 +118,39 @@ wpx_status wpx_context_synchronize(wpx_context *context) {
     wpx_status status =
         wpx_refuse_in_capture(operation, context, "a graph cannot wait: end the capture first");
     if (status == WPX_OK)
-        status = wpx_gpu_wait(operation, &context->gpu);
-    wpx_context_leave(context, &scope);
-    return status;
+        status = wpx_gpu_wait_for_calls(operation, &context->gpu);
+    return wpx_context_leave(operation, context, &scope, status);
+}
+
+wpx_status wpx_context_is_capturing(wpx_context *context, int32_t *capturing) {
+    const char *operation = "context_is_capturing";
+    if (!capturing)
+        return WPX_FAIL(WPX_ERROR_ARGUMENT, "%s: capturing is NULL: pass an int32_t's address",
+                        operation);
+    bool found = false;
+    wpx_gpu_scope scope;
+    *capturing = 0;
+    WPX_TRY(wpx_context_enter(operation, context, &scope));
+    wpx_status status =
+        wpx_on_gpu(context) ? wpx_gpu_is_capturing(operation, &context->gpu, &found) : WPX_OK;
+    *capturing = found;
+    return wpx_context_leave(operation, context, &scope, status);
+}
+
+wpx_status wpx_context_release_with_graph(wpx_context *context, void (*release)(void *),
+                                          void *argument) {
+    const char *operation = "context_release_with_graph";
+    WPX_TRY(check_context(operation, context));
+    if (!release || !wpx_on_gpu(context))
+        return WPX_FAIL(WPX_ERROR_ARGUMENT, "%s: %s", operation,
+                        release ? "context runs on the CPU, which has no graphs: create it with "
+                                  "WPX_DEVICE_CUDA"
+                                : "release is NULL: pass a function");
+    wpx_gpu_scope scope;
+    WPX_TRY(wpx_context_enter(operation, context, &scope));
+    return wpx_context_leave(
+        operation, context, &scope,
+        wpx_gpu_release_with_graph(operation, &context->gpu, release, argument));
 }
 
 const char *wpx_context_description(const wpx_context *context) {

@@ -21,10 +21,16 @@ static inline bool wpx_on_gpu(const wpx_context *context) {
     return context->device == WPX_DEVICE_CUDA;
 }
 
-/* Brackets every call that takes a context: checks it, and makes its GPU, if any, current. */
-wpx_status wpx_context_enter(const char *operation, const wpx_context *context,
-                             wpx_gpu_scope *scope);
-void wpx_context_leave(const wpx_context *context, wpx_gpu_scope *scope);
+/* These bracket every call that takes a context. The first checks it, and makes its GPU, if any,
+ * current. The second returns `status`, or its own failure. */
+wpx_status wpx_context_enter(const char *operation, wpx_context *context, wpx_gpu_scope *scope);
+wpx_status wpx_context_leave(const char *operation, wpx_context *context, wpx_gpu_scope *scope,
+                             wpx_status status);
+
+/* Comes after a call has resolved its views, and before it queues any work on them. */
+static inline wpx_status wpx_await_caller(const char *operation, const wpx_context *context) {
+    return wpx_on_gpu(context) ? wpx_gpu_await_caller(operation, &context->gpu) : WPX_OK;
+}
 
 /* Refuses, without harming the capture, what a CUDA graph cannot record. */
 wpx_status wpx_refuse_in_capture(const char *operation, const wpx_context *context,

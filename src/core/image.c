@@ -17,7 +17,7 @@ enum {
 typedef struct allocation {
     void *data;
     wpx_memory memory;
-    int32_t gpu;
+    void *owner; /* the driver context, unless it is pageable */
 } allocation;
 
 static wpx_status check_output(const char *operation, const char *name, const wpx_image *image) {
@@ -74,7 +74,7 @@ static wpx_status allocate(allocation *owned, uint64_t bytes) {
     if (owned->memory == WPX_MEMORY_HOST)
         return allocate_on_host(bytes, &owned->data);
     wpx_gpu_scope scope;
-    WPX_TRY(wpx_gpu_enter("image_alloc", owned->gpu, &scope));
+    WPX_TRY(wpx_gpu_enter("image_alloc", owned->owner, &scope));
     wpx_status status = wpx_gpu_alloc("image_alloc", owned->memory, bytes, &owned->data);
     wpx_gpu_leave(&scope);
     return status;
@@ -102,7 +102,7 @@ wpx_status wpx_image_alloc_pitched(wpx_context *context, wpx_image *image, int64
     allocation *owned = malloc(sizeof *owned);
     wpx_status status = WPX_ERROR_OUT_OF_MEMORY;
     if (owned) {
-        *owned = (allocation){NULL, view.memory, context ? context->gpu.ordinal : 0};
+        *owned = (allocation){NULL, view.memory, context ? context->gpu.home : NULL};
         status = allocate(owned, view.bytes);
     }
     if (status == WPX_ERROR_OUT_OF_MEMORY)
@@ -115,7 +115,7 @@ wpx_status wpx_image_alloc_pitched(wpx_context *context, wpx_image *image, int64
         return status;
     }
     view.data = owned->data;
-    view.gpu = view.memory == WPX_MEMORY_DEVICE ? owned->gpu : 0;
+    view.gpu = view.memory == WPX_MEMORY_DEVICE && context ? context->gpu.ordinal : 0;
     view.allocation = owned;
     *image = view;
     return WPX_OK;
@@ -136,7 +136,7 @@ static wpx_status release(const allocation *owned) {
         return WPX_OK;
     }
     wpx_gpu_scope scope;
-    WPX_TRY(wpx_gpu_enter("image_free", owned->gpu, &scope));
+    WPX_TRY(wpx_gpu_enter("image_free", owned->owner, &scope));
     wpx_status status = wpx_gpu_free("image_free", owned->memory, owned->data);
     wpx_gpu_leave(&scope);
     return status;

@@ -6,7 +6,8 @@
 #include "pixel/sample.h"
 
 enum {
-    LARGEST_PLAUSIBLE_STRUCT = 1024
+    LARGEST_PLAUSIBLE_STRUCT = 1024,
+    PRESET = 2 /* the `given` that WPX_PARAMS_INIT writes */
 };
 
 wpx_status wpx_read_params(const char *operation, const char *name, const void *given, void *known,
@@ -57,17 +58,25 @@ wpx_status wpx_check_range(const char *operation, const char *field, double valu
                     field, value, least, most);
 }
 
+bool wpx_is_given(wpx_optional optional) {
+    if (optional.given == PRESET)
+        return optional.value != WPX_UNTOUCHED;
+    return optional.given || optional.value != 0;
+}
+
 wpx_status wpx_read_optional(const char *operation, const char *field, wpx_optional optional,
                              double fallback, double least, double most, double *number) {
-    *number = optional.given ? optional.value : fallback;
-    if (optional.given == 1)
-        return wpx_check_range(operation, field, optional.value, least, most);
-    if (optional.given || optional.value != 0)
+    *number = fallback;
+    if (!wpx_is_given(optional))
+        return WPX_OK;
+    if (optional.given != 1 && optional.given != PRESET)
         return WPX_FAIL(WPX_ERROR_ARGUMENT,
                         "%s: %s has the value %g, but its `given` is not 1: set it with "
                         "WPX_GIVEN(%g)",
                         operation, field, optional.value, optional.value);
-    return WPX_OK;
+    /* A caller who sets only `given` has left the value out, as 0. */
+    *number = optional.value == WPX_UNTOUCHED ? 0 : optional.value;
+    return wpx_check_range(operation, field, *number, least, most);
 }
 
 static wpx_status check_border_value(const char *operation, int32_t channel, double value,

@@ -24,6 +24,9 @@ wpx_status wpx_check_reserved(const char *operation, int32_t value);
 wpx_status wpx_check_range(const char *operation, const char *field, double value, double least,
                            double most);
 
+/* Whether the caller has put anything in the field. */
+bool wpx_is_given(wpx_optional optional);
+
 /* *number becomes the given value, checked as above, or else `fallback`. */
 wpx_status wpx_read_optional(const char *operation, const char *field, wpx_optional optional,
                              double fallback, double least, double most, double *number);

@@ -215,7 +215,12 @@ wpx_status wpx_resolve_view(const char *operation, const char *name, const wpx_c
                             "%s: %s is device memory of GPU %d, which a CPU context cannot reach: "
                             "use a CUDA context, whose wpx_copy can also bring it to the host",
                             operation, name, location.gpu);
+        if (location.memory == WPX_MEMORY_MANAGED)
+            WPX_TRY(wpx_gpu_return_managed(operation, &location));
     } else {
+        /* Host memory that was allocated while another GPU was current says nothing of that GPU. */
+        if (location.memory == WPX_MEMORY_DEVICE || location.owner_gpu == context->gpu.ordinal)
+            wpx_gpu_note_owner(&context->gpu, location.owner);
         if (access == WPX_ACCESS_KERNEL)
             WPX_TRY(check_gpu_reaches(operation, name, context->gpu.ordinal, &location));
         if (span > location.bytes)

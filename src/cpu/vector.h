@@ -3,8 +3,8 @@
  * `vec` is a register of any lanes and `vec_f32` one of floats. Adding, shifting and xor come from
  * the compiler's vector types. Each instruction set supplies the rest:
  *
- *   vec_add_pair_u8(sum, a, b, w)   sum + w * (a + b), in u16 lanes; every byte of w is one weight,
- *                                   at most VEC_MAX_WEIGHT_U8; the lanes wrap
+ *   vec_add_pair_u8(sum, a, b, w)   sum + w0 * a + w1 * b, in u16 lanes that wrap; each pair of
+ *                                   bytes of w holds w0, then w1, of at most VEC_MAX_WEIGHT_U8
  *   vec_add_pair_s16(sum, a, b, w)  sum + w0 * a + w1 * b, from s16 to s32 lanes; each word of w
  *                                   holds w0, then w1
  *   vec_in_order(wide)              a widened pair's lanes in memory order; until then their order

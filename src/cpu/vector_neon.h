@@ -19,11 +19,12 @@ VEC_INLINE vec vec_held(vec value) {
 }
 
 VEC_INLINE vec_wide vec_add_pair_u8(vec_wide sum, vec a, vec b, vec weight) {
-    uint8x16_t w = (uint8x16_t)weight;
-    uint16x8_t low = vmlal_u8((uint16x8_t)sum.first, vget_low_u8((uint8x16_t)a), vget_low_u8(w));
-    uint16x8_t high = vmlal_high_u8((uint16x8_t)sum.second, (uint8x16_t)a, w);
-    return (vec_wide){(vec)vmlal_u8(low, vget_low_u8((uint8x16_t)b), vget_low_u8(w)),
-                      (vec)vmlal_high_u8(high, (uint8x16_t)b, w)};
+    uint8x16_t w0 = vdupq_laneq_u8((uint8x16_t)weight, 0);
+    uint8x16_t w1 = vdupq_laneq_u8((uint8x16_t)weight, 1);
+    uint16x8_t low = vmlal_u8((uint16x8_t)sum.first, vget_low_u8((uint8x16_t)a), vget_low_u8(w0));
+    uint16x8_t high = vmlal_high_u8((uint16x8_t)sum.second, (uint8x16_t)a, w0);
+    return (vec_wide){(vec)vmlal_u8(low, vget_low_u8((uint8x16_t)b), vget_low_u8(w1)),
+                      (vec)vmlal_high_u8(high, (uint8x16_t)b, w1)};
 }
 
 VEC_INLINE vec_wide vec_add_pair_s16(vec_wide sum, vec a, vec b, vec weight) {

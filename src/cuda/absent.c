@@ -21,7 +21,14 @@ wpx_location wpx_gpu_locate(void *data, uint64_t span, wpx_memory claim) {
     return wpx_pageable_location(data);
 }
 
+void *wpx_gpu_stream_for_caller(const wpx_gpu *gpu) {
+    return NULL;
+}
+
+void wpx_note_per_thread_streams(void) {}
 void wpx_gpu_close(wpx_gpu *gpu) {}
+void wpx_gpu_set_stream(wpx_gpu *gpu, void *stream) {}
+void wpx_gpu_note_owner(const wpx_gpu *gpu, void *driver_context) {}
 void wpx_gpu_leave(wpx_gpu_scope *scope) {}
 
 #define ABSENT(name, ...)                                                                          \
@@ -31,19 +38,28 @@ void wpx_gpu_leave(wpx_gpu_scope *scope) {}
 
 // clang-format off
 ABSENT(open, wpx_gpu *gpu, int32_t ordinal, void *stream, char *description, size_t capacity)
-ABSENT(enter, const char *operation, int32_t ordinal, wpx_gpu_scope *scope)
+ABSENT(enter, const char *operation, void *driver_context, wpx_gpu_scope *scope)
+ABSENT(begin_call, const char *operation, wpx_gpu *gpu, wpx_gpu_scope *scope)
+ABSENT(end_call, const char *operation, wpx_gpu *gpu, wpx_gpu_scope *scope, wpx_status status)
+ABSENT(await_caller, const char *operation, const wpx_gpu *gpu)
+ABSENT(return_managed, const char *operation, const wpx_location *location)
 ABSENT(locate_in_capture, const char *operation, const wpx_gpu *gpu, void *data,
        wpx_location *location)
 ABSENT(alloc, const char *operation, wpx_memory memory, size_t bytes, void **data)
 ABSENT(free, const char *operation, wpx_memory memory, void *data)
-ABSENT(borrow, const char *operation, const wpx_gpu *gpu, size_t bytes, void **data)
+ABSENT(borrow, const char *operation, wpx_gpu *gpu, size_t bytes, void **data)
 ABSENT(give_back, const char *operation, const wpx_gpu *gpu, void *data)
 ABSENT(upload, const char *operation, const wpx_gpu *gpu, const void *table, void *dst,
        size_t bytes)
-ABSENT(copy_frame, const char *operation, const wpx_gpu *gpu, const wpx_frame *src,
-       const wpx_frame *dst)
+ABSENT(copy_frames, const char *operation, const wpx_gpu *gpu, const wpx_frame *src,
+       const wpx_frame *dst, int64_t images)
+ABSENT(transfer, const char *operation, wpx_gpu *gpu, const wpx_frame *src, const wpx_frame *dst,
+       int64_t images, bool is_upload)
 ABSENT(set_bytes, const char *operation, const wpx_gpu *gpu, void *dst, uint8_t value, size_t bytes)
 ABSENT(wait, const char *operation, const wpx_gpu *gpu)
+ABSENT(wait_for_calls, const char *operation, const wpx_gpu *gpu)
+ABSENT(release_with_graph, const char *operation, const wpx_gpu *gpu, void (*release)(void *),
+       void *argument)
 ABSENT(is_capturing, const char *operation, const wpx_gpu *gpu, bool *capturing)
 ABSENT(fence_create, const char *operation, void **fence)
 ABSENT(fence_await, const char *operation, const wpx_gpu *gpu, void *fence)

@@ -8,6 +8,8 @@
 
 WPX_EXTERN wpx_status wpx_cuda_check(const char *operation, const char *call, cudaError_t result);
 
+#define WPX_CUDA_ARGUMENT_BYTES (CUDART_VERSION >= 12010 ? 32764 : 4096)
+
 #define WPX_CUDA(operation, function, ...)                                                         \
     wpx_cuda_check(operation, #function, function(__VA_ARGS__))
 

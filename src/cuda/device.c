@@ -1,16 +1,16 @@
-/* Starting CUDA, and opening and entering a GPU. */
+/* Starting CUDA, and opening a GPU. */
 #include <stdatomic.h>
 #include <stdio.h>
 
 #include "core/fork.h"
 #include "cuda/check.h"
 #include "cuda/driver.h"
-#include "cuda/gpu.h"
+#include "cuda/order.h"
+#include "cuda/scratch.h"
 
 enum {
     NOT_STARTED = -1,
-    OLDEST_ARCHITECTURE = 75,
-    POOL_KEEPS_BYTES = 64 << 20
+    OLDEST_ARCHITECTURE = 75
 };
 
 static atomic_int started_at_fork_depth = NOT_STARTED;
@@ -65,50 +65,33 @@ wpx_status wpx_gpu_count(int32_t *count) {
     return WPX_OK;
 }
 
-static wpx_status check_driver(const char *operation, const char *call, CUresult result) {
-    /* The runtime numbers its errors as the driver does. */
-    return wpx_cuda_check(operation, call, (cudaError_t)result);
-}
-
-/* cudaSetDevice would do, but putting the old device back with it starts that device too. */
-wpx_status wpx_gpu_enter(const char *operation, int32_t ordinal, wpx_gpu_scope *scope) {
+wpx_status wpx_started_driver(const char *operation, const wpx_driver **driver) {
     if (started_by_a_parent())
         return refuse_after_fork(operation);
-    const wpx_driver *driver = wpx_loaded_driver();
-    if (!driver)
+    *driver = wpx_loaded_driver();
+    if (!*driver)
         return WPX_FAIL(WPX_ERROR_UNAVAILABLE, "%s: the NVIDIA driver is too old: update it",
                         operation);
-    CUcontext primary;
-    WPX_TRY(check_driver(operation, "cuDeviceGet", driver->device(&scope->device, ordinal)));
-    WPX_TRY(check_driver(operation, "cuDevicePrimaryCtxRetain",
-                         driver->retain_primary(&primary, scope->device)));
-    wpx_status status = check_driver(operation, "cuCtxPushCurrent", driver->push(primary));
-    if (status != WPX_OK) {
-        driver->release_primary(scope->device);
-        return status;
-    }
-
-    /* Otherwise our allocations and waits would break a graph capture in another thread. */
-    enum cudaStreamCaptureMode mode = cudaStreamCaptureModeRelaxed;
-    status = WPX_CUDA(operation, cudaThreadExchangeStreamCaptureMode, &mode);
-    scope->capture_mode = (int32_t)mode;
-    if (status != WPX_OK)
-        wpx_gpu_leave(scope);
-    return status;
+    return WPX_OK;
 }
 
-/* These undo calls that succeeded, and a failure here leaves nothing to be done. */
-void wpx_gpu_leave(wpx_gpu_scope *scope) {
-    const wpx_driver *driver = wpx_loaded_driver();
-    enum cudaStreamCaptureMode mode = (enum cudaStreamCaptureMode)scope->capture_mode;
-    CUcontext primary;
-    (void)cudaThreadExchangeStreamCaptureMode(&mode);
-    (void)driver->pop(&primary);
-    (void)driver->release_primary(scope->device);
-}
-
-static wpx_status read_attribute(const wpx_gpu *gpu, enum cudaDeviceAttr name, int *value) {
-    return WPX_CUDA("context_create", cudaDeviceGetAttribute, value, name, gpu->ordinal);
+/* The primary context is never released, as in the runtime itself: images may outlive every context
+ * of ours. It is not started for a caller who works in another. */
+static wpx_status find_home(wpx_gpu *gpu) {
+    const char *operation = "context_create";
+    const wpx_driver *driver;
+    unsigned flags;
+    int is_active;
+    CUcontext primary = NULL;
+    WPX_TRY(wpx_started_driver(operation, &driver));
+    WPX_TRY(wpx_find_driver_context(operation, gpu->ordinal, gpu->given_stream, &gpu->home));
+    WPX_TRY(WPX_DRIVER(operation, driver, cuDevicePrimaryCtxGetState, gpu->ordinal, &flags,
+                       &is_active));
+    if (is_active || !gpu->home)
+        WPX_TRY(WPX_DRIVER(operation, driver, cuDevicePrimaryCtxRetain, &primary, gpu->ordinal));
+    if (!gpu->home)
+        gpu->home = primary;
+    return WPX_OK;
 }
 
 static wpx_status check_for_code(wpx_gpu *gpu, const struct cudaDeviceProp *properties,
@@ -132,46 +115,19 @@ static wpx_status check_for_code(wpx_gpu *gpu, const struct cudaDeviceProp *prop
                     description, cudaGetErrorName(result), architecture);
 }
 
-/* CUDA's default pool returns its memory at every wait, so each frame would pay for it again. */
-static wpx_status create_pool(wpx_gpu *gpu) {
-    int has_pools = 0;
-    WPX_TRY(read_attribute(gpu, cudaDevAttrMemoryPoolsSupported, &has_pools));
-    if (!has_pools)
-        return WPX_OK;
-    struct cudaMemPoolProps properties = {
-        .allocType = cudaMemAllocationTypePinned,
-        .location = {.type = cudaMemLocationTypeDevice, .id = gpu->ordinal}};
-    cudaMemPool_t pool;
-    WPX_TRY(WPX_CUDA("context_create", cudaMemPoolCreate, &pool, &properties));
-    gpu->pool = pool;
-    uint64_t kept = POOL_KEEPS_BYTES;
-    return WPX_CUDA("context_create", cudaMemPoolSetAttribute, pool,
-                    cudaMemPoolAttrReleaseThreshold, &kept);
-}
-
 static wpx_status open_current(wpx_gpu *gpu, char *description, size_t capacity) {
-    /* Never released, as in the runtime itself: images may outlive every context of ours. */
-    const wpx_driver *driver = wpx_loaded_driver();
-    CUdevice device;
-    CUcontext primary;
-    WPX_TRY(check_driver("context_create", "cuDeviceGet", driver->device(&device, gpu->ordinal)));
-    WPX_TRY(check_driver("context_create", "cuDevicePrimaryCtxRetain",
-                         driver->retain_primary(&primary, device)));
-
     struct cudaDeviceProp properties;
     WPX_TRY(WPX_CUDA("context_create", cudaGetDeviceProperties, &properties, gpu->ordinal));
     snprintf(description, capacity, "GPU %d, %.80s, sm_%d%d", gpu->ordinal, properties.name,
              properties.major, properties.minor);
     WPX_TRY(check_for_code(gpu, &properties, description));
+    gpu->argument_bytes = WPX_CUDA_ARGUMENT_BYTES;
     gpu->multiprocessors = properties.multiProcessorCount;
     gpu->shared_bytes = (int32_t)properties.sharedMemPerBlockOptin;
 
-    if (!gpu->stream) {
-        cudaStream_t stream;
-        WPX_TRY(WPX_CUDA("context_create", cudaStreamCreate, &stream));
-        gpu->stream = gpu->own_stream = stream;
-    }
-    return create_pool(gpu);
+    if (!gpu->has_given_stream)
+        WPX_TRY(wpx_order_open(gpu));
+    return wpx_scratch_open(gpu);
 }
 
 wpx_status wpx_gpu_open(wpx_gpu *gpu, int32_t ordinal, void *stream, char *description,
@@ -182,9 +138,10 @@ wpx_status wpx_gpu_open(wpx_gpu *gpu, int32_t ordinal, void *stream, char *descr
         return WPX_FAIL(WPX_ERROR_UNAVAILABLE,
                         "there is no GPU %d: this process sees %d, so choose from 0 to %d", ordinal,
                         count, count - 1);
-    *gpu = (wpx_gpu){.ordinal = ordinal, .stream = stream};
+    *gpu = (wpx_gpu){.ordinal = ordinal, .given_stream = stream, .has_given_stream = stream};
+    WPX_TRY(find_home(gpu));
     wpx_gpu_scope scope;
-    WPX_TRY(wpx_gpu_enter("context_create", ordinal, &scope));
+    WPX_TRY(wpx_gpu_enter("context_create", gpu->home, &scope));
     wpx_status status = open_current(gpu, description, capacity);
     wpx_gpu_leave(&scope);
     if (status != WPX_OK)
@@ -192,14 +149,13 @@ wpx_status wpx_gpu_open(wpx_gpu *gpu, int32_t ordinal, void *stream, char *descr
     return status;
 }
 
-/* CUDA puts off both of these until queued work is done with them. */
 void wpx_gpu_close(wpx_gpu *gpu) {
     wpx_gpu_scope scope;
-    if (started_by_a_parent() || wpx_gpu_enter("context_destroy", gpu->ordinal, &scope) != WPX_OK)
+    bool entered =
+        !started_by_a_parent() && wpx_gpu_enter("context_destroy", gpu->home, &scope) == WPX_OK;
+    wpx_order_close(gpu, entered);
+    if (!entered)
         return;
-    if (gpu->own_stream)
-        (void)WPX_CUDA("context_destroy", cudaStreamDestroy, gpu->own_stream);
-    if (gpu->pool)
-        (void)WPX_CUDA("context_destroy", cudaMemPoolDestroy, gpu->pool);
+    wpx_scratch_close(gpu);
     wpx_gpu_leave(&scope);
 }

@@ -19,12 +19,12 @@ static bool bind(void *function, const char *name) {
     return symbol;
 }
 
+#define QUOTED(name) #name
+#define BIND(name) complete = bind(&driver.name, QUOTED(name)) && complete;
+
 static void bind_all(void) {
-    complete = bind(&driver.pointer_attributes, "cuPointerGetAttributes") &&
-               bind(&driver.device, "cuDeviceGet") &&
-               bind(&driver.retain_primary, "cuDevicePrimaryCtxRetain") &&
-               bind(&driver.release_primary, "cuDevicePrimaryCtxRelease_v2") &&
-               bind(&driver.push, "cuCtxPushCurrent_v2") && bind(&driver.pop, "cuCtxPopCurrent_v2");
+    complete = true;
+    WPX_DRIVER_FUNCTIONS(BIND)
 }
 
 static int read_load_count(struct dl_phdr_info *info, size_t size, void *count) {

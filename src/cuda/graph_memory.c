@@ -1,5 +1,4 @@
-/* cudaMallocAsync during a capture gives an address with nothing behind it until the graph runs.
- * The driver denies knowing it, so the graph itself is asked. */
+/* The graph that a stream is capturing: the memory that it allocates, and what it keeps alive. */
 #include <stdlib.h>
 
 #include "cuda/check.h"
@@ -30,10 +29,12 @@ static wpx_status look_in_node(const char *operation, cudaGraphNode_t node, void
     uintptr_t offset = (uintptr_t)data - (uintptr_t)allocation.dptr;
     if (offset < allocation.bytesize)
         *location = (wpx_location){WPX_MEMORY_DEVICE, allocation.poolProps.location.id, NULL, data,
-                                   allocation.bytesize - offset};
+                                   .bytes = allocation.bytesize - offset};
     return WPX_OK;
 }
 
+/* cudaMallocAsync during a capture gives an address with nothing behind it until the graph runs.
+ * The driver denies knowing it, so the graph itself is asked. */
 wpx_status wpx_gpu_locate_in_capture(const char *operation, const wpx_gpu *gpu, void *data,
                                      wpx_location *location) {
     cudaGraph_t graph;
@@ -52,5 +53,42 @@ wpx_status wpx_gpu_locate_in_capture(const char *operation, const wpx_gpu *gpu, 
     for (size_t i = 0; status == WPX_OK && i < count; i++)
         status = look_in_node(operation, nodes[i], data, location);
     free(nodes);
+    return status;
+}
+
+typedef struct pending_release {
+    void (*release)(void *); /* NULL unless the graph has taken the object */
+    void *argument;
+} pending_release;
+
+static void finish_release(void *object) {
+    pending_release *pending = object;
+    if (pending->release)
+        pending->release(pending->argument);
+    free(pending);
+}
+
+wpx_status wpx_gpu_release_with_graph(const char *operation, const wpx_gpu *gpu,
+                                      void (*release)(void *), void *argument) {
+    cudaGraph_t graph;
+    WPX_TRY(graph_in_capture(operation, gpu, &graph));
+    if (!graph)
+        return WPX_FAIL(WPX_ERROR_CAPTURE,
+                        "%s: the stream is not capturing a CUDA graph: begin the capture first",
+                        operation);
+    pending_release *pending = calloc(1, sizeof *pending);
+    if (!pending)
+        return WPX_FAIL(WPX_ERROR_OUT_OF_MEMORY, "%s: out of host memory", operation);
+    cudaUserObject_t object;
+    wpx_status status = WPX_CUDA(operation, cudaUserObjectCreate, &object, pending, finish_release,
+                                 1, cudaUserObjectNoDestructorSync);
+    if (status != WPX_OK) {
+        free(pending);
+        return status;
+    }
+    status = WPX_CUDA(operation, cudaGraphRetainUserObject, graph, object, 1, 0);
+    if (status == WPX_OK)
+        *pending = (pending_release){release, argument};
+    (void)cudaUserObjectRelease(object, 1);
     return status;
 }

@@ -9,6 +9,8 @@
 
 #include "core/error.h"
 
+#define DAMAGED_PROFILE "the colour profile is damaged, and was left out"
+
 typedef struct profile_header {
     uint32_t length; /* big-endian */
     char maker_version_and_class[12];
@@ -18,18 +20,18 @@ typedef struct profile_header {
     char rest[88];
 } profile_header;
 
-static _Thread_local char notice[512];
+static _Thread_local char notice[2048];
 
-wpx_status wpx_check_file_dimensions(const wpx_decoding *decoding, int64_t width, int64_t height) {
+wpx_status wpx_check_file_dimensions(int64_t max_pixels, int64_t width, int64_t height) {
     if (width < 1 || height < 1)
         return WPX_FAIL(WPX_ERROR_FILE,
                         "the header gives a size of %" PRId64 "x%" PRId64 ", which has no pixels",
                         width, height);
-    if (width > decoding->params.max_pixels / height)
+    if (width > max_pixels / height)
         return WPX_FAIL(WPX_ERROR_LIMIT,
                         "the header promises %" PRId64 "x%" PRId64
                         " pixels, and the limit is %" PRId64 " in all",
-                        width, height, decoding->params.max_pixels);
+                        width, height, max_pixels);
     /* Keeps every count of bytes far from overflowing, whatever the limit. */
     if (width > WPX_MAX_ROW_BYTES || height > WPX_MAX_HEIGHT || width * height > INT64_C(1) << 48)
         return WPX_FAIL(WPX_ERROR_FILE,
@@ -38,34 +40,72 @@ wpx_status wpx_check_file_dimensions(const wpx_decoding *decoding, int64_t width
     return WPX_OK;
 }
 
-wpx_status wpx_check_page(const wpx_decoding *decoding) {
-    if (decoding->params.page < decoding->page_count)
-        return WPX_OK;
-    if (decoding->page_count == 1)
-        return WPX_FAIL(WPX_ERROR_ARGUMENT, "there is no page %d: the file's only page is 0",
-                        decoding->params.page);
-    return WPX_FAIL(WPX_ERROR_ARGUMENT, "there is no page %d: the file has %d pages, from 0 to %d",
-                    decoding->params.page, decoding->page_count, decoding->page_count - 1);
+void wpx_add_page(wpx_pages *pages, uint64_t offset) {
+    wpx_append(&pages->offsets, &offset, sizeof offset);
+    pages->count++;
 }
 
-wpx_status wpx_keep_profile(wpx_decoding *decoding, const void *profile, size_t size) {
-    if (size == 0)
-        return WPX_OK;
-    decoding->profile = malloc(size);
-    if (!decoding->profile)
-        return WPX_FAIL(WPX_ERROR_OUT_OF_MEMORY, "out of memory for the colour profile");
-    memcpy(decoding->profile, profile, size);
-    decoding->profile_size = size;
-    return WPX_OK;
+uint64_t wpx_page_offset(const wpx_pages *pages, int32_t page) {
+    return ((const uint64_t *)pages->offsets.data)[page];
 }
 
-size_t wpx_usable_profile_bytes(const void *profile, size_t size, wpx_format format) {
+wpx_bytes wpx_page_bytes(const wpx_decoding *decoding) {
+    const wpx_pages *pages = decoding->pages;
+    int32_t page = decoding->params.page;
+    uint64_t start = wpx_page_offset(pages, page);
+    uint64_t end = page + 1 < pages->count ? wpx_page_offset(pages, page + 1) : pages->file.size;
+    return wpx_slice(pages->file, start, end - start);
+}
+
+size_t wpx_find_next_picture(wpx_bytes file, size_t offset, const char *signature) {
+    for (; offset < file.size; offset++) {
+        wpx_bytes rest = wpx_slice(file, offset, file.size - offset);
+        if (wpx_after(rest, signature, strlen(signature)).data)
+            return offset;
+        if (!wpx_is_padding(wpx_slice(rest, 0, 1)))
+            break;
+    }
+    return 0;
+}
+
+bool wpx_is_padding(wpx_bytes bytes) {
+    for (size_t i = 0; i < bytes.size; i++)
+        if (!strchr("\xff \t\r\n", bytes.data[i])) /* which finds a NUL too */
+            return false;
+    return true;
+}
+
+void wpx_keep_profile(wpx_decoding *decoding, wpx_bytes profile) {
+    if (profile.size == 0)
+        return;
+    if (decoding->params.metadata == WPX_METADATA_NONE) {
+        decoding->source.losses |= WPX_LOSS_PROFILE;
+        return;
+    }
+    /* Raw indices keep the profile of their palette. */
+    wpx_format format = decoding->source.has_palette ? WPX_U8C3 : decoding->image.format;
+    profile.size = wpx_usable_profile_bytes(profile, format);
+    wpx_add_bytes(&decoding->items, WPX_ITEM_PROFILE, profile);
+    if (profile.size)
+        decoding->source.has_colour_space = true;
+    else
+        decoding->source.losses |= WPX_LOSS_PROFILE;
+}
+
+void wpx_note_damaged_profile(wpx_decoding *decoding) {
+    decoding->source.losses |= WPX_LOSS_PROFILE;
+    if (decoding->params.metadata != WPX_METADATA_NONE)
+        wpx_add_notice(DAMAGED_PROFILE);
+}
+
+size_t wpx_usable_profile_bytes(wpx_bytes profile, wpx_format format) {
     profile_header header = {0};
-    if (size >= sizeof header)
-        memcpy(&header, profile, sizeof header);
+    if (profile.size >= sizeof header)
+        memcpy(&header, profile.data, sizeof header);
     size_t length = be32toh(header.length);
-    if (memcmp(header.signature, "acsp", 4) != 0 || length < sizeof header || length > size) {
-        wpx_add_notice(WPX_DAMAGED_PROFILE);
+    if (memcmp(header.signature, "acsp", 4) != 0 || length < sizeof header ||
+        length > profile.size) {
+        wpx_add_notice(DAMAGED_PROFILE);
         return 0;
     }
     bool is_colour = wpx_format_channels(format) >= 3;
@@ -84,6 +124,13 @@ void wpx_add_notice(const char *format, ...) {
     va_end(arguments);
     size_t used = strlen(notice);
     (void)snprintf(notice + used, sizeof notice - used, "%s%s", used ? "; " : "", clause);
+}
+
+void wpx_note_fitting(const wpx_writer *writer, const char *change) {
+    if (*notice)
+        wpx_add_notice("%s", change);
+    else
+        wpx_add_notice("to fit %s, %s", writer->name, change);
 }
 
 void wpx_clear_notice(void) {

@@ -3,31 +3,89 @@
 #ifndef WPX_IO_CODEC_H
 #define WPX_IO_CODEC_H
 
-#include <warpix/io.h>
-
-#include "io/stream.h"
+#include "io/losses.h"
+#include "io/record.h"
 
 #define WPX_TRUNCATED "the file is truncated"
-#define WPX_DAMAGED_PROFILE "the colour profile is damaged, and was left out"
 #define WPX_SIGNATURE_BYTES 8
+#define WPX_TELLING_BYTES 12 /* enough to name a format that is not read, too */
 #define WPX_MAX_DEFLATE_RATIO 1032
 
-/* One file being read. The caller frees the results, after a failure too. */
+/* A file in memory, and where its pages are. */
+typedef struct wpx_pages {
+    wpx_bytes file;
+    int32_t count;
+    wpx_buffer offsets; /* a uint64_t for each page */
+    uint32_t losses;    /* what the file holds besides its pages */
+    wpx_buffer masks;   /* TIFF: likewise, of each page's mask, or 0 */
+    bool has_ome_calibration;
+    /* TIFF: how ImageJ describes the whole stack. */
+    wpx_bytes description;
+    /* TIFF: if not 0, the pages share one directory, and their pixels lie this far apart. */
+    uint64_t stride;
+} wpx_pages;
+
+/* One page being read. The caller frees the results, after a failure too. */
 typedef struct wpx_decoding {
     wpx_load_params params; /* checked, with the defaults filled in */
-    wpx_image image;
-    int32_t page_count; /* starts as 1 */
-    bool has_unread_pictures;
-    uint8_t *profile; /* from malloc */
-    size_t profile_size;
+    const wpx_pages *pages;
+    bool wants_info;
+    wpx_image image; /* in the stored orientation */
+    wpx_source source;
+    wpx_buffer items;
+    char nodata[64]; /* GDAL's text for it, from a sidecar or else from a TIFF's tag */
+    wpx_image mask;  /* see mask.h */
 } wpx_decoding;
 
-typedef wpx_status wpx_decoder(wpx_bytes file, wpx_decoding *decoding);
+/* How the samples go into the file. */
+typedef enum wpx_storage {
+    WPX_STORE_PLAIN,   /* as the image has them */
+    WPX_STORE_MAXVAL,  /* under the source's maxval, and inverted if it was min-is-white */
+    WPX_STORE_INDICES, /* into the source's palette */
+    WPX_STORE_KEYED,   /* in the source's depth, with its transparent colour in place of alpha */
+    WPX_STORE_WORDS    /* in a TIFF source's type, which was loaded as floats */
+} wpx_storage;
 
-/* `image` is RGB, and of a kind that the encoder's wpx_writer holds; so is any profile in `params`.
- * The stream may be a pipe. */
-typedef wpx_status wpx_encoder(FILE *stream, const wpx_image *image, const wpx_save_params *params);
+/* What the pages of one output share. */
+typedef struct wpx_stack_state {
+    int32_t page; /* the one being written */
+    int32_t page_count;
+    wpx_source first_source;
+    wpx_storage first_storage;
+    /* TIFF only. */
+    uint64_t position;
+    bool is_big;
+    bool is_big_endian;
+    bool compresses_floats;
+} wpx_stack_state;
 
+/* One page being written. */
+typedef struct wpx_encoding {
+    const struct wpx_writer *writer;
+    wpx_save_params params; /* checked, with the defaults filled in */
+    wpx_stack_state *stack;
+    wpx_source source; /* zero without params.info */
+    wpx_bytes source_items;
+    bool has_source_format;
+    wpx_image host_copy; /* of an image in managed memory */
+    wpx_image image;     /* RGB, and of a kind that the writer holds */
+    bool has_alpha;      /* as opposed to a band, or neither */
+    bool has_nodata;
+    double nodata;
+    wpx_storage storage;
+    bool is_planar;
+    wpx_image samples; /* the image as `storage` says; words are rows of bytes */
+    wpx_buffer kept;   /* the items that go into the file */
+    uint32_t losses;
+} wpx_encoding;
+
+typedef wpx_status wpx_page_finder(wpx_pages *pages);
+typedef wpx_status wpx_decoder(wpx_decoding *decoding);
+
+/* The stream may be a pipe. */
+typedef wpx_status wpx_encoder(FILE *stream, wpx_encoding *encoding);
+
+wpx_page_finder wpx_find_jpeg_pages, wpx_find_netpbm_pages, wpx_find_png_pages, wpx_find_tiff_pages;
 wpx_decoder wpx_decode_jpeg, wpx_decode_netpbm, wpx_decode_png, wpx_decode_tiff;
 wpx_encoder wpx_encode_jpeg, wpx_encode_pam, wpx_encode_pbm, wpx_encode_pfm, wpx_encode_png,
     wpx_encode_pnm, wpx_encode_tiff;
@@ -37,7 +95,7 @@ typedef struct wpx_reader {
     const char *signature;
     size_t signature_size;
     wpx_decoder *decode;
-    bool has_pages; /* the decoder reads params.page */
+    wpx_page_finder *find_pages;
 } wpx_reader;
 
 /* What a format holds. */
@@ -49,7 +107,13 @@ enum {
     WPX_HOLDS_GREY = 1 << 4,
     WPX_HOLDS_COLOUR = 1 << 5,
     WPX_HOLDS_ALPHA = 1 << 6,
-    WPX_HOLDS_PROFILE = 1 << 7
+    WPX_HOLDS_BAND = 1 << 7,
+    WPX_HOLDS_PAGES = 1 << 8,
+    WPX_HOLDS_QUALITY = 1 << 9,
+    WPX_HOLDS_METADATA = 1 << 10, /* a profile, EXIF, XMP and IPTC */
+    WPX_HOLDS_TAGS = 1 << 11,     /* any of TIFF's */
+    WPX_HOLDS_CHUNKS = 1 << 12,   /* PNG's */
+    WPX_HOLDS_COMMENTS = 1 << 13
 };
 
 typedef struct wpx_writer {
@@ -57,35 +121,82 @@ typedef struct wpx_writer {
     const char *name;
     wpx_encoder *encode;
     unsigned holds;
-    bool has_quality;
 } wpx_writer;
 
-/* `start` is the file's first WPX_SIGNATURE_BYTES, or all of a shorter file. */
+/* `start` is the file's first WPX_TELLING_BYTES, or all of a shorter file. */
 wpx_status wpx_find_reader(wpx_bytes start, const wpx_reader **reader);
 
-/* `path` is NULL for memory. `type` decides only where neither it nor `format` names a format. */
-wpx_status wpx_find_writer(const char *path, const char *format, wpx_type type,
+/* The readers' own copy of a format's name, or NULL. */
+const char *wpx_format_named(const char *name);
+
+/* `path` is NULL for memory. `prefers_tiff` decides only where neither it nor `format` names one.
+ */
+wpx_status wpx_find_writer(const char *path, const char *format, bool prefers_tiff,
                            const wpx_writer **writer);
 
 /* Refuses a header's size if it is zero or above the limit. Call it before allocating anything. */
-wpx_status wpx_check_file_dimensions(const wpx_decoding *decoding, int64_t width, int64_t height);
+wpx_status wpx_check_file_dimensions(int64_t max_pixels, int64_t width, int64_t height);
 
-/* Refuses params.page unless it is below page_count. */
-wpx_status wpx_check_page(const wpx_decoding *decoding);
+void wpx_add_page(wpx_pages *pages, uint64_t offset);
+uint64_t wpx_page_offset(const wpx_pages *pages, int32_t page);
 
-/* Copies the file's ICC profile into `decoding`. */
-wpx_status wpx_keep_profile(wpx_decoding *decoding, const void *profile, size_t size);
+/* From the start of the page that is being read to that of the next. */
+wpx_bytes wpx_page_bytes(const wpx_decoding *decoding);
+
+/* The offset of `signature`, if only padding lies between `offset` and it; otherwise 0. */
+size_t wpx_find_next_picture(wpx_bytes file, size_t offset, const char *signature);
+
+/* Whether the bytes are only what writers fill a file's last block with. */
+bool wpx_is_padding(wpx_bytes bytes);
+
+/* Adds the file's ICC profile to the items, if it suits decoding->image. */
+void wpx_keep_profile(wpx_decoding *decoding, wpx_bytes profile);
+void wpx_note_damaged_profile(wpx_decoding *decoding);
 
 /* The length of an ICC profile without any padding. It is 0, with a notice, if the profile is
  * damaged, or is not one for grey, or for RGB, as `format` needs. */
-size_t wpx_usable_profile_bytes(const void *profile, size_t size, wpx_format format);
+size_t wpx_usable_profile_bytes(wpx_bytes profile, wpx_format format);
 
 /* Adds a clause to wpx_file_notice(). */
 void wpx_add_notice(const char *format, ...) __attribute__((format(printf, 1, 2)));
 void wpx_clear_notice(void);
 
+/* A clause about what the output's format forced. */
+void wpx_note_fitting(const wpx_writer *writer, const char *change);
+
 static inline uint8_t *wpx_file_row(const wpx_image *image, int64_t y) {
     return (uint8_t *)image->data + y * image->pitch;
+}
+
+static inline size_t wpx_file_row_bytes(const wpx_image *image) {
+    return (size_t)image->width * (size_t)wpx_format_pixel_bytes(image->format);
+}
+
+/* Of an integer type. */
+static inline uint32_t wpx_white_of(wpx_format format) {
+    return wpx_format_type(format) == WPX_TYPE_U8 ? UINT8_MAX : UINT16_MAX;
+}
+
+static inline uint32_t wpx_rescale(uint32_t value, uint32_t from, uint32_t to) {
+    return (value * to + from / 2) / from;
+}
+
+/* How many bits the numbers up to `maxval` need. */
+static inline uint16_t wpx_bits_of(uint32_t maxval) {
+    return (uint16_t)(32 - __builtin_clz(maxval | 1));
+}
+
+static inline int32_t wpx_stored_channels(const wpx_encoding *encoding) {
+    bool is_bytes = encoding->storage == WPX_STORE_WORDS;
+    return wpx_format_channels(is_bytes ? encoding->image.format : encoding->samples.format);
+}
+
+static inline wpx_bytes wpx_kept(const wpx_encoding *encoding, wpx_item_kind kind) {
+    return wpx_find_item(wpx_bytes_of(&encoding->kept), kind, 0).bytes;
+}
+
+static inline wpx_bytes wpx_source_item(const wpx_encoding *encoding, wpx_item_kind kind) {
+    return wpx_find_item(encoding->source_items, kind, 0).bytes;
 }
 
 #endif

@@ -1,21 +1,32 @@
-#include "io/convert.h"
-
+/* Fits a picture to what a file format holds, and says what that changed. */
 #include <inttypes.h>
-#include <string.h>
 
 #include "core/error.h"
+#include "io/encode.h"
+#include "io/files.h"
 
 typedef struct pixel_layout {
     wpx_type type;
     int colours; /* 1 or 3 */
-    bool alpha;
+    bool extra;  /* a last channel */
+    bool alpha;  /* that is what it holds */
     bool blue_first;
 } pixel_layout;
 
-static pixel_layout layout_of(const wpx_image *image) {
+typedef struct conversion {
+    pixel_layout from;
+    pixel_layout to;
+    double background[3]; /* in the colours that are flattened */
+    int flattened_colours;
+    int64_t clipped;
+    bool shows_background;
+    bool has_greyed_background;
+} conversion;
+
+static pixel_layout layout_of(const wpx_image *image, bool alpha) {
     int channels = wpx_format_channels(image->format);
     return (pixel_layout){wpx_format_type(image->format), channels >= 3 ? 3 : 1, channels % 2 == 0,
-                          channels >= 3 && image->order == WPX_ORDER_BGR};
+                          alpha, channels >= 3 && image->order == WPX_ORDER_BGR};
 }
 
 static wpx_type nearest_type(wpx_type type, unsigned holds) {
@@ -26,22 +37,15 @@ static wpx_type nearest_type(wpx_type type, unsigned holds) {
 
 static pixel_layout nearest_layout(pixel_layout from, unsigned holds) {
     bool colour = (holds & WPX_HOLDS_COLOUR) && (from.colours == 3 || !(holds & WPX_HOLDS_GREY));
-    return (pixel_layout){nearest_type(from.type, holds), colour ? 3 : 1,
-                          from.alpha && (holds & WPX_HOLDS_ALPHA), false};
+    bool extra = from.extra && (holds & (from.alpha ? WPX_HOLDS_ALPHA : WPX_HOLDS_BAND));
+    return (pixel_layout){nearest_type(from.type, holds), colour ? 3 : 1, extra,
+                          extra && from.alpha, false};
 }
 
 /* Samples pass through doubles in which 0 is black and 1 is white. */
 static double read_sample(const uint8_t *row, size_t index, wpx_type type) {
-    if (type == WPX_TYPE_U8)
-        return row[index] / 255.0;
-    if (type == WPX_TYPE_U16) {
-        uint16_t sample;
-        memcpy(&sample, row + index * sizeof sample, sizeof sample);
-        return sample / 65535.0;
-    }
-    float sample;
-    memcpy(&sample, row + index * sizeof sample, sizeof sample);
-    return sample;
+    double sample = wpx_load_sample(row, index, type);
+    return type == WPX_TYPE_F32 ? sample : sample / (type == WPX_TYPE_U8 ? 255 : 65535);
 }
 
 /* Returns whether the value had to be clipped. NaN becomes 0. */
@@ -56,17 +60,28 @@ static bool write_sample(uint8_t *row, size_t index, wpx_type type, double value
     bool fits = level >= 0 && level < white + 1;
     if (!fits)
         level = level > 0 ? white : 0;
-    uint16_t sample = (uint16_t)level;
-    if (type == WPX_TYPE_U8)
-        row[index] = (uint8_t)sample;
-    else
-        memcpy(row + index * sizeof sample, &sample, sizeof sample);
+    wpx_put_integer(row, index, type, (uint32_t)level);
     return !fits;
 }
 
-/* Returns how many samples were clipped. */
-static int64_t convert_row(const uint8_t *src, pixel_layout from, uint8_t *dst, pixel_layout to,
-                           int32_t width) {
+/* That of BT.601. */
+static double luma(const double rgb[3]) {
+    return 0.299 * rgb[0] + 0.587 * rgb[1] + 0.114 * rgb[2];
+}
+
+/* Under an alpha of 0 the colour plays no part, even if it is NaN. */
+static void flatten(conversion *job, double colour[3], double alpha) {
+    if (alpha >= 1)
+        return;
+    job->shows_background = true;
+    for (int c = 0; c < job->flattened_colours; c++)
+        colour[c] =
+            alpha > 0 ? colour[c] * alpha + job->background[c] * (1 - alpha) : job->background[c];
+}
+
+static void convert_row(conversion *job, const uint8_t *src, uint8_t *dst, int32_t width) {
+    pixel_layout from = job->from;
+    pixel_layout to = job->to;
     int64_t clipped = 0;
     size_t in = 0;
     size_t out = 0;
@@ -76,15 +91,17 @@ static int64_t convert_row(const uint8_t *src, pixel_layout from, uint8_t *dst, 
             colour[from.blue_first ? 2 - c : c] = read_sample(src, in++, from.type);
         if (from.colours < to.colours)
             colour[1] = colour[2] = colour[0];
-        if (from.colours > to.colours) /* the luma of BT.601 */
-            colour[0] = 0.299 * colour[0] + 0.587 * colour[1] + 0.114 * colour[2];
+        if (from.alpha && !to.alpha)
+            flatten(job, colour, read_sample(src, in, from.type));
+        if (from.colours > to.colours)
+            colour[0] = luma(colour);
         for (int c = 0; c < to.colours; c++)
             clipped += write_sample(dst, out++, to.type, colour[c]);
-        if (to.alpha)
+        if (to.extra)
             clipped += write_sample(dst, out++, to.type, read_sample(src, in, from.type));
-        in += from.alpha;
+        in += from.extra;
     }
-    return clipped;
+    job->clipped += clipped;
 }
 
 static inline void swap_samples(uint8_t *row, const uint8_t *src, size_t bytes, size_t pixel_bytes,
@@ -122,13 +139,6 @@ static bool has_greys(const wpx_image *image) {
     return false;
 }
 
-static void note(const wpx_writer *writer, const char *change) {
-    if (*wpx_file_notice())
-        wpx_add_notice("%s", change);
-    else
-        wpx_add_notice("to fit %s, %s", writer->name, change);
-}
-
 static const char *describe_type_change(wpx_type from, wpx_type to) {
     if (to == WPX_TYPE_F32)
         return "integer samples became floats from 0 to 1";
@@ -138,54 +148,68 @@ static const char *describe_type_change(wpx_type from, wpx_type to) {
                              : "floats from 0 to 1 became 16-bit samples";
 }
 
-static void note_conversion(const wpx_writer *writer, pixel_layout from, pixel_layout to,
-                            int64_t clipped) {
+static void note_conversion(const wpx_writer *writer, const conversion *job) {
+    pixel_layout from = job->from;
+    pixel_layout to = job->to;
     if (from.alpha != to.alpha)
-        note(writer, "alpha was dropped");
+        wpx_note_fitting(writer, job->shows_background ? "alpha was flattened onto the background"
+                                                       : "alpha was dropped");
+    else if (from.extra != to.extra)
+        wpx_note_fitting(writer, "the last band, which is not alpha, was dropped");
+    if (job->has_greyed_background && job->shows_background)
+        wpx_note_fitting(writer, "the background became grey");
     if (from.colours != to.colours)
-        note(writer, to.colours == 1 ? "colour became grey" : "grey became RGB");
+        wpx_note_fitting(writer, to.colours == 1 ? "colour became grey" : "grey became RGB");
     if (from.type != to.type)
-        note(writer, describe_type_change(from.type, to.type));
-    if (clipped > 0) {
+        wpx_note_fitting(writer, describe_type_change(from.type, to.type));
+    if (job->clipped > 0) {
         char change[80];
-        (void)snprintf(change, sizeof change, "%" PRId64 " outside that range %s clipped", clipped,
-                       clipped == 1 ? "was" : "were");
-        note(writer, change);
+        (void)snprintf(change, sizeof change, "%" PRId64 " outside that range %s clipped",
+                       job->clipped, job->clipped == 1 ? "was" : "were");
+        wpx_note_fitting(writer, change);
     }
 }
 
-static void fit_profile(const wpx_writer *writer, wpx_format format, wpx_save_params *params) {
-    size_t size = 0;
-    if (writer->holds & WPX_HOLDS_PROFILE)
-        size = wpx_usable_profile_bytes(params->profile, params->profile_bytes, format);
-    else
-        note(writer, "the colour profile was dropped");
-    params->profile = size ? params->profile : NULL;
-    params->profile_bytes = size;
+static bool is_grey(const double rgb[3]) {
+    return rgb[0] == rgb[1] && rgb[1] == rgb[2];
 }
 
-wpx_status wpx_fit_to_writer(const wpx_image *image, const wpx_writer *writer, wpx_image *fitted,
-                             wpx_save_params *params) {
-    pixel_layout from = layout_of(image);
-    pixel_layout to = nearest_layout(from, writer->holds);
-    wpx_format format = wpx_format_make(to.type, to.colours + to.alpha);
-    if (format == image->format && !from.blue_first) {
+/* A grey picture on a coloured background needs colour. */
+static void choose_colours(conversion *job, unsigned holds) {
+    bool is_tinted = job->from.alpha && !job->to.alpha && !is_grey(job->background);
+    if (is_tinted && (holds & WPX_HOLDS_COLOUR))
+        job->to.colours = 3;
+    job->flattened_colours = job->from.colours == 3 ? 3 : job->to.colours;
+    job->has_greyed_background = is_tinted && job->flattened_colours == 1;
+    if (job->flattened_colours == 1)
+        job->background[0] = luma(job->background);
+}
+
+wpx_status wpx_fit_to_writer(wpx_encoding *encoding, const wpx_image *image) {
+    const wpx_writer *writer = encoding->writer;
+    wpx_image *fitted = &encoding->image;
+    conversion job = {.from = layout_of(image, encoding->has_alpha)};
+    job.to = nearest_layout(job.from, writer->holds);
+    encoding->has_alpha = job.to.alpha;
+    WPX_TRY(wpx_read_background(encoding->params.background, job.background));
+    choose_colours(&job, writer->holds);
+    wpx_format format = wpx_format_make(job.to.type, job.to.colours + job.to.extra);
+    if (format == image->format && !job.from.blue_first) {
         WPX_TRY(wpx_image_crop(image, fitted, 0, 0, image->width, image->height));
     } else {
         WPX_TRY(
             wpx_image_alloc(NULL, fitted, image->width, image->height, format, WPX_MEMORY_HOST));
-        int64_t clipped = 0;
         if (format == image->format)
             swap_red_and_blue(image, fitted);
         else
             for (int32_t y = 0; y < image->height; y++)
-                clipped += convert_row(wpx_file_row(image, y), from, wpx_file_row(fitted, y), to,
-                                       image->width);
-        note_conversion(writer, from, to, clipped);
+                convert_row(&job, wpx_file_row(image, y), wpx_file_row(fitted, y), image->width);
+        note_conversion(writer, &job);
     }
+    if (encoding->source.has_grey_bands && !(writer->holds & WPX_HOLDS_TAGS) &&
+        !(encoding->params.changes & WPX_CHANGE_REORDERED))
+        wpx_note_fitting(writer, "three grey bands were taken as RGB");
     if ((writer->holds & WPX_HOLDS_1_BIT) && has_greys(fitted))
-        note(writer, "greys became black or white");
-    if (params->profile)
-        fit_profile(writer, format, params);
+        wpx_note_fitting(writer, "greys became black or white");
     return WPX_OK;
 }

@@ -1,62 +1,86 @@
-/* Reads a file into memory and hands it to its format's decoder. */
+/* Reads a file into memory, finds its pages, and hands them to its format's decoder. */
 #include <inttypes.h>
 #include <stdlib.h>
-#include <string.h>
 
 #include "core/error.h"
 #include "core/params.h"
-#include "io/codec.h"
+#include "io/mask.h"
+#include "io/metadata/metadata.h"
+#include "io/orientation.h"
+#include "io/sidecars.h"
 
-typedef struct byte_buffer {
-    uint8_t *data;
+#define CURE "ask for the info, and save with it"
+
+struct wpx_stack_reader {
+    const wpx_reader *reader;
+    wpx_pages pages;
+    uint8_t *data; /* the file, unless the caller holds it */
     size_t size;
-} byte_buffer;
+    char path[];
+};
 
 /* Reads until the buffer has `wanted` bytes or the stream ends. */
-static wpx_status fill(byte_buffer *buffer, FILE *stream, size_t wanted) {
-    uint8_t *grown = realloc(buffer->data, wanted);
+static wpx_status fill(wpx_stack_reader *stack, FILE *stream, size_t wanted) {
+    uint8_t *grown = realloc(stack->data, wanted);
     if (!grown)
         return WPX_FAIL(WPX_ERROR_OUT_OF_MEMORY, "out of memory for %zu bytes of the file", wanted);
-    buffer->data = grown;
-    buffer->size += fread(grown + buffer->size, 1, wanted - buffer->size, stream);
+    stack->data = grown;
+    stack->size += fread(grown + stack->size, 1, wanted - stack->size, stream);
     return ferror(stream) ? wpx_fail_errno("cannot read") : WPX_OK;
 }
 
-static wpx_status read_stream(FILE *stream, byte_buffer *buffer) {
+static wpx_status read_stream(FILE *stream, wpx_stack_reader *stack) {
     /* The signature comes first, so that a huge or endless file of another kind is never read. */
-    const wpx_reader *reader = NULL;
-    WPX_TRY(fill(buffer, stream, WPX_SIGNATURE_BYTES));
-    WPX_TRY(wpx_find_reader((wpx_bytes){buffer->data, buffer->size}, &reader));
+    WPX_TRY(fill(stack, stream, WPX_TELLING_BYTES));
+    WPX_TRY(wpx_find_reader((wpx_bytes){stack->data, stack->size}, &stack->reader));
     struct stat file;
     if (fstat(fileno(stream), &file) != 0)
         return wpx_fail_errno("cannot read");
     /* The spare room lets one read reach a file's end, and is a first guess for a pipe. */
     for (size_t wanted = (size_t)file.st_size + 65536; !feof(stream); wanted *= 2)
-        WPX_TRY(fill(buffer, stream, wanted));
+        WPX_TRY(fill(stack, stream, wanted));
     return WPX_OK;
 }
 
-static wpx_status read_file(const char *path, byte_buffer *buffer) {
+static wpx_status find_pages(wpx_stack_reader *stack, wpx_bytes file) {
+    WPX_TRY(wpx_find_reader(file, &stack->reader));
+    stack->pages = (wpx_pages){.file = file};
+    WPX_TRY(stack->reader->find_pages(&stack->pages));
+    return wpx_check_buffer(&stack->pages.offsets);
+}
+
+static wpx_status read_file(wpx_stack_reader *stack, const char *path) {
     FILE *stream = wpx_open_for_reading(path);
     if (!stream)
         return wpx_fail_errno("cannot read");
-    wpx_status status = read_stream(stream, buffer);
+    wpx_status status = read_stream(stream, stack);
     (void)fclose(stream);
     return status;
+}
+
+static wpx_status open_file(wpx_stack_reader *stack, const char *path) {
+    WPX_TRY(read_file(stack, path));
+    return find_pages(stack, (wpx_bytes){stack->data, stack->size});
+}
+
+static void release(wpx_stack_reader *stack) {
+    free(stack->pages.offsets.data);
+    free(stack->pages.masks.data);
+    free(stack->data);
 }
 
 /* Empties the results first, so that they can be freed after any failure. */
 static wpx_status begin(const void *source, wpx_image *image, const wpx_load_params *params,
                         wpx_file_info **info, wpx_decoding *decoding) {
     wpx_clear_notice();
-    *decoding = (wpx_decoding){.page_count = 1};
+    *decoding = (wpx_decoding){.wants_info = info != NULL};
     if (info)
         *info = NULL;
     if (image)
         *image = (wpx_image){0};
     if (!source || !image)
         return WPX_FAIL(WPX_ERROR_ARGUMENT, "load: %s is NULL",
-                        image ? "the path or data" : "image");
+                        image ? "the path, data or reader" : "image");
     wpx_load_params *known = &decoding->params;
     if (params)
         WPX_TRY(WPX_READ_PARAMS("load", load, ignore_orientation, params, known));
@@ -67,43 +91,75 @@ static wpx_status begin(const void *source, wpx_image *image, const wpx_load_par
                         known->max_pixels);
     if (known->max_pixels == 0)
         known->max_pixels = WPX_DEFAULT_MAX_PIXELS;
+    WPX_TRY(wpx_check_range("load", "metadata", known->metadata, 0, WPX_METADATA_NONE));
+    WPX_TRY(wpx_check_reserved("load", known->reserved));
     WPX_TRY(wpx_check_flag("load", "raw_numbers", known->raw_numbers));
     return wpx_check_flag("load", "ignore_orientation", known->ignore_orientation);
 }
 
-/* One block, so that one free releases it. */
-static wpx_status describe(const wpx_reader *reader, const wpx_decoding *decoding,
-                           wpx_file_info **info) {
-    size_t size = decoding->profile_size;
-    if (size > 0)
-        size = wpx_usable_profile_bytes(decoding->profile, size, decoding->image.format);
-    *info = malloc(sizeof **info + size);
-    if (!*info)
-        return WPX_FAIL(WPX_ERROR_OUT_OF_MEMORY, "out of memory");
-    **info = (wpx_file_info){.format = reader->format,
-                             .profile = size ? memcpy(*info + 1, decoding->profile, size) : NULL,
-                             .profile_bytes = size,
-                             .page_count = decoding->page_count,
-                             .has_unread_pictures = decoding->has_unread_pictures};
+static wpx_status check_page(int32_t page, int32_t count) {
+    if (page < count)
+        return WPX_OK;
+    if (count == 1)
+        return WPX_FAIL(WPX_ERROR_ARGUMENT, "there is no page %d: the file's only page is 0", page);
+    return WPX_FAIL(WPX_ERROR_ARGUMENT, "there is no page %d: the file has %d pages, from 0 to %d",
+                    page, count, count - 1);
+}
+
+static wpx_status turn_upright(wpx_decoding *decoding) {
+    int stated = wpx_stated_orientation(wpx_bytes_of(&decoding->items));
+    decoding->source.orientation = decoding->params.ignore_orientation ? WPX_UPRIGHT : stated;
+    return wpx_turn_upright(&decoding->image, decoding->source.orientation);
+}
+
+static void note_left_behind(const wpx_decoding *decoding) {
+    const wpx_source *source = &decoding->source;
+    if (source->has_colour_space)
+        wpx_add_notice("the colour profile was left behind: " CURE);
+    if (source->has_nodata)
+        wpx_add_notice("the nodata value was left behind, so its samples pass for data: " CURE);
+    if (source->has_map_sidecar || wpx_has_geo_tags(wpx_bytes_of(&decoding->items)))
+        wpx_add_notice("the georeferencing was left behind: " CURE);
+    if (wpx_format_channels(source->pixel_format) % 2 == 0 && !source->has_alpha)
+        wpx_add_notice("the last channel is not alpha, but a save would take it for that: " CURE);
+    if (source->has_alpha && source->opaque > 1)
+        wpx_add_notice("alpha was scaled so that 1 is opaque, and a save would leave it so: " CURE);
+}
+
+/* `path` is NULL for memory. */
+static wpx_status decode(const wpx_stack_reader *stack, const char *path, wpx_decoding *decoding,
+                         wpx_file_info **info) {
+    wpx_source *source = &decoding->source;
+    wpx_image *image = &decoding->image;
+    WPX_TRY(check_page(decoding->params.page, stack->pages.count));
+    decoding->pages = &stack->pages;
+    (void)snprintf(source->format, sizeof source->format, "%s", stack->reader->format);
+    source->page_count = stack->pages.count;
+    source->losses = stack->pages.losses;
+    source->is_raw = (uint8_t)decoding->params.raw_numbers;
+    if (path)
+        WPX_TRY(wpx_read_sidecars(path, decoding));
+    WPX_TRY(stack->reader->decode(decoding));
+    wpx_read_nodata(decoding);
+    WPX_TRY(wpx_apply_mask(decoding));
+    WPX_TRY(wpx_check_buffer(&decoding->items));
+    WPX_TRY(turn_upright(decoding));
+    if (wpx_format_channels(image->format) >= 3)
+        image->order = WPX_ORDER_RGB;
+    source->width = image->width;
+    source->height = image->height;
+    source->pixel_format = image->format;
+    source->has_colour_space |= wpx_tags_name_a_colour_space(wpx_bytes_of(&decoding->items));
+    if (info)
+        return wpx_make_info(source, &decoding->items, info);
+    if (decoding->params.metadata != WPX_METADATA_NONE)
+        note_left_behind(decoding);
     return WPX_OK;
 }
 
-static wpx_status decode(wpx_bytes file, wpx_decoding *decoding, wpx_file_info **info) {
-    const wpx_reader *reader = NULL;
-    WPX_TRY(wpx_find_reader(file, &reader));
-    if (!reader->has_pages)
-        WPX_TRY(wpx_check_page(decoding));
-    WPX_TRY(reader->decode(file, decoding));
-    if (wpx_format_channels(decoding->image.format) >= 3)
-        decoding->image.order = WPX_ORDER_RGB;
-    if (decoding->page_count > 1 && !info)
-        wpx_add_notice("only page %d was read, of the pages 0 to %d", decoding->params.page,
-                       decoding->page_count - 1);
-    return info ? describe(reader, decoding, info) : WPX_OK;
-}
-
 static wpx_status finish(wpx_status status, wpx_decoding *decoding, wpx_image *image) {
-    free(decoding->profile);
+    free(decoding->items.data);
+    wpx_image_free(&decoding->mask);
     if (status == WPX_OK) {
         *image = decoding->image;
     } else {
@@ -113,22 +169,67 @@ static wpx_status finish(wpx_status status, wpx_decoding *decoding, wpx_image *i
     return status;
 }
 
+/* For the callers that take one page and may not know of others. Releases the stack. */
+static wpx_status load_once(wpx_status opened, wpx_stack_reader *stack, const char *path,
+                            wpx_decoding *decoding, wpx_image *image, wpx_file_info **info) {
+    wpx_status status = opened == WPX_OK ? decode(stack, path, decoding, info) : opened;
+    if (stack->pages.count > 1 && !info)
+        wpx_add_notice("only page %d was read, of the pages 0 to %d", decoding->params.page,
+                       stack->pages.count - 1);
+    release(stack);
+    return finish(status, decoding, image);
+}
+
 wpx_status wpx_load_from_memory(const void *data, uint64_t bytes, wpx_image *image,
                                 const wpx_load_params *params, wpx_file_info **info) {
     wpx_decoding decoding;
     WPX_TRY(begin(data, image, params, info, &decoding));
-    wpx_status status = decode((wpx_bytes){data, bytes}, &decoding, info);
-    return wpx_name_failure(finish(status, &decoding, image), "load");
+    wpx_stack_reader stack = {0};
+    wpx_status opened = find_pages(&stack, (wpx_bytes){data, bytes});
+    return wpx_name_failure(load_once(opened, &stack, NULL, &decoding, image, info), "load");
 }
 
 wpx_status wpx_load(const char *path, wpx_image *image, const wpx_load_params *params,
                     wpx_file_info **info) {
     wpx_decoding decoding;
     WPX_TRY(begin(path, image, params, info, &decoding));
-    byte_buffer buffer = {0};
-    wpx_status status = read_file(path, &buffer);
-    if (status == WPX_OK)
-        status = decode((wpx_bytes){buffer.data, buffer.size}, &decoding, info);
-    free(buffer.data);
-    return wpx_name_failure(finish(status, &decoding, image), path);
+    wpx_stack_reader stack = {0};
+    wpx_status opened = open_file(&stack, path);
+    return wpx_name_failure(load_once(opened, &stack, path, &decoding, image, info), path);
+}
+
+wpx_status wpx_stack_open(const char *path, wpx_stack_reader **reader, int32_t *page_count) {
+    if (reader)
+        *reader = NULL;
+    if (!path || !reader || !page_count)
+        return WPX_FAIL(WPX_ERROR_ARGUMENT, "load: the path, reader or page_count is NULL");
+    *page_count = 0;
+    wpx_stack_reader *stack = calloc(1, sizeof *stack + strlen(path) + 1);
+    if (!stack)
+        return WPX_FAIL(WPX_ERROR_OUT_OF_MEMORY, "%s: out of memory", path);
+    memcpy(stack->path, path, strlen(path) + 1);
+    wpx_status status = open_file(stack, path);
+    if (status != WPX_OK) {
+        wpx_stack_close(stack);
+        return wpx_name_failure(status, path);
+    }
+    *reader = stack;
+    *page_count = stack->pages.count;
+    return WPX_OK;
+}
+
+wpx_status wpx_stack_load(wpx_stack_reader *reader, wpx_image *image, const wpx_load_params *params,
+                          wpx_file_info **info) {
+    wpx_decoding decoding;
+    WPX_TRY(begin(reader, image, params, info, &decoding));
+    wpx_status status = finish(decode(reader, reader->path, &decoding, info), &decoding, image);
+    if (status != WPX_OK && status != WPX_ERROR_ARGUMENT && reader->pages.count > 1)
+        wpx_set_error("page %d: %s", decoding.params.page, wpx_last_error());
+    return wpx_name_failure(status, reader->path);
+}
+
+void wpx_stack_close(wpx_stack_reader *reader) {
+    if (reader)
+        release(reader);
+    free(reader);
 }

@@ -9,6 +9,7 @@
 typedef struct cursor {
     const uint8_t *at;
     const uint8_t *end;
+    wpx_buffer *comments; /* the items that take them, or NULL */
 } cursor;
 
 typedef enum sample_encoding {
@@ -26,6 +27,7 @@ typedef struct netpbm_header {
     uint32_t channels;
     uint32_t maxval;
     sample_encoding encoding;
+    wpx_bytes word; /* PAM's tuple type, or PFM's scale without its sign */
 } netpbm_header;
 
 static bool is_space(uint8_t byte) {
@@ -37,10 +39,19 @@ static void skip_line(cursor *text) {
         text->at++;
 }
 
+static void skip_comment(cursor *text) {
+    const uint8_t *start = text->at + 1;
+    skip_line(text);
+    start += start < text->at && *start == ' ';
+    if (text->comments)
+        wpx_add_bytes(text->comments, WPX_ITEM_COMMENT,
+                      (wpx_bytes){start, (size_t)(text->at - start)});
+}
+
 static wpx_status skip_to_token(cursor *text) {
     while (text->at < text->end) {
         if (*text->at == '#')
-            skip_line(text);
+            skip_comment(text);
         else if (is_space(*text->at))
             text->at++;
         else
@@ -84,9 +95,9 @@ static wpx_status read_number(cursor *text, const char *what, uint32_t *number) 
     return WPX_OK;
 }
 
-/* Only the scale's sign matters: it gives the byte order. It is not parsed with strtod, whose
+/* The scale's sign gives the byte order. It is not parsed with strtod, whose
  * decimal point follows the locale. */
-static wpx_status read_float_order(cursor *text, sample_encoding *encoding) {
+static wpx_status read_float_order(cursor *text, netpbm_header *header) {
     wpx_bytes token;
     WPX_TRY(read_token(text, &token));
     bool is_numeric = true;
@@ -97,15 +108,20 @@ static wpx_status read_float_order(cursor *text, sample_encoding *encoding) {
     }
     if (!is_numeric || is_zero)
         return refuse_token(token, "the scale", "a positive or negative number");
-    *encoding = token.data[0] == '-' ? FLOATS_LITTLE_ENDIAN : FLOATS_BIG_ENDIAN;
+    header->encoding = token.data[0] == '-' ? FLOATS_LITTLE_ENDIAN : FLOATS_BIG_ENDIAN;
+    size_t sign = token.data[0] == '-' || token.data[0] == '+';
+    header->word = wpx_slice(token, sign, token.size - sign);
     return WPX_OK;
 }
 
-/* The depth says all that is needed, except that four inks would pass for RGBA. */
-static wpx_status read_tuple_type(cursor *text) {
+/* Four inks would pass for RGB and a band. */
+static wpx_status read_tuple_type(cursor *text, netpbm_header *header) {
+    while (text->at < text->end && (*text->at == ' ' || *text->at == '\t'))
+        text->at++;
     const uint8_t *start = text->at;
     skip_line(text);
-    if (memmem(start, (size_t)(text->at - start), "CMYK", 4))
+    header->word = (wpx_bytes){start, (size_t)(text->at - start)};
+    if (wpx_contains(header->word, "CMYK"))
         return WPX_FAIL(WPX_ERROR_FILE, "PAM in CMYK is not supported: convert it to RGB");
     return WPX_OK;
 }
@@ -120,7 +136,7 @@ static wpx_status read_pam_field(cursor *text, wpx_bytes key, netpbm_header *hea
     if (token_is(key, "MAXVAL"))
         return read_number(text, "the maxval", &header->maxval);
     if (token_is(key, "TUPLTYPE"))
-        return read_tuple_type(text);
+        return read_tuple_type(text, header);
     return refuse_token(key, "a header line", "WIDTH, HEIGHT, DEPTH, MAXVAL, TUPLTYPE or ENDHDR");
 }
 
@@ -146,7 +162,7 @@ static wpx_status read_classic_header(cursor *text, uint8_t kind, netpbm_header 
     WPX_TRY(read_number(text, "the width", &header->width));
     WPX_TRY(read_number(text, "the height", &header->height));
     if (kind == 'f' || kind == 'F')
-        return read_float_order(text, &header->encoding);
+        return read_float_order(text, header);
     if (kind == '1' || kind == '4') {
         header->encoding = kind == '1' ? PLAIN_BITS : RAW_BITS;
         return WPX_OK;
@@ -162,7 +178,7 @@ static wpx_status read_header(cursor *text, netpbm_header *header) {
     /* Exactly one byte of white space ends the header: the next may be a pixel that looks like it.
      */
     if (text->at < text->end && *text->at == '#')
-        skip_line(text);
+        skip_comment(text);
     if (text->at < text->end)
         text->at++;
     if (header->channels < 1 || header->channels > 4)
@@ -258,10 +274,10 @@ static wpx_status read_numbers(cursor *text, const netpbm_header *header, bool s
 }
 
 /* Leaves the cursor at the pixels, which are all there. */
-static wpx_status open_picture(cursor *text, const wpx_decoding *decoding, netpbm_header *header) {
+static wpx_status open_picture(cursor *text, int64_t max_pixels, netpbm_header *header) {
     *header = (netpbm_header){0};
     WPX_TRY(read_header(text, header));
-    WPX_TRY(wpx_check_file_dimensions(decoding, header->width, header->height));
+    WPX_TRY(wpx_check_file_dimensions(max_pixels, header->width, header->height));
     uint64_t needed = least_raster_bytes(header);
     uint64_t present = (uint64_t)(text->end - text->at);
     if (needed > present)
@@ -273,8 +289,6 @@ static wpx_status open_picture(cursor *text, const wpx_decoding *decoding, netpb
 
 /* Raw pictures may follow each other, as the frames from a video decoder do. */
 static bool skip_to_next_picture(cursor *text, const netpbm_header *header) {
-    if (header->encoding == PLAIN_BITS || header->encoding == PLAIN_NUMBERS)
-        return false;
     text->at += least_raster_bytes(header);
     while (text->at < text->end && is_space(*text->at))
         text->at++;
@@ -282,40 +296,68 @@ static bool skip_to_next_picture(cursor *text, const netpbm_header *header) {
            strchr("1234567fF", text->at[1]) && is_space(text->at[2]);
 }
 
-/* Counts the pages, and moves the cursor to the one that is wanted. */
-static wpx_status find_page(cursor *text, wpx_decoding *decoding) {
-    const wpx_decoding unlimited = {.params.max_pixels = INT64_MAX};
-    cursor rest = *text;
-    netpbm_header header;
-    while (open_picture(&rest, &unlimited, &header) == WPX_OK &&
-           skip_to_next_picture(&rest, &header) && decoding->page_count < INT32_MAX)
-        if (decoding->page_count++ == decoding->params.page)
-            *text = rest;
-    return wpx_check_page(decoding);
+static bool is_plain(const netpbm_header *header) {
+    return header->encoding == PLAIN_BITS || header->encoding == PLAIN_NUMBERS;
 }
 
-wpx_status wpx_decode_netpbm(wpx_bytes file, wpx_decoding *decoding) {
-    cursor text = {file.data, file.data + file.size};
+/* A page whose header is damaged is the last one, and loading it tells what is wrong. */
+wpx_status wpx_find_netpbm_pages(wpx_pages *pages) {
+    wpx_bytes file = pages->file;
+    cursor text = {file.data, file.data + file.size, NULL};
     netpbm_header header;
-    WPX_TRY(find_page(&text, decoding));
-    WPX_TRY(open_picture(&text, decoding, &header));
-    wpx_image *image = &decoding->image;
+    do {
+        wpx_add_page(pages, (uint64_t)(text.at - file.data));
+        if (open_picture(&text, INT64_MAX, &header) != WPX_OK || is_plain(&header))
+            return WPX_OK;
+    } while (skip_to_next_picture(&text, &header) && pages->count < INT32_MAX);
+    if (!wpx_is_padding((wpx_bytes){text.at, (size_t)(text.end - text.at)}))
+        pages->losses |= WPX_LOSS_TRAILER;
+    return WPX_OK;
+}
 
+/* Without a tuple type, other programs take the last of 2 or 4 channels as alpha too. */
+static void describe(const netpbm_header *header, wpx_decoding *decoding) {
+    bool is_float = wpx_format_type(format_of(header)) == WPX_TYPE_F32;
+    decoding->source.maxval = is_float ? 0 : header->maxval;
+    decoding->source.has_alpha =
+        header->channels % 2 == 0 && (!header->word.size || wpx_contains(header->word, "ALPHA"));
+    wpx_add_bytes(&decoding->items, WPX_ITEM_NETPBM_WORD, header->word);
+}
+
+static wpx_status read_raster(cursor *text, const netpbm_header *header, wpx_decoding *decoding) {
+    wpx_image *image = &decoding->image;
     /* Host rows are packed, so the samples form one array. */
-    WPX_TRY(wpx_image_alloc(NULL, image, header.width, header.height, format_of(&header),
+    WPX_TRY(wpx_image_alloc(NULL, image, header->width, header->height, format_of(header),
                             WPX_MEMORY_HOST));
-    size_t count = (size_t)header.width * header.height * header.channels;
-    switch (header.encoding) {
+    size_t count = (size_t)header->width * header->height * header->channels;
+    switch (header->encoding) {
     case PLAIN_BITS:
-        return read_plain_bits(&text, image->data, count);
+        return read_plain_bits(text, image->data, count);
     case RAW_BITS:
-        read_raw_bits(text.at, image);
+        read_raw_bits(text->at, image);
         return WPX_OK;
     case FLOATS_LITTLE_ENDIAN:
     case FLOATS_BIG_ENDIAN:
-        read_floats(text.at, &header, image);
+        read_floats(text->at, header, image);
         return WPX_OK;
     default:
-        return read_numbers(&text, &header, !decoding->params.raw_numbers, image->data, count);
+        return read_numbers(text, header, !decoding->params.raw_numbers, image->data, count);
     }
+}
+
+wpx_status wpx_decode_netpbm(wpx_decoding *decoding) {
+    wpx_bytes file = decoding->pages->file;
+    cursor text = {file.data + wpx_page_offset(decoding->pages, decoding->params.page),
+                   file.data + file.size, &decoding->items};
+    /* The pages of one file may be of several kinds. */
+    const wpx_reader *reader = NULL;
+    WPX_TRY(wpx_find_reader((wpx_bytes){text.at, (size_t)(text.end - text.at)}, &reader));
+    (void)snprintf(decoding->source.format, sizeof decoding->source.format, "%s", reader->format);
+    netpbm_header header;
+    WPX_TRY(open_picture(&text, decoding->params.max_pixels, &header));
+    describe(&header, decoding);
+    WPX_TRY(read_raster(&text, &header, decoding));
+    if (is_plain(&header) && !wpx_is_padding((wpx_bytes){text.at, (size_t)(text.end - text.at)}))
+        decoding->source.losses |= WPX_LOSS_TRAILER;
+    return WPX_OK;
 }

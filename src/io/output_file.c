@@ -7,6 +7,7 @@
 #include <string.h>
 #include <sys/random.h>
 #include <sys/stat.h>
+#include <sys/xattr.h>
 #include <unistd.h>
 
 #include "core/error.h"
@@ -114,11 +115,28 @@ static wpx_status create_temporary(wpx_output_file *output) {
     return output->stream ? WPX_OK : wpx_fail_errno(CANNOT_CREATE);
 }
 
+/* The user's own attributes, and the access list, without which the mode would let in the group. */
+static void inherit_attributes(FILE *stream, const char *replaced) {
+    char names[1 << 12];
+    char value[XATTR_SIZE_MAX];
+    ssize_t length = listxattr(replaced, names, sizeof names);
+    for (ssize_t at = 0; at < length; at += (ssize_t)strlen(names + at) + 1) {
+        const char *name = names + at;
+        if (strncmp(name, "user.", strlen("user.")) != 0 &&
+            strcmp(name, "system.posix_acl_access") != 0)
+            continue;
+        ssize_t size = getxattr(replaced, name, value, sizeof value);
+        if (size >= 0)
+            (void)fsetxattr(fileno(stream), name, value, (size_t)size, 0);
+    }
+}
+
 /* Only root may give a file away, and some file systems have no modes. Neither is a reason to lose
  * the picture. */
-static void inherit_access(FILE *stream, const struct stat *replaced) {
-    (void)!fchown(fileno(stream), replaced->st_uid, replaced->st_gid);
-    (void)fchmod(fileno(stream), replaced->st_mode & ACCESSPERMS);
+static void inherit_access(const wpx_output_file *output, const struct stat *replaced) {
+    inherit_attributes(output->stream, output->target);
+    (void)!fchown(fileno(output->stream), replaced->st_uid, replaced->st_gid);
+    (void)fchmod(fileno(output->stream), replaced->st_mode & ACCESSPERMS);
 }
 
 void wpx_output_resolve(const char *path, char resolved[PATH_MAX]) {
@@ -160,7 +178,14 @@ wpx_status wpx_output_open(wpx_output_file *output, const char *path) {
     bool replaces = stat(output->target, &replaced) == 0;
     WPX_TRY(create_temporary(output));
     if (replaces)
-        inherit_access(output->stream, &replaced);
+        inherit_access(output, &replaced);
+    return WPX_OK;
+}
+
+wpx_status wpx_output_sync(wpx_output_file *output) {
+    /* EINVAL: the file system has no such thing. */
+    if (fflush(output->stream) != 0 || (fsync(fileno(output->stream)) != 0 && errno != EINVAL))
+        return wpx_fail_errno("cannot write");
     return WPX_OK;
 }
 

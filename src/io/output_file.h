@@ -28,6 +28,9 @@ wpx_status wpx_output_check(const char *path);
 
 wpx_status wpx_output_open(wpx_output_file *output, const char *path);
 
+/* Waits for the disk, so that a power cut after the rename cannot cost the only copy. */
+wpx_status wpx_output_sync(wpx_output_file *output);
+
 /* These two take the outcome so far, and return the first failure. */
 wpx_status wpx_output_close(wpx_output_file *output, wpx_status status);
 

@@ -99,6 +99,7 @@ static wpx_status resolve(const wpx_operation *operation, const wpx_context *con
 
 static wpx_status run_batch(wpx_context *context, const wpx_plan *plan, const view_lists *views,
                             uint8_t *gpu_memory) {
+    WPX_TRY(wpx_await_caller(plan->operation, context));
     wpx_task task = {.plan = plan, .context = context, .gpu_table = gpu_memory};
     if (gpu_memory)
         task.gpu_scratch = gpu_memory + scratch_offset(plan);
@@ -121,6 +122,7 @@ static wpx_status run_with_borrowed_memory(wpx_context *context, const wpx_plan 
                                   "a kernel this large needs GPU memory that outlives the call: "
                                   "make a plan beforehand, and capture wpx_plan_run"));
     void *memory;
+    WPX_TRY(wpx_await_caller(plan->operation, context));
     WPX_TRY(wpx_gpu_borrow(plan->operation, &context->gpu, gpu_bytes(plan), &memory));
     wpx_status status = upload_table(context, plan, memory);
     if (status == WPX_OK)
@@ -146,8 +148,7 @@ wpx_status wpx_run_once(const wpx_operation *operation, wpx_context *context,
     wpx_gpu_scope scope;
     WPX_TRY(wpx_context_enter(operation->name, context, &scope));
     wpx_status status = run_once(operation, context, call);
-    wpx_context_leave(context, &scope);
-    return status;
+    return wpx_context_leave(operation->name, context, &scope, status);
 }
 
 static wpx_status give_own_memory(const wpx_context *context, wpx_plan *plan) {
@@ -174,6 +175,7 @@ static wpx_status create(const wpx_operation *operation, const wpx_context *cont
     WPX_TRY(prepare(operation, context, call, &plan));
     plan->device = context->device;
     plan->gpu = context->gpu.ordinal;
+    plan->owner = context->gpu.working;
     plan->width = src->width;
     plan->height = src->height;
     plan->src_format = src->format;
@@ -195,8 +197,7 @@ wpx_status wpx_plan_create(const wpx_operation *operation, wpx_context *context,
     wpx_gpu_scope scope;
     WPX_TRY(wpx_context_enter(operation->name, context, &scope));
     wpx_status status = create(operation, context, call, plan);
-    wpx_context_leave(context, &scope);
-    return status;
+    return wpx_context_leave(operation->name, context, &scope, status);
 }
 
 static wpx_status check_device(const wpx_context *context, const wpx_plan *plan) {
@@ -251,8 +252,7 @@ wpx_status wpx_plan_run(wpx_context *context, const wpx_plan *plan, const wpx_im
     wpx_gpu_scope scope;
     WPX_TRY(wpx_context_enter(plan->operation, context, &scope));
     wpx_status status = run_plan(context, plan, src, dst);
-    wpx_context_leave(context, &scope);
-    return status;
+    return wpx_context_leave(plan->operation, context, &scope, status);
 }
 
 wpx_reach wpx_plan_reach(const wpx_plan *plan) {
@@ -261,7 +261,7 @@ wpx_reach wpx_plan_reach(const wpx_plan *plan) {
 
 void wpx_plan_destroy(wpx_plan *plan) {
     wpx_gpu_scope scope;
-    if (plan && plan->gpu_memory && wpx_gpu_enter("plan_destroy", plan->gpu, &scope) == WPX_OK) {
+    if (plan && plan->gpu_memory && wpx_gpu_enter("plan_destroy", plan->owner, &scope) == WPX_OK) {
         (void)wpx_gpu_free("plan_destroy", WPX_MEMORY_DEVICE, plan->gpu_memory);
         if (plan->fence)
             (void)wpx_gpu_fence_destroy("plan_destroy", plan->fence);

@@ -83,6 +83,7 @@ struct wpx_plan {
     int32_t height;
     wpx_format src_format;
     wpx_format dst_format;
+    void *owner; /* the driver context of the next two */
     void *gpu_memory;
     void *fence;
 };

@@ -63,7 +63,7 @@ wpx_status wpx_set_distortion(double distortion[8], const double *numbers, int32
     return WPX_OK;
 }
 
-wpx_status wpx_set_quaternion_pose(wpx_transform *pose, const double numbers[7]) {
+static wpx_status set_quaternion_pose(wpx_transform *pose, const double numbers[7]) {
     const double *t = numbers;
     const double *q = numbers + 3;
     double length = sqrt(q[0] * q[0] + q[1] * q[1] + q[2] * q[2] + q[3] * q[3]);
@@ -85,6 +85,38 @@ wpx_status wpx_set_quaternion_pose(wpx_transform *pose, const double numbers[7])
         {0, 0, 0, 1},
     }};
     return WPX_OK;
+}
+
+wpx_status wpx_set_pose(wpx_transform *pose, const double *numbers, int32_t count) {
+    if (count == 7)
+        return set_quaternion_pose(pose, numbers);
+    *pose = WPX_IDENTITY;
+    memcpy(pose->rows, numbers, (size_t)count * sizeof *numbers);
+    return WPX_OK;
+}
+
+void wpx_quaternion_wxyz(const wpx_transform *pose, double quaternion[4]) {
+    const double(*r)[4] = pose->rows;
+    /* Each row is the quaternion times four times one of its parts. The largest is most exact. */
+    const double products[4][4] = {
+        {1 + r[0][0] + r[1][1] + r[2][2], r[2][1] - r[1][2], r[0][2] - r[2][0], r[1][0] - r[0][1]},
+        {r[2][1] - r[1][2], 1 + r[0][0] - r[1][1] - r[2][2], r[0][1] + r[1][0], r[0][2] + r[2][0]},
+        {r[0][2] - r[2][0], r[0][1] + r[1][0], 1 - r[0][0] + r[1][1] - r[2][2], r[1][2] + r[2][1]},
+        {r[1][0] - r[0][1], r[0][2] + r[2][0], r[1][2] + r[2][1], 1 - r[0][0] - r[1][1] + r[2][2]}};
+    int best = 0;
+    for (int i = 1; i < 4; i++)
+        best = products[i][i] > products[best][best] ? i : best;
+    const double *q = products[best];
+    double length = sqrt(q[0] * q[0] + q[1] * q[1] + q[2] * q[2] + q[3] * q[3]);
+    for (int i = 0; i < 4; i++)
+        quaternion[i] = q[i] / length;
+}
+
+bool wpx_distorts(const wpx_intrinsics *lens) {
+    for (size_t i = 0; i < sizeof lens->distortion / sizeof *lens->distortion; i++)
+        if (lens->distortion[i] != 0)
+            return true;
+    return false;
 }
 
 void wpx_transpose(double *numbers, int side) {

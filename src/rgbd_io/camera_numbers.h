@@ -2,6 +2,7 @@
 #ifndef WPX_RGBD_IO_CAMERA_NUMBERS_H
 #define WPX_RGBD_IO_CAMERA_NUMBERS_H
 
+#include <stdbool.h>
 #include <warpix/rig.h>
 
 #define WPX_IDENTITY ((wpx_transform){{{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}, {0, 0, 0, 1}}})
@@ -15,8 +16,14 @@ wpx_status wpx_set_camera_matrix(wpx_intrinsics *intrinsics, const double by_row
 /* None, or OpenCV's 4, 5, 8, 12 or 14 coefficients. */
 wpx_status wpx_set_distortion(double distortion[8], const double *numbers, int32_t count);
 
-/* tx ty tz qx qy qz qw. Numbers that are not finite are passed on, for wpx_transform_check. */
-wpx_status wpx_set_quaternion_pose(wpx_transform *pose, const double numbers[7]);
+/* The 7 of tx ty tz qx qy qz qw, or the 12 or 16 of a matrix by rows. Numbers that are not finite
+ * are passed on, for wpx_transform_check. */
+wpx_status wpx_set_pose(wpx_transform *pose, const double *numbers, int32_t count);
+
+/* The pose's rotation, with a length of 1. */
+void wpx_quaternion_wxyz(const wpx_transform *pose, double quaternion[4]);
+
+bool wpx_distorts(const wpx_intrinsics *lens);
 
 /* Turns a square matrix by columns into one by rows. */
 void wpx_transpose(double *numbers, int side);

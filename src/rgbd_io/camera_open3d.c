@@ -5,7 +5,7 @@
 #include "rgbd_io/yaml_numbers.h"
 
 static wpx_status find(wpx_yaml mapping, const char *key, wpx_yaml *found) {
-    return wpx_yaml_find(mapping, (const char *const[]){key, NULL}, found);
+    return wpx_yaml_find(mapping, WPX_KEYS(key), found);
 }
 
 bool wpx_is_open3d(wpx_yaml root) {
@@ -45,27 +45,53 @@ static wpx_status read_by_columns(wpx_yaml frame, const char *key, int side, dou
     return WPX_OK;
 }
 
-static wpx_status read_intrinsic(wpx_yaml frame, wpx_intrinsics *intrinsics) {
+/* Open3D writes a depth_scale beside the matrix. People add that and more, at any level. */
+static wpx_status read_additions(wpx_yaml mapping, wpx_calibration *calibration) {
+    WPX_TRY(wpx_read_lens(mapping, calibration->raw.distortion));
+    return wpx_read_depth_unit(mapping, &calibration->depth_unit);
+}
+
+/* One that cannot be read is refused only if it is used as a pose. */
+static bool has_extrinsic(wpx_yaml frame) {
+    wpx_yaml value = wpx_yaml_get(frame, "extrinsic");
+    double matrix[16];
+    if (!value.node || wpx_yaml_exactly(value, 16, "16", matrix) != WPX_OK)
+        return value.node != NULL;
+    for (int i = 0; i < 16; i++)
+        if (matrix[i] != (i % 5 == 0))
+            return true;
+    return false;
+}
+
+static wpx_status read_calibration(wpx_yaml frame, wpx_calibration *calibration) {
+    calibration->has_extrinsic = has_extrinsic(frame);
     wpx_yaml inner;
     WPX_TRY(find(frame, "intrinsic", &inner));
     wpx_yaml intrinsic = inner.node ? inner : frame;
     double matrix[9];
     int32_t line = 0;
     WPX_TRY(read_by_columns(intrinsic, "intrinsic_matrix", 3, matrix, &line));
-    WPX_TRY(wpx_line_failure(wpx_set_camera_matrix(intrinsics, matrix), line));
-    /* Open3D writes none, but people add it. */
-    WPX_TRY(wpx_read_lens(intrinsic, intrinsics->distortion));
-    return wpx_read_calibrated_size(intrinsic, intrinsics);
+    WPX_TRY(wpx_line_failure(wpx_set_camera_matrix(&calibration->raw, matrix), line));
+    if (inner.node)
+        WPX_TRY(read_additions(frame, calibration));
+    WPX_TRY(read_additions(intrinsic, calibration));
+    WPX_TRY(wpx_read_calibrated_size(intrinsic, &calibration->raw));
+    return wpx_read_ros_fields(intrinsic, calibration);
 }
 
-wpx_status wpx_read_open3d_intrinsics(wpx_yaml root, wpx_intrinsics_list *list) {
+wpx_status wpx_read_open3d_calibrations(wpx_yaml root, wpx_calibration_list *list) {
     wpx_yaml frames;
     WPX_TRY(count_frames(root, &frames, &list->count));
+    wpx_calibration shared = {0};
+    if (frames.node)
+        WPX_TRY(read_additions(root, &shared));
     list->items = calloc((size_t)list->count, sizeof *list->items);
     if (!list->items)
         return WPX_FAIL_MEMORY();
-    for (int32_t i = 0; i < list->count; i++)
-        WPX_TRY(read_intrinsic(frames.node ? wpx_yaml_child(frames, i) : root, &list->items[i]));
+    for (int32_t i = 0; i < list->count; i++) {
+        list->items[i] = shared;
+        WPX_TRY(read_calibration(frames.node ? wpx_yaml_child(frames, i) : root, &list->items[i]));
+    }
     return WPX_OK;
 }
 

@@ -10,6 +10,7 @@
 #include <sys/stat.h>
 
 #include "core/error.h"
+#include "rgbd_io/camera_numbers.h"
 
 #define MAX_RECORD_BYTES 80 /* as text: three floats of 15 characters and four bytes of 3 */
 #define BUFFER_BYTES 32768
@@ -54,6 +55,16 @@ static color_fields ply_color(const wpx_point_rgba *point, coverage colored) {
         {point->r, point->g, point->b, point->a}, colored == SOME_COLORED ? 4 : 3, sizeof(uint8_t)};
 }
 
+static void write_viewpoint(FILE *stream, const wpx_transform *pose) {
+    double numbers[7] = {pose->rows[0][3], pose->rows[1][3], pose->rows[2][3]};
+    wpx_quaternion_wxyz(pose, numbers + 3);
+    (void)fputs("VIEWPOINT", stream);
+    /* Adding 0 turns -0 into 0. */
+    for (int i = 0; i < 7; i++)
+        (void)fprintf(stream, " %.9g", numbers[i] + 0.0);
+    (void)fputc('\n', stream);
+}
+
 /* The colour word is of type U: as a float, an opaque red of 128 or more is not finite. PCL loads
  * `rgba` into PointXYZRGB as well as PointXYZRGBA. */
 static void write_pcd_header(FILE *stream, const wpx_cloud_file *cloud, coverage colored) {
@@ -66,7 +77,8 @@ static void write_pcd_header(FILE *stream, const wpx_cloud_file *cloud, coverage
     (void)fprintf(stream, "WIDTH %" PRId64 "\nHEIGHT %" PRId64 "\n",
                   is_grid ? cloud->row_points : cloud->count,
                   is_grid ? cloud->count / cloud->row_points : 1);
-    (void)fprintf(stream, "VIEWPOINT 0 0 0 1 0 0 0\nPOINTS %" PRId64 "\nDATA %s\n", cloud->count,
+    write_viewpoint(stream, cloud->viewpoint ? cloud->viewpoint : &WPX_IDENTITY);
+    (void)fprintf(stream, "POINTS %" PRId64 "\nDATA %s\n", cloud->count,
                   cloud->ascii ? "ascii" : "binary");
 }
 

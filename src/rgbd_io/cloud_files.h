@@ -10,8 +10,10 @@
 typedef struct wpx_cloud_file {
     const wpx_point_rgba *points;
     int64_t count;
-    /* Of an organised cloud whose cameras are all this wide; otherwise 0. */
+    /* Of an organised cloud that is one pinhole camera's picture; otherwise 0. */
     int32_t row_points;
+    /* The pose of the only camera, which PCL turns normals to; otherwise NULL. */
+    const wpx_transform *viewpoint;
     bool ascii;
 } wpx_cloud_file;
 

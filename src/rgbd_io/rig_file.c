@@ -25,6 +25,14 @@ static const char *const camera_keys[] = {"name",
                                           "color_distortion",
                                           "depth_to_color",
                                           "color_to_depth",
+                                          "rectified",
+                                          "color_rectified",
+                                          "scale_intrinsics",
+                                          "trust_intrinsics",
+                                          "trust_distortion",
+                                          "trust_depths",
+                                          "trust_poses",
+                                          "trust_order",
                                           NULL};
 
 typedef struct camera_scope {
@@ -55,13 +63,18 @@ static wpx_rig_source source_of(const camera_scope *scope, wpx_yaml value, const
                             .index = is_own ? WPX_ONLY_ENTRY : WPX_ENTRY_OF_CAMERA};
 }
 
+static bool borrows(const camera_scope *scope, const char *intrinsics_key, const char *key) {
+    return wpx_yaml_get(scope->own, intrinsics_key).node && !wpx_yaml_get(scope->own, key).node;
+}
+
 static wpx_status read_sensor(const camera_scope *scope, const char *intrinsics_key,
-                              const char *distortion_key, wpx_rig_sensor *sensor) {
+                              const char *distortion_key, const char *rectified_key,
+                              wpx_rig_sensor *sensor) {
     wpx_yaml value = setting(scope, intrinsics_key);
     sensor->source = source_of(scope, value, intrinsics_key);
     WPX_TRY(wpx_read_rig_intrinsics(value, scope->rig_path, sensor));
-    sensor->borrows_distortion = wpx_yaml_get(scope->own, intrinsics_key).node &&
-                                 !wpx_yaml_get(scope->own, distortion_key).node;
+    sensor->borrows_distortion = borrows(scope, intrinsics_key, distortion_key);
+    WPX_TRY(wpx_yaml_switch(setting(scope, rectified_key), &sensor->lens.is_rectified));
     return wpx_read_rig_distortion(setting(scope, distortion_key), sensor);
 }
 
@@ -96,7 +109,8 @@ static wpx_status read_name(wpx_yaml value, char **name) {
 
 /* A camera may opt out of a default second sensor, but its own keys must not be lost. */
 static wpx_status check_sensors(const camera_scope *scope, const wpx_rig_camera *camera) {
-    static const char *const dependent[] = {"color_distortion", "depth_to_color", "color_to_depth"};
+    static const char *const dependent[] = {"color_distortion", "color_rectified", "depth_to_color",
+                                            "color_to_depth"};
     if (!camera->depth_sensor.source.key)
         return WPX_FAIL_AT(scope->own, "the camera has no %s: add them here or under defaults",
                            "intrinsics");
@@ -113,20 +127,32 @@ static wpx_status check_sensors(const camera_scope *scope, const wpx_rig_camera 
     return WPX_OK;
 }
 
+static wpx_status read_switches(const camera_scope *scope, wpx_rig_camera *camera) {
+    WPX_TRY(wpx_yaml_switch(setting(scope, "keep_65535"), &camera->keep_65535));
+    WPX_TRY(wpx_yaml_switch(setting(scope, "scale_intrinsics"), &camera->scale_intrinsics));
+    WPX_TRY(wpx_yaml_switch(setting(scope, "trust_intrinsics"), &camera->trust.intrinsics));
+    WPX_TRY(wpx_yaml_switch(setting(scope, "trust_distortion"), &camera->trust.distortion));
+    WPX_TRY(wpx_yaml_switch(setting(scope, "trust_depths"), &camera->trust.depths));
+    WPX_TRY(wpx_yaml_switch(setting(scope, "trust_poses"), &camera->trust.poses));
+    return wpx_yaml_switch(setting(scope, "trust_order"), &camera->trust.order);
+}
+
 static wpx_status read_camera(const camera_scope *scope, wpx_rig_camera *camera) {
     WPX_TRY(wpx_yaml_check_keys(scope->own, camera_keys));
     camera->line = wpx_yaml_line(scope->own);
     WPX_TRY(read_name(setting(scope, "name"), &camera->name));
     WPX_TRY(wpx_read_rig_path(setting(scope, "depth"), scope->rig_path, &camera->depth_path));
     WPX_TRY(wpx_read_rig_path(setting(scope, "color"), scope->rig_path, &camera->color_path));
-    WPX_TRY(read_sensor(scope, "intrinsics", "distortion", &camera->depth_sensor));
-    WPX_TRY(read_sensor(scope, "color_intrinsics", "color_distortion", &camera->color_sensor));
+    WPX_TRY(read_sensor(scope, "intrinsics", "distortion", "rectified", &camera->depth_sensor));
+    WPX_TRY(read_sensor(scope, "color_intrinsics", "color_distortion", "color_rectified",
+                        &camera->color_sensor));
     WPX_TRY(read_motion(scope, "camera_to_world", "world_to_camera", &camera->camera_to_world));
     WPX_TRY(read_motion(scope, "depth_to_color", "color_to_depth", &camera->depth_to_color));
     WPX_TRY(wpx_read_rig_length(setting(scope, "depth_unit"), false, &camera->depth_unit));
     WPX_TRY(wpx_read_rig_length(setting(scope, "min_depth"), true, &camera->min_depth));
     WPX_TRY(wpx_read_rig_length(setting(scope, "max_depth"), true, &camera->max_depth));
-    WPX_TRY(wpx_read_rig_switch(setting(scope, "keep_65535"), &camera->keep_65535));
+    camera->depth_unit_is_default = !wpx_yaml_get(scope->own, "depth_unit").node;
+    WPX_TRY(read_switches(scope, camera));
     return check_sensors(scope, camera);
 }
 

@@ -3,6 +3,7 @@
 #define WPX_RGBD_IO_RIG_FILE_H
 
 #include "rgbd_io/camera_files.h"
+#include "rgbd_io/scene.h"
 
 enum {
     WPX_ONLY_ENTRY = -1,
@@ -20,7 +21,7 @@ typedef struct wpx_rig_source {
 typedef struct wpx_rig_sensor {
     wpx_rig_source source;
     wpx_intrinsics intrinsics;
-    bool has_distortion; /* that of `intrinsics` replaces the file's */
+    wpx_lens_choice lens;
     /* The camera has intrinsics of its own, and leaves distortion to `defaults`. */
     bool borrows_distortion;
 } wpx_rig_sensor;
@@ -42,9 +43,12 @@ typedef struct wpx_rig_camera {
     wpx_rig_motion camera_to_world;
     wpx_rig_motion depth_to_color;
     double depth_unit;
+    bool depth_unit_is_default;
     double min_depth;
     double max_depth;
     bool keep_65535;
+    bool scale_intrinsics;
+    wpx_trust trust;
 } wpx_rig_camera;
 
 typedef struct wpx_rig_file {
@@ -56,5 +60,9 @@ typedef struct wpx_rig_file {
 /* Into a wpx_rig_file that is zero but for its path. Free it after a failure too. */
 wpx_text_parser wpx_parse_rig;
 void wpx_free_rig_file(wpx_rig_file *rig);
+
+/* Fills a zeroed scene's cameras, reading the calibrations and poses that the rig names. The scene
+ * borrows the rig's strings. */
+wpx_status wpx_scene_from_rig(const wpx_rig_file *rig, wpx_scene *scene);
 
 #endif

@@ -1,7 +1,5 @@
 #include "rgbd_io/rig_values.h"
 
-#include <strings.h>
-
 #include "rgbd_io/camera_formats.h"
 #include "rgbd_io/camera_numbers.h"
 #include "rgbd_io/yaml_numbers.h"
@@ -79,10 +77,9 @@ wpx_status wpx_read_rig_distortion(wpx_yaml value, wpx_rig_sensor *sensor) {
         return WPX_OK;
     wpx_yaml_matrix terms;
     WPX_TRY(wpx_yaml_numbers(value, &terms));
-    sensor->has_distortion = true;
-    return wpx_line_failure(
-        wpx_set_distortion(sensor->intrinsics.distortion, terms.numbers, terms.count),
-        wpx_yaml_line(value));
+    sensor->lens.has_distortion = true;
+    return wpx_line_failure(wpx_set_distortion(sensor->lens.distortion, terms.numbers, terms.count),
+                            wpx_yaml_line(value));
 }
 
 static wpx_status read_quaternion_pose(wpx_yaml mapping, wpx_transform *transform) {
@@ -95,7 +92,7 @@ static wpx_status read_quaternion_pose(wpx_yaml mapping, wpx_transform *transfor
         WPX_TRY(wpx_yaml_exactly(translation, 3, "[x, y, z], in metres", numbers));
     if (quaternion.node)
         WPX_TRY(wpx_yaml_exactly(quaternion, 4, "[x, y, z, w]", numbers + 3));
-    return wpx_line_failure(wpx_set_quaternion_pose(transform, numbers), wpx_yaml_line(mapping));
+    return wpx_line_failure(wpx_set_pose(transform, numbers, 7), wpx_yaml_line(mapping));
 }
 
 wpx_status wpx_read_rig_motion(wpx_yaml value, const char *rig_path, wpx_rig_motion *motion) {
@@ -106,11 +103,14 @@ wpx_status wpx_read_rig_motion(wpx_yaml value, const char *rig_path, wpx_rig_mot
     motion->pose.line = wpx_yaml_line(value);
     if (wpx_yaml_is_mapping(value))
         return read_quaternion_pose(value, &motion->pose.transform);
-    double numbers[16];
-    WPX_TRY(
-        wpx_yaml_exactly(value, 16, "a 4x4 matrix, or translation and quaternion_xyzw", numbers));
-    memcpy(motion->pose.transform.rows, numbers, sizeof numbers);
-    return WPX_OK;
+    wpx_yaml_matrix given;
+    WPX_TRY(wpx_yaml_numbers(value, &given));
+    if (given.count != 12 && given.count != 16)
+        return WPX_FAIL_AT(value,
+                           "%s has %d numbers: give a 4x4 or 3x4 matrix, or translation and "
+                           "quaternion_xyzw",
+                           value.name, given.count);
+    return wpx_set_pose(&motion->pose.transform, given.numbers, given.count);
 }
 
 wpx_status wpx_read_rig_length(wpx_yaml value, bool may_be_zero, double *length) {
@@ -120,16 +120,4 @@ wpx_status wpx_read_rig_length(wpx_yaml value, bool may_be_zero, double *length)
     if (*length < 0 || (*length == 0 && !may_be_zero))
         return wpx_yaml_refuse(value, may_be_zero ? "metres, from 0" : "metres, above 0");
     return WPX_OK;
-}
-
-wpx_status wpx_read_rig_switch(wpx_yaml value, bool *is_on) {
-    static const char *const off_and_on[] = {"false", "true", "no", "yes", "off", "on"};
-    if (!value.node)
-        return WPX_OK;
-    for (size_t i = 0; i < sizeof off_and_on / sizeof *off_and_on; i++)
-        if (strcasecmp(wpx_yaml_text(value), off_and_on[i]) == 0) {
-            *is_on = i % 2 == 1;
-            return WPX_OK;
-        }
-    return wpx_yaml_refuse(value, "true or false");
 }

@@ -15,6 +15,5 @@ wpx_status wpx_read_rig_motion(wpx_yaml value, const char *rig_path, wpx_rig_mot
 
 /* Metres: above 0, or with `may_be_zero` from 0. */
 wpx_status wpx_read_rig_length(wpx_yaml value, bool may_be_zero, double *length);
-wpx_status wpx_read_rig_switch(wpx_yaml value, bool *is_on);
 
 #endif

@@ -1,6 +1,7 @@
 #include "rgbd_io/yaml_numbers.h"
 
 #include <math.h>
+#include <strings.h>
 
 #define A_NUMBER "a number with a decimal point and no unit, such as 0.001"
 
@@ -24,6 +25,18 @@ wpx_status wpx_yaml_integer(wpx_yaml value, int32_t least, int32_t most, int32_t
     char expected[64];
     (void)snprintf(expected, sizeof expected, "a whole number from %d to %d", least, most);
     return wpx_yaml_refuse(value, expected);
+}
+
+wpx_status wpx_yaml_switch(wpx_yaml value, bool *is_on) {
+    static const char *const off_and_on[] = {"false", "true", "no", "yes", "off", "on"};
+    if (!value.node)
+        return WPX_OK;
+    for (size_t i = 0; i < sizeof off_and_on / sizeof *off_and_on; i++)
+        if (strcasecmp(wpx_yaml_text(value), off_and_on[i]) == 0) {
+            *is_on = i % 2 == 1;
+            return WPX_OK;
+        }
+    return wpx_yaml_refuse(value, "true or false");
 }
 
 /* To YAML, [0,1, 0,25] is four whole numbers. Its writer probably meant two. */

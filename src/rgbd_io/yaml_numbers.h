@@ -1,4 +1,4 @@
-/* Numbers and matrices in YAML. Each value must be there. */
+/* Numbers, switches and matrices in YAML. Each value but a switch must be there. */
 #ifndef WPX_RGBD_IO_YAML_NUMBERS_H
 #define WPX_RGBD_IO_YAML_NUMBERS_H
 
@@ -16,6 +16,9 @@ typedef struct wpx_yaml_matrix {
 wpx_status wpx_yaml_number(wpx_yaml value, double *number);
 
 wpx_status wpx_yaml_integer(wpx_yaml value, int32_t least, int32_t most, int32_t *number);
+
+/* Leaves `is_on` alone if the value is not there. */
+wpx_status wpx_yaml_switch(wpx_yaml value, bool *is_on);
 
 /* From a list, a list of equal rows, or the rows, cols and data of ROS and OpenCV. */
 wpx_status wpx_yaml_numbers(wpx_yaml value, wpx_yaml_matrix *matrix);

@@ -3,7 +3,10 @@
 #include <ctype.h>
 #include <string.h>
 
+#include "rgbd_io/yaml_merge.h"
+
 #define MAX_NESTING 32
+#define MAX_TEMPLATES 128
 #define NO_BREAK_SPACE "\u00a0"
 #define KEY_CHARACTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_" WPX_DIGITS
 
@@ -42,6 +45,38 @@ static void write_standard_yaml(const char *text, char *mended) {
             }
     }
     *mended = '\0';
+}
+
+static bool read_escape(const char *text, unsigned long least, unsigned long *bits) {
+    char digits[5] = "";
+    if (!wpx_starts_with(text, "\\u") ||
+        strspn(strncpy(digits, text + 2, 4), WPX_DIGITS "abcdefABCDEF") < 4)
+        return false;
+    *bits = strtoul(digits, NULL, 16) - least;
+    return *bits < 0x400;
+}
+
+/* JSON escapes a character beyond U+FFFF as two surrogates. YAML has one longer escape for it. */
+static void join_surrogates(char *text) {
+    enum {
+        HALF = 6,
+        JOINED = 10
+    };
+    char *next = text;
+    while (*text) {
+        unsigned long high = 0;
+        unsigned long low = 0;
+        if (read_escape(text, 0xd800, &high) && read_escape(text + HALF, 0xdc00, &low)) {
+            (void)snprintf(next, JOINED + 1, "\\U%08x", (unsigned)(0x10000 + (high << 10) + low));
+            next += JOINED;
+            text += 2 * HALF;
+            continue;
+        }
+        if (text[0] == '\\' && text[1] == '\\')
+            *next++ = *text++;
+        *next++ = *text++;
+    }
+    *next = '\0';
 }
 
 static wpx_status refuse_syntax(const yaml_parser_t *parser, const char *text) {
@@ -110,6 +145,7 @@ wpx_status wpx_parse_yaml(const char *text, wpx_yaml_reader *read, void *result)
     if (!mended)
         return WPX_FAIL_MEMORY();
     write_standard_yaml(text, mended);
+    join_surrogates(mended);
     yaml_document_t document;
     wpx_status status = load(mended, &document);
     free(mended);
@@ -118,8 +154,10 @@ wpx_status wpx_parse_yaml(const char *text, wpx_yaml_reader *read, void *result)
     WPX_TRY(status);
     wpx_yaml root = {&document, yaml_document_get_root_node(&document), "the file"};
     status = wpx_yaml_is_mapping(root)
-                 ? read(root, result)
+                 ? wpx_yaml_merge(&document)
                  : WPX_FAIL(WPX_ERROR_FILE, "the file has no keys: write them as 'key: value'");
+    if (status == WPX_OK)
+        status = read(root, result);
     yaml_document_delete(&document);
     return status;
 }
@@ -187,11 +225,16 @@ static wpx_status refuse_key(wpx_yaml key, const char *const *keys) {
 wpx_status wpx_yaml_check_keys(wpx_yaml mapping, const char *const *keys) {
     if (!wpx_yaml_is_mapping(mapping))
         return wpx_yaml_refuse(mapping, "keys and values, each as 'key: value'");
+    bool is_root = mapping.node == yaml_document_get_root_node(mapping.document);
     for (int32_t i = 0; i < wpx_yaml_count(mapping); i++) {
         wpx_yaml key = key_at(mapping, i);
         const char *const *known = keys;
         while (*known && strcmp(*known, wpx_yaml_text(key)) != 0)
             known++;
+        if (!*known &&
+            (wpx_yaml_is_merge_key(key.node) ||
+             (is_root && i < MAX_TEMPLATES && wpx_yaml_is_template(wpx_yaml_child(mapping, i)))))
+            continue;
         if (!*known)
             return refuse_key(key, keys);
         for (int32_t earlier = 0; earlier < i; earlier++)
@@ -203,6 +246,9 @@ wpx_status wpx_yaml_check_keys(wpx_yaml mapping, const char *const *keys) {
 }
 
 static bool is_spelling_of(const char *text, const char *key) {
+    if (wpx_starts_with(text, "Camera.") || wpx_starts_with(text, "Camera1.") ||
+        wpx_starts_with(text, "RGBD."))
+        text = strchr(text, '.') + 1;
     for (;; text++, key++) {
         text += strspn(text, "_");
         key += strspn(key, "_");

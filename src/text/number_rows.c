@@ -1,124 +1,140 @@
 #include "text/number_rows.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
+#include "text/cells.h"
+
 #define BLANKS " \t\f\v\x1a["
 #define WORD_ENDS BLANKS ";\""
-
-typedef struct span {
-    const char *at;
-    const char *end;
-} span;
+#define LEAST_LABELLED_NUMBERS 7
 
 typedef struct row_reader {
     wpx_number_rows *rows;
     int32_t capacity;
     int line;
-    /* What the text has shown of its decimal marks. */
-    bool has_points;
-    bool has_sure_comma; /* one that cannot be a mark of thousands */
-    span first_comma;
-    int first_comma_line;
+    wpx_decimal_marks marks;
 } row_reader;
 
-static bool is_among(char character, const char *set) {
-    return character != '\0' && strchr(set, character);
-}
-
-static size_t length_of(span text) {
-    return (size_t)(text.end - text.at);
-}
-
 /* Windows prints infinity as 1.#INF, and a spreadsheet's failed cell is #N/A or such as #DIV/0!. */
-static bool is_in_value(span line, const char *hash) {
+static bool is_in_value(wpx_span line, const char *hash) {
     size_t name = strspn(hash + 1, "ABCDEFGHIJKLMNOPQRSTUVWXYZ/0");
     return (name > 0 && hash > line.at && hash[-1] == '.') || strncmp(hash, "#N/A", 4) == 0 ||
-           (name > 2 && is_among(hash[name + 1], "!?") && is_among(hash[name + 2], ",;\t\"\n"));
+           (name > 2 && wpx_is_among(hash[name + 1], "!?") &&
+            wpx_is_among(hash[name + 2], ",;\t\"\n"));
 }
 
-static span without_comment(span line) {
+static wpx_span without_comment(wpx_span line) {
     if (strncmp(line.at, "```", 3) == 0)
-        return (span){line.at, line.at};
+        return (wpx_span){line.at, line.at};
     for (const char *at = line.at; at < line.end; at++) {
         if ((*at == '#' && !is_in_value(line, at)) || *at == '%' || (*at == '/' && at[1] == '/'))
-            return (span){line.at, at};
+            return (wpx_span){line.at, at};
     }
     return line;
 }
 
 /* Steps over the "K = np.array(" before a bracketed matrix. */
-static span without_assignment(span line) {
-    const char *bracket = memchr(line.at, '[', length_of(line));
+static wpx_span without_assignment(wpx_span line) {
+    const char *bracket = memchr(line.at, '[', wpx_length(line));
     if (bracket && bracket > line.at &&
-        !is_among(line.at[strspn(line.at, BLANKS)], WPX_DIGITS "+-."))
+        !wpx_is_among(line.at[strspn(line.at, BLANKS)], WPX_DIGITS "+-."))
         line.at = bracket;
     return line;
 }
 
 /* Commas are decimal marks where something else parts the numbers, and each follows a digit and
  * leads to one. */
-static bool commas_part_numbers(span row) {
+static bool commas_part_numbers(wpx_span row) {
     bool is_quoted = false;
     int words = 0;
     for (const char *at = row.at; at < row.end; at++) {
         is_quoted ^= *at == '"';
-        bool follows_digit = at > row.at && is_among(at[-1], WPX_DIGITS);
-        if (*at == ',' && !is_quoted && !(follows_digit && is_among(at[1], WPX_DIGITS)))
+        bool follows_digit = at > row.at && wpx_is_among(at[-1], WPX_DIGITS);
+        if (*at == ',' && !is_quoted && !(follows_digit && wpx_is_among(at[1], WPX_DIGITS)))
             return true;
-        words += !is_among(*at, WORD_ENDS) && (at == row.at || is_among(at[-1], WORD_ENDS));
+        words += !wpx_is_among(*at, WORD_ENDS) && (at == row.at || wpx_is_among(at[-1], WORD_ENDS));
     }
     return words < 2;
 }
 
 /* Takes the next word from `row`, and counts the commas and semicolons before it. */
-static bool next_word(span *row, bool commas_part, span *word, int *separators) {
+static bool next_word(wpx_span *row, bool commas_part, wpx_span *word, int *separators) {
     for (*separators = 0; row->at < row->end; row->at++) {
         if (strncmp(row->at, "\"\"", 2) == 0)
             row->at++;
-        else if (is_among(*row->at, ";,"))
+        else if (wpx_is_among(*row->at, ";,"))
             ++*separators;
-        else if (!is_among(*row->at, BLANKS))
+        else if (!wpx_is_among(*row->at, BLANKS))
             break;
     }
     if (row->at == row->end)
         return false;
-    const char *closing = *row->at == '"' ? memchr(row->at + 1, '"', length_of(*row) - 1) : NULL;
+    const char *closing = *row->at == '"' ? memchr(row->at + 1, '"', wpx_length(*row) - 1) : NULL;
     if (closing) {
-        *word = (span){row->at + 1 + strspn(row->at + 1, " "), closing};
+        *word = (wpx_span){row->at + 1 + strspn(row->at + 1, " "), closing};
         row->at = closing + 1;
         return true;
     }
     word->at = row->at++;
-    while (row->at < row->end && !is_among(*row->at, BLANKS ";") &&
+    while (row->at < row->end && !wpx_is_among(*row->at, BLANKS ";") &&
            !(commas_part && *row->at == ','))
         row->at++;
     word->end = row->at;
     return true;
 }
 
-static void note_decimal_mark(row_reader *reader, span word) {
-    reader->has_points |= memchr(word.at, '.', length_of(word)) != NULL;
-    const char *comma = memchr(word.at, ',', length_of(word));
-    if (!comma)
-        return;
-    if (!reader->first_comma.at) {
-        reader->first_comma = word;
-        reader->first_comma_line = reader->line;
-    }
-    const char *whole = word.at + is_among(*word.at, "+-");
-    reader->has_sure_comma |= *whole == '0' || comma - whole > 3 || word.end - comma != 4;
-}
-
-/* Mostly words, unlike a row with a slip of the finger in it. */
-static bool is_title(span row) {
+/* Mostly words, unlike a row with a slip of the finger in it, or with a long note. */
+static bool is_title(wpx_span row) {
     int words = 0;
     int numbers = 0;
-    span word;
-    double number = 0;
-    for (int separators = 0; next_word(&row, true, &word, &separators); words++)
-        numbers += wpx_parse_cell(word.at, length_of(word), &number);
-    return numbers < 2 ? numbers < words : 3 * numbers <= words;
+    int run = 0;
+    wpx_span word;
+    for (int separators = 0; run < WPX_ROW_RUN && next_word(&row, true, &word, &separators);
+         words++) {
+        run = wpx_is_number(word) ? run + 1 : 0;
+        numbers += run > 0;
+    }
+    return run < WPX_ROW_RUN && (numbers < 2 ? numbers < words : 3 * numbers <= words);
+}
+
+/* Words after a row's numbers. A unit is no note, since it changes what they mean. */
+static bool starts_note(wpx_span word) {
+    bool has_letter = isalpha((unsigned char)*word.at) || (unsigned char)*word.at > 127;
+    wpx_word first;
+    return has_letter && wpx_next_word(&word, &first) && wpx_metres_in(first.text) == 0;
+}
+
+/* The numbers of a row, without the note after them, whose commas part nothing. */
+static wpx_span without_note(wpx_span row) {
+    wpx_span rest = row;
+    wpx_span word;
+    int run = 0;
+    for (int separators = 0; next_word(&rest, true, &word, &separators);) {
+        if (run >= WPX_ROW_RUN && !wpx_is_number(word) && starts_note(word)) {
+            for (row.end = word.at; wpx_is_among(row.end[-1], BLANKS ",;\"");)
+                row.end--;
+            row.end += *row.end == '"';
+            break;
+        }
+        run = wpx_is_number(word) ? run + 1 : 0;
+    }
+    return row;
+}
+
+/* A picture's name or a date, before numbers that are too many for a matrix's row. */
+static wpx_span without_label(wpx_span row) {
+    wpx_span rest = row;
+    wpx_span word;
+    int separators = 0;
+    if (!next_word(&rest, true, &word, &separators) || wpx_is_number(word) || *word.at == '#')
+        return row;
+    wpx_span numbers = {rest.at + strspn(rest.at, ",;"), row.end};
+    int count = 0;
+    while (next_word(&rest, true, &word, &separators))
+        count++;
+    return count >= LEAST_LABELLED_NUMBERS && numbers.at < numbers.end ? numbers : row;
 }
 
 static wpx_status append(row_reader *reader, const wpx_number_row *row) {
@@ -134,22 +150,23 @@ static wpx_status append(row_reader *reader, const wpx_number_row *row) {
     return WPX_OK;
 }
 
-static wpx_status read_row(row_reader *reader, span text) {
+static wpx_status read_row(row_reader *reader, wpx_span text) {
     if (reader->rows->count == 0 && is_title(text))
         return WPX_OK;
+    text = without_label(without_note(text));
     bool commas_part = commas_part_numbers(text);
     wpx_number_row row = {.line = reader->line};
-    span word;
+    wpx_span word;
     for (int separators = 0; next_word(&text, commas_part, &word, &separators); row.count++) {
         double number = 0;
         if (row.count > 0 && separators > 1)
             return WPX_FAIL_LINE(row.line, "the cell after number %d is empty: fill it", row.count);
-        if (!wpx_parse_cell(word.at, length_of(word), &number))
+        if (!wpx_parse_cell(word.at, wpx_length(word), &number))
             return WPX_FAIL_LINE(row.line,
                                  "'%s' is not a number: write one such as -0.25 or 1e-3, or start "
                                  "a comment with '#'",
-                                 wpx_quote(word.at, length_of(word)).text);
-        note_decimal_mark(reader, word);
+                                 WPX_QUOTED(word));
+        wpx_note_decimal_mark(&reader->marks, word, row.line);
         if (row.count < WPX_MAX_ROW_NUMBERS)
             row.numbers[row.count] = number;
     }
@@ -157,38 +174,38 @@ static wpx_status read_row(row_reader *reader, span text) {
 }
 
 /* "1/16", "0.5 *" or "1000 x", but not the size "3 x 3". */
-static bool holds_factor(span line) {
+static bool holds_factor(wpx_span line) {
     const char *first = line.at + strspn(line.at, " \t(");
     for (const char *at = line.at; at < line.end && *at != '['; at++) {
-        if (!is_among(*at, WPX_DIGITS))
+        if (!wpx_is_among(*at, WPX_DIGITS))
             continue;
         const char *sign = at + 1 + strspn(at + 1, " \t.)");
         bool is_times = strncmp(sign, "\u00d7", strlen("\u00d7")) == 0;
-        if (sign >= line.end || !(is_times || is_among(*sign, "*x/")))
+        if (sign >= line.end || !(is_times || wpx_is_among(*sign, "*x/")))
             continue;
         const char *next = sign + (is_times ? strlen("\u00d7") : 1);
         next += strspn(next, *sign == '/' ? " \t." WPX_DIGITS : " \t.");
         bool ends = next >= line.end || *next == '[';
         if (*sign == '/' ? ends && first + strspn(first, " ." WPX_DIGITS) == sign
-                         : ends || (*sign != 'x' && !is_among(*next, WPX_DIGITS "*")))
+                         : ends || (*sign != 'x' && !wpx_is_among(*next, WPX_DIGITS "*")))
             return true;
     }
     return false;
 }
 
 /* A closing bracket ends a row too, as in [[1, 0], [0, 1]]. */
-static wpx_status read_line(row_reader *reader, span line) {
+static wpx_status read_line(row_reader *reader, wpx_span line) {
     line = without_comment(line);
     if (reader->rows->count == 0 && holds_factor(line))
         return WPX_FAIL_LINE(reader->line,
                              "'%s' looks like a factor: multiply it into the numbers, or start a "
                              "title with '#'",
-                             wpx_quote(line.at, length_of(line)).text);
+                             WPX_QUOTED(line));
     if (reader->rows->count == 0)
         line = without_assignment(line);
-    for (const char *bracket; (bracket = memchr(line.at, ']', length_of(line)));
+    for (const char *bracket; (bracket = memchr(line.at, ']', wpx_length(line)));
          line.at = bracket + 1 + (bracket[1] == ')'))
-        WPX_TRY(read_row(reader, (span){line.at, bracket}));
+        WPX_TRY(read_row(reader, (wpx_span){line.at, bracket}));
     return read_row(reader, line);
 }
 
@@ -197,17 +214,17 @@ wpx_status wpx_parse_number_rows(char *text, wpx_number_rows *rows) {
     *rows = (wpx_number_rows){0};
     row_reader reader = {.rows = rows};
     for (const char *at = text; *at; at += *at == '\n') {
-        span line = {at, strchrnul(at, '\n')};
-        if (rows->count == 0)
-            rows->heading_bytes = (size_t)(at - text);
+        wpx_span line = {at, strchrnul(at, '\n')};
         reader.line++;
         WPX_TRY(read_line(&reader, line));
         at = line.end;
     }
-    if (reader.first_comma.at && (reader.has_points || !reader.has_sure_comma))
-        return WPX_FAIL_LINE(reader.first_comma_line,
-                             "the comma in '%s' can be read in two ways: write decimals with a "
-                             "point, and thousands with no mark",
-                             wpx_quote(reader.first_comma.at, length_of(reader.first_comma)).text);
+    return wpx_check_decimal_marks(&reader.marks);
+}
+
+wpx_status wpx_check_row_width(const wpx_number_row *row, int32_t width, const char *what) {
+    if (row->count != width)
+        return WPX_FAIL_LINE(row->line, "the row has %d number%s, but %s has %d", row->count,
+                             row->count == 1 ? "" : "s", what, width);
     return WPX_OK;
 }

@@ -108,6 +108,35 @@ bool wpx_parse_cell(const char *word, size_t length, double *number) {
     return wpx_parse_real(text, length, number);
 }
 
+bool wpx_is_error_cell(const char *text) {
+    if (*text != '#')
+        return false;
+    size_t name = strspn(text + 1, "ABCDEFGHIJKLMNOPQRSTUVWXYZ/0");
+    return wpx_starts_with(text, "#N/A") || (name > 0 && strspn(text + 1 + name, "!?") > 0);
+}
+
+void wpx_note_decimal_mark(wpx_decimal_marks *marks, wpx_span number, int line) {
+    marks->has_points |= memchr(number.at, '.', wpx_length(number)) != NULL;
+    const char *comma = memchr(number.at, ',', wpx_length(number));
+    if (!comma)
+        return;
+    if (!marks->first_comma.at) {
+        marks->first_comma = number;
+        marks->first_comma_line = line;
+    }
+    const char *whole = number.at + wpx_is_among(*number.at, "+-");
+    marks->has_sure_comma |= *whole == '0' || comma - whole > 3 || number.end - comma != 4;
+}
+
+wpx_status wpx_check_decimal_marks(const wpx_decimal_marks *marks) {
+    if (marks->first_comma.at && (marks->has_points || !marks->has_sure_comma))
+        return WPX_FAIL_LINE(marks->first_comma_line,
+                             "the comma in '%s' can be read in two ways: write decimals with a "
+                             "point, and thousands with no mark",
+                             WPX_QUOTED(marks->first_comma));
+    return WPX_OK;
+}
+
 wpx_status wpx_line_failure(wpx_status status, int line) {
     return status == WPX_OK ? WPX_OK : WPX_FAIL_LINE(line, "%s", wpx_last_error());
 }

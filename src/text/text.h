@@ -3,6 +3,7 @@
 #ifndef WPX_TEXT_TEXT_H
 #define WPX_TEXT_TEXT_H
 
+#include <stdlib.h>
 #include <string.h>
 
 #include "core/error.h"
@@ -31,12 +32,42 @@ static inline bool wpx_starts_with(const char *text, const char *start) {
     return strncmp(text, start, strlen(start)) == 0;
 }
 
+static inline bool wpx_is_among(char character, const char *set) {
+    return character != '\0' && strchr(set, character);
+}
+
+/* A part of a longer string. */
+typedef struct wpx_span {
+    const char *at;
+    const char *end;
+} wpx_span;
+
+static inline size_t wpx_length(wpx_span text) {
+    return (size_t)(text.end - text.at);
+}
+
 /* A decimal number with a point in every locale, or infinity or NaN as C, YAML and Windows spell
  * them. */
 bool wpx_parse_real(const char *word, size_t length, double *number);
 
 /* The same, with a point or a comma. */
 bool wpx_parse_cell(const char *word, size_t length, double *number);
+
+/* Whether the text starts with a spreadsheet's failed cell: #N/A, #DIV/0!, #NAME? or the like. */
+bool wpx_is_error_cell(const char *text);
+
+/* What a file's numbers have shown of their decimal marks. Starts zeroed. */
+typedef struct wpx_decimal_marks {
+    bool has_points;
+    bool has_sure_comma; /* one that cannot be a mark of thousands */
+    wpx_span first_comma;
+    int first_comma_line;
+} wpx_decimal_marks;
+
+void wpx_note_decimal_mark(wpx_decimal_marks *marks, wpx_span number, int line);
+
+/* Refuses commas that could mark thousands as well as decimals. */
+wpx_status wpx_check_decimal_marks(const wpx_decimal_marks *marks);
 
 /* Puts the line in front of the latest message, unless `status` is WPX_OK. Returns `status`. */
 wpx_status wpx_line_failure(wpx_status status, int line);
@@ -47,5 +78,7 @@ typedef struct wpx_quotation {
 } wpx_quotation;
 
 wpx_quotation wpx_quote(const char *word, size_t length);
+
+#define WPX_QUOTED(span) (wpx_quote((span).at, wpx_length(span)).text)
 
 #endif

@@ -44,10 +44,12 @@ def write_with_opencv(path, pixels, *parameters):
     assert cv2.imwrite(str(path), swap_red_and_blue(pixels), parameters)
 
 
-def write_pam(path, pixels):
+def write_pam(path, pixels, tuple_type=None):
+    """The last of 2 or 4 channels is alpha, unless a `tuple_type` without ALPHA is given."""
     height, width, channels = pixels.shape
     maxval = np.iinfo(pixels.dtype).max
-    header = f"P7\nWIDTH {width}\nHEIGHT {height}\nDEPTH {channels}\nMAXVAL {maxval}\nENDHDR\n"
+    header = f"P7\nWIDTH {width}\nHEIGHT {height}\nDEPTH {channels}\nMAXVAL {maxval}\n"
+    header += f"TUPLTYPE {tuple_type}\nENDHDR\n" if tuple_type else "ENDHDR\n"
     Path(path).write_bytes(header.encode() + pixels.astype(f">u{pixels.itemsize}").tobytes())
 
 
@@ -63,24 +65,26 @@ def read_with_warpix(warpix, path):
     """The pixels as warpix decodes them, passed on through a format that holds them unchanged."""
     is_float = str(path).endswith(".pfm")
     output = "decoded.pfm" if is_float else "decoded.pam"
-    assert warpix.run("copy", path, "-o", output).stderr == ""
+    notice = warpix.run("copy", path, "-o", output).stderr
+    assert notice == "" or "indices became colours" in notice
     return read_with_opencv(output) if is_float else read_pam(output)
 
 
-def write_exactly(stem, pixels):
+def write_exactly(stem, pixels, alpha=False):
     """Writes a file that holds the pixels unchanged, and returns its name."""
     if pixels.dtype == np.float32:
         write_with_opencv(f"{stem}.pfm", pixels)
         return f"{stem}.pfm"
-    write_pam(f"{stem}.pam", pixels)
+    write_pam(f"{stem}.pam", pixels, None if alpha else "BANDS")
     return f"{stem}.pam"
 
 
-def result_of(warpix, command, pixels, *options, dtype=None):
+def result_of(warpix, command, pixels, *options, dtype=None, alpha=False):
     """Runs a command on the pixels, and returns its result, whose type is `dtype` or theirs."""
     is_float = (dtype or pixels.dtype) == np.float32
     output = "out.pfm" if is_float else "out.pam"
-    assert warpix.run(command, *options, write_exactly("in", pixels), "-o", output).stderr == ""
+    source = write_exactly("in", pixels, alpha)
+    assert warpix.run(command, *options, source, "-o", output).stderr == ""
     return read_with_opencv(output) if is_float else read_pam(output)
 
 

@@ -1,6 +1,7 @@
 """Truncated, corrupt and oversized files are refused with a message."""
 
 import io
+import re
 import resource
 import struct
 import zlib
@@ -69,7 +70,8 @@ def test_truncated(warpix, kind):
     data = SOUND[kind]
     Path("whole").write_bytes(data)
     warpix.run("info", "whole")
-    for length in [4, 9, 30, len(data) // 2, len(data) - 2, len(data) - 1]:
+    end = len(data.removesuffix(b"\xff\xd9"))  # a JPEG is whole without its end marker
+    for length in [4, 9, 30, end // 2, end - 2, end - 1]:
         assert "truncated" in refusal(warpix, data[:length])
 
 
@@ -173,6 +175,44 @@ def test_zeros_before_a_jpegs_end_are_no_damage(warpix, kind, zeros):
     Path("clean.jpg").write_bytes(SOUND[kind])
     Path("padded.jpg").write_bytes(SOUND[kind][:-2] + bytes(zeros) + b"\xff\xd9")
     assert_same(read_with_warpix(warpix, "padded.jpg"), read_with_opencv("clean.jpg"))
+
+
+RESTARTS = {
+    "baseline": encode("JPEG", restart_marker_blocks=1),
+    "progressive": encode("JPEG", restart_marker_blocks=2, progressive=True),
+}
+RESTART = rb"(?=\xff[\xd0-\xd7])"
+
+
+@pytest.mark.parametrize("kind", RESTARTS)
+@pytest.mark.parametrize("zeros", [1, 3, 7, 9, 500])
+def test_zeros_before_a_jpegs_restarts_are_no_damage(warpix, kind, zeros):
+    Path("clean.jpg").write_bytes(RESTARTS[kind])
+    padded, count = re.subn(RESTART, bytes(zeros), RESTARTS[kind])
+    assert count > 1
+    Path("padded.jpg").write_bytes(padded)
+    assert_same(read_with_warpix(warpix, "padded.jpg"), read_with_opencv("clean.jpg"))
+
+
+def test_damage_before_a_restart_is_no_padding(warpix):
+    data = RESTARTS["baseline"]
+    at = data.index(b"\xff\xd1")
+    assert "extraneous" in refusal(warpix, data[:at] + b"other bytes" * 2 + data[at:])
+    assert "extraneous" in refusal(warpix, data[: at - 60] + bytes(900) + data[at:])
+
+
+@pytest.mark.parametrize("kind", ["jpeg", "progressive"])
+@pytest.mark.parametrize("cut", [1, 2])
+def test_a_whole_jpeg_needs_no_end_marker(warpix, kind, cut):
+    data = SOUND[kind]
+    Path("clean.jpg").write_bytes(data)
+    Path("open.jpg").write_bytes(data[:-cut])
+    assert_same(read_with_warpix(warpix, "open.jpg"), read_with_opencv("clean.jpg"))
+
+
+def test_a_jpeg_that_ends_between_scans_or_restarts_is_truncated(warpix):
+    for data, marker in [(SOUND["progressive"], b"\xff\xc4"), (RESTARTS["baseline"], b"\xff\xd4")]:
+        assert "truncated" in refusal(warpix, data[: data.rindex(marker)])
 
 
 @pytest.mark.parametrize("spare", [b"\0", b"spare" * 4000], ids=["one", "many"])

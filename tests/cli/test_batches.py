@@ -34,7 +34,7 @@ def assert_blurred(folder, names=NAMES):
         assert_same(read_with_opencv(f"{folder}/{name}"), expected)
 
 
-BLUR = ("blur", "--size=5", "--sigma=1")
+BLUR = ("blur", "--size=5", "--sigma=1", "--no-premultiply")
 PATHS = [f"in/{name}" for name in NAMES]
 
 
@@ -92,9 +92,104 @@ def test_a_folder_gives_only_its_pictures(warpix):
     os.mkfifo("in/pipe.png")
     Image.fromarray(noise()).save("in/scan.1", "JPEG")
     log = warpix.run("copy", "in", "-o", "out").stderr
-    assert log == "warpix: in: left out 'inner.png' and 2 more that are no picture files\n"
+    assert log.splitlines() == [
+        "warpix: in: left out 'notes.txt' and 1 more that are no picture files",
+        "warpix: in: left out 'inner.png', which is a folder",
+    ]
     assert sorted(os.listdir("out")) == sorted([*NAMES, "scan.1"])
     assert Image.open("out/scan.1").format == "JPEG"
+
+
+UNREADABLE = {
+    "phone.HEIC": b"\0\0\0\x18ftypheic",
+    "web.webp": b"RIFF\0\0\0\0WEBPVP8 ",
+    "download": b"RIFF\0\0\0\0WEBPVP8 ",
+    "camera.NEF": cv2.imencode(".tif", noise())[1].tobytes(),
+}
+
+
+def test_pictures_that_cannot_be_read_fail_the_batch(warpix):
+    for name, content in UNREADABLE.items():
+        Path("in", name).write_bytes(content)
+    *lines, summary = warpix.run(*BLUR, "in", "-o", "out", status=2).stderr.splitlines()
+    assert [line.split(": ")[1] for line in lines] == [f"in/{name}" for name in sorted(UNREADABLE)]
+    assert summary.startswith("warpix: 5 of 9 done, 0 skipped, 4 failed")
+    assert_blurred("out")
+
+
+def test_a_folder_with_nothing_to_do_names_what_it_holds(warpix):
+    Path("top/2024").mkdir(parents=True)
+    write_with_opencv("top/2024/a.png", noise())
+    assert "such as '2024', are not searched" in warpix.refuse(*BLUR, "top", "-o", "out")
+    Path("top/b.webp").write_bytes(UNREADABLE["web.webp"])
+    assert "top/b.webp: left out" in warpix.run(*BLUR, "top", "-o", "out", status=2).stderr
+
+
+def test_a_finished_batch_may_run_again_beside_its_outputs(warpix):
+    Path("in/notes.txt").write_text("no picture")
+    for _ in range(2):
+        log = warpix.run(*BLUR, "in", "-o", "in/out", "--skip-existing").stderr
+    assert "0 of 5 done, 5 skipped, 0 failed" in log
+
+
+@pytest.mark.parametrize("end", ["\0", ""])
+def test_a_list_from_find_holds_exact_names(warpix, end):
+    names = [" lead.png", "two\nlines.png", "'quoted'", "#hash.png", "cr\r.png"]
+    for name in names:
+        Path(name).write_bytes(Path("in/a.png").read_bytes())
+    warpix.run("copy", "--list=-", "-o", "out", input="\0".join(names) + end)
+    assert sorted(os.listdir("out")) == sorted(names)
+
+
+@pytest.mark.parametrize("encoding", ["utf-16", "utf-16-le", "utf-16-be"])
+def test_utf_16_is_not_taken_for_a_list_from_find(warpix, encoding):
+    Path("list.txt").write_text("in/a.png\n", encoding)
+    assert "not UTF-8" in warpix.refuse("copy", "--list", "list.txt", "-o", "out")
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        "info NAME",
+        "info NAME.gone",
+        "copy NAME --verbose -o out/",
+        "copy NAME --crop 0,0,99,99 -o out/",
+        "copy . -o out/",
+        "diff NAME NAME.gone",
+        "convolve --kernel-file NAME in/a.png -o out.png",
+        "doctor --replay NAME",
+        "NAME",
+    ],
+)
+def test_names_do_not_reach_the_terminal_raw(warpix, arguments):
+    name = "é\x1b[2J\n\x7f\x9b\u202e".encode() + b"\x9b\xc0\x80\xe2\x82"
+    Path(os.fsdecode(name)).write_bytes(Path("in/a.png").read_bytes())
+    Path(os.fsdecode(name + b".webp")).touch()
+    command = [warpix.binary, *(word.encode().replace(b"NAME", name) for word in arguments.split())]
+    done = subprocess.run(command, capture_output=True, check=False)
+    shown = (done.stdout + done.stderr).decode()
+    assert r"é\x1b[2J\x0a\x7f\xc2\x9b\xe2\x80\xae\x9b\xc0\x80\xe2\x82" in shown
+    assert shown.replace("\n", "").isprintable()
+
+
+def test_a_file_that_is_listed_twice_is_processed_once(warpix):
+    Path("s").mkdir()
+    write_pam("s/a.pam", noise())
+    Path("s/link.pam").symlink_to("a.pam")
+    warpix.run("copy", "--list", "-", "-o", "out/", input="s\0s/a.pam\0./s/../s/a.pam\0")
+    assert sorted(os.listdir("out")) == ["a.pam", "link.pam"]
+    warpix.run("convert", "--scale=-1", "--offset=255", "--in-place", "s/a.pam", "./s/a.pam")
+    assert_same(read_pam("s/a.pam"), 255 - noise())
+
+
+def test_a_misnamed_lossless_file_does_not_become_a_jpeg(warpix):
+    Image.fromarray(noise()).save("a.jpg", "PNG")
+    Path("out").mkdir()
+    assert "a.jpg: the content is PNG" in warpix.refuse("copy", "a.jpg", "-o", "out/")
+    warpix.run("copy", "a.jpg", "--format=png", "-o", "out/")
+    assert_same(read_with_opencv("out/a.png"), noise())
+    warpix.run("copy", "a.jpg", "--format=jpg", "-o", "out/")
+    assert Path("out/a.jpg").read_bytes().startswith(b"\xff\xd8")
 
 
 def test_format_and_quality(warpix):
@@ -155,7 +250,6 @@ def test_in_place(warpix, output):
 
 MISTAKES = {
     "in other -o out": "in/a.png and other/a.png would both become out/a.png",
-    "in/a.png in/a.png -o out": "in/a.png and in/a.png would both become out/a.png",
     "in/a.png a.tif -o out --format jpg": "in/a.png and a.tif would both become out/a.jpg",
     "in -o ./in": "the output is also the input",
     "in -o out.png": "--output is 'out.png', one file, but the input",
@@ -168,7 +262,7 @@ MISTAKES = {
     "in/a.png a.tif -o links --in-place": "links/a.png: the output of in/a.png is also the input",
     "in -o in/new/../": "in/new/../: cannot make the folder",
     "in/a.png in/é.PNG -o dangling": "dangling/a.png and dangling/é.PNG are one file",
-    "a.tif ./a.tif --in-place": "a.tif and ./a.tif are one file",
+    "a.tif links/a.png --in-place": "a.tif and links/a.png are one file",
     "--list blank.txt --list blank.txt -o out": "--list is 'blank.txt': give one file, once",
     "in -o --skip-existing": "--output needs a value",
     "gone/ -o out/": "gone/: cannot read",
@@ -193,11 +287,10 @@ def test_refused_before_any_work(warpix, arguments):
     assert MISTAKES[arguments] in warpix.refuse("copy", *arguments.split())
 
 
-def test_hard_links_part_in_place(warpix):
+def test_hard_links_are_not_parted(warpix):
     os.link("in/a.png", "twin.png")
-    warpix.run(*BLUR, "in", "twin.png", "--in-place")
-    assert_blurred("in")
-    assert Path("twin.png").read_bytes() == Path("in/a.png").read_bytes()
+    assert "hard links" in warpix.run(*BLUR, "twin.png", "--in-place", status=2).stderr
+    assert Path("twin.png").samefile("in/a.png")
 
 
 def test_verbose_lines_name_their_file(warpix):

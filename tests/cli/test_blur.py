@@ -125,13 +125,24 @@ def test_border_value_may_start_with_a_dash(warpix):
     assert np.abs(read_with_opencv("out.pfm")[..., 0] - exact).max() <= 1e-5
 
 
-def test_precise_is_within_one_where_byte_taps_are_not(warpix):
+def test_a_long_blur_is_within_one_unless_like_opencv(warpix, device):
     stripes = np.zeros((1, 900, 1), np.uint8)
     stripes[:, ::2] = 255
-    options = ["--sigma-x", 50, "--size-x", 301, "--size-y", 1]
+    options = ["--sigma-x", 50, "--size-x", 301, "--size-y", 1, "--device", device]
     exact = cv2.GaussianBlur(stripes.astype(np.float64), (301, 1), 50)[..., None]
-    assert np.abs(blur(warpix, stripes, *options) - exact).max() > 1
+    assert np.abs(blur(warpix, stripes, *options) - exact).max() <= 1
     assert np.abs(blur(warpix, stripes, *options, "--precise") - exact).max() <= 1
+    coarse = blur(warpix, stripes, *options, "--like", "opencv")
+    assert_same(coarse, cv2.GaussianBlur(stripes, (301, 1), 50))
+    assert np.abs(coarse - exact).max() > 1
+
+
+def test_like_opencv_blurs_alpha_as_opencv_does(warpix):
+    write_with_opencv("in.png", noise(4))
+    arguments = ["blur", "--sigma=9", "--like=opencv", "in.png", "-o", "out.png"]
+    assert "--precise" in warpix.refuse(*arguments, "--precise")
+    warpix.run(*arguments)
+    assert_same(read_with_opencv("out.png"), cv2.GaussianBlur(noise(4), (0, 0), 9))
 
 
 @pytest.mark.parametrize(("dtype", "largest"), [(np.uint8, 682), (np.uint16, 511)])

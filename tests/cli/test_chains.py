@@ -1,4 +1,4 @@
-"""--then and --premultiply."""
+"""Chains of operations, with --then."""
 
 import re
 import shlex
@@ -6,17 +6,8 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from pictures import (
-    assert_near,
-    assert_same,
-    noise,
-    read_pam,
-    read_with_opencv,
-    result_of,
-    write_pam,
-    write_with_opencv,
-)
-from scipy import ndimage
+from bands import write_bands
+from pictures import assert_same, noise, read_pam, write_pam, write_with_opencv
 
 CHAINS = [
     ["blur --sigma 2", "swirl --strength 3"],
@@ -25,12 +16,16 @@ CHAINS = [
     ["remap --map-x x.pfm --map-y y.pfm", "reorder --to g", "remap --map-x y.pfm --map-y x.pfm"],
     ["fill --value 9 --rectangle 1,1,9,9", "convolve --kernel '-1 2'", "reorder --to bgra"],
     ["blur --sigma 1 --premultiply", "swirl --premultiply"],
+    ["reorder --to argb", "blur --sigma 1", "reorder --to rgb", "reorder --to rgba", "sharpen"],
+    ["fill --value 9 --rectangle 0,0,20,20", "copy --crop 0,0,20,20", "swirl", "blur --sigma 3"],
+    ["convert --type f32", "convolve --kernel sobel-x", "convert --type u16 --scale 9", "swirl"],
 ]
 
 
 @pytest.mark.parametrize("steps", CHAINS, ids=" | ".join)
-def test_a_chain_gives_the_bytes_of_separate_runs(warpix, device, steps):
-    write_pam("0.tif", noise(4))
+@pytest.mark.parametrize("meaning", [{}, {"alpha": True}, {"nodata": 7}], ids=str)
+def test_a_chain_gives_the_bytes_of_separate_runs(warpix, device, steps, meaning):
+    write_bands("0.tif", noise(4), **meaning)
     write_with_opencv("x.pfm", noise(1, np.float32, 21, 19) * 20)
     write_with_opencv("y.pfm", noise(2, np.float32, 21, 19)[..., :1] * 20)
     for index, step in enumerate(steps):
@@ -75,7 +70,6 @@ MISTAKES = {
     "copy --then blur": "blur needs a --sigma",
     "copy --crop 0,0,5,5 --then copy --crop 0,0,6,6": "--crop is '0,0,6,6', which leaves",
     "copy --then swirl --radius 0": "--radius is 0",
-    "convolve --kernel box --type f32 --premultiply": "--premultiply needs convolve to keep",
 }
 
 
@@ -96,40 +90,3 @@ def test_a_later_steps_file_is_not_replaced(warpix):
     Path("k.png").write_text("1 2 1")
     arguments = "copy in.pam --then convolve --kernel-file k.png -o k.png"
     assert "the output is also the input" in warpix.refuse(*arguments.split())
-
-
-@pytest.mark.parametrize("command", ["blur --sigma 2", "swirl", "convolve --kernel box"])
-@pytest.mark.parametrize("dtype", [np.uint8, np.uint16])
-def test_premultiply_leaves_no_dark_fringe(warpix, device, command, dtype):
-    white = np.iinfo(dtype).max
-    colour = np.array([white, white // 3, 7])
-    pixels = np.zeros((24, 24, 4), dtype)
-    pixels[6:18, 6:18] = [*colour, white]
-    name, *options = command.split()
-    options += ["--device", device]
-    plain = result_of(warpix, name, pixels, *options)
-    assert (plain[plain[..., 3] > 0][:, :3] != colour).any()
-    got = result_of(warpix, name, pixels, *options, "--premultiply")
-    assert (got[got[..., 3] > 0][:, :3] == colour).all()
-    assert ((got[..., 3] > 0) & (got[..., 3] < white)).any()
-
-
-@pytest.mark.parametrize("channels", [2, 4])
-def test_premultiply_weighs_the_pixels_and_the_border(warpix, device, channels):
-    pixels = noise(channels)
-    outside = [200, 30, 90, 100][-channels:]
-    padded = np.full((25, 39, channels), outside, float)
-    padded[1:-1, 1:-1] = pixels
-    padded[..., :-1] *= padded[..., -1:]
-    exact = ndimage.uniform_filter(padded, (3, 3, 1))[1:-1, 1:-1]
-    exact[..., :-1] /= exact[..., -1:]
-    border = ["--border=constant", "--border-value", ",".join(map(str, outside))]
-    options = ["--kernel=box", "--premultiply", "--device", device, *border]
-    assert_near(result_of(warpix, "convolve", pixels, *options), exact)
-
-
-def test_premultiply_changes_nothing_without_alpha(warpix):
-    write_pam("in.pam", noise())
-    warpix.run("blur", "--sigma=2", "in.pam", "-o", "plain.png")
-    warpix.run("blur", "--sigma=2", "--premultiply", "in.pam", "-o", "out.png")
-    assert_same(read_with_opencv("out.png"), read_with_opencv("plain.png"))

@@ -1,5 +1,6 @@
 """warpix split, merge, reorder, convert and fill against NumPy."""
 
+import re
 from pathlib import Path
 
 import numpy as np
@@ -109,7 +110,7 @@ def test_convert_to_floats(warpix, device):
 @pytest.mark.parametrize(
     ("options", "scale", "offset", "dtype"),
     [
-        ("--type u16", 1, 0, np.uint16),
+        ("--type u16 --scale 1", 1, 0, np.uint16),
         ("--type u16 --scale 257", 257, 0, np.uint16),
         ("--scale 2.5 --offset -100", 2.5, -100, np.uint8),
         ("--scale 0 --offset 7", 0, 7, np.uint8),
@@ -120,14 +121,45 @@ def test_convert_rounds_and_saturates(warpix, device, options, scale, offset, dt
     assert_same(got, saturate(noise().astype(float) * scale + offset, dtype))
 
 
-@pytest.mark.parametrize(("dtype", "white"), [(np.uint16, 65535), (np.float32, 1)])
-def test_narrowing_without_a_scale_suggests_the_right_one(warpix, dtype, white):
-    pixels = noise(3, dtype)
-    done = warpix.run("convert", "--type", "u8", write_exactly("in", pixels), "-o", "out.pam")
-    assert_same(read_pam("out.pam"), saturate(pixels))
-    scale = done.stderr.split("--scale ")[1].strip()
-    got = result_of(warpix, "convert", pixels, "--type", "u8", "--scale", scale, dtype=np.uint8)
-    assert_near(got, pixels / white * 255)
+@pytest.mark.parametrize(
+    ("pixels", "white", "dtype", "blank"),
+    [
+        (noise(), 255, np.uint16, "black"),
+        (noise(3, np.uint16), 65535, np.uint8, "white"),
+        (noise(3, np.uint16) // 64, 65535, np.uint8, "white"),
+        (noise(3, np.float32), 1, np.uint8, "black"),
+        (noise(3, np.float32) * 1.2 - 0.1, 1, np.uint16, "black"),
+        (np.float32(noise(1) > 99), 1, np.uint8, "black"),
+        (np.float32(noise(1)) * 4, 1020, np.uint8, "white"),
+    ],
+)
+def test_a_blank_conversion_is_refused_with_both_cures(warpix, device, pixels, white, dtype, blank):
+    options = ["--type", f"u{np.iinfo(dtype).bits}", "--device", device]
+    message = warpix.refuse("convert", *options, write_exactly("in", pixels), "-o", "out.pam")
+    assert blank in message.split(": add")[0]
+    keeps_white, keeps_values = re.findall(r"--scale (\S+)", message)
+    got = result_of(warpix, "convert", pixels, *options, "--scale", keeps_white, dtype=dtype)
+    assert_near(got, pixels / white * np.iinfo(dtype).max)
+    got = result_of(warpix, "convert", pixels, *options, "--scale", keeps_values, dtype=dtype)
+    assert_same(got, saturate(np.float64(pixels), dtype))
+
+
+@pytest.mark.parametrize(
+    ("pixels", "dtype"),
+    [
+        (np.uint16(noise()), np.uint8),
+        (noise(3, np.float32) * 300 - 20, np.uint8),
+        (noise(1, np.float32) * 4000, np.uint16),
+        (np.float32(noise(1) > 9) + (noise(1) > 250), np.uint8),
+        (0 * noise(), np.uint16),
+        (noise(), np.float32),
+    ],
+    ids=["8 bits in 16", "overshoot", "heights", "labels", "zeros", "to floats"],
+)
+def test_values_are_kept_where_there_is_no_doubt(warpix, pixels, dtype):
+    name = {np.uint8: "u8", np.uint16: "u16", np.float32: "f32"}[dtype]
+    got = result_of(warpix, "convert", pixels, "--type", name, dtype=dtype)
+    assert_same(got, np.float32(pixels) if name == "f32" else saturate(np.float64(pixels), dtype))
 
 
 def test_fill_everything_with_0(warpix, device):

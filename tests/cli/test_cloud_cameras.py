@@ -78,8 +78,11 @@ distCoeffs: !!opencv-matrix
 CALIBRATIONS = {
     "3x3": (rows_text(K), None),
     "4x4": (rows_text(PADDED_K), None),
+    "3x4": (rows_text(PADDED_K[:3]), None),
+    "one-line": (rows_text([FLAT_K]), None),
+    "merged": (f"lens: &lens\n  D: {DISTORTION}\n<<: *lens\nK: {FLAT_K}\n", DISTORTION),
     "open3d": (open3d_text(open3d_intrinsic()), None),
-    "open3d-parameters": (open3d_text(open3d_parameters(POSES[0])), None),
+    "open3d-parameters": (open3d_text(open3d_parameters(np.eye(4))), None),
     "open3d-with-lens": (open3d_text(open3d_intrinsic() | {"dist_coeffs": DISTORTION}), DISTORTION),
     "ros": (ROS, DISTORTION),
     "camera-info": (CAMERA_INFO, DISTORTION),
@@ -200,23 +203,6 @@ def test_a_rotation_may_be_slightly_off(warpix):
 @pytest.mark.parametrize(
     "heading",
     [
-        "# tx ty tz qw qx qy qz",
-        "qx,qy,qz,qw,x,y,z",
-        "px,py,pz,rw,rx,ry,rz",
-        "posX;posY;posZ;rotW;rotX;rotY;rotZ",
-        "pos.x,pos.y,pos.z,orientation.w,orientation.x,orientation.y,orientation.z",
-        "#p_RS_R_x [m],p_RS_R_y [m],p_RS_R_z [m],q_RS_w [],q_RS_x [],q_RS_y [],q_RS_z []",
-        "# position, then the quaternion as wxyz",
-    ],
-)
-def test_columns_in_another_order_are_refused(warpix, heading):
-    message = warpix.refuse("cloud", *posed_by(f"{heading}\n{POSE_FILES['tum']}"), "-o", "o.ply")
-    assert_names(message, "poses: ", "heading", "qx qy qz qw")
-
-
-@pytest.mark.parametrize(
-    "heading",
-    [
         "# ground truth trajectory\n# tx ty tz qx qy qz qw (x right, y down, z forward)",
         "# new: x y z qx qy qz qw",
         "# position xyz, quaternion xyzw",
@@ -251,6 +237,11 @@ BAD_CALIBRATIONS = {
     "transposed": (rows_text(K.T), ["transposed", "15.75"]),
     "skew": ("40 0.5 16\n0 40 12\n0 0 1\n", ["skew of 0.5"]),
     "pose": (rows_text(POSES[0]), ["is a pose"]),
+    "projection": ("40 0 16 -2\n0 40 12 0\n0 0 1 0\n", ["3x4", "projection"]),
+    "scale-as-title": (
+        "depth_scale = 5000\n" + rows_text(K),
+        ["line 1", "depth_scale", "--depth-unit"],
+    ),
     "short": ("40 0 16\n0 40 12\n", ["2 rows", "3x3"]),
     "ragged": ("40 0 16\n0 40\n0 0 1\n", ["line 2", "2 numbers"]),
     "typo": ("40 0 16\n0 4O%n 12\n0 0 1\n", ["line 2", "'4O"]),

@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from pictures import noise, write_pam
+from scipy.spatial.transform import Rotation
 
 WIDTH, HEIGHT = 64, 48
 FOCAL, CENTER = np.array([60, 61]), np.array([31.5, 23.25])
@@ -94,8 +95,6 @@ def test_a_ply_has_alpha_only_if_some_points_lack_colour(warpix, colored):
     assert header == [
         "ply",
         "format binary_little_endian 1.0",
-        f"obj_info num_cols {WIDTH}",
-        f"obj_info num_rows {2 * HEIGHT}",
         f"element vertex {len(exact)}",
         *(f"property float {axis}" for axis in "xyz"),
         *(f"property uchar {channel}" for channel in channels),
@@ -106,15 +105,9 @@ def test_a_ply_has_alpha_only_if_some_points_lack_colour(warpix, colored):
     np.testing.assert_array_equal(records[valid, 12:], rgba[valid, : len(channels)])
 
 
-@pytest.mark.parametrize(
-    ("widths", "options", "grid"),
-    [
-        ((WIDTH, WIDTH), ["--organized"], (WIDTH, 2 * HEIGHT)),
-        ((WIDTH, 60), ["--organized"], ((WIDTH + 60) * HEIGHT, 1)),
-        ((WIDTH, WIDTH), [], (2 * WIDTH * HEIGHT, 1)),
-    ],
-)
-def test_a_pcd_is_a_grid_if_organised_and_of_one_width(warpix, widths, options, grid):
+@pytest.mark.parametrize("options", [[], ["--organized"]])
+@pytest.mark.parametrize("widths", [(WIDTH, WIDTH), (WIDTH, 60)])
+def test_a_pcd_of_several_cameras_is_one_row(warpix, widths, options):
     _, rgba = write_rig((False, True), widths, holes=0)
     warpix.run("cloud", "rig.yaml", *options, "-o", "OUT.PCD")
     header, body = header_and_body("OUT.PCD")
@@ -124,14 +117,49 @@ def test_a_pcd_is_a_grid_if_organised_and_of_one_width(warpix, widths, options, 
         "SIZE 4 4 4 4",
         "TYPE F F F U",
         "COUNT 1 1 1 1",
-        f"WIDTH {grid[0]}",
-        f"HEIGHT {grid[1]}",
+        f"WIDTH {len(rgba)}",
+        "HEIGHT 1",
         "VIEWPOINT 0 0 0 1 0 0 0",
         f"POINTS {len(rgba)}",
         "DATA binary",
     ]
     records = np.frombuffer(body, np.uint8).reshape(-1, 16)
     np.testing.assert_array_equal(records[:, 12:], rgba[:, [2, 1, 0, 3]])
+
+
+ONE_CAMERA = ["cloud", "--depth", "depth0.pam", "--intrinsics", "60,61,31.5,23.25"]
+
+
+@pytest.mark.parametrize(
+    ("options", "is_grid"),
+    [
+        ("--organized", True),
+        ("--organized --poses pose0.txt", True),
+        ("--organized --distortion -0.2,0,0,0", False),
+        ("", False),
+    ],
+)
+def test_only_one_pinhole_cameras_slots_are_a_grid(warpix, options, is_grid):
+    write_rig(holes=0)
+    for name in ["out.pcd", "out.ply"]:
+        warpix.run(*ONE_CAMERA, *options.split(), "-o", name)
+    columns, rows = (WIDTH, HEIGHT) if is_grid else (WIDTH * HEIGHT, 1)
+    assert {f"WIDTH {columns}", f"HEIGHT {rows}"} <= set(header_and_body("out.pcd")[0])
+    grid = [line for line in header_and_body("out.ply")[0] if line.startswith("obj_info")]
+    assert grid == [f"obj_info num_cols {columns}", f"obj_info num_rows {rows}"] * is_grid
+
+
+@pytest.mark.parametrize("turn", [(0, 0, 0), (0.3, -0.5, 1), *(np.pi * np.eye(3))], ids=str)
+def test_the_viewpoint_of_one_camera_is_its_pose(warpix, turn):
+    write_rig()
+    rotation = Rotation.from_rotvec(turn).as_matrix()
+    np.savetxt("pose.txt", np.column_stack([rotation, [1, -2, 0.5]]))
+    warpix.run(*ONE_CAMERA, "--poses", "pose.txt", "-o", "out.pcd")
+    [line] = [line for line in header_and_body("out.pcd")[0] if line.startswith("VIEWPOINT")]
+    x, y, z, w, *vector = map(float, line.split()[1:])
+    assert (x, y, z) == (1, -2, 0.5)
+    assert np.linalg.norm([w, *vector]) == pytest.approx(1)
+    np.testing.assert_allclose(Rotation.from_quat([*vector, w]).as_matrix(), rotation, atol=1e-8)
 
 
 @pytest.mark.parametrize(("name", "color"), [("out.ply", ("u1", 4)), ("out.pcd", ("<u4", (1,)))])

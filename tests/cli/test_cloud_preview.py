@@ -94,7 +94,8 @@ def test_the_nearer_surface_hides_the_farther_in_either_order(warpix, step):
     card = wall(0)
     card[90:150, 120:200] = 1900
     scene = [card, wall()][::step], [paint(RED), paint(GREEN)][::step]
-    red = shows(preview(warpix, *scene)[BEHIND], RED)
+    poses = [pose(), pose(translation=(1e-6, 0, 0))]
+    red = shows(preview(warpix, *scene, poses=poses)[BEHIND], RED)
     row, column = map(round, ndimage.center_of_mass(red))
     assert red[row - 40 : row + 40, column - 50 : column + 50].all()
 

@@ -51,6 +51,7 @@ def files(in_empty_folder):
     write_frames(2)
     save("k.txt", rows_text(camera_matrix()))
     save("inverse.txt", rows_text(INVERSE))
+    save("w2c.txt", "# world to camera\n" + rows_text(INVERSE))
     save("both.txt", rows_text(pose_of(0)) + rows_text(POSE))
     save("lost.txt", "inf inf inf inf\n" * 4 + rows_text(POSE) * 2)
     save("open3d.json", open3d_text(open3d_parameters(POSE)))
@@ -94,6 +95,7 @@ def test_ways_to_save_a_rig(warpix, text):
     [
         f"camera_to_world: {POSE.tolist()}",
         f"camera_to_world: {POSE.ravel().tolist()}",
+        f"camera_to_world: {POSE[:3].tolist()}",
         f"camera_to_world: {{translation: {tum_row(POSE)[:3]}, "
         f"quaternion_xyzw: {tum_row(POSE)[3:]}}}",
         "camera_to_world: {file: both.txt, index: 1}",
@@ -101,6 +103,7 @@ def test_ways_to_save_a_rig(warpix, text):
         "camera_to_world: open3d.json",
         "world_to_camera: open3d.json",
         "world_to_camera: inverse.txt",
+        "world_to_camera: w2c.txt",
         f"world_to_camera: {INVERSE.tolist()}",
     ],
 )
@@ -120,6 +123,36 @@ def test_ways_to_give_a_pose(warpix, line):
 )
 def test_ways_to_give_intrinsics(warpix, value):
     assert_points(points_of(warpix, RIG.replace(str(list(PINHOLE)), value)), exact_cloud(2))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        """cameras:
+          - &first {depth: d0.png, intrinsics: k.txt, camera_to_world: p0.txt}
+          - {depth: d1.png, <<: *first, camera_to_world: p1.txt}""",
+        """parts:
+          lens: &lens {intrinsics: k.txt}
+          nested: &nested {<<: *lens, camera_to_world: p1.txt}
+          wrong: &wrong {intrinsics: gone.txt, depth: d1.png}
+        \rcameras:
+          - {<<: *nested, depth: d0.png, camera_to_world: p0.txt}
+          - <<: [*nested, *wrong]""",
+        """defaults:
+          <<: {<<: {intrinsics: k.txt}, camera_to_world: both.txt}
+        \rcameras: [depth: d0.png, depth: d1.png]""",
+    ],
+)
+def test_merged_keys_yield_to_a_mappings_own_and_to_earlier_ones(warpix, text):
+    assert_points(points_of(warpix, text), exact_cloud(2))
+
+
+def test_json_may_escape_any_character(warpix):
+    depth = shutil.copy("d0.png", "\\ud83d\U0001f4f7\u00e9.png")
+    rig = {"cameras": [{"name": "cam \U0001f4f7", "depth": depth, "intrinsics": "k.txt"}]}
+    done = warpix.run("cloud", save("rig.json", json.dumps(rig)), "-o", "out.ply")
+    assert "(cam \U0001f4f7)" in done.stdout
+    assert_points(read_ply()[0], exact_points(depth_of(0)))
 
 
 def test_paths_start_from_the_rigs_folder(warpix):
@@ -190,7 +223,8 @@ def test_colour_from_a_second_sensor(warpix, device, offset):
     assert not colors[:, -2:].any()
 
     save("rig.yaml", text.replace("0.1", "100"))
-    assert_names(warpix.run("cloud", "rig.yaml", "-o", "out.ply").stderr, "c0.png", "in metres")
+    message = warpix.refuse("cloud", "rig.yaml", "-o", "out.ply")
+    assert_names(message, "c0.png", "in metres", "--trust-poses")
 
 
 def test_the_example_puts_every_camera_on_one_point(warpix):
@@ -228,6 +262,13 @@ BAD_RIGS = {
     "no-dash": ("cameras:\n  depth: d0.png\n", ["line 2", "'- '"]),
     "unknown": (rig_with("colour: c1.png"), ["line 8", "'colour'", "color"]),
     "unknown-default": (RIG.replace("intrinsics", "depth"), ["line 3", "'depth'", "defaults"]),
+    "unused-template": ("default: &d {max_depth: 1}\n" + RIG, ["line 1", "'default'"]),
+    "merged-unknown": (rig_with("<<: {colour: c1.png}"), ["line 8", "'colour'"]),
+    "merged-word": (rig_with("<<: left"), ["line 8", "'left'", "alias"]),
+    "merged-twice": (rig_with("<<: {name: a}", "<<: {name: b}"), ["line 9", "twice"]),
+    "merged-into-itself": ("cameras:\n  - &a {<<: *a}\n", ["line 2", "itself"]),
+    "half-a-pair": (rig_with('name: "\\ud83d"'), ["line 8", "Unicode"]),
+    "said-inverse": (rig_with("camera_to_world: w2c.txt"), ["w2c.txt", "world_to_camera"]),
     "repeated": (rig_with("depth: d0.png"), ["line 8", "also on line 7"]),
     "indent": (rig_with("  color: c1.png"), ["line 8", "not valid YAML"]),
     "no-intrinsics": ("cameras:\n  - depth: d0.png\n", ["line 2", "no intrinsics"]),
@@ -273,6 +314,7 @@ def test_bad_rigs(warpix, case):
         "--intrinsics k.txt",
         "--distortion none",
         "--invert-poses",
+        "--rectified",
         "--color c0.png",
     ],
 )

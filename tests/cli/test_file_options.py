@@ -1,4 +1,4 @@
-"""Standard streams, --format, --page, --max-pixels and colour profiles."""
+"""Standard streams, --format, --max-pixels, and the metadata that follows a picture."""
 
 import io
 import os
@@ -9,7 +9,8 @@ from pathlib import Path
 import numpy as np
 import pytest
 import tifffile
-from pictures import assert_same, noise, read_pam, read_with_opencv, write_pam, write_with_opencv
+from bands import write_bands, write_shifting_maps
+from pictures import assert_same, noise, read_with_opencv, write_pam, write_with_opencv
 from PIL import Image, ImageCms
 
 
@@ -68,35 +69,6 @@ def test_format_names_what_an_extension_does_not(warpix):
     assert "that of PNG" in warpix.refuse("copy", "in.pam", "-o", "out.png", "--format", "jpg")
 
 
-def test_pages(warpix):
-    pages = [Image.fromarray(noise() ^ np.uint8(page)) for page in range(3)]
-    pages[0].save("in.tif", save_all=True, append_images=pages[1:])
-    notice = warpix.run("copy", "in.tif", "-o", "out.pam").stderr
-    assert notice == "warpix: in.tif: only page 0 of 3 was read: choose another with --page\n"
-    for page in range(3):
-        assert warpix.run("copy", "--page", page, "in.tif", "-o", "out.pam").stderr == ""
-        assert_same(read_pam("out.pam"), np.asarray(pages[page]))
-    assert "from 0 to 2" in warpix.refuse("copy", "--page=3", "in.tif", "-o", "out.pam")
-    assert "lose its other pictures" in warpix.refuse("copy", "--page=0", "in.tif", "--in-place")
-
-
-@pytest.mark.parametrize("name", ["in0.png", "in0.jpg", "in0.tif"])
-def test_pictures_that_cannot_be_read_are_not_lost(warpix, name):
-    frames = [Image.fromarray(noise() ^ np.uint8(frame)) for frame in range(3)]
-    if name == "in0.tif":
-        tifffile.imwrite(name, np.zeros((5, 16, 16), np.uint8), imagej=True, truncate=True)
-    else:
-        kind = "MPO" if name == "in0.jpg" else None
-        frames[0].save(name, kind, save_all=True, append_images=frames[1:])
-    original = Path(name).read_bytes()
-    assert "only the" in warpix.run("copy", name, "-o", "out.pam").stderr
-    for command in [["copy"], ["split", "-o", name.replace("0", "%d")]]:
-        assert (
-            "lose its other pictures" in warpix.run(*command, name, "--in-place", status=2).stderr
-        )
-    assert Path(name).read_bytes() == original
-
-
 @pytest.mark.parametrize("command", ["copy -o out.png", "info", "diff in.pam"])
 def test_max_pixels(warpix, command):
     message = warpix.refuse(*command.split(), "in.pam", "--max-pixels", 37 * 23 - 1)
@@ -115,3 +87,84 @@ def test_the_profile_follows_the_picture(warpix):
     assert "profile was dropped" in warpix.run("copy", "in.jpg", "-o", "out.ppm").stderr
     assert "not one for grey" in warpix.run("reorder", "--to=g", "in.jpg", "-o", "out.png").stderr
     assert "icc_profile" not in Image.open("out.png").info
+
+
+ARTIST, GPS = 0x013B, 0x8825
+
+
+def write_photo(path, **options):
+    exif = Image.Exif()
+    exif[ARTIST] = "Ada"
+    exif[GPS] = {1: "N"}
+    Image.fromarray(noise()).save(path, exif=exif, dpi=(300, 300), **options)
+
+
+@pytest.mark.parametrize(
+    ("options", "kept"),
+    [
+        ("-o out.jpg", {ARTIST}),
+        ("-o out.jpg --metadata all", {ARTIST, GPS}),
+        ("-o out.jpg --metadata none", set()),
+        ("-o out.jpg --in-place", {ARTIST}),
+        ("--in-place", {ARTIST, GPS}),
+        ("--in-place --metadata none", set()),
+    ],
+)
+def test_the_location_stays_only_in_place_or_when_asked_for(warpix, options, kept):
+    write_photo("in.jpg")
+    warpix.run("blur", "--sigma=1", "in.jpg", *options.split())
+    result = Image.open("out.jpg" if "-o" in options else "in.jpg")
+    assert {ARTIST, GPS} & set(result.getexif()) == kept
+
+
+def test_jpeg_keeps_its_subsampling_and_tables(warpix):
+    write_photo("in.jpg", quality=60, subsampling=0)
+    warpix.run("sharpen", "in.jpg", "-o", "out/")
+    source, result = Image.open("in.jpg"), Image.open("out/in.jpg")
+    assert (result.layer, result.quantization) == (source.layer, source.quantization)
+
+
+SCALE, TIE_POINT = 33550, 33922
+
+
+@pytest.mark.parametrize(
+    ("steps", "corner"),
+    [
+        ("blur --sigma 1", (500, 900)),
+        ("copy --crop 2,3,20,9 --then sharpen --then copy --crop 1,1,4,4", (530, 820)),
+        ("swirl", None),
+        ("remap --map-x x.tif --map-y y.tif --then copy --crop 1,1,4,4", None),
+    ],
+)
+def test_georeferencing_follows_a_crop_but_no_warp(warpix, steps, corner):
+    tags = [(SCALE, "d", 3, (10, 20, 0), True), (TIE_POINT, "d", 6, (0, 0, 0, 500, 900, 0), True)]
+    write_bands("in.tif", noise(), tags=tags)
+    write_shifting_maps(1, 1)
+    log = warpix.run(*steps.split(), "in.tif", "-o", "out.tif").stderr
+    with tifffile.TiffFile("out.tif") as file:
+        tie = file.pages.first.tags.valueof(TIE_POINT)
+    assert corner == (tie and (tie[3] - 10 * tie[0], tie[4] + 20 * tie[1]))
+    assert ("georeferencing" in log) == (corner is None)
+
+
+def test_in_place_refuses_to_lose_a_palette(warpix):
+    Image.fromarray(noise()).quantize(16).save("in.png")
+    original = Path("in.png").read_bytes()
+    assert "palette" in warpix.refuse("blur", "--sigma=1", "in.png", "--in-place")
+    assert Path("in.png").read_bytes() == original
+
+
+def test_a_refused_run_prints_no_notice(warpix):
+    tifffile.imwrite("in.tif", noise(4), photometric="rgb", extrasamples=[1])
+    assert "became straight" in warpix.run("copy", "in.tif", "-o", "out.tif").stderr
+    assert "would lose" in warpix.refuse("copy", "--in-place", "in.tif")
+    with tifffile.TiffWriter("in.tif") as stack:
+        stack.write(noise(3, np.uint16))
+        stack.write(noise(3, np.uint16, width=5))
+    assert "--crop" in warpix.refuse("copy", "--crop=0,0,9,9", "in.tif", "-o", "out.pgm")
+
+
+def test_info_says_what_samples_mean(warpix):
+    write_bands("in.tif", noise(4), nodata=7)
+    text = warpix.run("info", "in.tif").stdout
+    assert text == "in.tif: TIFF, 37x23, u8x4, last channel not alpha, nodata 7\n"

@@ -118,6 +118,46 @@ def test_in_an_option_a_semicolon_always_ends_a_lone_lines_row(warpix, text, exp
     np.testing.assert_array_equal(got, np.pad(expected, 1))
 
 
+SQUARE = np.array([[1, 2, 1], [2, 4, 2], [1, 2, 1]])
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("3 2 4 0\n" + CLEAN, WEIGHTS / 4),
+        ("3 2 \n" + CLEAN, WEIGHTS),
+        ("3,2,-0.5,0\r\n" + CSV.replace("\n", ",\r\n"), WEIGHTS * -2),
+        ("3\t2\t\n" + CLEAN.replace(" ", "\t"), WEIGHTS),
+        ("# edges\n3;2;0,5;0\n" + EUROPEAN, WEIGHTS * 2),
+        ("1 2 2\n1\n3\n", [[0.5], [1.5]]),
+        ("5 1 8\n1 2 2 2 1\n", [[0.125, 0.25, 0.25, 0.25, 0.125]]),
+        ("3 3 16\n1 2 1\n2 4 2\n1 2 1\n", SQUARE / 16),
+        ("4 4 16 0\n" + "1 1 1 1\n" * 4, np.full((4, 4), 1 / 16)),
+        # These have no header.
+        ("3.0 2 1\n" + CLEAN, [[3, 2, 1], *WEIGHTS]),
+        ("3 2 0\n" + CLEAN, [[3, 2, 0], *WEIGHTS]),
+        ("3 3 1\n" + CLEAN, [[3, 3, 1], *WEIGHTS]),
+        (f"[3 2 1\n{CLEAN}]", [[3, 2, 1], *WEIGHTS]),
+        ("2 1; 1 2", [[2, 1], [1, 2]]),
+    ],
+)
+def test_libvips_matrices(warpix, text, expected):
+    assert_reads_as(warpix, text, expected)
+
+
+@pytest.mark.parametrize("name", ["edges.mat", "EDGES.CON"])
+def test_a_libvips_name_tells_a_header_from_a_row(warpix, name):
+    Path(name).write_text("3 2 2\n" + CLEAN)
+    got = weights_read(warpix, WEIGHTS.shape, "--kernel-file", name)
+    np.testing.assert_array_equal(got, np.pad(WEIGHTS / 2, 1))
+
+
+def test_a_libvips_offset_adds_to_the_bias(warpix):
+    Path("k.mat").write_text("3 2 2 128\n" + CLEAN)
+    got = weights_read(warpix, WEIGHTS.shape, "--kernel-file", "k.mat", "--bias", 3)
+    np.testing.assert_array_equal(got, np.pad(WEIGHTS / 2, 1) + 131)
+
+
 def test_standard_input(warpix):
     got = weights_read(warpix, WEIGHTS.shape, "--kernel-file", "-", input=EUROPEAN)
     np.testing.assert_array_equal(got, np.pad(WEIGHTS, 1))
@@ -194,6 +234,11 @@ def test_the_locale_changes_nothing(warpix):
 
 REFUSED = {
     "1 2 1\r\n\r\n2 4\r\n": "line 3: row 2 has 2 weights, but row 1 has 3",
+    "3 2 1\n1 2 1\n2 4 2\n": "line 1: '3 2 1' could be weights, or libvips's header of a 3x2",
+    "2 2\n1 -1\n-1 1\n": "line 1: '2 2' could be weights",
+    "3 3 10 0\n1 2 1\n2 4 2\n": "if row 1 is libvips's header, give 3 rows below it",
+    "3 2 10 0\n1 2 1\n2 4\n": "line 3: row 2 has 2 weights, but row 1 has 3",
+    "1 1 1e-30\n1e30\n": "line 1: a scale of 1e-30 makes a weight too large",
     "1 2; 3": "line 1: row 2 has 1 weight, but row 1 has 2",
     "1 2 l\n2 4 2\n": "line 1: 'l' is not a weight",
     "1 2 1 the top row here\n2 4 2\n": "line 1: 'the' is not a weight",

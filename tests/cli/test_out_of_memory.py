@@ -25,6 +25,8 @@ def sources(in_empty_folder):
     Image.fromarray(noise(4)).save("in/b.png", icc_profile=profile)
     write_pam("d.pam", noise(2, np.uint16))
     write_with_opencv("map.pfm", noise(1, np.float32) * 20)
+    write_with_opencv("nan.pfm", np.where(noise(1) > 9, noise(1, np.float32), np.nan))
+    Path("stack.pgm").write_bytes(b"P5 1 1 255 aP5 1 1 255 b")
     Path("leaks.txt").write_text("leak:libtiff.so\n")
     Path("list.txt").write_text("d.pam\n")
     Path("kernel.csv").write_text("1,2\n3,4\n")
@@ -66,6 +68,9 @@ def refuse_each_in_turn(warpix, arguments, variable):
         "convolve --kernel-file kernel.csv in/a.jpg -o out/c.tif --threads 1",
         "sharpen in/b.png -o out/b.jpg --threads 1",
         "remap --map-x map.pfm --map-y map.pfm --then split d.pam -o out/%d.png --threads 1",
+        "swirl --then convolve --kernel emboss nan.pfm -o out/ --threads 1",
+        "convolve --kernel emboss --then reorder --to g in/b.png -o out/ --threads 1",
+        "split stack.pgm -o out/%d.tif --threads 1",
         "diff in/b.png in/b.png -o out/where.png",
     ],
 )

@@ -108,8 +108,11 @@ def test_replacing_the_input_needs_in_place(warpix, output):
     arguments = ["copy", "--crop", "0,0,4,4", "in.pam", "-o", output]
     assert "--in-place" in warpix.refuse(*arguments)
     assert_same(read_pam("in.pam"), noise())
-    warpix.run(*arguments, "--in-place")
-    assert_same(read_pam(output), noise()[:4, :4])
+    assert "hard links" in warpix.refuse(*arguments, "--in-place")
+    if output != "hard.pam":
+        os.unlink("hard.pam")
+        warpix.run(*arguments, "--in-place")
+        assert_same(read_pam(output), noise()[:4, :4])
 
 
 def start_and_await_writing(warpix, *arguments, **options):

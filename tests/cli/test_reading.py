@@ -152,7 +152,7 @@ def test_padding_in_a_jpeg_header_is_ignored(warpix):
 )
 def test_netpbm(warpix, data, expected):
     Path("in.pnm").write_bytes(data)
-    assert_same(read_with_warpix(warpix, "in.pnm"), expected)
+    assert_same(decode(warpix, "in.pnm")[0], expected)
 
 
 @pytest.mark.parametrize(("scale", "dtype"), [(b"-1.0", "<f4"), (b"2.5", ">f4")])
@@ -161,7 +161,8 @@ def test_pfm(warpix, scale, dtype, kind, channels):
     pixels = noise(channels, np.float32) * 100 - 50
     raster = pixels[::-1].astype(dtype).tobytes()
     Path("in.pfm").write_bytes(kind + b"\n37 23\n" + scale + b"\n" + raster)
-    assert_same(read_with_warpix(warpix, "in.pfm"), pixels)
+    assert_same(decode(warpix, "in.pfm")[0], pixels)
+    assert_same(read_with_warpix(warpix, "in.pfm"), read_with_opencv("in.pfm"))
 
 
 def test_content_decides_the_format(warpix):

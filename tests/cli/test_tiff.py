@@ -110,6 +110,13 @@ def test_lowest_bit_first(warpix):
     check(warpix, data, np.uint8([[255, 255, 0]]))
 
 
+def test_deflate_with_the_lowest_bit_first(warpix):
+    pixels = noise(1, width=200, height=90)
+    bits = np.unpackbits(np.frombuffer(zlib.compress(pixels.tobytes()), np.uint8))
+    strip = np.packbits(bits, bitorder="little").tobytes()
+    check(warpix, build_tiff(200, 90, [strip], {Tag.COMPRESSION: 8, Tag.FILL_ORDER: 2}), pixels)
+
+
 def test_min_is_white_leaves_alpha(warpix):
     pixels = noise(2, np.uint16)
     expected = np.dstack([~pixels[..., 0], pixels[..., 1]])
@@ -206,11 +213,11 @@ def test_premultiplied_alpha(warpix, dtype, channels):
 @pytest.mark.parametrize(
     ("channels", "tags", "words"),
     [
-        (2, {Tag.EXTRA_SAMPLES: 0}, "taken as alpha"),
-        (4, {Tag.PHOTOMETRIC: 2, Tag.EXTRA_SAMPLES: 0}, "taken as alpha"),
+        (2, {Tag.EXTRA_SAMPLES: 0}, None),
+        (4, {Tag.PHOTOMETRIC: 2, Tag.EXTRA_SAMPLES: 0}, None),
         (4, {Tag.PHOTOMETRIC: 2}, "taken as alpha"),
-        (3, {Tag.EXTRA_SAMPLES: [0, 0]}, "3 bands were taken as RGB"),
-        (4, {Tag.EXTRA_SAMPLES: [0, 0, 2]}, "4 bands were taken as RGBA"),
+        (3, {Tag.EXTRA_SAMPLES: [0, 0]}, None),
+        (4, {Tag.EXTRA_SAMPLES: [0, 0, 2]}, None),
         (3, {Tag.PHOTOMETRIC: None}, None),
         (1, {Tag.PHOTOMETRIC: None}, None),
         (1, {Tag.KIND: 1}, None),
@@ -247,7 +254,9 @@ def test_thumbnails_are_no_pages(warpix, pages):
         for page in range(pages):
             file.write(noise()[::4, ::4], subfiletype=1)
             file.write(noise() + page)
-    check(warpix, stream.getvalue(), noise(), "only page 0 of 3" if pages > 1 else None)
+    check(warpix, stream.getvalue(), noise())
+    warpix.run("copy", "in.tif", "-o", "all.tif")
+    assert len(tifffile.TiffFile("all.tif").pages) == pages
 
 
 def small(tags, chunk=bytes(64), **options):
@@ -350,6 +359,17 @@ def test_others_read_what_is_written(warpix, dtype, channels):
     if dtype == np.uint8 or channels == 1:
         with Image.open("decoded.tif") as image:
             assert_same(np.atleast_3d(image), pixels)
+
+
+@pytest.mark.parametrize(
+    ("channels", "tags"),
+    [(2, {Tag.EXTRA_SAMPLES: 0}), (1, {42113: b"7\0"}), (1, {34737: b"UTM|\0"})],
+)
+def test_a_pipe_gets_tiff_for_bands_nodata_and_maps(warpix, channels, tags):
+    data = build_tiff(37, 23, [noise(channels).tobytes()], {Tag.SAMPLES: channels, **tags})
+    done = warpix.run("copy", "-", "-o", "-", input=data, encoding=None)
+    assert not done.stderr
+    assert all(tag in tifffile.TiffFile(io.BytesIO(done.stdout)).pages.first.tags for tag in tags)
 
 
 def test_writing_to_a_pipe(warpix):

@@ -1,5 +1,7 @@
 """warpix swirl and remap against scikit-image, SciPy, OpenCV and the styles' formulas."""
 
+from pathlib import Path
+
 import cv2
 import numpy as np
 import pytest
@@ -106,7 +108,24 @@ SCATTERED = np.random.default_rng(2).uniform(-9, 45, (2, 31, 50)).astype(np.floa
 @pytest.mark.parametrize("dtype", [np.uint8, np.uint16, np.float32])
 def test_remap_has_the_maps_size(warpix, device, dtype):
     pixels = noise(3, dtype)
-    assert_near(remap(warpix, pixels, *SCATTERED, "--device", device), sample(pixels, *SCATTERED))
+    got = remap(warpix, pixels, *SCATTERED, "--device", device)
+    assert_near(got, sample(pixels, *SCATTERED, "grid-constant"))
+
+
+@pytest.mark.parametrize("form", ["png", "maxval 1000", "maxval 99", "ffmpeg's text"])
+def test_integer_maps_hold_positions(warpix, form):
+    y, x = np.mgrid[22:-1:-1, :40]
+    for name, positions in {"x": x, "y": y}.items():
+        if form == "png":
+            Path(name).write_bytes(cv2.imencode(".png", np.uint16(positions))[1])
+        elif form == "ffmpeg's text":
+            Path(name).write_text("P2\n40 23\n65535\n" + " ".join(map(str, positions.flat)) + "\n")
+        else:
+            maxval = int(form.split()[1])
+            raster = positions.astype(">u2" if maxval > 255 else "u1").tobytes()
+            Path(name).write_bytes(b"P5 40 23 %d\n" % maxval + raster)
+    got = result_of(warpix, "remap", noise(), "--map-x=x", "--map-y=y")
+    assert_same(got, np.pad(noise()[::-1], [(0, 0), (0, 3), (0, 0)]))
 
 
 @pytest.mark.parametrize("border", BORDERS)
@@ -118,7 +137,8 @@ def test_remap_borders(warpix, border):
 def test_cubic_remap_equals_opencv(warpix, device):
     x, y = np.rint(SCATTERED * 32) / 32  # OpenCV 4 knows no finer positions
     exact = cv2.remap(np.float32(noise()), x, y, cv2.INTER_CUBIC, borderMode=cv2.BORDER_REFLECT101)
-    assert_near(remap(warpix, noise(), x, y, "--interpolation", "cubic", "--device", device), exact)
+    options = ["--interpolation=cubic", "--border=reflect101", "--device", device]
+    assert_near(remap(warpix, noise(), x, y, *options), exact)
 
 
 def test_nearest_rounds_and_wild_positions_give_the_border_value(warpix, device):
@@ -168,7 +188,7 @@ def test_maps_are_checked_and_protected(warpix):
     write_exactly("small", noise(1, np.float32, width=5))
     for map_y, output, words in [
         ("small.pfm", "out.pam", "--map-y is 'small.pfm', which is 5x23: give"),
-        (source, "out.pam", "--map-y is 'in.pam', which is u8x3: give a grey PFM"),
+        (source, "out.pam", "--map-y is 'in.pam', which is u8x3: give a grey picture"),
         ("none.pfm", "out.pam", "--map-y: none.pfm: cannot read"),
         ("x.pfm", "x.pfm", "x.pfm: the output is also the input"),
     ]:

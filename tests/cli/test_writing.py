@@ -9,6 +9,13 @@ from pictures import assert_same, noise, read_pam, read_with_opencv, write_pam, 
 from PIL import Image
 
 
+def on_white(pixels):
+    """In the samples' own units, and not rounded."""
+    white = np.iinfo(pixels.dtype).max
+    alpha = pixels[..., -1:] / white
+    return pixels[..., :-1] * alpha + white * (1 - alpha)
+
+
 def write(warpix, pixels, output, *options):
     """Returns the notice."""
     is_float = pixels.dtype == np.float32
@@ -60,9 +67,10 @@ def test_jpeg_loses_depth_and_alpha(warpix):
     pixels = noise(4, np.uint16)
     notice = write(warpix, pixels, "out.jpg")
     assert notice == (
-        "warpix: out.jpg: to fit JPEG, alpha was dropped; 16-bit samples became 8-bit\n"
+        "warpix: out.jpg: to fit JPEG, alpha was flattened onto the background; "
+        "16-bit samples became 8-bit\n"
     )
-    write_with_opencv("expected.jpg", np.rint(pixels[..., :3] / 257).astype(np.uint8))
+    write_with_opencv("expected.jpg", np.rint(on_white(pixels) / 257).astype(np.uint8))
     assert_same(read_with_opencv("out.jpg"), read_with_opencv("expected.jpg"))
 
 
@@ -79,8 +87,8 @@ def test_colour_to_pgm(warpix):
 
 def test_grey_and_alpha_to_ppm(warpix):
     pixels = noise(2, np.uint16)
-    assert "alpha was dropped; grey became RGB" in write(warpix, pixels, "out.ppm")
-    assert_same(read_with_opencv("out.ppm"), pixels[..., [0, 0, 0]])
+    assert "onto the background; grey became RGB" in write(warpix, pixels, "out.ppm")
+    assert_same(read_with_opencv("out.ppm"), np.rint(on_white(pixels)).astype("u2").repeat(3, 2))
 
 
 def test_pbm(warpix):

@@ -1,5 +1,6 @@
 """Makes TIFF files that no library writes, and says what any TIFF should decode to."""
 
+import re
 import struct
 from enum import IntEnum
 
@@ -74,9 +75,17 @@ def build_tiff(width, height, chunks, tags=None, order="<", next_directory=0):
 
 
 def decode(warpix, path):
-    """warpix's pixels, passed on through a format that holds any, and its notice."""
-    notice = warpix.run("copy", path, "-o", "decoded.tif").stderr
-    return np.atleast_3d(tifffile.imread("decoded.tif")), notice
+    """The first page as warpix decodes it, and its notice.
+
+    A copy would store the samples as their source did, and a conversion to their own type does not.
+    """
+    sample_type = re.search(r"\b(u8|u16|f32)x\d", warpix.run("info", path).stdout)[1]
+    options = ["--type", sample_type, "--page", 0, "--full-range"]
+    notice = warpix.run("convert", *options, path, "-o", "decoded.tif").stderr
+    with tifffile.TiffFile("decoded.tif") as file:
+        page = file.pages.first
+        pixels = np.moveaxis(page.asarray(), 0, -1) if page.axes == "SYX" else page.asarray()
+    return np.atleast_3d(pixels), notice
 
 
 def straightened(pixels):

@@ -48,10 +48,10 @@ def generated_files(tmp_path_factory):
     for name, picture in pictures.items():
         (folder / name).parent.mkdir(exist_ok=True)
         picture.save(folder / name)
-    pose = "1 0 0 0\n0 1 0 0\n0 0 1 0\n0 0 0 1\n"
+    pose = "1 0 0 {}\n0 1 0 0\n0 0 1 0\n0 0 0 1\n"
     texts = {
         "camera.json": '{"width": 64, "height": 48, "intrinsic_matrix": [60,0,0,0,60,0,32,24,1]}',
-        "trajectory.log": f"0 0 1\n{pose}1 1 2\n{pose}",
+        "trajectory.log": f"0 0 1\n{pose.format(0)}1 1 2\n{pose.format(0.1)}",
         "rig.yaml": "cameras: [{depth: depth/0.png, intrinsics: camera.json}]",
     }
     for name, text in texts.items():

@@ -2,6 +2,9 @@
 # ordinary libraries.
 set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
 set(src ${PROJECT_SOURCE_DIR}/src)
+foreach(package EXPAT JPEG PNG TIFF ZLIB)
+  find_package(${package} REQUIRED)
+endforeach()
 
 function(instrument target)
   warpix_compile_options(${target})
@@ -43,7 +46,13 @@ endfunction()
 
 fuzzer(calibration fuzzed_rgbd_io)
 fuzzer(kernel fuzzed_text cli/kernel_marks.c cli/kernel_rows.c cli/kernel_text.c)
-fuzzer(netpbm warpix_io_static io/codec.c io/exif.c io/netpbm_read.c io/netpbm_write.c)
+fuzzer(metadata warpix_io_static io/buffer.c io/directory.c io/jpeg/markers.c io/metadata/exif.c
+       io/metadata/gdal.c io/metadata/geotiff.c io/metadata/photoshop.c io/metadata/select.c
+       io/metadata/stacks.c io/metadata/tags.c io/metadata/xml.c io/metadata/xmp.c io/png/chunks.c
+       io/png/text.c io/record.c io/storage.c io/tiff/layout.c io/tiff/pages.c io/tiff/read.c)
+target_link_libraries(fuzz_metadata PRIVATE EXPAT::EXPAT JPEG::JPEG PNG::PNG TIFF::TIFF ZLIB::ZLIB)
+fuzzer(netpbm warpix_io_static io/buffer.c io/codec.c io/netpbm_read.c io/netpbm_write.c
+       io/record.c io/storage.c)
 fuzzer(poses fuzzed_rgbd_io)
 fuzzer(rig fuzzed_rgbd_io)
 fuzzer(trace fuzzed_doctor)

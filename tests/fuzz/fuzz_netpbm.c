@@ -1,8 +1,7 @@
-/* Netpbm and PFM files, which start with P. Any other input is an EXIF block. */
+/* Netpbm and PFM files, which start with P. */
 #include <warpix/io.h>
 
 #include "checks.h"
-#include "io/exif.h"
 
 #define MAX_PIXELS 4096
 
@@ -62,20 +61,10 @@ static int32_t check_page(wpx_bytes file, int32_t page) {
     return pages;
 }
 
-static void check_exif(wpx_bytes exif) {
-    int orientation = wpx_exif_orientation(exif);
-    CHECK(orientation >= 1 && orientation <= 8);
-    /* A block that is cut short may lose the orientation, but never gains another. */
-    int from_half = wpx_exif_orientation((wpx_bytes){exif.data, exif.size / 2});
-    CHECK(from_half == orientation || from_half == WPX_UPRIGHT);
-}
-
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     wpx_bytes file = {data, size};
-    if (size == 0 || data[0] != 'P') {
-        check_exif(file);
+    if (size == 0 || data[0] != 'P')
         return 0;
-    }
     int32_t pages = check_page(file, 0);
     int32_t by_last = check_page(file, pages > 1 ? pages - 1 : 1);
     CHECK(pages == 0 || by_last == 0 || by_last == pages);

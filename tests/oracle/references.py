@@ -26,6 +26,17 @@ def random_picture(rng, dtype):
     return noise(rng, dtype, rng.integers(1, 60), rng.integers(1, 90), rng.integers(1, 5))
 
 
+def patterns(rng, dtype, height, width):
+    """Pictures that bring out the errors of rounded taps: extremes, stripes, and bright flats."""
+    white = np.iinfo(dtype).max
+    y, x = np.mgrid[:height, :width]
+    yield rng.choice(np.array([0, white], dtype), (height, width, 2))
+    yield (np.dstack([x % 2, y % 2, x % 3 == 0, (x + y) % 5 < 2]) * white).astype(dtype)
+    yield (white * 0.92 + (rng.random((height, width, 1)) < 0.02)).astype(dtype)
+    smooth = white * (0.5 + 0.3 * np.sin(x / 40) * np.cos(y / 50))
+    yield (smooth[..., None] + rng.uniform(-2, 2, (height, width, 3))).astype(dtype)
+
+
 def exact_blur(src, size, sigma, border, value=0):
     radius = size // 2
     taps = np.exp(-0.5 * (np.arange(-radius, radius + 1) / sigma) ** 2)

@@ -3,8 +3,8 @@
 import cv2
 import numpy as np
 import pytest
-from references import DTYPES, OPENCV_BORDERS, exact_blur, noise, random_picture
-from warpix_ctypes import BORDERS
+from references import DTYPES, OPENCV_BORDERS, exact_blur, noise, patterns, random_picture
+from warpix_ctypes import BORDERS, LIKE_OPENCV
 
 
 def random_axis(rng):
@@ -31,7 +31,7 @@ def test_integers_equal_opencv(context, dtype, border):
         sigma_y = sigma_y or sigma_x  # as OpenCV reads a 0
         fields = {"size_x": size_x, "size_y": size_y, "sigma_x": sigma_x, "sigma_y": sigma_y}
         np.testing.assert_array_equal(
-            context.blur(src, border=border, **fields),
+            context.blur(src, border=border, like=LIKE_OPENCV, **fields),
             opencv_blur(src, (size_x, size_y), sigma_x, sigma_y, border),
             err_msg=f"{src.shape} {fields}",
         )
@@ -47,7 +47,7 @@ def test_integers_equal_opencv(context, dtype, border):
 def test_special_sizes_and_sigmas_equal_opencv(context, dtype, size, sigma):
     src = noise(np.random.default_rng(1), dtype, 23, 41, 3)
     np.testing.assert_array_equal(
-        context.blur(src, size=size, sigma=sigma),
+        context.blur(src, size=size, sigma=sigma, like=LIKE_OPENCV),
         opencv_blur(src, (size, size), sigma, sigma, "reflect101"),
     )
 
@@ -61,6 +61,45 @@ def test_constant_border_is_a_padded_picture(context, dtype):
         context.blur(src, size=19, sigma=4, border="constant", border_value=value),
         opencv_blur(padded, (19, 19), 4, 4, "replicate")[9:-9, 9:-9],
     )
+
+
+@pytest.mark.parametrize(("dtype", "most"), [(np.uint8, 31), (np.uint16, 129)])
+def test_short_blurs_equal_opencv_by_default(context, dtype, most):
+    src = noise(np.random.default_rng(4), dtype, 30, 50, 3)
+    for size in (3, 11, most):
+        expected = opencv_blur(src, (size, size), size / 6, size / 6, "reflect101")
+        np.testing.assert_array_equal(context.blur(src, size=size, sigma=size / 6), expected)
+
+
+@pytest.mark.parametrize(("dtype", "least"), [(np.uint8, 33), (np.uint16, 131)])
+def test_longer_blurs_are_within_1(fast_context, dtype, least):
+    rng = np.random.default_rng(5)
+    for size in (least, least + 4, *rng.integers(least // 2, 110, 12) * 2 + 1, 211, 601):
+        sigma = size / rng.choice([2, 6, 6, 6, 8, 30, 120])
+        for src in patterns(rng, dtype, 50, 90):
+            got = fast_context.blur(src, size=int(size), sigma=sigma)
+            np.testing.assert_array_less(
+                np.abs(got - exact_blur(src, size, sigma, "reflect101")), 1
+            )
+
+
+@pytest.mark.parametrize("sigma", [5.3, 6, 8, 12.7, 21])
+def test_fine_taps_hold_on_the_worst_picture(context, sigma):
+    """It is white under each tap that the likeliest rounding to a byte makes too large."""
+    size = round(6 * sigma + 1) | 1
+    weights = np.exp(-0.5 * ((np.arange(size) - size // 2) / sigma) ** 2)
+    taps = np.rint(255 * weights)
+    too_large = taps / taps.sum() > weights / weights.sum()
+    for level in range(224, 256):
+        src = np.tile(too_large * level, (3, 1)).astype(np.uint8)[..., None]
+        error = context.blur(src, sigma=sigma) - exact_blur(src, size, sigma, "reflect101")
+        np.testing.assert_array_less(np.abs(error), 1)
+
+
+@pytest.mark.parametrize("fields", [{"sigma": 35}, {"sigma": 10}, {"sigma_x": 8, "size_y": 1}])
+def test_stripes_blur_to_grey(context, fields):
+    stripes = np.tile(np.array([0, 255], np.uint8), (4, 150))[..., None]
+    assert set(np.unique(context.blur(stripes, **fields))) <= {127, 128}
 
 
 def assert_near_exact(context, src, size, sigma, border, value=0):

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 import pytest
 from convolve_ctypes import convolve_params, sharpen_params
-from references import DTYPES, NUMPY_BORDERS, exact_blur, noise, random_picture
+from references import DTYPES, NUMPY_BORDERS, exact_blur, noise, patterns, random_picture
 from scipy import ndimage, signal
 from skimage.filters import unsharp_mask
 from warpix_ctypes import BORDERS
@@ -102,7 +102,45 @@ def test_cancelling_weights_keep_the_stated_bound(context, size, weight):
     bound = (terms + 5) * np.abs(kernel).sum() * src.max() / 2**24
     expected = exact(src, kernel)
     assert np.abs(convolve(context, src, kernel, np.float32) - expected).max() <= bound
-    assert np.abs(convolve(context, src, kernel) - expected).max() <= bound + 0.5
+    assert_near(convolve(context, src, kernel), expected, None)
+
+
+@pytest.mark.parametrize("dtype", INTEGERS)
+@pytest.mark.parametrize("gain", [1, 3, 10, 100, 1e4, 1e6])
+def test_integer_results_are_within_1_at_any_gain(context, dtype, gain):
+    rng = np.random.default_rng(16)
+
+    def summing_to_1(*shape):
+        weights = rng.uniform(-1, 0.2, shape) * gain / np.prod(shape)
+        weights[tuple(side // 2 for side in shape)] += 1 - weights.sum()
+        return weights
+
+    for size in (3, 5, 8, 19, 24):
+        axes = summing_to_1(size), np.full(size, 1 / size)
+        full = summing_to_1(size, size)
+        for src in patterns(rng, dtype, 30, 50):
+            assert_near(convolve(context, src, full), exact(src, full), None)
+            assert_near(convolve(context, src, axes), exact(src, np.outer(*axes[::-1])), None)
+
+
+def test_a_sharpening_kernel_keeps_a_flat_picture(context):
+    kernel = np.full((19, 19), -2.1)
+    kernel[9, 9] = 1 + 2.1 * 360
+    flat = np.full((20, 30, 1), 60001, np.uint16)
+    np.testing.assert_array_equal(convolve(context, flat, kernel), flat)
+
+
+@pytest.mark.parametrize("dtype", INTEGERS)
+def test_a_pass_that_a_float_cannot_hold(context, dtype):
+    src = noise(np.random.default_rng(17), dtype, 20, 30, 1)
+    axes = np.full(10, 1e-39), np.full(10, 1e37)
+    assert_near(convolve(context, src, axes), exact(src, np.full((10, 10), 0.01)), None)
+
+
+def test_a_bias_that_a_float_cannot_hold(context):
+    src = np.full((4, 9, 1), 32768, np.uint16)
+    got = convolve(context, src, np.array([[4096.0]]), bias=7 - 2**27)
+    np.testing.assert_array_equal(got, 7)
 
 
 def exact_by_transform(src, kernel, border):
@@ -238,9 +276,9 @@ def test_sharpen_is_near_float64(context, dtype, border):
 @pytest.mark.parametrize("amount", [0.5, 1.5, 7, -1])
 def test_sharpening_bytes_rounds_once(context, amount):
     src = noise(np.random.default_rng(7), np.uint8, 40, 90, 3)
-    taps = np.array([1, 14, 62, 102, 62, 14, 1]) / 256
+    taps = np.array([1, 4, 6, 4, 1]) / 16
     expected = src + amount * (src - exact(src, np.outer(taps, taps)))
-    got = context.run("sharpen", src, sharpen_params(sigma=1, amount=(amount, 1)))
+    got = context.run("sharpen", src, sharpen_params(size=5, amount=(amount, 1)))
     np.testing.assert_array_equal(got, rounded(expected, np.uint8))
 
 
@@ -260,14 +298,15 @@ def test_sharpen_by_minus_1_is_nearly_the_blur(context, dtype, precise):
     assert np.abs(got - exact(src, np.outer(taps, taps))).max() <= 0.51
 
 
-@pytest.mark.parametrize("sigma", [0.5, 1, 1.7, 3, 6, 7.75, 10])
-def test_sharpening_bright_u16_keeps_the_stated_limits(context, sigma):
-    src = np.random.default_rng(11).integers(64997, 65004, (200, 200, 1), np.uint16)
-    size = round(8 * sigma + 1) | 1
-    detail = src - exact_blur(src, size, sigma, "reflect101")
-    for amount, limit in [(20, 1), (100, 4), (1000, 40)]:
-        got = context.run("sharpen", src, sharpen_params(sigma=sigma, amount=(amount, 1)))
-        assert np.abs(got - np.rint(src + amount * detail).clip(0, 65535)).max() <= limit
+@pytest.mark.parametrize("dtype", INTEGERS)
+@pytest.mark.parametrize("sigma", [0.3, 0.5, 0.8, 1, 1.7, 3, 5.2, 7.75, 25])
+def test_sharpen_is_within_1_at_any_amount(fast_context, dtype, sigma):
+    size = round((6 if dtype == np.uint8 else 8) * sigma + 1) | 1
+    for src in patterns(np.random.default_rng(11), dtype, 60, 100):
+        detail = src - exact_blur(src, size, sigma, "reflect101")
+        for amount in (0.1, 0.5, 1, 1.5, 2, 3, 5, 10, 20, 100, 1000, -1, -7):
+            got = fast_context.run("sharpen", src, sharpen_params(sigma=sigma, amount=(amount, 1)))
+            assert_near(got, src + amount * detail, None)
 
 
 def test_sharpen_is_scikit_images_by_default(context):

@@ -15,6 +15,7 @@ Array = NDArray[Any]
 
 BORDERS = {"constant": 1, "replicate": 2, "reflect": 3, "reflect101": 4, "wrap": 5}
 TYPES = {"uint8": 1, "uint16": 2, "float32": 3}
+LIKE_OPENCV = 1
 DEVICES = {"cpu": 1, "cuda": 2}
 
 
@@ -51,6 +52,8 @@ class BlurParams(Params):
         ("border", c_int32),
         ("precise", c_int32),
         ("border_value", c_double * 4),
+        ("like", c_int32),
+        ("reserved", c_int32),
     )
 
 

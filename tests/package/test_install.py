@@ -88,12 +88,38 @@ def test_optional_numbers_compile_cleanly(prefix, compiler):
 
 
 @pytest.mark.parametrize("compiler", ["gcc", "clang"])
-def test_a_bare_zero_is_diagnosed_as_documented(prefix, compiler):
+def test_a_bare_number_is_honoured_in_c(prefix, compiler):
+    if not shutil.which(compiler):
+        pytest.skip(f"{compiler} is not installed")
+    folder = next(prefix.rglob("libwarpix.so")).parent
+    source = PROGRAMS / "bare_numbers.c"
+    run(compiler, "-I", prefix / "include", source, "-L", folder, "-lwarpix", "-o", "program")
+    assert run("./program", LD_LIBRARY_PATH=folder).splitlines() == [
+        "scale left out: 10 20 90",
+        "scale 0: 0 0 0",
+        "scale 2: 20 40 180",
+        "scale 0 by its field: 0 0 0",
+        "scale given without a value: 0 0 0",
+        "amount 0: 10 20 90",
+        "anchor 0: 20 90 20",
+        "strength 0: 10 20 90",
+        "radius 0: swirl: radius is 0: use a number of pixels above 0",
+    ]
+
+
+@pytest.mark.parametrize("compiler", ["gcc", "clang"])
+def test_other_bare_numbers_do_not_compile(prefix, compiler):
     initialised = "wpx_sharpen_params params = {WPX_PARAMS_INIT(sharpen), .amount = 0};"
-    assert (
-        "missing-braces"
-        in compile_with_header(prefix, compiler, initialised, "-xc", "-Wall").stderr
-    )
+    done = compile_with_header(prefix, compiler, initialised, "-xc++", "-std=c++20")
+    assert done.returncode and "use_wpx_given" in done.stderr
     assigned = "void set(wpx_sharpen_params *params) { params->amount = 0; }"
     for language in ("-xc", "-xc++"):
         assert "wpx_optional" in compile_with_header(prefix, compiler, assigned, language).stderr
+
+
+@pytest.mark.parametrize("compiler", ["gcc", "clang"])
+def test_optional_numbers_compile_cleanly_in_cpp(prefix, compiler):
+    source = "constexpr wpx_optional none = WPX_GIVEN(0); static_assert(none.given == 1);"
+    strict = ["-xc++", "-std=c++17", "-pedantic-errors", "-Wall", "-Wextra"]
+    done = compile_with_header(prefix, compiler, source, *strict)
+    assert (done.returncode, done.stderr) == (0, "")

@@ -1,6 +1,7 @@
 """Arrays of each kind and layout, in and out."""
 
 import tracemalloc
+from functools import partial
 
 import cv2
 import numpy as np
@@ -175,6 +176,34 @@ def test_autograd_sees_that_a_tensor_was_written():
         loss.backward()
     with torch.inference_mode():
         assert_same(wpx.copy(torch.ones(4, 4)), np.ones((4, 4), np.float32))
+
+
+@pytest.mark.parametrize(
+    ("mode", "cure"),
+    [
+        *((mode, "RGB") for mode in ("CMYK", "YCbCr", "HSV", "LAB", "RGBX", "P")),
+        *(("RGBa", "RGBA"), ("PA", "RGBA"), ("La", "LA"), ("1", "L")),
+    ],
+)
+def test_pillow_modes_that_are_not_grey_or_rgb_are_refused(mode, cure):
+    image = Image.new(mode, (11, 9))
+    for call in (blur, wpx.split, partial(wpx.encode, format="png")):
+        with pytest.raises(wpx.ArrayTypeError, match=rf"convert\('{cure}'\)"):
+            call(image)
+    assert wpx.copy(image.convert(cure)).shape[:2] == (9, 11)
+
+
+@pytest.mark.parametrize("mode", ["L", "LA", "RGB", "RGBA", "I;16", "I;16B", "F"])
+def test_plain_pillow_modes_are_taken(mode):
+    image = Image.new(mode, (11, 9), 7)
+    np.testing.assert_array_equal(wpx.copy(image), np.asarray(image))
+
+
+def test_a_pillow_images_transparent_colour_is_not_dropped():
+    image = Image.new("RGB", (11, 9))
+    image.info["transparency"] = (0, 0, 0)
+    with pytest.raises(wpx.ArrayTypeError, match=r"transparent.*convert\('RGBA'\)"):
+        blur(image)
 
 
 def test_numbers_that_mean_something_else_are_refused():

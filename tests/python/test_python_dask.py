@@ -37,7 +37,22 @@ def test_chunks_give_the_whole_images_bytes(name, border):
         pixels = noise(*shape, dtype=dtype)
         lazy, expected = apply(da.from_array(pixels, chunks)), apply(pixels)
         assert (lazy.shape, lazy.dtype) == (expected.shape, expected.dtype)
+        assert lazy.chunks == da.from_array(pixels, chunks).chunks
         assert_same(lazy.compute(scheduler="sync"), expected)
+
+
+def test_each_task_of_a_store_writes_one_of_the_inputs_chunks():
+    """A chunked store loses writes where two tasks share a chunk."""
+
+    class ChunkFiles:
+        def __setitem__(self, part, values):
+            np.save(str(part), values)
+
+    pixels = noise(103, 70, 3)
+    source = da.from_array(pixels, (25, 32, 1))
+    wpx.blur(source, 4).store(ChunkFiles(), lock=False, scheduler="sync")
+    for part in da.core.slices_from_chunks(source.chunks):
+        assert_same(np.load(f"{part}.npy"), wpx.blur(pixels, 4)[part])
 
 
 def test_parameters_are_read_at_the_call():
@@ -49,7 +64,7 @@ def test_parameters_are_read_at_the_call():
 
 def test_nothing_is_computed_but_mistakes_are_refused_at_once():
     lazy = da.zeros((40, 40), chunks=10).map_blocks(lambda _: 1 / 0, meta=np.empty((0, 0), "u1"))
-    assert wpx.blur(lazy, 1).name != wpx.blur(lazy, 1.1).name
+    assert len({wpx.blur(lazy, 1).name, wpx.blur(lazy, 1.1).name, wpx.sharpen(lazy).name}) == 3
     for call, error in [
         (lambda: wpx.blur(lazy, -1), "blur: sigma is -1"),
         (lambda: wpx.blur(lazy.astype(float), 1), "use uint8, uint16 or float32"),

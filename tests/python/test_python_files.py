@@ -48,7 +48,7 @@ def test_pages_and_profiles():
         pixels, info = wpx.load_with_info("in.tif")
     assert warned[0].filename == __file__
     assert (info.format, info.page_count, info.profile) == ("TIFF", 2, profile)
-    assert_same(wpx.load("in.tif", page=1), np.asarray(pages[1]))
+    assert_same(wpx.load("in.tif", page=1, metadata="none"), np.asarray(pages[1]))
     wpx.save(pixels, "out.jpg", quality=50, profile=info.profile)
     assert Image.open("out.jpg").info["icc_profile"] == profile
 
@@ -59,7 +59,7 @@ def test_raw_numbers():
 
 
 def test_a_conversion_warns():
-    with pytest.warns(wpx.FileWarning, match="out.jpg: to fit JPEG, alpha was dropped"):
+    with pytest.warns(wpx.FileWarning, match="out.jpg: to fit JPEG, alpha was flattened"):
         wpx.save(noise(9, 11, 4), "out.jpg")
 
 
@@ -84,3 +84,22 @@ def test_refusals(call, error, message):
     assert isinstance(raised.value, wpx.Error)
     assert message in str(raised.value)
     assert not list(Path().iterdir())
+
+
+def test_grey_on_a_coloured_background():
+    pixels = np.uint8([[[9, 0], [9, 255]]])
+    with pytest.warns(wpx.FileWarning, match="grey became RGB"):
+        data = wpx.encode(pixels, "pnm", background="red")
+    assert wpx.decode(data).tolist() == [[[255, 0, 0], [9, 9, 9]]]
+    with pytest.warns(wpx.FileWarning, match="the background became grey"):
+        assert wpx.decode(wpx.encode(pixels, "pgm", background="red")).tolist() == [[76, 9]]
+
+
+@pytest.mark.parametrize(
+    ("start", "name"),
+    [(b"RIFF\0\0\0\0WEBP", "WebP"), (b"GIF89a", "GIF"), (b"\0\0\0\x18ftypheic", "HEIC")],
+)
+def test_another_format_is_named(tmp_path, start, name):
+    (tmp_path / "a.jpg").write_bytes(start + bytes(20))
+    with pytest.raises(wpx.FileError, match=f"but {name}"):
+        wpx.load(tmp_path / "a.jpg")

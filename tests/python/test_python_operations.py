@@ -69,9 +69,9 @@ every_kind = pytest.mark.parametrize("kind", KINDS)
 @pytest.mark.parametrize("command", SAME_AS_THE_COMMAND)
 def test_the_commands_bytes(warpix, kind, command):
     result = SAME_AS_THE_COMMAND[command](put(kind, noise(19, 23, 4)))
-    wpx.save(noise(19, 23, 4), "in.tif")
+    wpx.save(noise(19, 23, 4), "in.tif", last_channel="band")  # as an array's is
     warpix.run(*shlex.split(command), "in.tif", "-o", "out.tif")
-    assert_same(result, wpx.load("out.tif"))
+    assert_same(result, wpx.load("out.tif", metadata="none"))
 
 
 @every_kind
@@ -83,7 +83,16 @@ def test_remap(kind, shape):
     expected = pixels[:, y, x] if len(shape) == 4 else pixels[y, x]
     source, maps = put(kind, pixels), put(kind, positions)
     assert_same(wpx.remap(source, maps), expected)
+    assert_same(wpx.remap(source, put(kind, positions + 23)), expected * 0)
     assert_same(wpx.remap(source, maps[..., 0], maps[..., 1], "nearest"), expected)
+
+
+@every_kind
+def test_a_wide_blur_gives_opencvs_bytes_when_asked(kind):
+    stripes = np.tile(np.array([0, 255], np.uint8), (9, 120))
+    assert set(np.unique(fetch(wpx.blur(put(kind, stripes), 35)))) <= {127, 128}
+    like_opencv = wpx.blur(put(kind, stripes), 35, like="opencv")
+    assert_same(like_opencv, cv2.GaussianBlur(stripes, (0, 0), 35))
 
 
 @every_kind
@@ -104,6 +113,7 @@ def test_split_and_merge(kind, shape):
         (wpx.blur, "blur: sigma and size are both 0"),
         (partial(wpx.blur, sigma=float("nan")), "blur: sigma is nan"),
         (partial(wpx.blur, sigma=1, border="%s"), "border is '%s': use one of constant, replicate"),
+        (partial(wpx.blur, sigma=1, like="pillow"), "like is 'pillow': use one of opencv"),
         (partial(wpx.blur, sigma=1, border=4), "border is 4: use one of"),
         (partial(wpx.blur, sigma=1, border_value=(1, 2)), "one for each of the 3 channels"),
         (partial(wpx.convolve, kernel="sobel"), "kernel is 'sobel': use one of box, sobel-x"),

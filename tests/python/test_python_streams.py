@@ -1,5 +1,8 @@
 """Order on the caller's stream, and CUDA graphs."""
 
+import gc
+import threading
+import time
 from functools import partial
 
 import numpy as np
@@ -83,6 +86,93 @@ def test_a_cloud_is_captured_and_its_rig_still_moves():
     rig.set_poses([moved])
     graph.replay()
     assert_same(cloud.points, wpx.cloud(rig, fetch(depths), organized=True).points)
+
+
+@pytest.mark.alone
+def test_a_graphs_scratch_goes_with_the_graph():
+    torch = library_for("torch-cuda")
+    source = torch.zeros(2000, 4000, dtype=torch.uint8, device="cuda")
+    out = wpx.blur(source, 40)
+
+    def capture():
+        graph = torch.cuda.CUDAGraph()
+        with torch.cuda.graph(graph):
+            wpx.blur(source, 40, out=out)
+        graph.replay()
+        return graph
+
+    def free_megabytes():
+        return torch.cuda.mem_get_info()[0] >> 20
+
+    kept = capture()
+    before = free_megabytes()
+    graphs = [capture() for _ in range(10)]
+    assert before - free_megabytes() >= 10 * 30
+    graphs.clear()
+    for _ in range(30):
+        capture()
+    deadline = time.monotonic() + 10
+    while before - free_megabytes() >= 30 and time.monotonic() < deadline:
+        time.sleep(0.01)
+    assert before - free_megabytes() < 30
+    source.fill_(9)
+    kept.replay()
+    assert (out == 9).all()
+
+
+def second_sensor_rig():
+    """Its clouds keep shadows in their scratch."""
+    sensor = wpx.Intrinsics(640, 480, 500, 500, 320, 240)
+    beside = np.eye(4)
+    beside[0, 3] = 0.05
+    return wpx.Rig([wpx.Camera(sensor, 0.001, color_intrinsics=sensor, depth_to_color=beside)])
+
+
+def second_sensor_frames(seed):
+    return [noise(480, 640, dtype="uint16", seed=seed) % 3000], [noise(480, 640, 3, seed=seed)]
+
+
+def test_graphs_keep_their_rig_and_share_no_scratch():
+    torch = library_for("torch-cuda")
+    rig, jobs = second_sensor_rig(), []
+    for seed in [1, 2]:
+        frames = second_sensor_frames(seed)
+        on_gpu = [[put("torch-cuda", images[0])] for images in frames]
+        wpx.cloud(rig, *on_gpu, organized=True)
+        graph = torch.cuda.CUDAGraph()
+        with torch.cuda.graph(graph):
+            cloud = wpx.cloud(rig, *on_gpu, organized=True)
+        expected = wpx.cloud(rig, *frames, organized=True)
+        jobs.append((graph, torch.cuda.Stream(), cloud, expected, on_gpu))
+    del rig
+    gc.collect()
+    for _ in range(20):
+        for graph, stream, *_ in jobs * 3:
+            with torch.cuda.stream(stream):
+                graph.replay()
+        torch.cuda.synchronize()
+        for _, _, cloud, expected, _ in jobs:
+            assert_same(cloud.colors, expected.colors)
+
+
+def test_threads_on_the_per_thread_stream_share_no_scratch():
+    cupy = library_for("cupy")
+    rig, right = second_sensor_rig(), {}
+
+    def work(seed):
+        frames = second_sensor_frames(seed)
+        expected = wpx.cloud(rig, *frames, organized=True).colors
+        with cupy.cuda.Stream.ptds:
+            on_gpu = [[put("cupy", images[0])] for images in frames]
+            clouds = [wpx.cloud(rig, *on_gpu, organized=True) for _ in range(100)]
+            right[seed] = all(np.array_equal(fetch(cloud.colors), expected) for cloud in clouds)
+
+    threads = [threading.Thread(target=work, args=[seed]) for seed in range(4)]
+    for thread in threads:
+        thread.start()
+    for thread in threads:
+        thread.join()
+    assert right == dict.fromkeys(range(4), True)
 
 
 def test_a_crop_on_a_gpu_is_not_copied():

@@ -20,6 +20,13 @@ file_bytes encode(const wpx_image *image, const char *format, const file_bytes *
 /* An ICC profile with no tags, and noise for a body. `space` is "RGB " or "GRAY". */
 file_bytes make_profile(const char *space, uint32_t size);
 
+/* A JPEG on its side, with an author and a place in each of EXIF, XMP and IPTC. The places say
+ * SECRET. Release it with free. */
+file_bytes make_tagged_jpeg(void);
+
+/* Loads the file, and saves it with its info. */
+file_bytes copy_file(file_bytes file, const char *format, wpx_metadata metadata);
+
 /* Where `text` first is in the file. */
 uint8_t *find_text(file_bytes file, const char *text);
 

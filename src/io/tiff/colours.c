@@ -24,10 +24,6 @@ static void put(sample_array array, size_t i, uint32_t value) {
         ((uint8_t *)array.data)[i] = (uint8_t)value;
 }
 
-static uint32_t rescale(uint32_t value, uint32_t from, uint32_t to) {
-    return (value * to + from / 2) / from;
-}
-
 static sample_array array_of(const wpx_image *image, const wpx_tiff_page *page, size_t channels) {
     bool wide = wpx_format_type(image->format) == WPX_TYPE_U16;
     return (sample_array){image->data, (size_t)page->width * page->height, channels, wide,
@@ -37,7 +33,7 @@ static sample_array array_of(const wpx_image *image, const wpx_tiff_page *page, 
 static void scale_to(sample_array *array, uint32_t white) {
     if (array->white != white)
         for (size_t i = 0; i < array->pixels * array->channels; i++)
-            put(*array, i, rescale(get(*array, i), array->white, white));
+            put(*array, i, wpx_rescale(get(*array, i), array->white, white));
     array->white = white;
 }
 
@@ -45,18 +41,16 @@ static void straighten(sample_array array) {
     for (size_t i = 0; i < array.pixels * array.channels; i += array.channels) {
         uint32_t alpha = get(array, i + array.channels - 1);
         for (size_t c = i; c < i + array.channels - 1 && alpha != array.white; c++) {
-            uint32_t value = alpha ? rescale(get(array, c), alpha, array.white) : 0;
+            uint32_t value = alpha ? wpx_rescale(get(array, c), alpha, array.white) : 0;
             put(array, c, value < array.white ? value : array.white);
         }
     }
 }
 
-static void straighten_floats(sample_array array, const wpx_tiff_page *page) {
-    int bits = page->bits - (page->sample_format == SAMPLEFORMAT_INT);
-    double opaque = page->sample_format == SAMPLEFORMAT_IEEEFP ? 1 : ldexp(1, bits) - 1;
+static void straighten_floats(sample_array array) {
     float *pixel = array.data;
     for (size_t i = 0; i < array.pixels; i++, pixel += array.channels) {
-        double alpha = pixel[array.channels - 1] / opaque;
+        double alpha = pixel[array.channels - 1];
         for (size_t c = 0; c < array.channels - 1 && alpha > 0; c++)
             pixel[c] = (float)(pixel[c] / alpha);
     }
@@ -96,24 +90,24 @@ static wpx_status convert_ycbcr(TIFF *lib, sample_array array) {
     return WPX_OK;
 }
 
-static wpx_status allocate_rgb(const wpx_tiff_page *page, wpx_type type, wpx_image *image,
-                               sample_array *rgb) {
+static wpx_status allocate_rgb(const wpx_tiff_page *page, wpx_type type, bool extra,
+                               wpx_image *image, sample_array *rgb) {
     WPX_TRY(wpx_image_alloc(NULL, image, page->width, page->height,
-                            wpx_format_make(type, 3 + page->alpha), WPX_MEMORY_HOST));
-    *rgb = array_of(image, page, 3 + page->alpha);
+                            wpx_format_make(type, 3 + extra), WPX_MEMORY_HOST));
+    *rgb = array_of(image, page, 3 + extra);
     return WPX_OK;
 }
 
 static wpx_status convert_inks(const wpx_tiff_page *page, sample_array inks, wpx_image *image) {
     sample_array rgb;
-    WPX_TRY(allocate_rgb(page, page->type, image, &rgb));
+    WPX_TRY(allocate_rgb(page, page->type, page->extra, image, &rgb));
     for (size_t i = 0; i < inks.pixels; i++) {
         size_t in = i * inks.channels;
         size_t out = i * rgb.channels;
         uint32_t light = inks.white - get(inks, in + 3);
         for (size_t c = 0; c < 3; c++)
-            put(rgb, out + c, rescale(inks.white - get(inks, in + c), inks.white, light));
-        if (page->alpha)
+            put(rgb, out + c, wpx_rescale(inks.white - get(inks, in + c), inks.white, light));
+        if (page->extra)
             put(rgb, out + 3, get(inks, in + 4));
     }
     return WPX_OK;
@@ -132,35 +126,69 @@ static int shift_to_8_bits(const uint16_t *const map[3], size_t entries) {
     return are_low ? 0 : are_high ? 8 : -1;
 }
 
-static wpx_status look_up(TIFF *lib, const wpx_tiff_page *page, sample_array indices,
-                          wpx_image *image) {
+static void take_pixels(wpx_image *stored, wpx_image *image) {
+    *image = *stored;
+    *stored = (wpx_image){0};
+}
+
+/* Adds the colours to the items, and gives them as an array. A nodata index adds alpha. */
+static wpx_status read_palette(TIFF *lib, const wpx_tiff_page *page, wpx_decoding *decoding,
+                               sample_array *palette) {
     const uint16_t *map[3];
     if (!TIFFGetField(lib, TIFFTAG_COLORMAP, &map[0], &map[1], &map[2]))
         return WPX_FAIL(WPX_ERROR_FILE, "cannot decode TIFF: its palette is missing");
     if (!map[0] || !map[1] || !map[2])
         return WPX_TIFF_OUT_OF_MEMORY;
-    int shift = shift_to_8_bits(map, (size_t)indices.white + 1);
-    bool wide = shift < 0 || (page->alpha && indices.wide);
-    sample_array rgb;
-    WPX_TRY(allocate_rgb(page, wide ? WPX_TYPE_U16 : WPX_TYPE_U8, image, &rgb));
-    for (size_t i = 0; i < indices.pixels; i++) {
-        size_t in = i * indices.channels;
-        size_t out = i * rgb.channels;
-        for (size_t c = 0; c < 3; c++) {
-            uint32_t value = map[c][get(indices, in)];
-            put(rgb, out + c, shift < 0 ? value : (value >> shift) * (wide ? 257 : 1));
-        }
-        if (page->alpha)
-            put(rgb, out + 3, rescale(get(indices, in + 1), indices.white, rgb.white));
+    size_t entries = (size_t)1 << page->bits;
+    int shift = shift_to_8_bits(map, entries);
+    bool wide = shift < 0 || (page->extra && page->bits > 8);
+    double clear = 0;
+    decoding->source.has_clear_index = !page->extra && wpx_tiff_nodata(decoding, &clear) &&
+                                       clear >= 0 && clear < (double)entries &&
+                                       clear == floor(clear);
+    size_t channels = 3 + decoding->source.has_clear_index;
+    uint16_t entry_bytes = (uint16_t)(channels << wide);
+    wpx_buffer *items = &decoding->items;
+    *palette = (sample_array){
+        wpx_reserve_item(items, WPX_ITEM_PALETTE, 0, entry_bytes, entries * entry_bytes), entries,
+        channels, wide, wide ? UINT16_MAX : UINT8_MAX};
+    WPX_TRY(wpx_check_buffer(items));
+    for (size_t i = 0; i < entries * 3; i++) {
+        uint32_t value = map[i % 3][i / 3];
+        put(*palette, i / 3 * channels + i % 3,
+            shift < 0 ? value : (value >> shift) * (wide ? 257 : 1));
     }
-    if (page->premultiplied)
-        straighten(rgb);
+    for (size_t i = 0; i < entries && channels == 4; i++)
+        put(*palette, 4 * i + 3, i == (size_t)clear ? 0 : palette->white);
     return WPX_OK;
 }
 
-static void take_pixels(wpx_image *stored, wpx_image *image) {
-    *image = *stored;
-    *stored = (wpx_image){0};
+static wpx_status look_up(TIFF *lib, const wpx_tiff_page *page, sample_array indices,
+                          wpx_image *stored, wpx_decoding *decoding) {
+    sample_array palette;
+    WPX_TRY(read_palette(lib, page, decoding, &palette));
+    if (decoding->params.raw_numbers) {
+        take_pixels(stored, &decoding->image);
+        return WPX_OK;
+    }
+    sample_array rgb;
+    decoding->source.has_alpha |= decoding->source.has_clear_index;
+    WPX_TRY(allocate_rgb(page, palette.wide ? WPX_TYPE_U16 : WPX_TYPE_U8,
+                         page->extra || palette.channels == 4, &decoding->image, &rgb));
+    for (size_t i = 0; i < indices.pixels; i++) {
+        size_t in = i * indices.channels;
+        size_t out = i * rgb.channels;
+        for (size_t c = 0; c < palette.channels; c++)
+            put(rgb, out + c, get(palette, get(indices, in) * palette.channels + c));
+        if (page->extra)
+            put(rgb, out + 3, wpx_rescale(get(indices, in + 1), indices.white, rgb.white));
+    }
+    if (page->premultiplied)
+        straighten(rgb);
+    if (decoding->wants_info && !page->extra)
+        wpx_add_bytes(&decoding->items, WPX_ITEM_SAMPLES,
+                      (wpx_bytes){stored->data, indices.pixels << indices.wide});
+    return WPX_OK;
 }
 
 wpx_status wpx_tiff_convert_colours(wpx_tiff *tiff, const wpx_tiff_page *page, wpx_image *stored,
@@ -169,15 +197,16 @@ wpx_status wpx_tiff_convert_colours(wpx_tiff *tiff, const wpx_tiff_page *page, w
     if (page->premultiplied)
         wpx_add_notice("premultiplied alpha became straight");
     if (page->type == WPX_TYPE_F32) {
+        decoding->source.opaque = wpx_tiff_scale_alpha(tiff, page, stored);
         if (page->premultiplied)
-            straighten_floats(array, page);
+            straighten_floats(array);
         take_pixels(stored, &decoding->image);
         return WPX_OK;
     }
     uint32_t full_range = array.white;
     array.white = (1U << page->bits) - 1;
     if (page->colours == WPX_TIFF_PALETTE)
-        return look_up(tiff->lib, page, array, &decoding->image);
+        return look_up(tiff->lib, page, array, stored, decoding);
     if (!decoding->params.raw_numbers)
         scale_to(&array, full_range);
     if (page->premultiplied)

@@ -14,8 +14,8 @@ static const char *const harmless_in_pixels[] = {"Old-style LZW", "progressive m
                                                  "JPEG strip size exceeds", NULL};
 /* libtiff skips these tags when they are damaged, and would then give other pixels. */
 static const char *const vital_tags[] = {
-    "ColorMap",  "FillOrder",         "Group3Options",       "InkSet",           "Photometric",
-    "Predictor", "YCbCrCoefficients", "ReferenceBlackWhite", "YCbCrSubsampling", NULL};
+    "FillOrder",         "Group3Options",       "InkSet",           "Photometric", "Predictor",
+    "YCbCrCoefficients", "ReferenceBlackWhite", "YCbCrSubsampling", NULL};
 
 static bool mentions(const char *message, const char *const *words) {
     while (*words && !strstr(message, *words))
@@ -39,9 +39,13 @@ static void complain(wpx_tiff *tiff, wpx_status status, const char *message) {
 /* Most complaints of a directory are about metadata. They matter only if the call then fails. */
 static void judge(wpx_tiff *tiff, bool is_error, const char *message) {
     bool skips_tag = is_error || strcasestr(message, "ignor");
+    /* ImageJ gives grey pictures a colour map of another length, only to display them with. */
+    bool is_vital = mentions(message, vital_tags) ||
+                    (strstr(message, "ColorMap") && !tiff->writing &&
+                     wpx_find_number(&tiff->directory, TIFFTAG_PHOTOMETRIC) == PHOTOMETRIC_PALETTE);
     bool is_fatal = tiff->writing     ? is_error
                     : tiff->in_pixels ? !mentions(message, harmless_in_pixels)
-                                      : skips_tag && mentions(message, vital_tags);
+                                      : skips_tag && is_vital;
     if (strstr(message, "(0 elements")) /* which libtiff takes for a lack of memory */
         complain(tiff, WPX_ERROR_FILE, "a directory or a list of strips is empty");
     else if (mentions(message, about_memory))
@@ -76,11 +80,13 @@ hear_warning(TIFF *lib, void *tiff, const char *module, const char *format, va_l
 /* The file is not mapped for libtiff, so that every reach past its end is seen here. */
 static tmsize_t read_bytes(thandle_t handle, void *data, tmsize_t size) {
     wpx_tiff *tiff = handle;
-    if (tiff->position > tiff->file.size || (size_t)size > tiff->file.size - tiff->position) {
+    uint64_t shift = tiff->in_pixels ? tiff->pixel_shift : 0;
+    wpx_bytes bytes = wpx_slice(tiff->file, tiff->position + shift, (uint64_t)size);
+    if (!bytes.data) {
         complain(tiff, WPX_ERROR_FILE, WPX_TRUNCATED);
         return 0;
     }
-    memcpy(data, tiff->file.data + tiff->position, (size_t)size);
+    memcpy(data, bytes.data, bytes.size);
     tiff->position += (size_t)size;
     return size;
 }
@@ -134,15 +140,17 @@ static wpx_status start(wpx_tiff *tiff, const char *mode) {
     return wpx_tiff_check(tiff, tiff->lib != NULL);
 }
 
-wpx_status wpx_tiff_open(wpx_tiff *tiff, wpx_bytes file) {
-    *tiff = (wpx_tiff){.file = file};
-    /* Not mapped, strips as they are stored, and their offsets read only for the wanted page. */
-    return start(tiff, "rmcD");
+wpx_status wpx_tiff_open(wpx_tiff *tiff, const wpx_directory *directory, uint64_t pixel_shift) {
+    *tiff =
+        (wpx_tiff){.file = directory->file, .directory = *directory, .pixel_shift = pixel_shift};
+    /* Not mapped, strips as they are stored, and no directory but the wanted one. */
+    WPX_TRY(start(tiff, "rmcDh"));
+    return wpx_tiff_check(tiff, TIFFSetSubDirectory(tiff->lib, directory->offset));
 }
 
-wpx_status wpx_tiff_create(wpx_tiff *tiff, bool big) {
+wpx_status wpx_tiff_create(wpx_tiff *tiff, bool big, bool big_endian) {
     *tiff = (wpx_tiff){.writing = true};
-    return start(tiff, big ? "w8" : "w");
+    return start(tiff, (char[]){'w', big_endian ? 'b' : 'l', big ? '8' : '4', '\0'});
 }
 
 void wpx_tiff_close(wpx_tiff *tiff) {

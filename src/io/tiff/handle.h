@@ -6,6 +6,7 @@
 
 #include "core/error.h"
 #include "io/codec.h"
+#include "io/directory.h"
 
 #define WPX_TIFF_OUT_OF_MEMORY WPX_FAIL(WPX_ERROR_OUT_OF_MEMORY, "out of memory for libtiff")
 
@@ -13,6 +14,8 @@
 typedef struct wpx_tiff {
     TIFF *lib;
     wpx_bytes file;
+    wpx_directory directory; /* while reading */
+    uint64_t pixel_shift;    /* from where the directory says that the pixels are */
     uint64_t position;
     bool writing;
     uint8_t *written; /* file.data while writing */
@@ -24,8 +27,8 @@ typedef struct wpx_tiff {
 } wpx_tiff;
 
 /* Call wpx_tiff_close after a failure too. */
-wpx_status wpx_tiff_open(wpx_tiff *tiff, wpx_bytes file);
-wpx_status wpx_tiff_create(wpx_tiff *tiff, bool big);
+wpx_status wpx_tiff_open(wpx_tiff *tiff, const wpx_directory *directory, uint64_t pixel_shift);
+wpx_status wpx_tiff_create(wpx_tiff *tiff, bool big, bool big_endian);
 void wpx_tiff_close(wpx_tiff *tiff);
 
 /* Judges a call to libtiff, which may claim success for pixels that it made up. */

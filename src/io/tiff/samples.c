@@ -1,13 +1,13 @@
 /* Turns a row of stored samples into u8, u16 or f32 with the same values. libtiff has put those of
  * whole bytes in the machine's order; the others are packed, highest bit first. */
-#include <math.h>
 #include <string.h>
 
 #include "io/tiff/page.h"
+#include "io/tiff/words.h"
 
 bool wpx_tiff_is_native(const wpx_tiff_page *page) {
     if (page->type == WPX_TYPE_F32)
-        return page->sample_format == SAMPLEFORMAT_IEEEFP && page->bits == 32;
+        return wpx_tiff_is_float(page->bits, page->sample_format);
     return page->bits % 8 == 0;
 }
 
@@ -43,41 +43,6 @@ static void unpack_bits(const uint8_t *src, size_t count, void *dst, size_t step
     }
 }
 
-static uint64_t read_word(const uint8_t *src, unsigned size) {
-    uint64_t word = 0;
-    for (unsigned i = 0; i < size; i++)
-        word = word << 8 | src[__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ ? size - 1 - i : i];
-    return word;
-}
-
-static float half_to_float(uint64_t half) {
-    int exponent = half >> 10 & 31;
-    int fraction = half & 1023;
-    float size = exponent == 31  ? (fraction ? NAN : INFINITY)
-                 : exponent == 0 ? ldexpf(fraction, -24)
-                                 : ldexpf(fraction + 1024, exponent - 25);
-    return half >> 15 ? -size : size;
-}
-
-/* Returns whether the value was rounded. */
-static bool word_to_float(const wpx_tiff_page *page, uint64_t word, float *value) {
-    if (page->sample_format != SAMPLEFORMAT_IEEEFP) {
-        uint64_t sign = UINT64_C(1) << (page->bits - 1);
-        bool negative = page->sample_format == SAMPLEFORMAT_INT && (word & sign);
-        uint64_t size = negative ? 2 * sign - word : word;
-        *value = negative ? -(float)size : (float)size;
-        return (float)size >= 0x1p64F || (uint64_t)(float)size != size;
-    }
-    if (page->bits == 16) {
-        *value = half_to_float(word);
-        return false;
-    }
-    double exact;
-    memcpy(&exact, &word, sizeof exact);
-    *value = (float)exact;
-    return *value != exact && !isnan(exact);
-}
-
 bool wpx_tiff_unpack(const wpx_tiff_page *page, const uint8_t *src, size_t count, void *dst,
                      size_t step) {
     unsigned size = page->bits / 8;
@@ -88,8 +53,8 @@ bool wpx_tiff_unpack(const wpx_tiff_page *page, const uint8_t *src, size_t count
         unpack_bits(src, count, dst, step, page->bits);
     else
         for (size_t i = 0; i < count; i++)
-            rounded |=
-                word_to_float(page, read_word(src + i * size, size), (float *)dst + i * step);
+            rounded |= wpx_tiff_word_to_float(page->bits, page->sample_format, src + i * size,
+                                              (float *)dst + i * step);
     return rounded;
 }
 

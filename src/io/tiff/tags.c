@@ -50,6 +50,7 @@ static wpx_status refuse_colours(unsigned photometric) {
 }
 
 static wpx_status describe_ycbcr(wpx_tiff *tiff, wpx_tiff_page *page) {
+    page->was_ycbcr = true;
     if (page->bits != 8 || page->type != WPX_TYPE_U8 || page->samples != 3)
         return WPX_FAIL(WPX_ERROR_FILE, "TIFF in YCbCr is supported only as three 8-bit samples");
     if (page->compression == COMPRESSION_JPEG && !page->planar)
@@ -69,8 +70,7 @@ static wpx_status describe_ycbcr(wpx_tiff *tiff, wpx_tiff_page *page) {
 
 /* Also gives how many of a pixel's samples are its colour. */
 static wpx_status describe_colours(wpx_tiff *tiff, wpx_tiff_page *page, int *count) {
-    bool is_fax =
-        page->compression >= COMPRESSION_CCITTRLE && page->compression <= COMPRESSION_CCITTFAX4;
+    bool is_fax = wpx_tiff_is_fax(page);
     uint16_t usual = page->samples >= 3 ? PHOTOMETRIC_RGB
                      : is_fax           ? PHOTOMETRIC_MINISWHITE
                                         : PHOTOMETRIC_MINISBLACK;
@@ -78,6 +78,7 @@ static wpx_status describe_colours(wpx_tiff *tiff, wpx_tiff_page *page, int *cou
     *count = 1;
     switch (photometric) {
     case PHOTOMETRIC_MINISBLACK:
+    case PHOTOMETRIC_MASK:
         return WPX_OK;
     case PHOTOMETRIC_MINISWHITE:
         page->colours = WPX_TIFF_MIN_IS_WHITE;
@@ -102,7 +103,8 @@ static wpx_status describe_colours(wpx_tiff *tiff, wpx_tiff_page *page, int *cou
     }
 }
 
-static wpx_status describe_extras(TIFF *lib, wpx_tiff_page *page, int colours) {
+static wpx_status describe_extras(const wpx_tiff *tiff, wpx_tiff_page *page, int colours) {
+    TIFF *lib = tiff->lib;
     uint16_t listed = 0;
     const uint16_t *kinds = NULL;
     TIFFGetFieldDefaulted(lib, TIFFTAG_EXTRASAMPLES, &listed, &kinds);
@@ -115,21 +117,24 @@ static wpx_status describe_extras(TIFF *lib, wpx_tiff_page *page, int colours) {
     if (page->samples < colours || first_alpha < colours)
         return WPX_FAIL(WPX_ERROR_FILE, "cannot decode TIFF: a pixel has too few colour samples");
     /* Scientific files call every band grey. */
-    bool are_bands = colours == 1 && page->colours == WPX_TIFF_PLAIN && first_alpha >= 3;
-    if (are_bands)
+    page->are_bands = colours == 1 && page->colours == WPX_TIFF_PLAIN && first_alpha >= 3;
+    if (page->are_bands)
         colours = 3;
     if (page->samples > colours + 1)
-        return WPX_FAIL(WPX_ERROR_FILE,
-                        "TIFF with %u channels" UNSUPPORTED ": only grey or colour, and one alpha",
-                        page->samples);
-    page->alpha = page->samples > colours;
-    page->premultiplied =
-        first_alpha < page->samples && kinds[listed - 1] == EXTRASAMPLE_ASSOCALPHA;
-    if (are_bands)
-        wpx_add_notice("the %u bands were taken as %s", page->samples,
-                       page->alpha ? "RGBA" : "RGB");
-    else if (page->alpha && first_alpha == page->samples)
-        wpx_add_notice("an extra channel of no stated meaning was taken as alpha");
+        return WPX_FAIL(
+            WPX_ERROR_FILE,
+            "TIFF with %u channels" UNSUPPORTED
+            ": only grey or colour, and one more. Pick up to four first, as gdal_translate -b does",
+            page->samples);
+    page->extra = page->samples > colours;
+    page->alpha = first_alpha < page->samples;
+    page->premultiplied = page->alpha && kinds[listed - 1] == EXTRASAMPLE_ASSOCALPHA;
+    /* OpenCV writes RGBA without the tag, and others read it so. */
+    if (page->extra && colours == 3 && !page->are_bands &&
+        !wpx_find_entry(&tiff->directory, TIFFTAG_EXTRASAMPLES).tag) {
+        page->alpha = true;
+        wpx_add_notice("a fourth channel that the file does not describe was taken as alpha");
+    }
     return WPX_OK;
 }
 
@@ -159,7 +164,7 @@ wpx_status wpx_tiff_describe(wpx_tiff *tiff, const wpx_decoding *decoding, wpx_t
         page->samples > 1 && short_tag(lib, TIFFTAG_PLANARCONFIG, 0) == PLANARCONFIG_SEPARATE;
     TIFFGetField(lib, TIFFTAG_IMAGEWIDTH, &page->width);
     TIFFGetField(lib, TIFFTAG_IMAGELENGTH, &page->height);
-    WPX_TRY(wpx_check_file_dimensions(decoding, page->width, page->height));
+    WPX_TRY(wpx_check_file_dimensions(decoding->params.max_pixels, page->width, page->height));
     WPX_TRY(check_storage(lib, page));
     WPX_TRY(choose_type(page));
     int colours = 0;
@@ -168,5 +173,5 @@ wpx_status wpx_tiff_describe(wpx_tiff *tiff, const wpx_decoding *decoding, wpx_t
     if (page->type == WPX_TYPE_F32 && page->colours != WPX_TIFF_PLAIN)
         return WPX_FAIL(WPX_ERROR_FILE, "TIFF in min-is-white, a palette or CMYK is supported only "
                                         "with unsigned samples of up to 16 bits");
-    return describe_extras(lib, page, colours);
+    return describe_extras(tiff, page, colours);
 }

@@ -1,8 +1,14 @@
-/* The taps of a Gaussian along one axis, as OpenCV makes them. */
+/* The weights of a Gaussian along one axis, as OpenCV samples them. */
 #ifndef WPX_OPS_BLUR_GAUSSIAN_H
 #define WPX_OPS_BLUR_GAUSSIAN_H
 
-#include "ops/separable/separable.h"
+#include <warpix/image.h>
+
+typedef struct wpx_gaussian {
+    int32_t radius;
+    /* From the outermost weight to the centre. With their mirror image, they sum to 1. */
+    double half[WPX_MAX_TAPS / 2 + 1];
+} wpx_gaussian;
 
 /* The number of taps for a sigma given without one. A double, since it may be beyond any limit. */
 double wpx_gaussian_size(double sigma, wpx_type type);
@@ -10,8 +16,15 @@ double wpx_gaussian_size(double sigma, wpx_type type);
 /* The largest sigma, in tenths, whose size is allowed. */
 double wpx_gaussian_largest_sigma(wpx_type type);
 
-/* Writes up to `size` taps, and returns how many are left once the zeros at both ends are dropped.
- * A `sigma` of 0 follows from the size. `fraction_bits` 0 gives floats. */
-int32_t wpx_gaussian_taps(int32_t size, double sigma, int32_t fraction_bits, wpx_tap *taps);
+/* `size` is odd. A `sigma` of 0 follows from it. */
+void wpx_gaussian_sample(int32_t size, double sigma, wpx_gaussian *gaussian);
+
+static inline int32_t wpx_gaussian_count(const wpx_gaussian *gaussian) {
+    return 2 * gaussian->radius + 1;
+}
+
+static inline double wpx_gaussian_weight(const wpx_gaussian *gaussian, int32_t index) {
+    return gaussian->half[index <= gaussian->radius ? index : 2 * gaussian->radius - index];
+}
 
 #endif

@@ -155,8 +155,7 @@ wpx_status wpx_cloud_create(wpx_context *context, const wpx_rig *rig,
     wpx_gpu_scope scope;
     WPX_TRY(wpx_context_enter(create_name, context, &scope));
     wpx_status status = create(context, rig, params, cloud);
-    wpx_context_leave(context, &scope);
-    return status;
+    return wpx_context_leave(create_name, context, &scope, status);
 }
 
 void wpx_cloud_destroy(wpx_cloud *cloud) {

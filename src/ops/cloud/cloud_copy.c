@@ -47,8 +47,8 @@ wpx_status wpx_cloud_read_counts(wpx_context *context, const wpx_cloud *cloud,
     wpx_gpu_scope scope;
     WPX_TRY(wpx_context_enter(operation, context, &scope));
     wpx_status status = check_reached(operation, "the cloud", context, cloud);
-    wpx_context_leave(context, &scope);
-    return status == WPX_OK ? read_counts(context, cloud, counts) : status;
+    WPX_TRY(wpx_context_leave(operation, context, &scope, status));
+    return read_counts(context, cloud, counts);
 }
 
 static wpx_status check_alike(const wpx_context *context, const wpx_cloud *src,
@@ -75,15 +75,13 @@ static wpx_status copy_rows(wpx_context *context, const wpx_image *src, const wp
                             int32_t rows) {
     wpx_image from = first_rows(src, rows);
     wpx_image to = first_rows(dst, rows);
-    return rows && dst->data ? wpx_copy_async(context, &from, &to) : WPX_OK;
+    return rows && dst->data ? wpx_copy(context, &from, &to) : WPX_OK;
 }
 
 wpx_status wpx_cloud_copy(wpx_context *context, const wpx_cloud *src, wpx_cloud *dst) {
     wpx_gpu_scope scope;
     WPX_TRY(wpx_context_enter("cloud_copy", context, &scope));
-    wpx_status status = check_alike(context, src, dst);
-    wpx_context_leave(context, &scope);
-    WPX_TRY(status);
+    WPX_TRY(wpx_context_leave("cloud_copy", context, &scope, check_alike(context, src, dst)));
 
     wpx_cloud_counts counts;
     WPX_TRY(read_counts(context, src, &counts));
@@ -96,5 +94,5 @@ wpx_status wpx_cloud_copy(wpx_context *context, const wpx_cloud *src, wpx_cloud 
     WPX_TRY(copy_rows(context, &src->sources, &dst->sources, counts.total));
     wpx_image from = counts_view(&counts, WPX_MEMORY_HOST);
     wpx_image to = counts_view(dst->ledger.data, dst->ledger.memory);
-    return wpx_copy(context, &from, &to); /* which waits for the copies before it too */
+    return wpx_copy(context, &from, &to); /* which waits for any copy still queued */
 }

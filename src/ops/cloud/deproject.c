@@ -94,6 +94,7 @@ static wpx_status run(wpx_context *context, const wpx_deprojection *job) {
     bool on_gpu = wpx_on_gpu(context);
     wpx_status (*kernel)(const wpx_deprojection *) =
         on_gpu ? WPX_GPU_KERNEL(wpx_deproject_cuda) : wpx_deproject_cpu;
+    WPX_TRY(wpx_await_caller(operation, context));
     WPX_TRY(kernel(job));
     snprintf(context->last_kernel, sizeof context->last_kernel, "deproject_%s_%s",
              job->cloud->organized ? "organized" : "compact",
@@ -132,6 +133,5 @@ wpx_status wpx_deproject(wpx_context *context, const wpx_rig *rig, const wpx_rgb
     wpx_gpu_scope scope;
     WPX_TRY(wpx_context_enter(operation, context, &scope));
     wpx_status status = deproject(context, rig, frames, count, cloud);
-    wpx_context_leave(context, &scope);
-    return status;
+    return wpx_context_leave(operation, context, &scope, status);
 }

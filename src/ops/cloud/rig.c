@@ -38,7 +38,7 @@ static wpx_status copy_to_gpu(const wpx_context *context, void *table, int64_t r
     wpx_frame from = {table, row_bytes, (int32_t)row_bytes, rows, 1, WPX_TYPE_U8, 0};
     wpx_frame to = from;
     to.data = *copy;
-    WPX_TRY(wpx_gpu_copy_frame(create_name, &context->gpu, &from, &to));
+    WPX_TRY(wpx_gpu_copy_frames(create_name, &context->gpu, &from, &to, 1));
     return wpx_gpu_wait(create_name, &context->gpu);
 }
 
@@ -108,6 +108,7 @@ static wpx_status create(const wpx_context *context, const wpx_camera_params *ca
     if (!rig)
         return WPX_FAIL(WPX_ERROR_OUT_OF_MEMORY, "%s: no host memory for a rig", create_name);
     rig->home = (wpx_home){context->device, context->gpu.ordinal};
+    rig->owner = context->gpu.working;
     rig->count = count;
     femode_t callers = wpx_use_default_float_mode();
     wpx_status status = fill(context, cameras, rig);
@@ -128,8 +129,7 @@ wpx_status wpx_rig_create(wpx_context *context, const wpx_camera_params *cameras
     wpx_gpu_scope scope;
     WPX_TRY(wpx_context_enter(create_name, context, &scope));
     wpx_status status = create(context, cameras, count, rig);
-    wpx_context_leave(context, &scope);
-    return status;
+    return wpx_context_leave(create_name, context, &scope, status);
 }
 
 void wpx_rig_destroy(wpx_rig *rig) {
@@ -137,7 +137,7 @@ void wpx_rig_destroy(wpx_rig *rig) {
     if (rig && rig->home.device != WPX_DEVICE_CUDA) {
         for (int32_t i = 0; i < rig->count; i++)
             free((void *)rig->table.cameras[i].rays);
-    } else if (rig && wpx_gpu_enter("rig_destroy", rig->home.gpu, &scope) == WPX_OK) {
+    } else if (rig && wpx_gpu_enter("rig_destroy", rig->owner, &scope) == WPX_OK) {
         for (int32_t i = 0; i < rig->count; i++)
             if (rig->table.cameras[i].rays)
                 (void)wpx_gpu_free("rig_destroy", WPX_MEMORY_DEVICE,
@@ -158,6 +158,7 @@ static wpx_status move(const char *operation, const wpx_context *context, wpx_ri
         snprintf(name, sizeof name, "camera %d's camera_to_world", first + i);
         WPX_TRY(wpx_read_motion(operation, name, poses ? &poses[i] : NULL, &motions[i]));
     }
+    WPX_TRY(wpx_await_caller(operation, context));
     if (wpx_on_gpu(context))
         return wpx_gpu_upload(operation, &context->gpu, motions, &rig->gpu_table->to_world[first],
                               count * sizeof *motions);
@@ -165,7 +166,7 @@ static wpx_status move(const char *operation, const wpx_context *context, wpx_ri
     return WPX_OK;
 }
 
-static wpx_status set_poses(const char *operation, const wpx_context *context, wpx_rig *rig,
+static wpx_status set_poses(const char *operation, wpx_context *context, wpx_rig *rig,
                             int32_t first, int32_t count, const wpx_transform *poses) {
     wpx_gpu_scope scope;
     WPX_TRY(wpx_context_enter(operation, context, &scope));
@@ -174,8 +175,7 @@ static wpx_status set_poses(const char *operation, const wpx_context *context, w
     if (status == WPX_OK)
         status = move(operation, context, rig, first, count, poses);
     fesetmode(&callers);
-    wpx_context_leave(context, &scope);
-    return status;
+    return wpx_context_leave(operation, context, &scope, status);
 }
 
 wpx_status wpx_rig_set_poses(wpx_context *context, wpx_rig *rig,

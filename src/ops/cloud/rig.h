@@ -37,6 +37,7 @@ struct wpx_rig {
     wpx_rig_table table;
     /* On a GPU the kernels read this copy, which alone follows a change of pose. */
     wpx_rig_table *gpu_table;
+    void *owner; /* the driver context of its GPU memory */
 };
 
 WPX_INLINE int32_t wpx_row_spans(int32_t width) {

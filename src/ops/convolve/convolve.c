@@ -1,11 +1,14 @@
 /* Turns a convolution's parameters into a 2-D or a separable filter, and chooses its kernel. */
 #include <float.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 #include "core/error.h"
 #include "core/params.h"
 #include "core/validate.h"
 #include "ops/convolve/fixed_point.h"
+#include "ops/doubles/doubles.h"
+#include "ops/filter/float_error.h"
 #include "ops/separable/separable.h"
 
 enum {
@@ -34,9 +37,56 @@ static wpx_status check_formats(const wpx_image *src, const wpx_image *dst) {
     return wpx_check_same_order("convolve", src, dst);
 }
 
+static wpx_float_bound bound_stencil(const request *wanted, const wpx_stencil_shape *shape) {
+    wpx_float_bound samples = wpx_bound_of_samples(wanted->type);
+    wpx_float_sum sum = wpx_empty_float_sum();
+    for (int32_t i = 0; i < shape->width; i++) {
+        bool ends_group = wpx_stencil_ends_group(shape, i);
+        for (int32_t j = 0; j < shape->height; j++)
+            wpx_float_sum_add(&sum, wpx_weight_at(&wanted->weights, i, j), &samples,
+                              ends_group && j + 1 == shape->height);
+    }
+    return sum.total;
+}
+
+/* Whether float weights keep an integer result within 1. `stencil` is NULL for two passes. */
+static bool floats_will_do(const request *wanted, const wpx_stencil_shape *stencil) {
+    if (wanted->result_type == WPX_TYPE_F32)
+        return true;
+    const wpx_weights *weights = &wanted->weights;
+    wpx_float_bound sum = stencil
+                              ? bound_stencil(wanted, stencil)
+                              : wpx_bound_list(&weights->x, WPX_TAP_GROUP,
+                                               wpx_bound_list(&weights->y, WPX_TAP_GROUP,
+                                                              wpx_bound_of_samples(wanted->type)));
+    return sum.error + fabs((float)wanted->bias - wanted->bias) <= WPX_ALLOWED_ERROR;
+}
+
+static double *copy_list(const wpx_weight_list *list, double *to) {
+    for (int32_t k = 0; k < list->count; k++)
+        *to++ = wpx_listed_weight(list, k);
+    return to;
+}
+
+static wpx_status plan_doubles(const wpx_context *context, const wpx_image *src,
+                               const request *wanted, wpx_plan **plan) {
+    const wpx_weights *weights = &wanted->weights;
+    wpx_doubles_shape shape = {weights->width,    weights->height,    weights->anchor_x,
+                               weights->anchor_y, weights->separable, .bias = wanted->bias};
+    double *room;
+    WPX_TRY(wpx_plan_doubles("convolve", context, src->format, &shape, &wanted->edge, plan, &room));
+    if (weights->separable)
+        copy_list(&weights->y, copy_list(&weights->x, room));
+    else
+        copy_list(&weights->by_rows, room);
+    return WPX_OK;
+}
+
 static wpx_status plan_separable(const wpx_context *context, const wpx_image *src,
                                  const request *wanted, wpx_plan **plan) {
     static const char *const variants[] = {"separable_u8", "separable_u16", "separable_f32"};
+    if (!floats_will_do(wanted, NULL))
+        return plan_doubles(context, src, wanted, plan);
     const wpx_weights *weights = &wanted->weights;
     wpx_separable *filter;
     WPX_TRY(wpx_separable_alloc("convolve", weights->width + weights->height, &filter));
@@ -143,6 +193,10 @@ static wpx_status plan_stencil(const wpx_context *context, const wpx_image *src,
                             .finish = {.bias = (float)wanted->bias}};
     wpx_try_fixed_point(weights, wanted->bias, wanted->type, wanted->result_type, &stencil->shape,
                         taps);
+    if (!stencil->shape.fixed && !floats_will_do(wanted, &stencil->shape)) {
+        free(stencil);
+        return plan_doubles(context, src, wanted, plan);
+    }
     for (int32_t i = 0; !stencil->shape.fixed && i < weights->width; i++)
         for (int32_t j = 0; j < weights->height; j++)
             (taps++)->real = (float)wpx_weight_at(weights, i, j);

@@ -105,3 +105,11 @@ wpx_status wpx_read_weights(const wpx_convolve_params *params, wpx_weights *weig
     WPX_TRY(read_list(params, "weights_x", params->weights_x, weights->width, &weights->x));
     return read_list(params, "weights_y", params->weights_y, weights->height, &weights->y);
 }
+
+wpx_float_bound wpx_bound_list(const wpx_weight_list *list, int32_t group, wpx_float_bound input) {
+    wpx_float_sum sum = wpx_empty_float_sum();
+    for (int32_t k = 0; k < list->count; k++)
+        wpx_float_sum_add(&sum, wpx_listed_weight(list, k), &input,
+                          (k + 1) % group == 0 || k + 1 == list->count);
+    return sum.total;
+}

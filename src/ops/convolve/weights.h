@@ -5,6 +5,8 @@
 #include <stdbool.h>
 #include <warpix/convolve.h>
 
+#include "ops/filter/float_error.h"
+
 /* A list of weights, read through its flip and normalisation. It may be the caller's memory. */
 typedef struct wpx_weight_list {
     const double *values; /* NULL: all 1 */
@@ -25,6 +27,9 @@ typedef struct wpx_weights {
 } wpx_weights;
 
 wpx_status wpx_read_weights(const wpx_convolve_params *params, wpx_weights *weights);
+
+/* Of the list's sum in floats, when each run of `group` weights is added up by itself. */
+wpx_float_bound wpx_bound_list(const wpx_weight_list *list, int32_t group, wpx_float_bound input);
 
 static inline double wpx_listed_weight(const wpx_weight_list *list, int32_t index) {
     double value =

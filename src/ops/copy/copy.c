@@ -29,9 +29,7 @@ static wpx_frame as_bytes(const wpx_frame *frame) {
         frame->data, frame->pitch, wpx_row_bytes(frame), frame->height, 1, WPX_TYPE_U8, 0};
 }
 
-static wpx_status copy_frame(const wpx_context *context, const copy_job *job) {
-    if (wpx_on_gpu(context))
-        return wpx_gpu_copy_frame("copy", &context->gpu, &job->src, &job->dst);
+static wpx_status copy_on_cpu(const wpx_context *context, const copy_job *job) {
     wpx_shuffle bytes = {{.operation = "copy"}, wpx_straight_routes(1, 1, WPX_TYPE_U8)};
     wpx_task task = {
         &bytes.plan, context, {as_bytes(&job->src)}, {as_bytes(&job->dst)}, .images = 1};
@@ -40,6 +38,25 @@ static wpx_status copy_frame(const wpx_context *context, const copy_job *job) {
         return streaming(&task);
     wpx_row_work work = {"copy", copy_rows, job, job->src.height, wpx_row_bytes(&job->src), 0};
     return wpx_parallel_rows(context->threads, &work);
+}
+
+/* `overlaps` says that the caller does not wait for the copy. */
+static wpx_status copy_batch(wpx_context *context, const wpx_view *src, const wpx_view *dst,
+                             bool overlaps) {
+    if (!wpx_on_gpu(context)) {
+        for (int64_t i = 0; i < src->count; i++)
+            WPX_TRY(
+                copy_on_cpu(context, &(copy_job){wpx_view_frame(src, i), wpx_view_frame(dst, i)}));
+        return WPX_OK;
+    }
+    wpx_frame from = wpx_view_frame(src, 0);
+    wpx_frame to = wpx_view_frame(dst, 0);
+    bool is_upload = dst->memory == WPX_MEMORY_DEVICE;
+    /* Managed memory is left out, since the caller's kernels may well be writing it. */
+    if (overlaps && (is_upload ? src : dst)->memory == WPX_MEMORY_PINNED)
+        return wpx_gpu_transfer("copy", &context->gpu, &from, &to, src->count, is_upload);
+    WPX_TRY(wpx_gpu_await_caller("copy", &context->gpu));
+    return wpx_gpu_copy_frames("copy", &context->gpu, &from, &to, src->count);
 }
 
 static wpx_status copy_views(wpx_context *context, const wpx_view *src, const wpx_view *dst,
@@ -57,12 +74,14 @@ static wpx_status copy_views(wpx_context *context, const wpx_view *src, const wp
 
     if (!wpx_same_pixels(src, dst)) {
         WPX_TRY(wpx_check_disjoint("copy", src, dst));
-        for (int64_t i = 0; i < src->count; i++)
-            WPX_TRY(
-                copy_frame(context, &(copy_job){wpx_view_frame(src, i), wpx_view_frame(dst, i)}));
+        WPX_TRY(copy_batch(context, src, dst, asynchronous && !waits));
     }
-    if (waits)
+    if (waits) {
+        /* A view that is copied onto itself has queued nothing, and still waits for earlier work.
+         */
+        WPX_TRY(wpx_await_caller("copy", context));
         WPX_TRY(wpx_gpu_wait("copy", &context->gpu));
+    }
     snprintf(context->last_kernel, sizeof context->last_kernel, "%s",
              wpx_on_gpu(context) ? "copy_cuda" : "copy_cpu");
     return WPX_OK;
@@ -99,8 +118,7 @@ static wpx_status copy(wpx_context *context, const wpx_image *src, const wpx_ima
     wpx_gpu_scope scope;
     WPX_TRY(wpx_context_enter("copy", context, &scope));
     wpx_status status = check_and_copy(context, src, dst, asynchronous);
-    wpx_context_leave(context, &scope);
-    return status;
+    return wpx_context_leave("copy", context, &scope, status);
 }
 
 wpx_status wpx_copy(wpx_context *context, const wpx_image *src, const wpx_image *dst) {

@@ -16,6 +16,10 @@ enum {
     WPX_FUSED_HALO_SAMPLES = 256
 };
 
+/* An integer result is within 1 of the exact one if it errs by less than a half before it is
+ * rounded. This leaves room for the last few roundings, each of up to 1/512 near 65535. */
+#define WPX_ALLOWED_ERROR 0.49
+
 typedef union wpx_tap {
     uint32_t fixed; /* two's complement where it may be negative */
     float real;
@@ -25,12 +29,19 @@ typedef struct wpx_finish {
     float bias; /* for float taps; -0 adds nothing, even to -0 */
     bool sharpens;
     float amount;
+    /* For fixed-point taps: the sum that stands for one level. A blur's is a power of two. */
+    int32_t unit;
 } wpx_finish;
 
 static inline wpx_reach wpx_reach_of(int32_t width, int32_t height, int32_t anchor_x,
                                      int32_t anchor_y) {
     wpx_reach reach = {anchor_x, width - 1 - anchor_x, anchor_y, height - 1 - anchor_y};
     return reach;
+}
+
+/* Whether tap `k` of an axis is the last of its group. */
+static inline bool wpx_ends_tap_group(int32_t k, int32_t count) {
+    return (k + 1) % WPX_TAP_GROUP == 0 || k + 1 == count;
 }
 
 #define WPX_NO_BIAS (-0.0f)
@@ -40,10 +51,20 @@ WPX_INLINE float wpx_finish_real(const wpx_finish *finish, float sum, float cent
     return finish->sharpens ? fmaf(finish->amount, centre - sum, centre) : sum + finish->bias;
 }
 
-/* The unsharp mask from a blur in 65536ths, rounded once but not yet saturated. */
-WPX_INLINE float wpx_sharpen_fixed(const wpx_finish *finish, uint32_t blurred, float centre) {
-    float excess = (float)blurred - centre * 65536; /* exact */
-    return fmaf(excess, finish->amount / -65536, centre + WPX_ROUNDER) - WPX_ROUNDER;
+/* What a fixed-point blur's excess over the source's sample is multiplied by. */
+WPX_INLINE float wpx_sharpening_gain(const wpx_finish *finish) {
+    return finish->amount / -(float)finish->unit;
+}
+
+/* The result for fixed-point taps, rounded once but not yet saturated. A blur rounds half up. */
+WPX_INLINE float wpx_finish_fixed(const wpx_finish *finish, uint32_t blurred, uint32_t centre) {
+    uint32_t unit = (uint32_t)finish->unit;
+    if (!finish->sharpens) {
+        uint32_t whole = (blurred + unit / 2) / unit;
+        return (float)whole;
+    }
+    float excess = (float)(int32_t)(blurred - centre * unit);
+    return fmaf(excess, wpx_sharpening_gain(finish), (float)centre + WPX_ROUNDER) - WPX_ROUNDER;
 }
 
 /* A weighted sum in either arithmetic, for the references. */

@@ -85,7 +85,6 @@ VEC_INLINE void drain_rest(vec_step step, const wpx_ring_pass *pass, size_t at, 
 PASS(down_u8, VEC_BYTES, WIDE_SUMS)
 PASS(down_u16, VEC_BYTES / 2, WIDE_SUMS)
 PASS(along_u8, VEC_BYTES, WIDE_SUMS / 2)
-PASS(along_u8_sharpening, VEC_BYTES / 2, WIDE_SUMS)
 PASS(along_u16, VEC_BYTES / 2, WIDE_SUMS / 2)
 TYPED(PASS, SUMS, filter_from_u8, float_step, WPX_TYPE_U8, WPX_TYPE_F32)
 TYPED(PASS, SUMS, filter_from_u16, float_step, WPX_TYPE_U16, WPX_TYPE_F32)
@@ -93,6 +92,7 @@ TYPED(PASS, SUMS, filter_floats, float_step, WPX_TYPE_F32, WPX_TYPE_F32)
 TYPED(PASS, SUMS, filter_to_u8, float_step, WPX_TYPE_F32, WPX_TYPE_U8)
 TYPED(PASS, SUMS, filter_to_u16, float_step, WPX_TYPE_F32, WPX_TYPE_U16)
 
+FILL(fill_fine_sums, VEC_BYTES, PAIR_STEPS)
 FILL(fill_pairs, VEC_BYTES / 2, 2)
 TYPED(FILL, 4, fill_from_u8, fill_floats_step, WPX_TYPE_U8)
 TYPED(FILL, 4, fill_from_u16, fill_floats_step, WPX_TYPE_U16)
@@ -123,12 +123,12 @@ static void drain_signed(const wpx_ring_pass *pass, size_t samples) {
 const wpx_passes PASSES_TABLE = {
     .down_u8 = down_u8,
     .along_u8 = along_u8,
-    .along_u8_sharpening = along_u8_sharpening,
     .down_u16 = down_u16,
     .along_u16 = along_u16,
     .filter_from = {filter_from_u8, filter_from_u16, filter_floats},
     .filter_to = {filter_to_u8, filter_to_u16, filter_floats},
     .fill_sums = fill_sums,
+    .fill_fine_sums = fill_fine_sums,
     .drain_sums = drain_sums,
     .drain_sharpening = drain_sharpening,
     .fill_pairs = fill_pairs,

@@ -56,8 +56,9 @@ typedef struct wpx_ring_pass {
     const wpx_pair_term *down; /* made from `weights` */
     int32_t along_count;
     int32_t down_count;
-    int32_t start; /* of a signed sum */
-    float scale;   /* from that sum to samples */
+    int32_t along_shift; /* for fine taps */
+    int32_t start;       /* of a drain's sum */
+    float scale;         /* from that sum to samples; or the gain of sharpening */
 
     /* Floats. */
     int32_t group_columns;
@@ -78,13 +79,13 @@ enum {
 /* The passes for one instruction set. Arrays are indexed by a type less WPX_TYPE_U8. */
 typedef struct wpx_passes {
     /* Symmetric fixed-point taps: down the columns into sums twice as wide, then along those. */
-    wpx_pass_function *down_u8, *along_u8, *along_u8_sharpening;
+    wpx_pass_function *down_u8, *along_u8;
     wpx_pass_function *down_u16, *along_u16;
     /* Float taps, from a type to f32 and from f32 to a type. */
     wpx_pass_function *filter_from[WPX_SAMPLE_TYPES], *filter_to[WPX_SAMPLE_TYPES];
 
     /* Symmetric taps on u8: along the rows into pairs of sums, then down those. */
-    wpx_ring_function *fill_sums, *drain_sums, *drain_sharpening;
+    wpx_ring_function *fill_sums, *fill_fine_sums, *drain_sums, *drain_sharpening;
     /* Signed 16-bit weights on u8. */
     wpx_ring_function *fill_pairs, *drain_signed;
     /* Float weights, from a type and to a type. */

@@ -32,6 +32,12 @@ VEC_INLINE void fill_pairs_step(const void *job, size_t at, int vectors, size_t 
 }
 
 /* Leaves each vector's pairs in the order of widening, which drain_sums_step undoes for free. */
+VEC_INLINE void store_sums(const wpx_ring_pass *pass, size_t at, vec_wide upper, vec_wide lower) {
+    uint8_t *out = pass->out[0] + WPX_PAIR_BYTES * at;
+    store_wide(out, vec_zip_u16(upper.first, lower.first));
+    store_wide(out + sizeof(vec_wide), vec_zip_u16(upper.second, lower.second));
+}
+
 VEC_INLINE void fill_sums_step(const void *job, size_t at, int vectors, size_t count) {
     const wpx_ring_pass *pass = job;
     vec_wide sum[2][ROW_WIDE_SUMS];
@@ -50,18 +56,48 @@ VEC_INLINE void fill_sums_step(const void *job, size_t at, int vectors, size_t c
             }
         }
     }
-    VEC_UNROLL for (int v = 0; v < vectors; v++) {
-        uint8_t *out = pass->out[0] + WPX_PAIR_BYTES * (at + v * count);
-        store_wide(out, vec_zip_u16(sum[0][v].first, sum[1][v].first));
-        store_wide(out + sizeof(vec_wide), vec_zip_u16(sum[0][v].second, sum[1][v].second));
+    VEC_UNROLL for (int v = 0; v < vectors; v++)
+        store_sums(pass, at + v * count, sum[0][v], sum[1][v]);
+}
+
+/* The two samples of a term, added, in u16 lanes. */
+VEC_INLINE vec_wide add_samples(const uint8_t *centre, const wpx_term *term) {
+    return vec_add_pair_u8(vec_wide_splat(0), vec_held(vec_load(centre + term->near, VEC_BYTES)),
+                           vec_load(centre + term->far, VEC_BYTES), vec_splat(0x01010101));
+}
+
+/* The same for taps whose sums need 32 bits. It takes two terms at once, and the first of them
+ * holds both weights. */
+VEC_INLINE void fill_fine_sums_step(const void *job, size_t at, int vectors, size_t count) {
+    const wpx_ring_pass *pass = job;
+    vec_wide sum[2][ROW_WIDE_SUMS];
+    prefetch_rows(pass->next_out, at, vectors * count, 1);
+    EACH_ROW VEC_UNROLL for (int v = 0; v < 2 * vectors; v++) sum[row][v] = vec_wide_splat(0);
+    for (const wpx_term *term = pass->along; term < pass->along + pass->along_count; term += 2) {
+        vec weights = vec_splat(term->weight);
+        EACH_ROW VEC_UNROLL for (ptrdiff_t v = 0; v < vectors; v++) {
+            vec_wide outer = add_samples(pass->source[row] + at + v * count, term);
+            vec_wide inner = add_samples(pass->source[row] + at + v * count, term + 1);
+            vec_wide *own = &sum[row][2 * v];
+            own[0] = vec_add_pair_s16(own[0], outer.first, inner.first, weights);
+            own[1] = vec_add_pair_s16(own[1], outer.second, inner.second, weights);
+        }
+    }
+    vec bits = vec_splat((uint32_t)pass->along_shift);
+    VEC_UNROLL for (ptrdiff_t v = 0; v < vectors; v++) {
+        vec_wide shifted[2];
+        EACH_ROW shifted[row] = (vec_wide){shift_to_u16(sum[row][2 * v], bits) ^ signed_halves,
+                                           shift_to_u16(sum[row][2 * v + 1], bits) ^ signed_halves};
+        store_sums(pass, at + v * count, shifted[0], shifted[1]);
     }
 }
 
 /* The sums for `vectors` vectors of bytes in each row. */
-VEC_INLINE void sum_pairs(const wpx_ring_pass *pass, size_t at, int vectors, uint32_t start,
+VEC_INLINE void sum_pairs(const wpx_ring_pass *pass, size_t at, int vectors,
                           vec_wide sum[2][ROW_WIDE_SUMS]) {
     prefetch_rows(pass->next_source, at, (size_t)vectors * VEC_BYTES, 1);
-    EACH_ROW VEC_UNROLL for (int v = 0; v < 2 * vectors; v++) sum[row][v] = vec_wide_splat(start);
+    EACH_ROW VEC_UNROLL for (int v = 0; v < 2 * vectors; v++) sum[row][v] =
+        vec_wide_splat((uint32_t)pass->start);
     for (int32_t i = 0; i < pass->down_count; i++) {
         const wpx_pair_term *term = &pass->down[i];
         const uint8_t *from = term->pairs + WPX_PAIR_BYTES * at;
@@ -75,31 +111,40 @@ VEC_INLINE void sum_pairs(const wpx_ring_pass *pass, size_t at, int vectors, uin
 VEC_INLINE void drain_sums_step(const void *job, size_t at, int vectors, size_t count) {
     const wpx_ring_pass *pass = job;
     vec_wide sum[2][ROW_WIDE_SUMS];
-    sum_pairs(pass, at, vectors, ROUNDING_START_U8, sum);
+    vec bits = vec_held(vec_splat((uint32_t)__builtin_ctz((uint32_t)pass->finish.unit)));
+    sum_pairs(pass, at, vectors, sum);
     EACH_ROW VEC_UNROLL for (ptrdiff_t v = 0; v < vectors; v++) {
-        vec_wide words = {high_halves(sum[row][2 * v]), high_halves(sum[row][2 * v + 1])};
+        vec_wide words = {shift_to_u16(sum[row][2 * v], bits),
+                          shift_to_u16(sum[row][2 * v + 1], bits)};
         vec_store(pass->out[row] + at + v * count, vec_narrow_s16(words), count);
     }
 }
 
-VEC_INLINE vec sharpen_words(vec_wide blurred, vec centre, vec_f32 gain) {
+/* wpx_finish_fixed, when it sharpens. */
+VEC_INLINE vec_f32 sharpen(vec blurred, vec centre, vec unit, vec_f32 gain) {
+    vec_f32 excess = to_float(blurred - centre * unit);
+    return vec_fma(excess, gain, (vec_f32)(centre + WPX_ROUNDER_BITS)) - WPX_ROUNDER;
+}
+
+VEC_INLINE vec sharpen_words(vec_wide blurred, vec centre, vec unit, vec_f32 gain) {
     vec_wide whole = vec_zip_u16(centre, vec_splat(0));
-    return vec_round_to_s16(sharpen(blurred.first, whole.first, gain),
-                            sharpen(blurred.second, whole.second, gain));
+    return vec_round_to_s16(sharpen(blurred.first, whole.first, unit, gain),
+                            sharpen(blurred.second, whole.second, unit, gain));
 }
 
 VEC_INLINE void drain_sharpening_step(const void *job, size_t at, int vectors, size_t count) {
     const wpx_ring_pass *pass = job;
-    vec_f32 gain = (vec_f32){0} + pass->finish.amount / -65536;
+    vec_f32 gain = (vec_f32){0} + pass->scale;
+    vec unit = vec_splat((uint32_t)pass->finish.unit);
     vec_wide sum[2][ROW_WIDE_SUMS];
-    sum_pairs(pass, at, vectors, 32768u << 8, sum);
+    sum_pairs(pass, at, vectors, sum);
     EACH_ROW VEC_UNROLL for (ptrdiff_t v = 0; v < vectors; v++) {
         /* Widened as the fill widens, to have the order of the sums. */
         vec bytes = vec_load(pass->source[row] + at + v * count, count);
         vec_wide centre =
             vec_add_pair_u8(vec_wide_splat(0), bytes, vec_splat(0), vec_splat(0x01010101));
-        vec_wide words = {sharpen_words(sum[row][2 * v], centre.first, gain),
-                          sharpen_words(sum[row][2 * v + 1], centre.second, gain)};
+        vec_wide words = {sharpen_words(sum[row][2 * v], centre.first, unit, gain),
+                          sharpen_words(sum[row][2 * v + 1], centre.second, unit, gain)};
         vec_store(pass->out[row] + at + v * count, vec_narrow_s16(words), count);
     }
 }
@@ -108,7 +153,7 @@ VEC_INLINE void drain_signed_step(const void *job, size_t at, int vectors, size_
     const wpx_ring_pass *pass = job;
     vec_wide sum[2][ROW_WIDE_SUMS];
     prefetch_rows(pass->next_out, at, vectors * count, 1);
-    sum_pairs(pass, at, vectors, (uint32_t)pass->start, sum);
+    sum_pairs(pass, at, vectors, sum);
     EACH_ROW VEC_UNROLL for (ptrdiff_t v = 0; v < vectors; v++) {
         const vec_wide *own = &sum[row][2 * v];
         vec bytes = vec_round_to_u8(

@@ -74,27 +74,11 @@ VEC_INLINE void along_u8_step(const void *job, size_t at, int vectors, size_t co
     uint8_t *out = pass->out + at;
     vec_wide sum[WIDE_SUMS];
     prefetch(pass->next, at, vectors * count, 1);
-    sum_along(pass, 2 * at, 2 * vectors, ROUNDING_START_U8, sum);
+    sum_along(pass, 2 * at, 2 * vectors, (32768 << 8) + 32768, sum); /* and a half, to round */
     VEC_UNROLL for (ptrdiff_t v = 0; v < vectors; v++) {
-        vec bytes = vec_pack_u16(high_halves(sum[2 * v]), high_halves(sum[2 * v + 1]));
+        vec bytes = vec_pack_u16(shift_to_u16(sum[2 * v], vec_splat(16)),
+                                 shift_to_u16(sum[2 * v + 1], vec_splat(16)));
         vec_store(out + v * count, bytes, count);
-    }
-}
-
-VEC_INLINE void along_u8_sharpening_step(const void *job, size_t at, int vectors, size_t count) {
-    const wpx_pass *pass = job;
-    vec_f32 gain = (vec_f32){0} + pass->finish.amount / -65536;
-    vec_wide sum[WIDE_SUMS];
-    prefetch(pass->next, at, vectors * count, 1);
-    sum_along(pass, 2 * at, vectors, 32768u << 8, sum);
-    VEC_UNROLL for (ptrdiff_t v = 0; v < vectors; v++) {
-        vec bytes = vec_load(pass->centre + at + v * count, count);
-        /* A pair with weights 1 and 0 widens the centre in the order that the sums have. */
-        vec words = vec_widen_u8_to_u16(bytes);
-        vec_wide centre = vec_add_pair_s16(vec_wide_splat(0), words, words, vec_splat(1));
-        words = vec_round_to_s16(sharpen(sum[v].first, centre.first, gain),
-                                 sharpen(sum[v].second, centre.second, gain));
-        vec_store(pass->out + at + v * count, vec_saturate_s16(words, words), count);
     }
 }
 

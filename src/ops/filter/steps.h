@@ -6,12 +6,9 @@
 #include "cpu/vector.h"
 #include "ops/filter/passes.h"
 
-/* The 16-bit multiply is signed, so u16 lanes are stored less 32768. The taps of an axis sum to
- * 2^bits, so starting a sum at 32768 * 2^bits takes that out again. */
+/* The 16-bit multiply is signed, so u16 lanes are stored less 32768. Starting the next sum at
+ * 32768 times the sum of its taps takes that out again. */
 static const uint32_t signed_halves = 0x80008000u;
-enum {
-    ROUNDING_START_U8 = (32768 << 8) + 32768
-};
 
 /* `size` is that of a sample. Where the row's own is smaller, this fetches further ahead. */
 VEC_INLINE void prefetch(const uint8_t *row, size_t at, size_t samples, size_t size) {
@@ -20,18 +17,12 @@ VEC_INLINE void prefetch(const uint8_t *row, size_t at, size_t samples, size_t s
     }
 }
 
-VEC_INLINE vec high_halves(vec_wide sum) {
-    return vec_narrow_u32((vec_wide){sum.first >> 16, sum.second >> 16});
+VEC_INLINE vec shift_to_u16(vec_wide sum, vec bits) {
+    return vec_narrow_u32((vec_wide){sum.first >> bits, sum.second >> bits});
 }
 
 VEC_INLINE vec_f32 to_float(vec whole) {
     return __builtin_convertvector((vec_s32)whole, vec_f32);
-}
-
-/* wpx_sharpen_fixed. */
-VEC_INLINE vec_f32 sharpen(vec blurred, vec centre, vec_f32 gain) {
-    vec_f32 excess = to_float(blurred - (centre << 16));
-    return vec_fma(excess, gain, to_float(centre) + WPX_ROUNDER) - WPX_ROUNDER;
 }
 
 #endif

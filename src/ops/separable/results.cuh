@@ -5,7 +5,7 @@
 
 namespace wpx {
 
-// Finishes total(0), total(1)... and writes them down a column. Fixed-point totals are in 65536ths.
+// Finishes total(0), total(1)... and writes them down a column.
 template <class Math, int UNROLL, int MOST, class Total>
 __device__ void store_results(const Images &images, const wpx_finish &finish, int column, int y,
                               int rows, Total total) {
@@ -16,7 +16,7 @@ __device__ void store_results(const Images &images, const wpx_finish &finish, in
             if constexpr (FLOAT)
                 return total(row) + finish.bias;
             else
-                return (total(row) + 32768) >> 16;
+                return (total(row) + finish.unit / 2) >> (__ffs(finish.unit) - 1);
         });
     } else if constexpr (FLOAT || sizeof(Sample) == 1) {
         store_column_as<Sample, UNROLL, MOST>(images, column, y, rows, [&](int row) {
@@ -26,7 +26,7 @@ __device__ void store_results(const Images &images, const wpx_finish &finish, in
             if constexpr (FLOAT)
                 return wpx_finish_real(&finish, total(row), centre);
             else
-                return wpx_sharpen_fixed(&finish, total(row), centre);
+                return wpx_finish_fixed(&finish, total(row), uint32_t(centre));
         });
     }
 }

@@ -17,7 +17,7 @@ wpx_status wpx_separable_alloc(const char *operation, int32_t tap_count, wpx_sep
 /* Of 16-bit taps, the tensor kernel takes all that would fit. */
 static bool fits_fused(const wpx_separable *filter) {
     _Static_assert(WPX_TAP_GROUP * WPX_MAX_CHANNELS <= WPX_FUSED_HALO_SAMPLES, "any halo fits");
-    return filter->fraction_bits != 16 && filter->x.count <= WPX_TAP_GROUP &&
+    return filter->kind != WPX_TAPS_WORDS && filter->x.count <= WPX_TAP_GROUP &&
            filter->y.count <= WPX_TAP_GROUP;
 }
 
@@ -34,13 +34,17 @@ static void choose_gpu_kernel(wpx_separable *filter, const wpx_context *context,
                               const wpx_image *src, const char *variant) {
     wpx_type type = wpx_format_type(src->format);
     int32_t channels = wpx_format_channels(src->format);
-    if (context->path >= WPX_PATH_CUDA_TENSOR && filter->fraction_bits &&
+    if (context->path >= WPX_PATH_CUDA_TENSOR && filter->kind != WPX_TAPS_FLOAT &&
         wpx_tensor_lay_out(filter, channels, &filter->tensor)) {
         wpx_plan_choose(&filter->plan, WPX_GPU_KERNEL(wpx_separable_cuda_tensor), variant,
                         WPX_PATH_CUDA_TENSOR);
         return;
     }
-
+    if (wpx_are_fine(filter->kind)) {
+        wpx_plan_choose(&filter->plan, WPX_GPU_KERNEL(wpx_separable_fine_cuda), variant,
+                        WPX_PATH_CUDA);
+        return;
+    }
     if (context->path >= WPX_PATH_CUDA_FUSED && fits_fused(filter)) {
         wpx_plan_choose(&filter->plan, WPX_GPU_KERNEL(wpx_separable_cuda_fused), variant,
                         WPX_PATH_CUDA_FUSED);
@@ -62,7 +66,8 @@ void wpx_separable_choose_kernel(wpx_separable *filter, const wpx_context *conte
         choose_gpu_kernel(filter, context, src, variant);
         return;
     }
-    wpx_plan_choose(&filter->plan,
-                    WPX_CPU_KERNEL(context, wpx_separable_reference, wpx_separable_simd), variant,
+    wpx_kernel reference =
+        wpx_are_fine(filter->kind) ? wpx_separable_fine_reference : wpx_separable_reference;
+    wpx_plan_choose(&filter->plan, WPX_CPU_KERNEL(context, reference, wpx_separable_simd), variant,
                     context->path);
 }

@@ -183,7 +183,7 @@ wpx_status wpx_separable_cuda_two_pass(const wpx_task *task) {
     using namespace wpx;
     const auto *filter = reinterpret_cast<const wpx_separable *>(task->plan);
     auto run = [&](auto math) { return run_two_passes<decltype(math)>(task, filter); };
-    if (!filter->fraction_bits)
+    if (filter->kind == WPX_TAPS_FLOAT)
         return with_float_taps(task->src->type, run);
-    return filter->fraction_bits == 8 ? run(Fixed<uint8_t>()) : run(Fixed<uint16_t>());
+    return filter->kind == WPX_TAPS_BYTES ? run(Fixed<uint8_t>()) : run(Fixed<uint16_t>());
 }

@@ -89,5 +89,6 @@ wpx_status wpx_separable_cuda_fused(const wpx_task *task) {
                : history <= 32 ? launch_columns<Math, 32>(task, filter)
                                : launch_columns<Math, WPX_TAP_GROUP>(task, filter);
     };
-    return filter->fraction_bits ? run(Fixed<uint8_t>()) : with_float_taps(task->src->type, run);
+    return filter->kind == WPX_TAPS_BYTES ? run(Fixed<uint8_t>())
+                                          : with_float_taps(task->src->type, run);
 }

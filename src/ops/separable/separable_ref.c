@@ -1,23 +1,22 @@
-/* The definition of a separable filter, one sample at a time. */
+/* The definition of a separable filter that takes the columns first, one sample at a time. */
 #include "cpu/parallel.h"
 #include "ops/separable/separable.h"
 
 static void add_tap(wpx_sum *sum, const wpx_separable *filter, const wpx_axis *axis, int32_t k,
                     wpx_tap value) {
-    wpx_sum_add(sum, filter->fraction_bits, axis->taps[k], value,
-                (k + 1) % WPX_TAP_GROUP == 0 || k + 1 == axis->count);
+    wpx_sum_add(sum, filter->kind != WPX_TAPS_FLOAT, axis->taps[k], value,
+                wpx_ends_tap_group(k, axis->count));
 }
 
 wpx_tap wpx_separable_column(const wpx_separable *filter, wpx_type type, int32_t channels,
                              const uint8_t *const *rows, int32_t index) {
     wpx_sum sum = WPX_EMPTY_SUM;
     int32_t channel = index % channels;
+    bool fixed = filter->kind != WPX_TAPS_FLOAT;
     for (int32_t k = 0; k < filter->y.count; k++)
         add_tap(&sum, filter, &filter->y, k,
-                wpx_tap_value(&filter->edge, rows ? rows[k] : NULL, index, channel, type,
-                              filter->fraction_bits));
-    return filter->fraction_bits ? (wpx_tap){.fixed = (uint32_t)sum.fixed}
-                                 : (wpx_tap){.real = sum.total};
+                wpx_tap_value(&filter->edge, rows ? rows[k] : NULL, index, channel, type, fixed));
+    return fixed ? (wpx_tap){.fixed = (uint32_t)sum.fixed} : (wpx_tap){.real = sum.total};
 }
 
 /* `columns` starts under the first tap, and the taps lie `channels` apart. */
@@ -26,12 +25,10 @@ static float filter_row(const wpx_separable *filter, const wpx_tap *columns, int
     wpx_sum sum = WPX_EMPTY_SUM;
     for (int32_t k = 0; k < filter->x.count; k++)
         add_tap(&sum, filter, &filter->x, k, columns[k * channels]);
-    if (!filter->fraction_bits)
+    if (filter->kind == WPX_TAPS_FLOAT)
         return wpx_finish_real(&filter->finish, sum.total, centre);
-    if (filter->finish.sharpens)
-        return wpx_sharpen_fixed(&filter->finish, (uint32_t)sum.fixed, centre);
-    int32_t shift = 2 * filter->fraction_bits;
-    return (float)((sum.fixed + (INT64_C(1) << (shift - 1))) >> shift);
+    int64_t total = filter->kind == WPX_TAPS_WORDS ? sum.fixed >> 16 : sum.fixed;
+    return wpx_finish_fixed(&filter->finish, (uint32_t)total, (uint32_t)centre);
 }
 
 static int32_t padded_samples(const wpx_separable *filter, const wpx_frame *src) {

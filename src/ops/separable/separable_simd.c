@@ -1,7 +1,7 @@
 /* Drives the SIMD passes over an image.
  *
- * A short 8-bit filter goes along the rows first, into a ring. That takes the fewest instructions,
- * but each thread must first filter the rows above its own.
+ * Fine taps, and short filters of byte taps, go along the rows first, into a ring. That takes the
+ * fewest instructions, but each thread must first filter the rows above its own.
  *
  * The rest go down the columns first, which needs no ring of filtered rows: a row of sums is made
  * straight from the source, given its borders, and filtered along. A few rows are made together, a
@@ -21,8 +21,8 @@ enum {
     NARROWEST_STRIP = 256,
     STRIP_PER_TAP = 8, /* neighbouring strips both make the sums that they share */
     SLICE_CACHE_BYTES = 16 * 1024,
-    SLICE_MULTIPLE = 512, /* the longest step */
-    MOST_RING_TAPS = 33,
+    SLICE_MULTIPLE = 512,                            /* the longest step */
+    MOST_RING_TAPS = WPX_MOST_FIXED_SHARPENING_TAPS, /* of bytes: only the ring can sharpen them */
     SPLIT_TERMS = 2 /* the most that splitting large taps adds to an axis */
 };
 
@@ -58,29 +58,40 @@ typedef struct block {
 
 static pass_pair choose_passes(const wpx_passes *passes, const wpx_separable *filter, wpx_type src,
                                wpx_type dst) {
-    if (filter->fraction_bits == 8)
-        return (pass_pair){passes->down_u8,
-                           filter->finish.sharpens ? passes->along_u8_sharpening : passes->along_u8,
-                           2};
-    if (filter->fraction_bits == 16)
+    if (filter->kind == WPX_TAPS_BYTES)
+        return (pass_pair){passes->down_u8, passes->along_u8, 2};
+    if (filter->kind == WPX_TAPS_WORDS)
         return (pass_pair){passes->down_u16, passes->along_u16, 4};
     return (pass_pair){passes->filter_from[src - WPX_TYPE_U8], passes->filter_to[dst - WPX_TYPE_U8],
                        4};
 }
 
-/* Skips zero taps, and splits those that the multiply cannot take. The centre tap is even, so it
- * pairs with itself. */
+/* Skips zero taps, and splits those that the multiply cannot take. The centre tap pairs with
+ * itself, as two halves. */
 static int32_t make_terms(const wpx_axis *axis, int32_t step, bool in_bytes, wpx_term *terms) {
     uint32_t most = in_bytes ? VEC_MAX_WEIGHT_U8 : VEC_MAX_WEIGHT_S16;
-    uint32_t repeat = in_bytes ? 0x01010101 : 0x00010001;
     int32_t count = 0;
     for (int32_t near = 0, far = axis->count - 1; near <= far; near++, far--) {
-        uint32_t left = axis->taps[near].fixed >> (near == far);
+        uint32_t left = axis->taps[near].fixed << (near < far);
         while (left) {
-            uint32_t weight = WPX_MIN(left, most);
-            terms[count++] = (wpx_term){near * step, far * step, weight * repeat};
-            left -= weight;
+            uint32_t both = WPX_MIN(left, 2 * most);
+            uint32_t pair = both / 2 | (both - both / 2) << (in_bytes ? 8 : 16);
+            terms[count++] = (wpx_term){near * step, far * step, in_bytes ? pair * 0x10001 : pair};
+            left -= both;
         }
+    }
+    return count;
+}
+
+/* The terms of fill_fine_sums. The centre sample is added to itself, so every other tap is doubled
+ * to match, and the sums are twice as large. */
+static int32_t make_fine_terms(const wpx_axis *axis, int32_t step, wpx_term *terms) {
+    int32_t count = (int32_t)wpx_round_up(axis->anchor + 1, 2);
+    memset(terms, 0, count * sizeof *terms);
+    for (int32_t near = 0, far = axis->count - 1; near <= far; near++, far--) {
+        terms[near].near = near * step;
+        terms[near].far = far * step;
+        terms[near - near % 2].weight |= axis->taps[near].fixed << (near < far) << near % 2 * 16;
     }
     return count;
 }
@@ -134,7 +145,7 @@ static void go_along(const simd_job *job, const block *part, int32_t first, int3
         if (first == 0 || last == src->width)
             add_borders(job, sums);
         pass.sums = sums - filter->x.anchor * job->sum_pixel_bytes;
-        for (int32_t k = 0; !filter->fraction_bits && k < filter->x.count; k++)
+        for (int32_t k = 0; filter->kind == WPX_TAPS_FLOAT && k < filter->x.count; k++)
             part->rows[k] = pass.sums + k * job->sum_pixel_bytes;
         pass.centre = wpx_row(src, part->y + i);
         pass.out = wpx_row(job->task->dst, part->y + i);
@@ -219,17 +230,26 @@ static void prepare_constant(simd_job *job, const uint8_t **rows, uint8_t *row) 
 
 static wpx_status run_rows_first(const wpx_task *task, const wpx_separable *filter) {
     const wpx_passes *passes = wpx_passes_for(task->context);
-    wpx_term along[MOST_RING_TAPS / 2 + 1 + SPLIT_TERMS];
+    bool shifts = filter->row_shift > 0;
+    wpx_term along[WPX_MOST_FINE_TAPS / 2 + 1 + SPLIT_TERMS];
+    uint32_t start = filter->finish.sharpens ? 0 : (uint32_t)filter->finish.unit / 2;
+    /* The ring holds each sum less 32768, since the 16-bit multiply is signed. */
+    for (int32_t k = 0; k < filter->y.count; k++)
+        start += 32768 * filter->y.taps[k].fixed;
     wpx_ring_filter ring = {
         .edge = &filter->edge,
-        .fill = passes->fill_sums,
+        .fill = shifts ? passes->fill_fine_sums : passes->fill_sums,
         .drain = filter->finish.sharpens ? passes->drain_sharpening : passes->drain_sums,
         .pass = {.weights = filter->y.taps,
                  .width = 1,
                  .height = filter->y.count,
                  .finish = filter->finish,
                  .along = along,
-                 .along_count = make_terms(&filter->x, task->src->channels, true, along)},
+                 .along_count = shifts ? make_fine_terms(&filter->x, task->src->channels, along)
+                                       : make_terms(&filter->x, task->src->channels, true, along),
+                 .along_shift = filter->row_shift + 1,
+                 .start = (int32_t)start,
+                 .scale = wpx_sharpening_gain(&filter->finish)},
         .fill_goes_along = true,
     };
     return wpx_run_ring(task, &ring);
@@ -259,9 +279,9 @@ static wpx_status run_columns_first(const wpx_task *task, const wpx_separable *f
     wpx_term *terms = (wpx_term *)(rows + y->count);
     int32_t *border_pixels = (int32_t *)(terms + term_room);
 
-    if (filter->fraction_bits) {
+    if (filter->kind != WPX_TAPS_FLOAT) {
         job.down.terms = terms;
-        job.down.count = make_terms(y, 1, filter->fraction_bits == 8, terms);
+        job.down.count = make_terms(y, 1, filter->kind == WPX_TAPS_BYTES, terms);
         terms += job.down.count;
         job.along.terms = terms;
         job.along.count = make_terms(x, (int32_t)job.sum_pixel_bytes, false, terms);
@@ -290,6 +310,7 @@ static wpx_status run_columns_first(const wpx_task *task, const wpx_separable *f
 wpx_status wpx_separable_simd(const wpx_task *task) {
     const wpx_separable *filter = (const wpx_separable *)task->plan;
     bool suits_ring =
-        filter->fraction_bits == 8 && WPX_MAX(filter->x.count, filter->y.count) <= MOST_RING_TAPS;
+        wpx_are_fine(filter->kind) || (filter->kind == WPX_TAPS_BYTES &&
+                                       WPX_MAX(filter->x.count, filter->y.count) <= MOST_RING_TAPS);
     return suits_ring ? run_rows_first(task, filter) : run_columns_first(task, filter);
 }

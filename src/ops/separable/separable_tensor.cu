@@ -18,8 +18,11 @@ constexpr int WINDOW = WPX_TENSOR_WINDOW;
 constexpr int GROUP = WPX_TENSOR_GROUP;
 static_assert(GROUP == STEP_ROWS && STRIP_THREADS / WARP * WINDOW == STRIP_BYTES);
 
-template <int SAMPLE_BYTES, bool SHARPENING, int WINDOWS, int GROUP_COUNT>
+template <wpx_tap_kind KIND, bool SHARPENING, int WINDOWS, int GROUP_COUNT>
 struct Job {
+    static constexpr bool BYTE_SAMPLES = KIND != WPX_TAPS_WORDS;
+    static constexpr bool FINE = KIND == WPX_TAPS_FINE || KIND == WPX_TAPS_FINER;
+    static constexpr int ROW_TABLES = KIND == WPX_TAPS_FINER ? 2 : 1;
     static constexpr bool SHARPENS = SHARPENING;
     static constexpr int GROUPS = GROUP_COUNT;
     static constexpr int HALO = WPX_TENSOR_HALO(WINDOWS);
@@ -27,15 +30,16 @@ struct Job {
     static constexpr int STEPS_READ = SHARPENS ? GROUPS : 1;
     static constexpr int SLOTS = HALO > STRIP_BYTES ? 2 : STEPS_READ > 2 ? 8 : 4;
     static constexpr int AHEAD = WPX_MIN(SLOTS - STEPS_READ, 3);
-    static constexpr int ROW_WORDS = WPX_TENSOR_ROW_WORDS(WINDOWS);
-    static constexpr int WORDS = ROW_WORDS + SAMPLE_BYTES * WPX_TENSOR_COLUMN_WORDS(GROUPS);
+    static constexpr int ROW_WORDS = ROW_TABLES * WPX_TENSOR_ROW_WORDS(WINDOWS);
+    static constexpr int WORDS =
+        ROW_WORDS + (KIND == WPX_TAPS_BYTES ? 1 : 2) * WPX_TENSOR_COLUMN_WORDS(GROUPS);
 
     using Reader = StripReader<HALO, SLOTS>;
-    using Sums = std::conditional_t<SAMPLE_BYTES == 1, u8::Sums, u16::Sums>;
-    using RowFilter =
-        std::conditional_t<SAMPLE_BYTES == 1, u8::RowFilter<WINDOWS>, u16::RowFilter<WINDOWS>>;
+    using Sums = std::conditional_t<BYTE_SAMPLES, u8::Sums, u16::Sums>;
+    using RowFilter = std::conditional_t<BYTE_SAMPLES, u8::RowFilter<WINDOWS, FINE, ROW_TABLES>,
+                                         u16::RowFilter<WINDOWS>>;
     using ColumnFilter =
-        std::conditional_t<SAMPLE_BYTES == 1, u8::ColumnFilter<GROUPS>, u16::ColumnFilter<GROUPS>>;
+        std::conditional_t<BYTE_SAMPLES, u8::ColumnFilter<GROUPS, FINE>, u16::ColumnFilter<GROUPS>>;
 
     struct Shared {
         typename Reader::Shared in;
@@ -56,8 +60,7 @@ struct Job {
     StripGrid grid;
     int reach;  // bytes that the taps reach to each side
     int radius; // and rows
-    int result_byte;
-    float gain; // for sharpening
+    wpx_tensor_scales scales;
     uint32_t taps[(WORDS + WPX_TENSOR_TAIL_BYTES) / 4];
 
     // The four taps that a matrix register takes, when the first of them is byte `i` of the table.
@@ -93,14 +96,15 @@ __launch_bounds__(STRIP_THREADS,
     const uint8_t *in = shared.in.ring + kept(g * Reader::PITCH + column);
     int out = kept(g * StripWriter::PITCH + column);
     typename Shape::RowFilter along(shared.words, g, t);
-    typename Shape::ColumnFilter down(shared.words + Shape::ROW_WORDS, g, t, job.result_byte);
+    typename Shape::ColumnFilter down(shared.words + Shape::ROW_WORDS, g, t, job.scales);
 
     typename Shape::Sums sums[GROUPS] = {};
     auto take = [&](unsigned step) {
 #pragma unroll
         for (int i = 1; i < GROUPS; i++)
             sums[i - 1] = sums[i];
-        sums[GROUPS - 1] = along.apply(in + step % SLOTS * Reader::SLOT_BYTES, Reader::PITCH);
+        sums[GROUPS - 1] =
+            along.apply(in + step % SLOTS * Reader::SLOT_BYTES, Reader::PITCH, job.scales);
     };
     auto make = [&](unsigned step, uint8_t *slot) {
         if constexpr (Shape::SHARPENS) {
@@ -110,9 +114,9 @@ __launch_bounds__(STRIP_THREADS,
                 return *reinterpret_cast<const uint2 *>(shared.in.ring + row * Reader::PITCH +
                                                         Shape::HALO + column);
             };
-            down.sharpen(sums, {centre(0), centre(8)}, job.gain, slot + out, StripWriter::PITCH);
+            down.sharpen(sums, {centre(0), centre(8)}, job.scales, slot + out, StripWriter::PITCH);
         } else {
-            down.apply(sums, slot + out, StripWriter::PITCH);
+            down.apply(sums, job.scales, slot + out, StripWriter::PITCH);
         }
     };
     run_stream<Shape::AHEAD>(reader, writer, segment, GROUPS - 1, take, make);
@@ -128,8 +132,7 @@ wpx_status launch_strips(const wpx_task *task, const wpx_separable *filter) {
                            gpu->multiprocessors * Shape::RESIDENT_BLOCKS),
                  filter->x.anchor * wpx_pixel_bytes(task->src),
                  filter->y.anchor,
-                 filter->tensor.result_byte,
-                 filter->finish.amount / -65536,
+                 filter->tensor.scales,
                  {}};
     memcpy(job.taps, filter->tensor.taps, sizeof job.taps);
     return launch(task, filter_strip<Shape>, job.grid.blocks(), STRIP_THREADS,
@@ -141,7 +144,7 @@ wpx_status launch_strips(const wpx_task *task, const wpx_separable *filter) {
 
 wpx_status wpx_separable_cuda_tensor(const wpx_task *task) {
     const auto *filter = reinterpret_cast<const wpx_separable *>(task->plan);
-#define LAUNCHER(...) wpx::launch_strips<wpx::Job<__VA_ARGS__>>,
+#define LAUNCHER(kind, ...) wpx::launch_strips<wpx::Job<WPX_TAPS_##kind, __VA_ARGS__>>,
     static constexpr wpx_status (*LAUNCHERS[])(const wpx_task *, const wpx_separable *) = {
         WPX_TENSOR_SHAPES(LAUNCHER)};
 #undef LAUNCHER

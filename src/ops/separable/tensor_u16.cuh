@@ -42,7 +42,8 @@ struct RowFilter {
     }
 
     // `bytes` is this lane's four samples of the group's row g.
-    __device__ Sums apply(const uint8_t *bytes, int pitch) const {
+    __device__ Sums apply(const uint8_t *bytes, int pitch,
+                          const wpx_tensor_scales & /*unused*/) const {
         uint32_t sums[2][4];
 #pragma unroll
         for (int rows = 0; rows < 2; rows++) {
@@ -75,8 +76,9 @@ struct ColumnFilter {
     uint32_t rounding; // in 256s
     uint32_t result_bytes;
 
-    __device__ ColumnFilter(const uint32_t *words, int g, int t, int result_byte)
-        : rounding(128 << 8 * result_byte), result_bytes(0x5410 + 0x1111 * result_byte) {
+    __device__ ColumnFilter(const uint32_t *words, int g, int t, const wpx_tensor_scales &scales)
+        : rounding(128 << 8 * scales.result_byte),
+          result_bytes(0x5410 + 0x1111 * scales.result_byte) {
         words += GROUP + 2 * t - g;
 #pragma unroll
         for (int i = 0; i < GROUPS; i++, words += GROUP) {
@@ -96,7 +98,8 @@ struct ColumnFilter {
 
     // Writes this lane's four samples of rows g and g + 8. The top 32 bits of a 48-bit total are
     // gathered in its middle digit, from above and from below.
-    __device__ void apply(const Sums (&sums)[GROUPS], uint8_t *bytes, int pitch) const {
+    __device__ void apply(const Sums (&sums)[GROUPS], const wpx_tensor_scales & /*unused*/,
+                          uint8_t *bytes, int pitch) const {
         uint32_t pairs[2][2];
 #pragma unroll
         for (int n = 0; n < 2; n++) {

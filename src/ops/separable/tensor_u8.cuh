@@ -1,5 +1,5 @@
 // The two passes of the tensor kernel over 8-bit samples. The sums between them are a plane of low
-// bytes and one of high bytes.
+// bytes and one of high bytes. With FINE taps, so are the taps down a column.
 #pragma once
 
 #include "cuda/mma.cuh"
@@ -17,15 +17,17 @@ struct Sums {
     uint32_t low[4], high[4];
 };
 
-// A multiply, since byte permutes alone would keep one pipeline busy and leave another idle.
-__device__ inline uint32_t join_halves(uint32_t low, uint32_t high) {
-    return high * 65536 + low;
+// Two sums of a row as 16 bits each. It multiplies, since shifts and byte permutes alone would keep
+// one pipeline busy and leave another idle.
+template <bool FINE>
+__device__ uint32_t join_halves(uint32_t low, uint32_t high, uint32_t factor) {
+    return FINE ? __byte_perm(low * factor, high * factor, 0x7632) : high * 65536 + low;
 }
 
 // This lane's part of the matrix that filters along a row.
-template <int WINDOWS>
+template <int WINDOWS, bool FINE, int TAP_BYTES>
 struct RowFilter {
-    uint2 a[2][WINDOWS][2];
+    uint2 a[TAP_BYTES][2][WINDOWS][2];
 
     // Volatile, or words that appear twice would share a register and be copied at every step. The
     // longest filter has no registers to spare for that.
@@ -34,19 +36,21 @@ struct RowFilter {
     __device__ RowFilter(const Word *words, int g, int t) {
         words += WINDOW + 8 * t - 8 * (g / 2) - g % 2;
 #pragma unroll
-        for (int half = 0; half < 2; half++)
+        for (int byte = 0; byte < TAP_BYTES; byte++, words += WPX_TENSOR_ROW_WORDS(WINDOWS))
 #pragma unroll
-            for (int w = 0; w < WINDOWS; w++)
+            for (int half = 0; half < 2; half++)
 #pragma unroll
-                for (int k = 0; k < 2; k++) {
-                    const Word *word = words + WINDOW * w + 4 * k - 4 * half;
-                    a[half][w][k] = {word[0], word[-2]};
-                }
+                for (int w = 0; w < WINDOWS; w++)
+#pragma unroll
+                    for (int k = 0; k < 2; k++) {
+                        const Word *word = words + WINDOW * w + 4 * k - 4 * half;
+                        a[byte][half][w][k] = {word[0], word[-2]};
+                    }
     }
 
-    // `bytes` is this lane's eight bytes of the group's row g.
-    __device__ Sums apply(const uint8_t *bytes, int pitch) const {
-        int sum[2][2][4] = {};
+    // sum += the products with one byte of the taps.
+    __device__ void add_products(int (&sum)[2][2][4], int byte, const uint8_t *bytes,
+                                 int pitch) const {
 #pragma unroll
         for (int w = 0; w < WINDOWS; w++)
 #pragma unroll
@@ -54,14 +58,27 @@ struct RowFilter {
                 uint2 b = *reinterpret_cast<const uint2 *>(bytes + 8 * rows * pitch + WINDOW * w);
 #pragma unroll
                 for (int half = 0; half < 2; half++)
-                    multiply_add(sum[half][rows], a[half][w][0], b.x, a[half][w][1], b.y);
+                    multiply_add(sum[half][rows], a[byte][half][w][0], b.x, a[byte][half][w][1],
+                                 b.y);
             }
+    }
+
+    // `bytes` is this lane's eight bytes of the group's row g.
+    __device__ Sums apply(const uint8_t *bytes, int pitch, const wpx_tensor_scales &scales) const {
+        int sum[2][2][4] = {};
+        if constexpr (TAP_BYTES == 2) {
+            add_products(sum, 1, bytes, pitch);
+#pragma unroll
+            for (int i = 0; i < 16; i++)
+                sum[i / 8][i / 4 % 2][i % 4] *= 256;
+        }
+        add_products(sum, 0, bytes, pitch);
         Sums sums;
 #pragma unroll
         for (int n = 0; n < 4; n++) {
             const int *upper = sum[n / 2][0] + 2 * (n % 2), *lower = sum[n / 2][1] + 2 * (n % 2);
-            uint32_t first = join_halves(upper[0], upper[1]);
-            uint32_t second = join_halves(lower[0], lower[1]);
+            uint32_t first = join_halves<FINE>(upper[0], upper[1], scales.row_factor);
+            uint32_t second = join_halves<FINE>(lower[0], lower[1], scales.row_factor);
             sums.low[n] = __byte_perm(first, second, 0x6420);
             sums.high[n] = __byte_perm(first, second, 0x7531);
         }
@@ -70,42 +87,62 @@ struct RowFilter {
 };
 
 // This lane's part of the matrix that filters down a column.
-template <int GROUPS>
+template <int GROUPS, bool FINE>
 struct ColumnFilter {
-    uint2 a[GROUPS];
-    int rounding;
+    static constexpr int TAP_BYTES = FINE ? 2 : 1;
+    uint2 a[TAP_BYTES][GROUPS];
+    uint32_t rounding;
     uint32_t result_bytes;
 
-    __device__ ColumnFilter(const uint32_t *words, int g, int t, int result_byte)
-        : rounding((1 << 8 * result_byte) / 2), result_bytes(0x40 + 0x11 * result_byte) {
+    __device__ ColumnFilter(const uint32_t *words, int g, int t, const wpx_tensor_scales &scales)
+        : rounding(FINE ? -scales.minus_unit / 2 : (1 << 8 * scales.result_byte) / 2),
+          result_bytes(0x40 + 0x11 * (FINE ? 3 : scales.result_byte)) {
         words += GROUP + 2 * t - g;
 #pragma unroll
-        for (int i = 0; i < GROUPS; i++)
-            a[i] = {words[GROUP * i], words[GROUP * i - 8]};
+        for (int byte = 0; byte < TAP_BYTES; byte++, words += WPX_TENSOR_COLUMN_WORDS(GROUPS))
+#pragma unroll
+            for (int i = 0; i < GROUPS; i++)
+                a[byte][i] = {words[GROUP * i], words[GROUP * i - 8]};
     }
 
-    // As `apply` below, but finished as in wpx_sharpen_fixed. `centres` holds the source's own
+    // sum[i] = start(i) + the whole sum of register n's column, by long multiplication in bytes.
+    template <class Start>
+    __device__ void add_up(int (&sum)[4], const Sums (&sums)[GROUPS], int n, Start start) const {
+        auto high = [&](int i) { return sums[i].high[n]; };
+        auto low = [&](int i) { return sums[i].low[n]; };
+        if constexpr (FINE) {
+            multiply_add_each(sum, a[1], high);
+#pragma unroll
+            for (int &value : sum)
+                value = int(unsigned(value) * 256);
+            multiply_add_each(sum, a[1], low);
+        }
+        multiply_add_each(sum, a[0], high);
+#pragma unroll
+        for (int i = 0; i < 4; i++)
+            sum[i] = int(unsigned(sum[i]) * 256 + start(i));
+        multiply_add_each(sum, a[0], low);
+    }
+
+    // As `apply` below, but finished as in wpx_finish_fixed. `centres` holds the source's own
     // bytes.
-    __device__ void sharpen(const Sums (&sums)[GROUPS], const uint2 (&centres)[2], float gain,
-                            uint8_t *bytes, int pitch) const {
+    __device__ void sharpen(const Sums (&sums)[GROUPS], const uint2 (&centres)[2],
+                            const wpx_tensor_scales &scales, uint8_t *bytes, int pitch) const {
         float sharp[2][2][4];
 #pragma unroll
         for (int n = 0; n < 4; n++) {
             int sum[4] = {};
             uint32_t centre[4]; // as floats, with the rounder added
-            multiply_add_each(sum, a, [&](int i) { return sums[i].high[n]; });
 #pragma unroll
-            for (int i = 0; i < 4; i++) {
+            for (int i = 0; i < 4; i++)
                 centre[i] = __byte_perm(n < 2 ? centres[i / 2].x : centres[i / 2].y,
                                         WPX_ROUNDER_BITS, 0x7650 + n % 2 * 2 + i % 2);
-                sum[i] =
-                    int(unsigned(sum[i]) * 256 - centre[i] * 65536); // the rounder overflows away
-            }
-            multiply_add_each(sum, a, [&](int i) { return sums[i].low[n]; });
+            add_up(sum, sums, n,
+                   [&](int i) { return centre[i] * scales.minus_unit + scales.rounder_units; });
 #pragma unroll
             for (int i = 0; i < 4; i++)
                 sharp[i / 2][n / 2][n % 2 * 2 + i % 2] =
-                    fmaf(float(sum[i]), gain, __uint_as_float(centre[i]));
+                    fmaf(float(sum[i]), scales.gain, __uint_as_float(centre[i]));
         }
 #pragma unroll
         for (int rows = 0; rows < 2; rows++)
@@ -114,16 +151,16 @@ struct ColumnFilter {
     }
 
     // Writes this lane's eight bytes of rows g and g + 8.
-    __device__ void apply(const Sums (&sums)[GROUPS], uint8_t *bytes, int pitch) const {
+    __device__ void apply(const Sums (&sums)[GROUPS], const wpx_tensor_scales &scales,
+                          uint8_t *bytes, int pitch) const {
         uint32_t pairs[2][4];
 #pragma unroll
         for (int n = 0; n < 4; n++) {
             int sum[4] = {};
-            multiply_add_each(sum, a, [&](int i) { return sums[i].high[n]; });
+            add_up(sum, sums, n, [&](int) { return rounding; });
 #pragma unroll
             for (int &value : sum)
-                value = value * 256 + rounding;
-            multiply_add_each(sum, a, [&](int i) { return sums[i].low[n]; });
+                value = FINE ? int(unsigned(value) * scales.result_factor) : value;
             pairs[0][n] = __byte_perm(sum[0], sum[1], result_bytes);
             pairs[1][n] = __byte_perm(sum[2], sum[3], result_bytes);
         }

@@ -26,7 +26,7 @@ static wpx_status check_maps(const wpx_image *map_x, const wpx_image *map_y) {
 static wpx_status read_edge(const wpx_remap_params *params, wpx_format format, wpx_edge *edge) {
     bool floats = wpx_format_type(format) == WPX_TYPE_F32;
     double numbers[WPX_MAX_CHANNELS] = {0};
-    WPX_TRY(wpx_read_edge("remap", params->border, WPX_BORDER_REFLECT101, numbers, format, edge));
+    WPX_TRY(wpx_read_edge("remap", params->border, WPX_BORDER_CONSTANT, numbers, format, edge));
     wpx_border border = edge->border;
     for (int c = 0; c < WPX_MAX_CHANNELS; c++)
         numbers[c] = floats && isnan(params->border_value[c]) ? 0 : params->border_value[c];

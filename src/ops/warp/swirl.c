@@ -25,21 +25,17 @@ static wpx_status refuse_if_set(bool is_set, const char *field, double value,
                     field, value, names[style]);
 }
 
-static bool is_set(wpx_optional optional) {
-    return optional.given || optional.value != 0;
-}
-
 static wpx_status check_unused(const wpx_swirl_params *params, wpx_swirl_style style) {
     bool exponential = style == WPX_SWIRL_EXPONENTIAL;
     bool hyperbolic = style == WPX_SWIRL_HYPERBOLIC;
-    WPX_TRY(refuse_if_set(hyperbolic && is_set(params->strength), "strength",
+    WPX_TRY(refuse_if_set(hyperbolic && wpx_is_given(params->strength), "strength",
                           params->strength.value, style));
-    WPX_TRY(refuse_if_set(!exponential && is_set(params->radius), "radius", params->radius.value,
-                          style));
+    WPX_TRY(refuse_if_set(!exponential && wpx_is_given(params->radius), "radius",
+                          params->radius.value, style));
     WPX_TRY(
         refuse_if_set(!exponential && params->rotation != 0, "rotation", params->rotation, style));
-    return refuse_if_set(!hyperbolic && is_set(params->factor), "factor", params->factor.value,
-                         style);
+    return refuse_if_set(!hyperbolic && wpx_is_given(params->factor), "factor",
+                         params->factor.value, style);
 }
 
 /* Sets the scales, so that wpx_swirl_angle's distance is in the style's own unit. */

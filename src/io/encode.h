@@ -1,0 +1,51 @@
+/* The steps that take a page from the caller's image to its encoder. */
+#ifndef WPX_IO_ENCODE_H
+#define WPX_IO_ENCODE_H
+
+#include "io/codec.h"
+#include "pixel/sample.h"
+
+/* Fills a zeroed *known, and refuses what no picture could be saved with. */
+wpx_status wpx_read_save_params(const wpx_save_params *params, wpx_save_params *known);
+
+/* Finds the writer, and refuses a path or a count of pages that it cannot serve. `needs_tiff`
+ * decides only where no format is named. */
+wpx_status wpx_choose_writer(const char *path, const char *format, int32_t page_count,
+                             bool needs_tiff, const wpx_writer **writer);
+
+wpx_status wpx_check_quality(const wpx_writer *writer, int32_t quality);
+
+/* Takes the steps below, for an encoding that has its params and its stack. `path` is NULL for
+ * memory. Call wpx_release_page after a failure too. */
+wpx_status wpx_prepare_page(wpx_encoding *encoding, const wpx_image *image, const char *path);
+wpx_status wpx_write_page(wpx_encoding *encoding, FILE *stream);
+void wpx_release_page(wpx_encoding *encoding);
+
+/* Refuses samples that the format would turn nearly all white or all black, because they are
+ * values, and not fractions of their type's range. */
+wpx_status wpx_refuse_blank(const wpx_encoding *encoding, const wpx_image *image);
+
+/* Makes encoding->image: a view of `image` if the format holds that, and otherwise a new image.
+ * For a 1-bit format it is u8, to be cut at the middle by the encoder. */
+wpx_status wpx_fit_to_writer(wpx_encoding *encoding, const wpx_image *image);
+
+/* Chooses encoding->storage, and makes encoding->samples. */
+wpx_status wpx_fit_to_source(wpx_encoding *encoding);
+
+/* Whether the source has a palette that the writer can hold. */
+bool wpx_holds_palette(const wpx_encoding *encoding);
+
+/* The first index of a WPX_ITEM_PALETTE whose alpha is 0, or -1. */
+int32_t wpx_find_clear_index(wpx_item palette);
+
+/* The number that stands for a loaded sample in WPX_STORE_MAXVAL. */
+uint32_t wpx_stored_number(const wpx_source *source, uint32_t sample);
+
+static inline void wpx_put_integer(uint8_t *row, size_t index, wpx_type type, uint32_t value) {
+    if (type == WPX_TYPE_U8)
+        row[index] = (uint8_t)value;
+    else
+        memcpy(row + index * sizeof(uint16_t), &(uint16_t){(uint16_t)value}, sizeof(uint16_t));
+}
+
+#endif

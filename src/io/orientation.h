@@ -1,0 +1,41 @@
+/* How the camera was held, from 1 (upright) to 8, and so where a loaded pixel was stored. */
+#ifndef WPX_IO_ORIENTATION_H
+#define WPX_IO_ORIENTATION_H
+
+#include "io/codec.h"
+
+#define WPX_UPRIGHT 1
+
+/* The pixel x, y was stored in the column column[0] * x + column[1] * y + column[2], and likewise
+ * for its row. */
+typedef struct wpx_placement {
+    int64_t column[3];
+    int64_t row[3];
+    int64_t stored_width;
+} wpx_placement;
+
+static inline bool wpx_is_transposed(int orientation) {
+    return orientation >= 5;
+}
+
+static inline bool wpx_has_source_size(const wpx_encoding *encoding) {
+    return encoding->image.width == encoding->source.width &&
+           encoding->image.height == encoding->source.height;
+}
+
+/* Whether what was said of places in the stored picture is false of the output. */
+static inline bool wpx_pixels_moved(const wpx_encoding *encoding) {
+    return (encoding->params.changes & WPX_CHANGE_WARPED) || !wpx_has_source_size(encoding) ||
+           encoding->source.orientation != WPX_UPRIGHT;
+}
+
+/* Of the rectangle at `left` and `top` in an upright picture of that size. */
+wpx_placement wpx_place(int orientation, int64_t width, int64_t height, int64_t left, int64_t top);
+
+/* Of the image that is being saved. Returns false if it is no rectangle of its source. */
+bool wpx_place_in_source(const wpx_encoding *encoding, wpx_placement *place);
+
+/* Replaces *image, which owns its pixels, with the upright picture. */
+wpx_status wpx_turn_upright(wpx_image *image, int orientation);
+
+#endif

@@ -1,0 +1,98 @@
+/* The operations, for pictures whose samples are not all plain numbers. A file may say that its
+ * last channel is alpha, or that one value marks missing data. The public operations know neither.
+ * These call them so that hidden colour stays hidden, opaque stays opaque, and missing stays
+ * missing.
+ *
+ * A picture that needs none of that gets the public operation's bytes. The further arithmetic runs
+ * on the host for every device, so the bytes do not depend on the device. */
+#ifndef WPX_MEANING_MEANING_H
+#define WPX_MEANING_MEANING_H
+
+#include <stdbool.h>
+#include <warpix/io.h>
+#include <warpix/warpix.h>
+
+typedef struct meaning {
+    /* Otherwise the last of 2 or 4 channels is a band like the others, such as near infrared. */
+    bool has_alpha;
+    /* A sample that equals `nodata` is missing, whatever the pixel's other samples are. So is any
+     * NaN, with or without this. Alpha is never missing. */
+    bool has_nodata;
+    double nodata; /* exact in the sample type */
+    bool is_map;   /* it is georeferenced, so its channels are data */
+    double blank;  /* what stands for black, such as a palette's transparent index */
+    /* Where each channel came from, so that its name and scale can follow it. */
+    wpx_band_source bands[4];
+} meaning;
+
+/* An image that the call's context can reach. */
+typedef struct meant_image {
+    const wpx_image *image;
+    meaning meaning;
+} meant_image;
+
+/* What every operation here takes. Each sets the meaning of its destinations. */
+typedef struct meaning_call {
+    wpx_context *context;
+    const meant_image *src; /* several for a merge */
+    meant_image *dst;       /* several for a split */
+    /* Filters take alpha for a channel like any other, and a reorder may uncover hidden colour. */
+    bool channels_alone;
+    /* What shows through when a reorder removes alpha: red, green and blue from 0 to 1. */
+    const double *background;
+    /* Needing more bytes than this is WPX_ERROR_OUT_OF_MEMORY. 0: no limit. */
+    int64_t most_scratch;
+    /* Receives the main kernel's name, as wpx_context_last_kernel gives it. */
+    char kernel[64];
+} meaning_call;
+
+/* A pixel as a user gives it. One value serves every channel but alpha. Alpha that is left out is
+ * opaque. */
+typedef struct meaning_pixel {
+    const double *values;
+    int count; /* 0 if none is given, 1, 3 for RGBA, or the number of channels */
+} meaning_pixel;
+
+/* The sample that is white, or opaque. */
+double meaning_white(wpx_type type);
+
+/* `outside` takes the place of the parameters' border_value. Without one, the constant border is
+ * missing data in a picture that marks any, transparent in one with transparency, or else black. */
+wpx_status meaning_blur(meaning_call *call, wpx_blur_params params, meaning_pixel outside);
+wpx_status meaning_sharpen(meaning_call *call, wpx_sharpen_params params, meaning_pixel outside);
+wpx_status meaning_convolve(meaning_call *call, wpx_convolve_params params, meaning_pixel outside);
+wpx_status meaning_swirl(meaning_call *call, wpx_swirl_params params, meaning_pixel outside);
+wpx_status meaning_remap(meaning_call *call, const wpx_image maps[2], wpx_remap_params params,
+                         meaning_pixel outside);
+
+/* Whether a flat picture keeps its value: the weights add up to 1, and there is no bias. */
+bool meaning_keeps_levels(wpx_convolve_params params);
+
+/* The source's channels, as a reorder names them: "y", "ya", "rgb" or "rgba". */
+const char *meaning_letters(wpx_format format);
+
+wpx_status meaning_reorder(meaning_call *call, const char *to);
+wpx_status meaning_split(meaning_call *call);
+
+/* The last of 2 or 4 planes becomes alpha if it `may_be_alpha`, and could be. The result has the
+ * first mark among the planes. */
+wpx_status meaning_merge(meaning_call *call, bool may_be_alpha);
+
+/* Copies `part`, which is a view of the source. */
+wpx_status meaning_copy(meaning_call *call, const wpx_image *part);
+
+/* Paints `part`, which is a view of the destination, and leaves the rest of that alone. */
+wpx_status meaning_fill(meaning_call *call, const wpx_image *part, meaning_pixel paint);
+
+/* Alpha follows only the type's range. A mark that the new type lacks becomes its nearest value. */
+wpx_status meaning_convert(meaning_call *call, wpx_convert_params params);
+
+/* A conversion that keeps the values may give a blank picture, where ranges were meant. */
+typedef struct meaning_blank {
+    const char *colour; /* "black" or "white"; NULL if the picture survives */
+    double scale;       /* that keeps white white */
+} meaning_blank;
+
+wpx_status meaning_find_blank(const meaning_call *call, double offset, meaning_blank *blank);
+
+#endif
