@@ -226,6 +226,9 @@ int main(int argc, char **argv) {
         printf("GPU benchmark skipped: %s\n", wpx_last_error());
         return EXIT_SUCCESS;
     }
+    cudaStream_t stream;
+    bench_check(cudaStreamCreate(&stream));
+    bench_ok(wpx_context_set_stream(context, stream));
     for (int i = 0; i < FRAME_PAIRS; i++) {
         bench_check(cudaMalloc((void **)&sources[i], FRAME_BYTES));
         bench_check(cudaMalloc((void **)&destinations[i], FRAME_BYTES));

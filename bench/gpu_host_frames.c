@@ -13,6 +13,7 @@ enum {
 /* One frame in flight: a context has its own stream, so the lanes overlap. */
 typedef struct lane {
     wpx_context *context;
+    cudaStream_t stream;
     wpx_image in, uploaded, blurred, out;
 } lane;
 
@@ -30,9 +31,9 @@ static void blur_frame(lane *lanes, int frame) {
 static void copy_both_ways(lane *lanes, int frame) {
     const lane *own = &lanes[frame % LANES];
     bench_check(cudaMemcpyAsync(own->uploaded.data, own->in.data, own->in.bytes, cudaMemcpyDefault,
-                                wpx_context_stream(lanes[0].context)));
+                                lanes[0].stream));
     bench_check(cudaMemcpyAsync(own->out.data, own->blurred.data, own->out.bytes, cudaMemcpyDefault,
-                                wpx_context_stream(lanes[1].context)));
+                                lanes[1].stream));
 }
 
 static float frames_per_second(lane *lanes, void (*queue)(lane *, int)) {
@@ -56,25 +57,29 @@ static void print_rate(lane *lanes, const char *name) {
            rate, 100 * rate / most, most * (double)lanes->in.bytes / 1e9);
 }
 
-void bench_host_frames(void) {
+static void measure(const char *name, bool gives_streams) {
     lane lanes[LANES];
     for (lane *own = lanes; own < lanes + LANES; own++) {
-        bench_ok(
-            wpx_context_create(&own->context, &(wpx_context_params){WPX_PARAMS_INIT(context),
-                                                                    .device = WPX_DEVICE_CUDA}));
+        bench_check(cudaStreamCreate(&own->stream));
+        wpx_context_params params = {WPX_PARAMS_INIT(context), .device = WPX_DEVICE_CUDA,
+                                     .stream = gives_streams ? own->stream : NULL};
+        bench_ok(wpx_context_create(&own->context, &params));
         wpx_image *images[] = {&own->in, &own->out, &own->uploaded, &own->blurred};
         for (int i = 0; i < LANE_IMAGES; i++)
             bench_ok(wpx_image_alloc(own->context, images[i], 1920, 1080, WPX_U8C3,
                                      i < 2 ? WPX_MEMORY_PINNED : WPX_MEMORY_DEVICE));
     }
-    print_rate(lanes, "Host frames");
-    /* This lasts until the process ends, so no timed section may follow. */
-    wpx_note_per_thread_streams();
-    print_rate(lanes, "With per-thread default streams");
+    print_rate(lanes, name);
     for (lane *own = lanes; own < lanes + LANES; own++) {
         wpx_image *images[] = {&own->in, &own->out, &own->uploaded, &own->blurred};
         for (int i = 0; i < LANE_IMAGES; i++)
             bench_ok(wpx_image_free(images[i]));
         wpx_context_destroy(own->context);
+        bench_check(cudaStreamDestroy(own->stream));
     }
+}
+
+void bench_host_frames(void) {
+    measure("Host frames", true);
+    measure("With contexts that were given no stream", false);
 }

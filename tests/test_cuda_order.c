@@ -5,12 +5,6 @@
 
 #include "support/cuda_calls.h"
 
-#ifdef CUDA_API_PER_THREAD_DEFAULT_STREAM
-static const bool built_per_thread = true;
-#else
-static const bool built_per_thread = false;
-#endif
-
 enum {
     SIDE = 512,
     BYTES = SIDE * SIDE
@@ -100,12 +94,11 @@ static void check_is_awaited_by(cudaStream_t stream, const lane *own, int value)
     assert_read_on(stream, own, value);
 }
 
-static void check_both_ways(const lane *own, bool on_own_stream) {
+static void check_both_ways(const lane *own) {
     check_waits_for(cudaStreamLegacy, own, 10);
     check_waits_for(cudaStreamPerThread, own, 20);
     check_is_awaited_by(cudaStreamLegacy, own, 30);
-    if (built_per_thread || !on_own_stream)
-        check_is_awaited_by(cudaStreamPerThread, own, 40);
+    check_is_awaited_by(cudaStreamPerThread, own, 40);
 }
 
 static CUcontext create_driver_context(void) {
@@ -123,7 +116,7 @@ TEST(the_callers_driver_context_is_used) {
     CUcontext callers = create_driver_context();
     for (int on_own_stream = 0; on_own_stream < 2; on_own_stream++) {
         lane own = open_lane(default_context(on_own_stream));
-        check_both_ways(&own, on_own_stream);
+        check_both_ways(&own);
         close_lane(&own);
     }
     unsigned flags;
@@ -136,7 +129,7 @@ TEST(the_callers_driver_context_is_used) {
 TEST(both_default_streams) {
     for (int on_own_stream = 0; on_own_stream < 2; on_own_stream++) {
         lane own = open_lane(default_context(on_own_stream));
-        check_both_ways(&own, on_own_stream);
+        check_both_ways(&own);
         close_lane(&own);
     }
 }
@@ -147,7 +140,7 @@ TEST(a_driver_context_that_is_made_later) {
         wpx_context *context = default_context(on_own_stream);
         CUcontext callers = create_driver_context();
         lane own = open_lane(context);
-        check_both_ways(&own, false);
+        check_both_ways(&own);
 
         write_late(cudaStreamPerThread, &own.src, 50);
         DRIVER(cuCtxPopCurrent, &callers);
@@ -174,7 +167,7 @@ TEST(a_stream_of_another_driver_context) {
     assert_result(&own, 70);
     DRIVER(cuCtxPushCurrent, callers);
     assert_ok(wpx_context_set_stream(context, NULL));
-    check_both_ways(&own, false);
+    check_both_ways(&own);
     close_lane(&own);
     DRIVER(cuCtxDestroy, callers);
 }
@@ -256,7 +249,7 @@ TEST(a_lone_context_keeps_its_order_after_host_copies) {
     assert_ok(wpx_copy_async(own.context, &own.dst, &own.pinned));
     assert_cuda(cudaStreamSynchronize(cudaStreamPerThread));
     assert_flat(&own.pinned, 5);
-    check_both_ways(&own, false);
+    check_both_ways(&own);
     close_lane(&own);
 }
 

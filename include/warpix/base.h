@@ -53,15 +53,20 @@ constexpr wpx_optional wpx_given_number(double number) { return {.value = number
 #pragma GCC diagnostic pop
 #define WPX_GIVEN(number) wpx_given_number(static_cast<double>(number))
 #define WPX_PRESETS(...)
+#define WPX_STRUCT_SIZE uint32_t struct_size
 #else
 #define WPX_GIVEN(number) ((wpx_optional){(number), 1})
 
 /* A bare 0 has the bytes of a field that is left out. So WPX_PARAMS_INIT first sets each
  * wpx_optional to WPX_UNTOUCHED, and the caller's initialiser then overrides that. A struct that
- * has such fields defines WPX_OPTIONALS_OF_name as WPX_OPTIONALS(WPX_PRESET(field)...). */
+ * has such fields defines WPX_OPTIONALS_OF_name as WPX_OPTIONALS(WPX_PRESET(field)...).
+ *
+ * Anywhere but first, the presets would override the caller instead. So they start with braces
+ * that fit only WPX_STRUCT_SIZE, with which such a struct declares its `struct_size`. */
 #pragma GCC diagnostic ignored "-Woverride-init"
+#define WPX_STRUCT_SIZE union { uint32_t struct_size, must_come_first; }
 #define WPX_PRESET(field) .field = {WPX_UNTOUCHED, 2},
-#define WPX_OPTIONALS(...) ~, (__VA_ARGS__)
+#define WPX_OPTIONALS(...) ~, ({.must_come_first = 0}, __VA_ARGS__)
 #define WPX_PRESETS(...) WPX_SECOND_LIST(__VA_ARGS__, (), ~)
 #define WPX_SECOND_LIST(first, second, ...) WPX_ITEMS second
 #define WPX_ITEMS(...) __VA_ARGS__

@@ -24,7 +24,7 @@ WPX_API wpx_status wpx_reorder(wpx_context *context, const wpx_image *src, const
                                const char *from, const char *to);
 
 typedef struct wpx_convert_params {
-    uint32_t struct_size;
+    WPX_STRUCT_SIZE;
     int32_t reserved; /* 0 */
     /* Finite as a float. Default: 1, which keeps values, not ranges: for u8 to 0..1, give
      * 1.0 / 255. */

@@ -70,16 +70,4 @@ WPX_API const char *wpx_context_last_kernel(const wpx_context *context);
 /* Starts CUDA and counts the GPUs. With none, *count is 0 and WPX_ERROR_UNAVAILABLE says why. */
 WPX_API wpx_status wpx_gpu_count(int32_t *count);
 
-/* Tells the library that the program's default stream is the per-thread one. A file that includes
- * this header and is compiled with nvcc's --default-stream per-thread does so by itself. Otherwise
- * that stream does not wait for a context that has moved to a stream of its own, as one does for
- * wpx_context_stream, or to overlap its wpx_copy_async with another context's. */
-WPX_API void wpx_note_per_thread_streams(void);
-
-#ifdef CUDA_API_PER_THREAD_DEFAULT_STREAM
-__attribute__((constructor)) static void wpx_note_this_files_streams(void) {
-    wpx_note_per_thread_streams();
-}
-#endif
-
 #endif

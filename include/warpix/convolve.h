@@ -23,7 +23,7 @@ typedef enum wpx_named_kernel {
 /* Give exactly one of `named`, `weights`, and the pair `weights_x` and `weights_y`.
  * Weights are finite, and are copied before the call returns. */
 typedef struct wpx_convolve_params {
-    uint32_t struct_size;
+    WPX_STRUCT_SIZE;
     wpx_named_kernel named;
     /* The kernel's columns and rows, even or odd. For a named kernel, 0 means 3. */
     int32_t width;

@@ -8,7 +8,7 @@
 #define WPX_MAX_AMOUNT 1000
 
 typedef struct wpx_sharpen_params {
-    uint32_t struct_size;
+    WPX_STRUCT_SIZE;
     /* The blur's, as in wpx_blur_params: give either or both. */
     int32_t size;
     double sigma;

@@ -44,7 +44,7 @@ typedef enum wpx_swirl_style {
 
 /* Angles are in radians. A field that the style does not use must be left out. */
 typedef struct wpx_swirl_params {
-    uint32_t struct_size;
+    WPX_STRUCT_SIZE;
     wpx_swirl_style style;
     /* Exponential and quadratic. Default: 1. */
     wpx_optional strength;

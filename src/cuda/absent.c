@@ -25,7 +25,6 @@ void *wpx_gpu_stream_for_caller(const wpx_gpu *gpu) {
     return NULL;
 }
 
-void wpx_note_per_thread_streams(void) {}
 void wpx_gpu_close(wpx_gpu *gpu) {}
 void wpx_gpu_set_stream(wpx_gpu *gpu, void *stream) {}
 void wpx_gpu_note_owner(const wpx_gpu *gpu, void *driver_context) {}

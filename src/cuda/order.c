@@ -6,8 +6,8 @@
  * So a context starts out on the calling thread's per-thread stream, which is ordered with both at
  * no cost. It moves to a stream of its own for good once it has to run beside other work: when the
  * caller asks for that stream, or when contexts take turns at asynchronous copies to and from the
- * host. From then on, each call waits for the per-thread stream. Making that stream wait in turn
- * costs a gap on the GPU, so it is done only in programs that are compiled to use it.
+ * host. From then on, each call waits for the per-thread stream, and makes that stream wait in
+ * turn.
  *
  * Other driver contexts, which are called strangers here, have default streams of their own. A call
  * is also ordered with each stranger that is current or that owns one of its images. */
@@ -40,8 +40,6 @@ struct wpx_gpu_order {
     CUcontext strangers[MOST_STRANGERS];
 };
 
-static atomic_bool program_uses_per_thread_streams;
-
 /* The context that started this thread's latest transfer. It is only compared. */
 static _Thread_local const wpx_gpu_order *latest_on_bus;
 
@@ -52,10 +50,6 @@ static uint64_t this_thread(void) {
     if (!number)
         number = ++threads_seen;
     return number;
-}
-
-void wpx_note_per_thread_streams(void) {
-    program_uses_per_thread_streams = true;
 }
 
 wpx_status wpx_order_open(wpx_gpu *gpu) {
@@ -207,10 +201,8 @@ static wpx_status make_stranger_wait(const char *operation, CUcontext stranger, 
 
 static wpx_status make_caller_wait(const char *operation, const wpx_gpu *gpu) {
     const wpx_gpu_order *order = gpu->order;
-    bool thread_waits = order->has_moved && program_uses_per_thread_streams;
-    if (!order->has_moved || thread_waits || order->stranger_count)
-        WPX_TRY(WPX_CUDA(operation, cudaEventRecord, order->ours, gpu->stream));
-    if (thread_waits)
+    WPX_TRY(WPX_CUDA(operation, cudaEventRecord, order->ours, gpu->stream));
+    if (order->has_moved)
         WPX_TRY(WPX_CUDA(operation, cudaStreamWaitEvent, cudaStreamPerThread, order->ours, 0));
     for (int32_t i = 0; i < order->stranger_count; i++)
         WPX_TRY(make_stranger_wait(operation, order->strangers[i], order->ours));
@@ -265,8 +257,7 @@ wpx_status wpx_gpu_transfer(const char *operation, wpx_gpu *gpu, const wpx_frame
 
     void *scratch;
     size_t bytes = (size_t)wpx_row_bytes(src) * src->height * images;
-    bool should_stage = !is_upload && order->shares_bus && program_uses_per_thread_streams &&
-                        gpu->pool && !order->stranger_count;
+    bool should_stage = !is_upload && order->shares_bus && gpu->pool && !order->stranger_count;
     if (!should_stage || wpx_gpu_borrow(operation, gpu, bytes, &scratch) != WPX_OK)
         return wpx_gpu_copy_frames(operation, gpu, src, dst, images);
     wpx_status status = download_through(operation, gpu, src, dst, images, scratch);

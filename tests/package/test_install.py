@@ -118,6 +118,12 @@ def test_other_bare_numbers_do_not_compile(prefix, compiler):
 
 
 @pytest.mark.parametrize("compiler", ["gcc", "clang"])
+def test_presets_cannot_override_the_caller(prefix, compiler):
+    later = "wpx_sharpen_params params = {.amount = {2, 1}, WPX_PARAMS_INIT(sharpen)};"
+    assert compile_with_header(prefix, compiler, later, "-xc").returncode
+
+
+@pytest.mark.parametrize("compiler", ["gcc", "clang"])
 def test_optional_numbers_compile_cleanly_in_cpp(prefix, compiler):
     source = "constexpr wpx_optional none = WPX_GIVEN(0); static_assert(none.given == 1);"
     strict = ["-xc++", "-std=c++17", "-pedantic-errors", "-Wall", "-Wextra"]
