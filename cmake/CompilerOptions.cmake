@@ -5,7 +5,8 @@ function(warpix_compile_options target)
     CUDA_STANDARD 17 CUDA_VISIBILITY_PRESET hidden CUDA_RUNTIME_LIBRARY None
     POSITION_INDEPENDENT_CODE ON)
   target_include_directories(${target} PRIVATE
-    ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src)
+    ${PROJECT_SOURCE_DIR}/include ${PROJECT_SOURCE_DIR}/src ${PROJECT_SOURCE_DIR}/tools
+    ${PROJECT_SOURCE_DIR}/tools/warpix)
   target_compile_definitions(${target} PRIVATE _GNU_SOURCE)
 
   # Every back end rounds alike only if the compilers neither fuse, reorder nor approximate.

@@ -1,8 +1,8 @@
 # The doctor's plain C, the recorder's included, needs neither CUDA nor the command.
 function(doctor_test name)
   warpix_test(doctor_${name} warpix cpu)
-  list(TRANSFORM ARGN PREPEND ${PROJECT_SOURCE_DIR}/src/doctor/)
-  target_sources(test_doctor_${name} PRIVATE ${PROJECT_SOURCE_DIR}/src/doctor/heap.c ${ARGN})
+  list(TRANSFORM ARGN PREPEND ${PROJECT_SOURCE_DIR}/tools/doctor/)
+  target_sources(test_doctor_${name} PRIVATE ${PROJECT_SOURCE_DIR}/tools/doctor/heap.c ${ARGN})
 endfunction()
 
 doctor_test(runs effort.c record/run_builder.c rules/spans.c)

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <sys/mman.h>
 
-#include "core/error.h"
+#include "base/error.h"
 #include "core/validate.h"
 #include "cpu/parallel.h"
 

@@ -1,7 +1,7 @@
 /* Whether two views share a byte. */
 #include <inttypes.h>
 
-#include "core/error.h"
+#include "base/error.h"
 #include "core/validate.h"
 
 /* The rows of a whole batch, numbered through, lie at rising addresses. */

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/error.h"
+#include "base/error.h"
 #include "cpu/features.h"
 
 static const char *const names[WPX_PATH_COUNT] = {"reference", "neon",       "avx2",       "avx512",

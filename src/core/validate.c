@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-#include "core/error.h"
+#include "base/error.h"
 
 const char *wpx_memory_name(wpx_memory memory) {
     static const char *const names[] = {"unknown", "pageable host", "pinned",

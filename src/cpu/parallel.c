@@ -4,9 +4,9 @@
 #include <stdlib.h>
 #include <warpix/context.h>
 
-#include "core/error.h"
-#include "core/float_mode.h"
-#include "core/fork.h"
+#include "base/error.h"
+#include "base/float_mode.h"
+#include "base/fork.h"
 
 enum {
     COST_WORTH_A_THREAD = 256 * 1024,

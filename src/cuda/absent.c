@@ -1,5 +1,5 @@
 /* A build without CUDA: no GPU can be opened, and all memory is pageable. */
-#include "core/error.h"
+#include "base/error.h"
 #include "cuda/gpu.h"
 
 #pragma GCC diagnostic ignored "-Wunused-parameter"

@@ -4,7 +4,7 @@
 
 #include <cuda_runtime_api.h>
 
-#include "core/error.h"
+#include "base/error.h"
 
 WPX_EXTERN wpx_status wpx_cuda_check(const char *operation, const char *call, cudaError_t result);
 

@@ -2,7 +2,7 @@
 #include <stdatomic.h>
 #include <stdio.h>
 
-#include "core/fork.h"
+#include "base/fork.h"
 #include "cuda/check.h"
 #include "cuda/driver.h"
 #include "cuda/order.h"

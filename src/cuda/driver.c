@@ -7,7 +7,7 @@
 #include <stdbool.h>
 #include <string.h>
 
-#include "core/fork.h"
+#include "base/fork.h"
 
 static _Atomic(void *) library;
 static wpx_driver driver;

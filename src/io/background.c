@@ -3,7 +3,7 @@
 #include <string.h>
 #include <strings.h>
 
-#include "core/error.h"
+#include "base/error.h"
 #include "io/files.h"
 
 static const struct {

@@ -1,7 +1,7 @@
 /* Tells values, such as floats of 0 to 255, from fractions of a type's range. */
 #include <math.h>
 
-#include "core/error.h"
+#include "base/error.h"
 #include "io/encode.h"
 
 /* Rounding and mild ringing stay this near to the range of 0 to 1. */

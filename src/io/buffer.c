@@ -4,7 +4,7 @@
 #include <stdarg.h>
 #include <stdlib.h>
 
-#include "core/error.h"
+#include "base/error.h"
 
 #define SPARE_BYTES 1024
 

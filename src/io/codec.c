@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/error.h"
+#include "base/error.h"
 
 #define DAMAGED_PROFILE "the colour profile is damaged, and was left out"
 

@@ -1,7 +1,7 @@
 /* Fits a picture to what a file format holds, and says what that changed. */
 #include <inttypes.h>
 
-#include "core/error.h"
+#include "base/error.h"
 #include "io/encode.h"
 #include "io/files.h"
 

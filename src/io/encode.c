@@ -3,8 +3,8 @@
 #include <stdlib.h>
 #include <warpix/copy.h>
 
-#include "core/error.h"
-#include "core/params.h"
+#include "base/error.h"
+#include "base/params.h"
 #include "io/files.h"
 #include "io/metadata/metadata.h"
 #include "io/sidecars.h"

@@ -2,7 +2,7 @@
 #include <string.h>
 #include <strings.h>
 
-#include "core/error.h"
+#include "base/error.h"
 #include "io/codec.h"
 #include "io/files.h"
 

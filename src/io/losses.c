@@ -1,6 +1,6 @@
 #include "io/losses.h"
 
-#include "core/error.h"
+#include "base/error.h"
 #include "io/codec.h"
 
 #define OF_PIXELS (WPX_LOSS_COLOUR_SPACE - 1)

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "core/error.h"
+#include "base/error.h"
 #include "io/encode.h"
 
 static wpx_status check_mask(const wpx_image *mask, const wpx_image *image) {

@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "core/error.h"
+#include "base/error.h"
 #include "io/codec.h"
 
 typedef struct cursor {

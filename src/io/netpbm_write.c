@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/error.h"
+#include "base/error.h"
 #include "io/codec.h"
 
 /* Turns `size` bytes of a row into the file's form, which is never longer. Returns its length. */

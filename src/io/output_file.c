@@ -10,7 +10,7 @@
 #include <sys/xattr.h>
 #include <unistd.h>
 
-#include "core/error.h"
+#include "base/error.h"
 
 #define MAX_LINKS 40 /* as the kernel allows */
 #define CANNOT_CREATE "cannot create a file in its folder"

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "core/error.h"
+#include "base/error.h"
 #include "io/metadata/metadata.h"
 
 /* Its digit changes with the layout of a record. */

@@ -1,7 +1,7 @@
 /* Writes pages to a file, a stream or memory. */
 #include <stdlib.h>
 
-#include "core/error.h"
+#include "base/error.h"
 #include "io/encode.h"
 #include "io/files.h"
 

@@ -4,7 +4,7 @@
 #include <limits.h>
 #include <stdlib.h>
 
-#include "core/error.h"
+#include "base/error.h"
 #include "io/metadata/parts.h"
 
 #define NODATA "<NoDataValue"

@@ -2,7 +2,7 @@
 #include <math.h>
 #include <tiff.h>
 
-#include "core/error.h"
+#include "base/error.h"
 #include "io/encode.h"
 #include "io/metadata/metadata.h"
 #include "io/orientation.h"

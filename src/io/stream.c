@@ -7,7 +7,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "core/error.h"
+#include "base/error.h"
 
 bool wpx_is_standard_path(const char *path) {
     return strcmp(path, "-") == 0;

@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/error.h"
-#include "core/float_mode.h"
+#include "base/error.h"
+#include "base/float_mode.h"
 #include "core/validate.h"
 
 enum {

@@ -4,7 +4,7 @@
 
 #include <warpix/image.h>
 
-#include "pixel/portable.h"
+#include "base/portable.h"
 
 enum {
     WPX_MAX_CHANNELS = 4,

@@ -9,7 +9,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
-#include "core/error.h"
+#include "base/error.h"
 #include "cuda/gpu.h"
 
 /* The linker and the C library choose these names. */

@@ -1,7 +1,6 @@
 # Each target compiles its parser again, with coverage and sanitizers, and takes the rest from the
 # ordinary libraries.
 set(sanitizers -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all)
-set(src ${PROJECT_SOURCE_DIR}/src)
 foreach(package EXPAT JPEG PNG TIFF ZLIB)
   find_package(${package} REQUIRED)
 endforeach()
@@ -11,11 +10,12 @@ function(instrument target)
   target_compile_options(${target} PRIVATE -O1 -g1 -fsanitize=fuzzer-no-link ${sanitizers})
 endfunction()
 
-# Makes fuzzed_FOLDER from the sources of the library in src/FOLDER, less those that match `skipped`.
+# Makes fuzzed_FOLDER from the sources of the library warpix_FOLDER, less those that match `skipped`.
 function(fuzzed_library folder skipped)
   get_target_property(files warpix_${folder} SOURCES)
   list(FILTER files EXCLUDE REGEX "${skipped}")
-  list(TRANSFORM files PREPEND ${src}/${folder}/ REGEX "^[^/]")
+  get_target_property(home warpix_${folder} SOURCE_DIR)
+  list(TRANSFORM files PREPEND ${home}/ REGEX "^[^/]")
   add_library(fuzzed_${folder} STATIC ${files})
   instrument(fuzzed_${folder})
   target_link_libraries(fuzzed_${folder} PUBLIC ${ARGN})
@@ -36,7 +36,7 @@ warpix_compile_options(fuzz_checks)
 add_custom_target(fuzzers)
 
 function(fuzzer name library)
-  list(TRANSFORM ARGN PREPEND ${src}/)
+  list(TRANSFORM ARGN PREPEND ${PROJECT_SOURCE_DIR}/src/)
   add_executable(fuzz_${name} fuzz_${name}.c ${ARGN})
   instrument(fuzz_${name})
   target_link_libraries(fuzz_${name} PRIVATE fuzz_checks ${library} m)
@@ -45,7 +45,8 @@ function(fuzzer name library)
 endfunction()
 
 fuzzer(calibration fuzzed_rgbd_io)
-fuzzer(kernel fuzzed_text cli/kernel_marks.c cli/kernel_rows.c cli/kernel_text.c)
+fuzzer(kernel fuzzed_text ../tools/warpix/cli/kernel_marks.c ../tools/warpix/cli/kernel_rows.c
+       ../tools/warpix/cli/kernel_text.c)
 fuzzer(metadata warpix_io_static io/buffer.c io/directory.c io/jpeg/markers.c io/metadata/exif.c
        io/metadata/gdal.c io/metadata/geotiff.c io/metadata/photoshop.c io/metadata/select.c
        io/metadata/stacks.c io/metadata/tags.c io/metadata/xml.c io/metadata/xmp.c io/png/chunks.c

@@ -2,7 +2,7 @@
 
 #include <jerror.h>
 
-#include "core/error.h"
+#include "base/error.h"
 
 void wpx_fail_jpeg(j_common_ptr codec) {
     char message[JMSG_LENGTH_MAX];

@@ -1,7 +1,7 @@
 /* Reads JPEG through libjpeg. Its default transform and upsampling give cv2.imread's pixels. */
 #include <stdlib.h>
 
-#include "core/error.h"
+#include "base/error.h"
 #include "io/jpeg/shared.h"
 
 #include <jerror.h>

@@ -1,5 +1,5 @@
 /* Writes JPEG through libjpeg. */
-#include "core/error.h"
+#include "base/error.h"
 #include "io/jpeg/shared.h"
 #include "io/metadata/tags.h"
 #include "io/orientation.h"

@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <zlib.h>
 
-#include "core/error.h"
+#include "base/error.h"
 #include "io/metadata/tags.h"
 #include "io/png/shared.h"
 

@@ -5,7 +5,7 @@
 #define ZLIB_CONST
 #include <zlib.h>
 
-#include "core/error.h"
+#include "base/error.h"
 #include "io/tiff/page.h"
 #include "io/tiff/words.h"
 

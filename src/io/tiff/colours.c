@@ -1,7 +1,7 @@
 /* Turns a page's stored numbers into grey or RGB, with straight alpha. */
 #include <math.h>
 
-#include "core/error.h"
+#include "base/error.h"
 #include "io/tiff/page.h"
 
 /* Host rows are packed, so an image's samples form one array. */

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "core/error.h"
+#include "base/error.h"
 
 /* libtiff has only words for its failures. */
 static const char *const about_memory[] = {"memory", "No space", "alloc", NULL};

@@ -4,7 +4,7 @@
 
 #include <tiffio.h>
 
-#include "core/error.h"
+#include "base/error.h"
 #include "io/codec.h"
 #include "io/directory.h"
 

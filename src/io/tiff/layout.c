@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "core/error.h"
+#include "base/error.h"
 #include "io/metadata/tags.h"
 
 #define GROUPS 4 /* the page's directory, EXIF, GPS and interoperability */

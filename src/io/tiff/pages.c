@@ -2,7 +2,7 @@
 #include <stdlib.h>
 #include <tiff.h>
 
-#include "core/error.h"
+#include "base/error.h"
 #include "io/codec.h"
 #include "io/directory.h"
 

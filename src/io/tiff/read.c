@@ -1,5 +1,5 @@
 /* Reads a TIFF page through libtiff, by the steps in page.h, and then its metadata. */
-#include "core/error.h"
+#include "base/error.h"
 #include "io/metadata/metadata.h"
 #include "io/metadata/tags.h"
 #include "io/tiff/page.h"

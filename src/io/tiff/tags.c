@@ -1,5 +1,5 @@
 /* What a page's tags say of its samples and their meaning. */
-#include "core/error.h"
+#include "base/error.h"
 #include "io/tiff/page.h"
 
 #define UNSUPPORTED " is not supported"

@@ -1,7 +1,7 @@
 /* Writes a TIFF page. libtiff compresses its strips in memory, and they follow its directories. */
 #include <stdlib.h>
 
-#include "core/error.h"
+#include "base/error.h"
 #include "io/encode.h"
 #include "io/metadata/tags.h"
 #include "io/tiff/handle.h"

@@ -3,11 +3,11 @@
 #include <warpix/blur.h>
 #include <warpix/sharpen.h>
 
-#include "core/error.h"
-#include "core/params.h"
+#include "base/error.h"
+#include "base/params.h"
 #include "core/validate.h"
-#include "ops/blur/arithmetic.h"
-#include "ops/channels/shuffle.h"
+#include "kernels/gaussian/arithmetic.h"
+#include "kernels/shuffle/shuffle.h"
 
 typedef struct axis_params {
     double sigma;

@@ -3,13 +3,13 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#include "core/error.h"
-#include "core/params.h"
+#include "base/error.h"
+#include "base/params.h"
 #include "core/validate.h"
+#include "kernels/doubles/doubles.h"
+#include "kernels/filter/float_error.h"
+#include "kernels/separable/separable.h"
 #include "ops/convolve/fixed_point.h"
-#include "ops/doubles/doubles.h"
-#include "ops/filter/float_error.h"
-#include "ops/separable/separable.h"
 
 enum {
     /* Up to here, fixed-point weights in one pass beat float ones in two. */

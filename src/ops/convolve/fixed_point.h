@@ -2,7 +2,7 @@
 #ifndef WPX_OPS_CONVOLVE_FIXED_POINT_H
 #define WPX_OPS_CONVOLVE_FIXED_POINT_H
 
-#include "ops/convolve/stencil.h"
+#include "kernels/stencil/stencil.h"
 #include "ops/convolve/weights.h"
 
 /* Sets `taps`, and the shape's `fixed`, `wide`, `start` and `scale`, and may move its bias into

@@ -3,8 +3,8 @@
 #include <float.h>
 #include <math.h>
 
-#include "core/error.h"
-#include "core/params.h"
+#include "base/error.h"
+#include "base/params.h"
 
 enum {
     NAMED_SIZE = 3

@@ -5,7 +5,7 @@
 #include <stdbool.h>
 #include <warpix/convolve.h>
 
-#include "ops/filter/float_error.h"
+#include "kernels/filter/float_error.h"
 
 /* A list of weights, read through its flip and normalisation. It may be the caller's memory. */
 typedef struct wpx_weight_list {

@@ -2,10 +2,10 @@
 #include <string.h>
 #include <warpix/copy.h>
 
-#include "core/error.h"
+#include "base/error.h"
 #include "core/validate.h"
 #include "cpu/parallel.h"
-#include "ops/channels/shuffle.h"
+#include "kernels/shuffle/shuffle.h"
 
 typedef struct copy_job {
     wpx_frame src;

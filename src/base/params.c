@@ -1,0 +1,117 @@
+#include "base/params.h"
+
+#include <float.h>
+
+#include "base/error.h"
+#include "pixel/sample.h"
+
+enum {
+    LARGEST_PLAUSIBLE_STRUCT = 1024,
+    PRESET = 2 /* the `given` that WPX_PARAMS_INIT writes */
+};
+
+wpx_status wpx_read_params(const char *operation, const char *name, const void *given, void *known,
+                           size_t first_size, size_t known_size) {
+    if (!given)
+        return WPX_FAIL(WPX_ERROR_ARGUMENT, "%s: params is NULL: pass a wpx_%s_params", operation,
+                        name);
+    uint32_t size;
+    memcpy(&size, given, sizeof size);
+    if (size < first_size || size > LARGEST_PLAUSIBLE_STRUCT)
+        return WPX_FAIL(WPX_ERROR_ARGUMENT,
+                        "%s: params.struct_size is %u: start the struct with WPX_PARAMS_INIT(%s)",
+                        operation, size, name);
+    for (size_t i = known_size; i < size; i++)
+        if (((const uint8_t *)given)[i])
+            return WPX_FAIL(WPX_ERROR_ARGUMENT,
+                            "%s: params sets a field at byte %zu, which warpix %s does not know: "
+                            "upgrade the library",
+                            operation, i, wpx_version());
+    memset(known, 0, known_size);
+    memcpy(known, given, WPX_MIN(size, known_size));
+    return WPX_OK;
+}
+
+wpx_status wpx_check_flag(const char *operation, const char *field, int32_t value) {
+    if (value != 0 && value != 1)
+        return WPX_FAIL(WPX_ERROR_ARGUMENT, "%s: %s is %d: use 0 or 1", operation, field, value);
+    return WPX_OK;
+}
+
+wpx_status wpx_check_reserved(const char *operation, int32_t value) {
+    if (value)
+        return WPX_FAIL(
+            WPX_ERROR_ARGUMENT,
+            "%s: reserved is %d: leave it 0, or upgrade the library if it has a meaning", operation,
+            value);
+    return WPX_OK;
+}
+
+wpx_status wpx_check_range(const char *operation, const char *field, double value, double least,
+                           double most) {
+    if (value >= least && value <= most)
+        return WPX_OK;
+    if (least == -DBL_MAX && most == DBL_MAX)
+        return WPX_FAIL(WPX_ERROR_ARGUMENT, "%s: %s is %g: use a finite number", operation, field,
+                        value);
+    return WPX_FAIL(WPX_ERROR_ARGUMENT, "%s: %s is %.10g: use a number from %g to %g", operation,
+                    field, value, least, most);
+}
+
+bool wpx_is_given(wpx_optional optional) {
+    if (optional.given == PRESET)
+        return optional.value != WPX_UNTOUCHED;
+    return optional.given || optional.value != 0;
+}
+
+wpx_status wpx_read_optional(const char *operation, const char *field, wpx_optional optional,
+                             double fallback, double least, double most, double *number) {
+    *number = fallback;
+    if (!wpx_is_given(optional))
+        return WPX_OK;
+    if (optional.given != 1 && optional.given != PRESET)
+        return WPX_FAIL(WPX_ERROR_ARGUMENT,
+                        "%s: %s has the value %g, but its `given` is not 1: set it with "
+                        "WPX_GIVEN(%g)",
+                        operation, field, optional.value, optional.value);
+    /* A caller who sets only `given` has left the value out, as 0. */
+    *number = optional.value == WPX_UNTOUCHED ? 0 : optional.value;
+    return wpx_check_range(operation, field, *number, least, most);
+}
+
+static wpx_status check_border_value(const char *operation, int32_t channel, double value,
+                                     wpx_format format) {
+    wpx_type type = wpx_format_type(format);
+    if (type == WPX_TYPE_F32) {
+        if (fabs(value) <= FLT_MAX)
+            return WPX_OK;
+        return WPX_FAIL(WPX_ERROR_ARGUMENT,
+                        "%s: border_value[%d] is %g: use a finite number that a float holds",
+                        operation, channel, value);
+    }
+    if (value >= 0 && value <= wpx_sample_max(type) && value == floor(value))
+        return WPX_OK;
+    return WPX_FAIL(WPX_ERROR_ARGUMENT,
+                    "%s: border_value[%d] is %.10g: for %s, use a whole number from 0 to %g",
+                    operation, channel, value, wpx_format_name(format), wpx_sample_max(type));
+}
+
+wpx_status wpx_read_edge(const char *operation, wpx_border border, wpx_border fallback,
+                         const double value[WPX_MAX_CHANNELS], wpx_format format, wpx_edge *edge) {
+    if ((uint32_t)border > WPX_BORDER_WRAP)
+        return WPX_FAIL(WPX_ERROR_ARGUMENT,
+                        "%s: border is %d: use WPX_BORDER_CONSTANT, REPLICATE, REFLECT, "
+                        "REFLECT101 or WRAP",
+                        operation, border);
+    *edge = (wpx_edge){.border = border ? border : fallback};
+    for (int32_t c = 0; c < WPX_MAX_CHANNELS; c++) {
+        if (value[c] != 0 && edge->border != WPX_BORDER_CONSTANT)
+            return WPX_FAIL(WPX_ERROR_ARGUMENT,
+                            "%s: border_value[%d] is %g, which only the constant border uses: "
+                            "choose that border, or leave the value 0",
+                            operation, c, value[c]);
+        WPX_TRY(check_border_value(operation, c, value[c], format));
+        wpx_store_sample(edge->pixel, c, wpx_format_type(format), (float)value[c]);
+    }
+    return WPX_OK;
+}

@@ -1,8 +1,0 @@
-/* Neither OpenMP's threads nor CUDA survive a fork, and using them afterwards can hang. */
-#ifndef WPX_CORE_FORK_H
-#define WPX_CORE_FORK_H
-
-/* How many forks, as far as the library can tell, lie between this process and its exec. */
-int wpx_fork_depth(void);
-
-#endif

@@ -1,5 +1,0 @@
-/* The Fourier filter once more, in vectors twice as wide. */
-#define VEC_BYTES 64
-#define FOURIER_KERNEL wpx_stencil_fourier_avx512
-
-#include "ops/convolve/stencil_fourier.c" /* NOLINT(bugprone-suspicious-include) */

@@ -1,5 +1,0 @@
-/* The passes once more, in vectors twice as wide. */
-#define VEC_BYTES 64
-#define PASSES_TABLE wpx_passes_avx512
-
-#include "ops/filter/passes.c" /* NOLINT(bugprone-suspicious-include) */

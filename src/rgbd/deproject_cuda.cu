@@ -1,0 +1,394 @@
+// A warp owns a span of a row, and a lane every 32nd pixel of it, so that each store is contiguous.
+// A compact cloud first counts each span and adds up the counts, which fixes the points' order.
+#include "cuda/launch.cuh"
+#include "rgbd/deproject.h"
+#include "rgbd/point.h"
+#include "rgbd/shadow.h"
+
+namespace wpx {
+namespace {
+
+constexpr int THREADS = 256;
+constexpr int WARPS = THREADS / WARP;
+constexpr int LANE_PIXELS = WPX_SPAN_PIXELS / WARP;
+constexpr int TILE_BLOCKS = WPX_TILE_SPANS / WARPS;
+constexpr int SUM_THREADS = WARP * WARP;
+static_assert(WPX_TILE_SPANS == WARP, "a warp adds up a tile's spans");
+
+// A wpx_capture, made small enough for all of them to travel with a launch.
+struct Capture {
+    uint8_t *depth;
+    uint8_t *color;
+    int64_t depth_pitch;
+    int64_t color_pitch;
+    int32_t first_tile;
+    int32_t first_slot;
+    uint16_t width;
+    uint16_t height;
+    uint8_t depth_type;
+    uint8_t channels;
+    bool is_bgr;
+    bool aligned; // depth to its samples, and four channels of colour to words
+};
+
+struct Job {
+    const wpx_rig_table *table;
+    uint32_t *points;
+    uint32_t *sources;
+    wpx_cloud_counts *counts;
+    int32_t *span_starts; // within the span's tile; NULL for an organised cloud
+    int32_t *tile_starts;
+    uint32_t *shadows;
+    int32_t cameras;
+    int32_t tiles;
+    Capture captures[WPX_MAX_CAMERAS];
+};
+
+struct Span {
+    int32_t camera;
+    int32_t row; // past the last in the spare spans of a camera's last tile
+    int32_t first_column;
+};
+
+__device__ int lane() {
+    return int(threadIdx.x % WARP);
+}
+
+__device__ int warp() {
+    return int(threadIdx.x / WARP);
+}
+
+__device__ Span find_span(const Job &job, int32_t tile, int32_t within_tile) {
+    int32_t camera = 0;
+    for (int32_t beyond = job.cameras; beyond - camera > 1;) {
+        int32_t middle = (camera + beyond) / 2;
+        if (job.captures[middle].first_tile <= tile)
+            camera = middle;
+        else
+            beyond = middle;
+    }
+    const Capture &capture = job.captures[camera];
+    unsigned span = (tile - capture.first_tile) * WPX_TILE_SPANS + within_tile;
+    unsigned row_spans = wpx_row_spans(capture.width);
+    return {camera, int32_t(span / row_spans), int32_t(span % row_spans * WPX_SPAN_PIXELS)};
+}
+
+__device__ Span own_span(const Job &job) {
+    return find_span(job, int32_t(blockIdx.x / TILE_BLOCKS),
+                     int32_t(blockIdx.x % TILE_BLOCKS) * WARPS + warp());
+}
+
+__device__ int32_t column_of(Span span, int pixel) {
+    return span.first_column + pixel * WARP + lane();
+}
+
+// Fills a lane's pixels with `read(column)`, or with 0 outside the image.
+template <class Value, class Read>
+__device__ void load_span(const Capture &capture, Span span, Value (&values)[LANE_PIXELS],
+                          Read read) {
+#pragma unroll
+    for (int i = 0; i < LANE_PIXELS; i++) {
+        int32_t column = column_of(span, i);
+        values[i] =
+            column < capture.width && span.row < capture.height ? Value(read(column)) : Value();
+    }
+}
+
+__device__ void load_depths(const Capture &capture, Span span, float (&raw)[LANE_PIXELS]) {
+    const uint8_t *row = capture.depth + span.row * capture.depth_pitch;
+    auto type = wpx_type(capture.depth_type);
+    if (!capture.aligned)
+        load_span(capture, span, raw, [&](int32_t x) { return wpx_load_sample(row, x, type); });
+    else if (type == WPX_TYPE_U16)
+        load_span(capture, span, raw,
+                  [&](int32_t x) { return reinterpret_cast<const uint16_t *>(row)[x]; });
+    else
+        load_span(capture, span, raw,
+                  [&](int32_t x) { return reinterpret_cast<const float *>(row)[x]; });
+}
+
+__device__ wpx_frame color_frame(const Capture &capture, int32_t width, int32_t height) {
+    return {capture.color, capture.color_pitch, width, height, capture.channels, WPX_TYPE_U8};
+}
+
+// In the image's own order of channels.
+__device__ void load_colors(const Capture &capture, Span span, uint32_t (&colors)[LANE_PIXELS]) {
+    wpx_frame frame = color_frame(capture, capture.width, capture.height);
+    auto words = reinterpret_cast<const uint32_t *>(wpx_row(&frame, span.row));
+    if (capture.channels == 4 && capture.aligned)
+        load_span(capture, span, colors, [&](int32_t x) { return words[x]; });
+    else
+        load_span(capture, span, colors,
+                  [&](int32_t x) { return wpx_color_at(&frame, false, x, span.row); });
+}
+
+__device__ void load_rays(const Capture &capture, const wpx_camera &camera, Span span,
+                          wpx_xyz (&rays)[LANE_PIXELS]) {
+    load_span(capture, span, rays, [&](int32_t x) { return wpx_ray_at(&camera, x, span.row); });
+}
+
+__device__ uint32_t is_valid(const Capture &capture, const wpx_camera &camera, float raw,
+                             wpx_xyz ray) {
+    return wpx_in_range(&camera, wpx_type(capture.depth_type), raw) & wpx_has_ray(ray.x);
+}
+
+__global__ void __launch_bounds__(THREADS) cast_shadows(const __grid_constant__ Job job) {
+    Span span = own_span(job);
+    const Capture &capture = job.captures[span.camera];
+    await_earlier_work();
+    const wpx_camera camera = job.table->cameras[span.camera];
+    if (!camera.color.width || !capture.color)
+        return;
+    wpx_frame depth = {capture.depth,
+                       capture.depth_pitch,
+                       capture.width,
+                       capture.height,
+                       1,
+                       wpx_type(capture.depth_type),
+                       0};
+    uint32_t *shadows = job.shadows + camera.color.first_shadow;
+    auto darken = [&](wpx_box box, float shade) {
+        for (int64_t y = box.top; y <= box.bottom; y++)
+            for (int32_t x = box.left; x <= box.right; x++)
+                atomicMin(shadows + y * camera.color.width + x, wpx_bits_of(shade));
+    };
+    for (int i = 0; i < LANE_PIXELS; i++) {
+        wpx_spot corners[4];
+#pragma unroll
+        for (int corner = 0; corner < 4; corner++)
+            corners[corner] = wpx_spot_at(&camera, &depth, column_of(span, i) + corner % 2,
+                                          span.row + corner / 2);
+        darken(wpx_shadow_box(&camera.color, corners), corners[0].depth);
+        float farthest = wpx_farthest(corners);
+#pragma unroll
+        for (wpx_spot corner : corners)
+            darken(wpx_rim_box(&camera.color, corner, farthest), corner.depth);
+    }
+}
+
+__device__ int32_t sum_up_to_lane(int32_t value) {
+#pragma unroll
+    for (int step = 1; step < WARP; step *= 2) {
+        int32_t earlier = __shfl_up_sync(ALL_LANES, value, step);
+        value += lane() >= step ? earlier : 0;
+    }
+    return value;
+}
+
+// A block to each tile. Leaves the tile's count in `tile_starts`.
+__global__ void __launch_bounds__(THREADS) count_spans(const __grid_constant__ Job job) {
+    __shared__ int32_t counts[WPX_TILE_SPANS];
+    auto tile = int32_t(blockIdx.x);
+    Span spans[TILE_BLOCKS];
+    float raw[TILE_BLOCKS][LANE_PIXELS];
+#pragma unroll
+    for (int s = 0; s < TILE_BLOCKS; s++)
+        spans[s] = find_span(job, tile, s * WARPS + warp());
+    const Capture &capture = job.captures[spans[0].camera];
+    await_earlier_work();
+#pragma unroll
+    for (int s = 0; s < TILE_BLOCKS; s++)
+        load_depths(capture, spans[s], raw[s]);
+    const wpx_camera camera = job.table->cameras[spans[0].camera];
+#pragma unroll
+    for (int s = 0; s < TILE_BLOCKS; s++) {
+        wpx_xyz rays[LANE_PIXELS] = {};
+        if (camera.rays)
+            load_rays(capture, camera, spans[s], rays);
+        int32_t count = 0;
+#pragma unroll
+        for (int i = 0; i < LANE_PIXELS; i++)
+            count += __popc(
+                __ballot_sync(ALL_LANES, is_valid(capture, camera, raw[s][i], rays[i]) != 0));
+        if (lane() == 0)
+            counts[s * WARPS + warp()] = count;
+    }
+    __syncthreads();
+    if (warp() != 0)
+        return;
+    int32_t end = sum_up_to_lane(counts[lane()]);
+    job.span_starts[int64_t(tile) * WPX_TILE_SPANS + lane()] = end - counts[lane()];
+    if (lane() == WARP - 1)
+        job.tile_starts[tile] = end;
+}
+
+// Threads of one block write the counts. `start(camera)` also gives the end of the last.
+template <class Start>
+__device__ void write_counts(const Job &job, Start start) {
+    auto camera = int32_t(threadIdx.x);
+    if (camera < WPX_MAX_CAMERAS)
+        job.counts->of_camera[camera] =
+            camera < job.cameras ? start(camera + 1) - start(camera) : 0;
+    if (camera == 0) {
+        job.counts->total = start(job.cameras);
+        job.counts->cameras = job.cameras;
+    }
+}
+
+// One block turns each tile's count into its start, and adds the end of the last.
+__global__ void __launch_bounds__(SUM_THREADS) add_up_tiles(const __grid_constant__ Job job) {
+    __shared__ int32_t warp_sums[WARP];
+    await_earlier_work();
+    for (int32_t first = 0, before = 0; first <= job.tiles; first += SUM_THREADS) {
+        int32_t tile = first + int32_t(threadIdx.x);
+        int32_t count = tile < job.tiles ? job.tile_starts[tile] : 0;
+        int32_t end = sum_up_to_lane(count);
+        if (lane() == WARP - 1)
+            warp_sums[warp()] = end;
+        __syncthreads();
+        int32_t warp_ends = sum_up_to_lane(warp_sums[lane()]);
+        end += __shfl_sync(ALL_LANES, warp_ends - warp_sums[lane()], warp());
+        if (tile <= job.tiles)
+            job.tile_starts[tile] = before + end - count;
+        before += __shfl_sync(ALL_LANES, warp_ends, WARP - 1);
+        __syncthreads();
+    }
+    write_counts(job, [&](int32_t camera) {
+        return job.tile_starts[camera < job.cameras ? job.captures[camera].first_tile : job.tiles];
+    });
+}
+
+// Larger points go through shared memory, so that they too are stored contiguously.
+template <int WORDS>
+__device__ void store_points(uint32_t *to, const uint32_t *words, bool kept, int place, int count) {
+    if constexpr (WORDS == 4) {
+        if (kept)
+            reinterpret_cast<uint4 *>(to)[place] = {words[0], words[1], words[2], words[3]};
+    } else {
+        constexpr int PAIRS = WORDS / 2;
+        __shared__ uint2 staged[WARPS][WARP * PAIRS];
+        __syncwarp();
+#pragma unroll
+        for (int i = 0; i < PAIRS; i++)
+            if (kept)
+                staged[warp()][place * PAIRS + i] = {words[2 * i], words[2 * i + 1]};
+        __syncwarp();
+#pragma unroll
+        for (int i = 0; i < PAIRS; i++)
+            if (i * WARP + lane() < count * PAIRS)
+                reinterpret_cast<uint2 *>(to)[i * WARP + lane()] =
+                    staged[warp()][i * WARP + lane()];
+    }
+}
+
+template <wpx_point_layout LAYOUT, int WORDS, bool SECOND_SENSORS>
+__global__ void __launch_bounds__(THREADS) write_points(const __grid_constant__ Job job) {
+    Span span = own_span(job);
+    const Capture &capture = job.captures[span.camera];
+    bool organized = !job.span_starts;
+    await_earlier_work();
+    if (organized && blockIdx.x == 0)
+        write_counts(job, [&](int32_t camera) {
+            const Capture &last = job.captures[WPX_MIN(camera, job.cameras - 1)];
+            return last.first_slot + (camera < job.cameras ? 0 : last.width * last.height);
+        });
+    if (span.row >= capture.height)
+        return;
+
+    const wpx_camera camera = job.table->cameras[span.camera];
+    const wpx_motion to_world = job.table->to_world[span.camera];
+    bool registered = capture.color && !(SECOND_SENSORS && camera.color.width);
+    int64_t slot = organized ? capture.first_slot + span.row * capture.width + span.first_column
+                             : job.tile_starts[blockIdx.x / TILE_BLOCKS] +
+                                   job.span_starts[int64_t(blockIdx.x) * WARPS + warp()];
+    uint32_t colors[LANE_PIXELS] = {};
+    float raw[LANE_PIXELS];
+    wpx_xyz rays[LANE_PIXELS];
+    if (registered)
+        load_colors(capture, span, colors);
+    load_depths(capture, span, raw);
+    load_rays(capture, camera, span, rays);
+#pragma unroll
+    for (int i = 0; i < LANE_PIXELS; i++) {
+        uint32_t color = colors[i];
+        if (registered) {
+            color = (capture.is_bgr ? wpx_swap_red_and_blue(color) : color) | WPX_OPAQUE;
+        } else if (SECOND_SENSORS && capture.color) {
+            wpx_frame frame = color_frame(capture, camera.color.width, camera.color.height);
+            wpx_sight sight = wpx_sight_of(&camera, wpx_type(capture.depth_type), rays[i], raw[i]);
+            color = wpx_color_seen(&frame, capture.is_bgr, job.shadows + camera.color.first_shadow,
+                                   {sight.x, sight.y, sight.depth});
+        }
+        uint32_t valid = is_valid(capture, camera, raw[i], rays[i]);
+        uint32_t words[WPX_MOST_POINT_WORDS];
+        wpx_lay_out_point(LAYOUT, valid, wpx_place(&camera, &to_world, rays[i], raw[i]), color,
+                          words);
+
+        bool kept = organized ? column_of(span, i) < capture.width : valid != 0;
+        unsigned keepers = __ballot_sync(ALL_LANES, kept);
+        int place = __popc(keepers & ((1u << lane()) - 1));
+        store_points<WORDS>(job.points + slot * WORDS, words, kept, place, __popc(keepers));
+        if (job.sources && kept)
+            job.sources[slot + place] = column_of(span, i) | uint32_t(span.row) << 16;
+        slot += __popc(keepers);
+    }
+}
+
+template <bool SECOND_SENSORS>
+auto writer_for(wpx_point_layout layout) {
+    if (layout == WPX_POINT_PCL)
+        return write_points<WPX_POINT_PCL, 8, SECOND_SENSORS>;
+    if (layout == WPX_POINT_FLOATS)
+        return write_points<WPX_POINT_FLOATS, 6, SECOND_SENSORS>;
+    return write_points<WPX_POINT_RGBA, 4, SECOND_SENSORS>;
+}
+
+bool is_aligned(const wpx_frame &frame, int bytes) {
+    return (uintptr_t(frame.data) | uintptr_t(frame.pitch)) % bytes == 0;
+}
+
+Job make_job(const wpx_deprojection &call) {
+    const wpx_rig &rig = *call.rig;
+    Job job = {};
+    for (job.cameras = 0; job.cameras < rig.count; job.cameras++) {
+        const wpx_camera &camera = rig.table.cameras[job.cameras];
+        const auto &[depth, color, is_bgr] = call.captures[job.cameras];
+        bool aligned = is_aligned(depth, wpx_pixel_bytes(&depth)) &&
+                       (color.channels != 4 || is_aligned(color, 4));
+        job.captures[job.cameras] = {depth.data,
+                                     color.data,
+                                     depth.pitch,
+                                     color.pitch,
+                                     job.tiles,
+                                     camera.first_slot,
+                                     uint16_t(depth.width),
+                                     uint16_t(depth.height),
+                                     uint8_t(depth.type),
+                                     uint8_t(color.channels),
+                                     is_bgr,
+                                     aligned};
+        job.tiles += wpx_camera_tiles(&camera);
+    }
+    job.table = rig.gpu_table;
+    job.points = reinterpret_cast<uint32_t *>(call.points);
+    job.sources = reinterpret_cast<uint32_t *>(call.sources);
+    job.counts = wpx_ledger_counts(call.cloud);
+    job.tile_starts = wpx_ledger_starts(call.cloud);
+    job.span_starts = call.cloud->organized ? nullptr : job.tile_starts + job.tiles + 1;
+    job.shadows = wpx_ledger_shadows(call.cloud);
+    return job;
+}
+
+} // namespace
+} // namespace wpx
+
+wpx_status wpx_deproject_cuda(const wpx_deprojection *call) {
+    using namespace wpx;
+    const char *operation = "deproject";
+    const wpx_gpu *gpu = &call->context->gpu;
+    const Job job = make_job(*call);
+    int64_t shadows = call->rig->needs.shadows;
+    int64_t blocks = int64_t(job.tiles) * TILE_BLOCKS;
+    if (shadows) {
+        WPX_TRY(wpx_gpu_set_bytes(operation, gpu, job.shadows, uint8_t(WPX_NO_SHADOW),
+                                  shadows * sizeof *job.shadows));
+        WPX_TRY(launch(operation, gpu, cast_shadows, blocks, THREADS, 0, job));
+    }
+    if (job.span_starts) {
+        WPX_TRY(launch(operation, gpu, count_spans, job.tiles, THREADS, 0, job));
+        WPX_TRY(launch(operation, gpu, add_up_tiles, 1, SUM_THREADS, 0, job));
+    }
+    wpx_point_layout layout = call->cloud->layout;
+    return launch(operation, gpu, shadows ? writer_for<true>(layout) : writer_for<false>(layout),
+                  blocks, THREADS, 0, job);
+}

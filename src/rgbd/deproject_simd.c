@@ -1,0 +1,146 @@
+/* A cloud's rows, with a pixel in each lane. */
+#include "cpu/vector_lanes.h"
+
+#include "cpu/vector_lookup.h"
+#include "rgbd/deproject.h"
+#include "rgbd/point.h"
+#include "rgbd/shadow.h"
+
+enum {
+    BLOCK_PIXELS = VEC_BLOCK_BYTES / sizeof(uint32_t)
+};
+
+/* Lanes past the row's end hold a depth of 0, which is invalid. */
+typedef struct pixels {
+    vec_f32 raw;
+    wpx_xyz ray;
+    vec valid;
+} pixels;
+
+VEC_INLINE pixels load_some(const wpx_camera *camera, const wpx_frame *depth, int32_t row,
+                            int32_t x, size_t count) {
+    pixels loaded;
+    const uint8_t *samples = wpx_row(depth, row);
+    loaded.raw = depth->type == WPX_TYPE_U16 ? vec_load_samples(samples, x, count, WPX_TYPE_U16)
+                                             : vec_load_samples(samples, x, count, WPX_TYPE_F32);
+    loaded.valid = wpx_in_range(camera, depth->type, loaded.raw);
+    loaded.ray =
+        wpx_pinhole_ray(camera, __builtin_convertvector(VEC_LANE_NUMBERS + x, vec_f32), row);
+    if (camera->rays) {
+        const float *rays = wpx_row_rays(camera, row) + x;
+        loaded.ray.x = (vec_f32)vec_load(rays, count * sizeof *rays);
+        loaded.ray.y = (vec_f32)vec_load(rays + camera->width, count * sizeof *rays);
+        loaded.valid &= wpx_has_ray(loaded.ray.x);
+    }
+    return loaded;
+}
+
+VEC_INLINE pixels load(const wpx_camera *camera, const wpx_frame *depth, int32_t row, int32_t x) {
+    if (__builtin_expect(x + VEC_FLOATS <= camera->width, true))
+        return load_some(camera, depth, row, x, VEC_FLOATS);
+    return load_some(camera, depth, row, x, (size_t)(camera->width - x));
+}
+
+static int32_t count(wpx_depth_row from) {
+    vec valid = {0};
+    for (int32_t x = 0; x < from.camera->width; x += VEC_FLOATS)
+        valid -= load(from.camera, &from.capture->depth, from.row, x).valid;
+    uint32_t total = 0;
+    for (int lane = 0; lane < VEC_FLOATS; lane++)
+        total += valid[lane];
+    return (int32_t)total;
+}
+
+static void sight(wpx_depth_row from, wpx_row_sights sights) {
+    const wpx_camera camera = *from.camera;
+    const wpx_frame depth = from.capture->depth;
+    for (int32_t x = 0; x < camera.width; x += VEC_FLOATS) {
+        pixels loaded = load(&camera, &depth, from.row, x);
+        wpx_sight seen = wpx_sight_of(&camera, depth.type, loaded.ray, loaded.raw);
+        vec_store(sights.x + x, (vec)seen.x, VEC_BYTES);
+        vec_store(sights.y + x, (vec)seen.y, VEC_BYTES);
+        vec_store(sights.depth + x, (vec)seen.depth, VEC_BYTES);
+    }
+}
+
+static void read_colors(wpx_depth_row from, uint32_t *colors) {
+    const wpx_frame *color = &from.capture->color;
+    const ptrdiff_t channels = color->channels;
+    uint32_t within_pixel = channels < 3 ? 0 : from.capture->is_bgr ? 0x000102 : 0x020100;
+    vec indices =
+        (vec)(VEC_LANE_NUMBERS % BLOCK_PIXELS) * (uint32_t)(channels * 0x010101) + within_pixel;
+    const uint8_t *row = wpx_row(color, from.row);
+    const ptrdiff_t last_start = wpx_row_bytes(color) - VEC_BLOCK_BYTES;
+    int32_t x = 0;
+    for (; (x + VEC_FLOATS - BLOCK_PIXELS) * channels <= last_start; x += VEC_FLOATS) {
+        vec bytes = vec_load_blocks(row + x * channels, BLOCK_PIXELS * channels);
+        vec_store(colors + x, vec_lookup(bytes, indices) | WPX_OPAQUE, VEC_BYTES);
+    }
+    for (; x < color->width; x++)
+        colors[x] = wpx_color_at(color, from.capture->is_bgr, x, from.row);
+}
+
+/* Four consecutive words of each lane's point. */
+VEC_INLINE void store_quads(uint8_t *to, ptrdiff_t point_bytes, const vec *words) {
+    vec quads[] = {words[0], words[1], words[2], words[3]};
+    vec_transpose(quads);
+    VEC_UNROLL for (int i = 0; i < BLOCK_PIXELS; i++)
+        vec_store_blocks(to + i * point_bytes, BLOCK_PIXELS * point_bytes, quads[i]);
+}
+
+VEC_INLINE void store_points(uint8_t *to, int point_words, const vec *words) {
+    const ptrdiff_t word = sizeof(uint32_t);
+    store_quads(to, point_words * word, words);
+    if (point_words > 4)
+        store_quads(to + (point_words - 4) * word, point_words * word, words + point_words - 4);
+}
+
+VEC_INLINE void write_as(wpx_point_layout layout, wpx_depth_row from, const uint32_t *colors,
+                         wpx_row_output to) {
+    const uint32_t all_lanes = (1u << VEC_FLOATS) - 1;
+    const wpx_camera camera = *from.camera;
+    const wpx_motion to_world = *to.to_world;
+    const wpx_frame depth = from.capture->depth;
+    const int point_words = wpx_point_words(layout);
+    const size_t point_bytes = sizeof(uint32_t) * point_words;
+    for (int32_t x = 0, made = 0; x < camera.width && made < to.count; x += VEC_FLOATS) {
+        pixels loaded = load(&camera, &depth, from.row, x);
+        uint32_t kept = to.organized ? all_lanes : vec_lane_bits(loaded.valid);
+        if (!kept)
+            continue;
+        vec words[WPX_MOST_POINT_WORDS];
+        wpx_lay_out_point(layout, loaded.valid,
+                          wpx_place(&camera, &to_world, loaded.ray, loaded.raw),
+                          vec_load(colors + x, VEC_BYTES), words);
+        vec sources = (vec)(VEC_LANE_NUMBERS + x) | (uint32_t)from.row << 16;
+        if (kept == all_lanes && made + VEC_FLOATS <= to.count) {
+            store_points(to.points + made * point_bytes, point_words, words);
+            if (to.sources)
+                vec_store(to.sources + made, sources, VEC_BYTES);
+            made += VEC_FLOATS;
+            continue;
+        }
+        /* Holes are not branched on: the next point overwrites one that is not kept. */
+        uint8_t staged[sizeof words];
+        store_points(staged, point_words, words);
+        VEC_UNROLL for (int lane = 0; lane < VEC_FLOATS; lane++) {
+            if (made == to.count)
+                break;
+            memcpy(to.points + made * point_bytes, staged + lane * point_bytes, point_bytes);
+            if (to.sources)
+                to.sources[made] = (wpx_source_pixel){(uint16_t)(x + lane), (uint16_t)from.row};
+            made += (int32_t)(kept >> lane & 1);
+        }
+    }
+}
+
+static void write_points(wpx_depth_row from, const uint32_t *colors, wpx_row_output to) {
+    if (to.layout == WPX_POINT_PCL)
+        write_as(WPX_POINT_PCL, from, colors, to);
+    else if (to.layout == WPX_POINT_FLOATS)
+        write_as(WPX_POINT_FLOATS, from, colors, to);
+    else
+        write_as(WPX_POINT_RGBA, from, colors, to);
+}
+
+const wpx_row_kernels wpx_simd_rows = {count, sight, read_colors, write_points};

@@ -1,0 +1,17 @@
+/* OpenCV's lens distortion, inverted. */
+#ifndef WPX_RGBD_LENS_H
+#define WPX_RGBD_LENS_H
+
+#include <stdbool.h>
+#include <warpix/rig.h>
+
+bool wpx_lens_distorts(const wpx_intrinsics *lens);
+
+/* How far from the axis, as a tangent, the model holds. Beyond that its polynomial turns back, and
+ * would fold things that are out of view into the picture. */
+double wpx_lens_reach(const wpx_intrinsics *lens);
+
+/* Fills a table as wpx_camera's `rays`. */
+wpx_status wpx_lens_invert(const wpx_intrinsics *lens, int32_t threads, float *rays);
+
+#endif

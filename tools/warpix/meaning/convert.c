@@ -1,0 +1,102 @@
+/* Changing the sample type or the scale. */
+#include "base/error.h"
+#include "meaning/scratch.h"
+
+/* A level that still looks black among 255. */
+#define DARK_LEVEL 16
+
+static wpx_status convert(meaning_call *call, scratch *spare, wpx_convert_params params) {
+    const meant_image *source = call->src;
+    meaning *stated = &call->dst->meaning;
+    wpx_type from = wpx_format_type(source->image->format);
+    wpx_type to = wpx_format_type(call->dst->image->format);
+    WPX_TRY(
+        note_kernel(call, wpx_convert(call->context, source->image, call->dst->image, &params)));
+    *stated = source->meaning;
+    bool loses_nan = from == WPX_TYPE_F32 && to != WPX_TYPE_F32;
+    if (!stated->has_alpha && !stated->has_nodata && !loses_nan)
+        return WPX_OK;
+
+    mirror src;
+    mirror dst;
+    int bands = bands_of(*source);
+    mark old_mark = mark_of(source->meaning);
+    WPX_TRY(fetch_image(spare, source->image, &src));
+    stated->has_nodata |= loses_nan && has_missing_sample(src.grid, bands, old_mark);
+    stated->nodata = fit_to_type(old_mark.value, to);
+    if (!stated->has_alpha && !stated->has_nodata)
+        return WPX_OK;
+    WPX_TRY(fetch_image(spare, call->dst->image, &dst));
+    if (stated->has_alpha)
+        carry_alpha(src.grid, dst.grid);
+    for (int c = 0; stated->has_nodata && c < bands; c++)
+        carry_mark(src.grid, c, old_mark, dst.grid, c, mark_of(*stated));
+    return send_image(spare, &dst);
+}
+
+wpx_status meaning_convert(meaning_call *call, wpx_convert_params params) {
+    scratch spare = start_scratch(call);
+    return finish_scratch(&spare, convert(call, &spare, params));
+}
+
+/* Counts of the valid samples other than 0, which is the same value at any scale. */
+typedef struct census {
+    int64_t all;
+    int64_t up_to_one;
+    int64_t above_dark;
+    int64_t fractions;
+    int64_t above_white;
+    double largest;
+} census;
+
+static census take_census(sample_grid grid, int bands, mark missing, double white) {
+    census count = {0};
+    for (int32_t y = 0; y < grid.height; y++)
+        for (int32_t x = 0; x < grid.width; x++)
+            for (int c = 0; c < bands; c++) {
+                double sample = sample_at(grid, x, y, c);
+                if (sample == 0 || is_missing(missing, sample) || isinf(sample))
+                    continue;
+                count.all++;
+                count.up_to_one += fabs(sample) <= 1;
+                count.above_dark += sample > DARK_LEVEL;
+                count.fractions += sample != rint(sample);
+                count.above_white += sample > white;
+                count.largest = sample > count.largest ? sample : count.largest;
+            }
+    return count;
+}
+
+static meaning_blank judge(census count, wpx_type from, wpx_type to) {
+    double scale = meaning_white(to) / meaning_white(from);
+    if (count.all == 0)
+        return (meaning_blank){0};
+    if (from == WPX_TYPE_U8)
+        return (meaning_blank){"black", scale};
+    /* A few samples above 255 may be hot pixels, but more show a picture that needs its 16 bits. */
+    if (from == WPX_TYPE_U16)
+        return (meaning_blank){count.above_white * 100 > count.all ? "white" : NULL, scale};
+    /* Floats may overshoot on purpose, and their own white is then anyone's guess. */
+    if (count.above_white * 2 > count.all)
+        return (meaning_blank){"white", meaning_white(to) / count.largest};
+    bool are_labels = count.fractions == 0 && count.largest > 1;
+    bool is_dark = count.up_to_one * 2 >= count.all && count.above_dark * 100 <= count.all;
+    return (meaning_blank){is_dark && !are_labels ? "black" : NULL, scale};
+}
+
+wpx_status meaning_find_blank(const meaning_call *call, double offset, meaning_blank *blank) {
+    wpx_type from = wpx_format_type(call->src->image->format);
+    wpx_type to = wpx_format_type(call->dst->image->format);
+    *blank = (meaning_blank){0};
+    /* Floats have no range of their own that the values could be lost in. */
+    if (from == to || to == WPX_TYPE_F32)
+        return WPX_OK;
+    scratch spare = start_scratch(call);
+    mirror src;
+    wpx_status status = fetch_image(&spare, call->src->image, &src);
+    if (status == WPX_OK)
+        *blank = judge(take_census(src.grid, bands_of(*call->src), mark_of(call->src->meaning),
+                                   meaning_white(to) - offset),
+                       from, to);
+    return finish_scratch(&spare, status);
+}
