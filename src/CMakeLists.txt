@@ -1,5 +1,7 @@
 find_package(OpenMP REQUIRED COMPONENTS C)
 
+include_directories(.)
+
 # Hidden functions that the shared I/O library needs too.
 set(checks base/message.c base/params.c)
 add_library(warpix_checks OBJECT ${checks})

@@ -2,6 +2,8 @@ find_path(CMOCKA_INCLUDE_DIR cmocka.h REQUIRED)
 find_library(CMOCKA_LIBRARY cmocka REQUIRED)
 find_package(Threads REQUIRED)
 
+include_directories(../src ../tools ../tools/warpix)
+
 add_library(test_support STATIC support/harness.c support/rigs.c support/suite.c)
 warpix_compile_options(test_support)
 target_include_directories(test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
@@ -47,10 +49,7 @@ foreach(symbol wpx_gpu_open wpx_gpu_close wpx_gpu_begin_call wpx_gpu_end_call
 endforeach()
 
 if(WARPIX_CLI)
-  warpix_test(text_memory warpix_rgbd_io cpu)
-  foreach(part marks rows text)
-    target_sources(test_text_memory PRIVATE ${PROJECT_SOURCE_DIR}/tools/warpix/cli/kernel_${part}.c)
-  endforeach()
+  warpix_test(text_memory warpix_commands cpu)
   target_link_options(test_text_memory PRIVATE LINKER:--wrap=malloc,--wrap=calloc,--wrap=realloc)
 endif()
 
@@ -67,7 +66,7 @@ if(WARPIX_HAS_CUDA)
 endif()
 
 if(WARPIX_CLI)
-  add_executable(warpix_starved cli/starved.c ${PROJECT_SOURCE_DIR}/tools/warpix/cli/main.c)
+  add_executable(warpix_starved cli/starved.c ${PROJECT_SOURCE_DIR}/tools/warpix/main.c)
   warpix_compile_options(warpix_starved)
   target_link_libraries(warpix_starved PRIVATE warpix_commands)
   target_link_options(warpix_starved PRIVATE LINKER:--wrap=main,--wrap=wpx_gpu_alloc)

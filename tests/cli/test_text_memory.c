@@ -1,7 +1,7 @@
 /* The text parsers, with each of their allocations failing in turn. */
-#include "cli/kernel_text.h"
-#include "cli/report.h"
-#include "rgbd_io/rig_file.h"
+#include "console/report.h"
+#include "operations/kernel_text.h"
+#include "rgbd/rig_file.h"
 #include "support/suite.h"
 
 static int until_failure; /* 0: none fails */

@@ -5,6 +5,8 @@ foreach(package EXPAT JPEG PNG TIFF ZLIB)
   find_package(${package} REQUIRED)
 endforeach()
 
+include_directories(../../src ../../tools ../../tools/warpix)
+
 function(instrument target)
   warpix_compile_options(${target})
   target_compile_options(${target} PRIVATE -O1 -g1 -fsanitize=fuzzer-no-link ${sanitizers})
@@ -23,9 +25,9 @@ function(fuzzed_library folder skipped)
 endfunction()
 
 fuzzed_library(text "^$" warpix_io_static)
-fuzzed_library(rgbd_io "cloud_files" fuzzed_text ${YAML_LIBRARY})
+fuzzed_library(rgbd_files "cloud_files" fuzzed_text ${YAML_LIBRARY})
 fuzzed_library(doctor "^run/" warpix_static)
-target_include_directories(fuzzed_rgbd_io SYSTEM PRIVATE ${YAML_INCLUDE_DIR})
+target_include_directories(fuzzed_rgbd_files SYSTEM PRIVATE ${YAML_INCLUDE_DIR})
 # Tracing the comparisons in its loops over cells would take most of the time.
 target_compile_options(fuzzed_doctor PRIVATE -fno-sanitize-coverage=trace-cmp)
 # A small ration keeps runs short, so that work which it does not count stands out.
@@ -44,9 +46,9 @@ function(fuzzer name library)
   add_dependencies(fuzzers fuzz_${name})
 endfunction()
 
-fuzzer(calibration fuzzed_rgbd_io)
-fuzzer(kernel fuzzed_text ../tools/warpix/cli/kernel_marks.c ../tools/warpix/cli/kernel_rows.c
-       ../tools/warpix/cli/kernel_text.c)
+fuzzer(calibration fuzzed_rgbd_files)
+fuzzer(kernel fuzzed_text ../tools/warpix/operations/kernel_marks.c ../tools/warpix/operations/kernel_rows.c
+       ../tools/warpix/operations/kernel_text.c)
 fuzzer(metadata warpix_io_static io/buffer.c io/directory.c io/jpeg/markers.c io/metadata/exif.c
        io/metadata/gdal.c io/metadata/geotiff.c io/metadata/photoshop.c io/metadata/select.c
        io/metadata/stacks.c io/metadata/tags.c io/metadata/xml.c io/metadata/xmp.c io/png/chunks.c
@@ -54,6 +56,6 @@ fuzzer(metadata warpix_io_static io/buffer.c io/directory.c io/jpeg/markers.c io
 target_link_libraries(fuzz_metadata PRIVATE EXPAT::EXPAT JPEG::JPEG PNG::PNG TIFF::TIFF ZLIB::ZLIB)
 fuzzer(netpbm warpix_io_static io/buffer.c io/codec.c io/netpbm_read.c io/netpbm_write.c
        io/record.c io/storage.c)
-fuzzer(poses fuzzed_rgbd_io)
-fuzzer(rig fuzzed_rgbd_io)
+fuzzer(poses fuzzed_rgbd_files)
+fuzzer(rig fuzzed_rgbd_files)
 fuzzer(trace fuzzed_doctor)

@@ -4,8 +4,8 @@
 #include <stdarg.h>
 
 #include "checks.h"
-#include "cli/kernel_text.h"
-#include "cli/report.h"
+#include "console/report.h"
+#include "operations/kernel_text.h"
 
 /* In place of the command's, which print. */
 void report(const char *format, ...) {

@@ -1,38 +1,8 @@
 # The rules and reports need no CUDA. Recording needs the Compute Sanitizer API.
-add_library(warpix_doctor STATIC
-  effort.c
-  heap.c
-  rules/buffers.c
-  rules/coverage.c
-  rules/direction.c
-  rules/examine.c
-  rules/failures.c
-  rules/findings.c
-  rules/grid_fit.c
-  rules/operation.c
-  rules/order.c
-  rules/overrun.c
-  rules/phrases.c
-  rules/pictures.c
-  rules/pitch.c
-  rules/races.c
-  rules/short_copy.c
-  rules/spans.c
-  rules/strays.c
-  rules/swaps.c
-  rules/timeline.c
-  rules/unwritten.c
-  run/assemble.c
-  run/sites.c
-  run/symbols.c
-  run/temporary.c
-  run/tool.c
-  signature.c
-  trace/reader.c
-  trace/record.c)
-warpix_compile_options(warpix_doctor)
+warpix_tool_library(warpix_doctor . report rules)
+target_sources(warpix_doctor PRIVATE
+  run/assemble.c run/sites.c run/symbols.c run/temporary.c run/tool.c trace/reader.c trace/record.c)
 target_link_libraries(warpix_doctor PRIVATE m ${CMAKE_DL_LIBS})
-add_subdirectory(report)
 
 if(WARPIX_HAS_CUDA AND WARPIX_DOCTOR)
   set(roots ${WARPIX_SANITIZER_ROOT} ${CUDAToolkit_BIN_DIR}/.. ${CUDAToolkit_LIBRARY_ROOT})

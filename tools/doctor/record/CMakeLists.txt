@@ -12,7 +12,7 @@ endforeach()
 list(REMOVE_DUPLICATES patch_architectures)
 add_custom_command(OUTPUT ${patch_file} DEPENDS patch.cu board.h VERBATIM
   COMMAND ${CMAKE_CUDA_COMPILER} --fatbin --compile-as-tools-patch -std=c++17 ${patch_architectures}
-          -I${PROJECT_SOURCE_DIR}/src -isystem ${SANITIZER_INCLUDE_DIR}
+          -I${PROJECT_SOURCE_DIR}/tools -isystem ${SANITIZER_INCLUDE_DIR}
           ${CMAKE_CURRENT_SOURCE_DIR}/patch.cu -o ${patch_file})
 
 add_library(warpix_recorder MODULE

@@ -9,4 +9,5 @@ add_library(warpix_meaning STATIC
   samples.c
   scratch.c)
 warpix_compile_options(warpix_meaning)
+target_include_directories(warpix_meaning PRIVATE ${PROJECT_SOURCE_DIR}/src)
 target_link_libraries(warpix_meaning PUBLIC warpix_static PRIVATE m)

@@ -1,0 +1,166 @@
+#include "batch/outputs.h"
+
+#include <string.h>
+#include <strings.h>
+
+#include "base/error.h"
+#include "console/report.h"
+
+static bool is_jpeg(const char *format) {
+    return strcasecmp(format, "jpg") == 0 || strcasecmp(format, "jpeg") == 0;
+}
+
+/* Of an output that is named after its input. NULL: it follows the input's content. */
+static const char *named_format(const job *asked, const task *self) {
+    const char *extension = wpx_picture_extension(self->output);
+    if (asked->save.format)
+        return asked->save.format;
+    return extension[0] ? extension + 1 : NULL;
+}
+
+static bool check_named_outputs(const job *asked, const task_list *tasks, int32_t planes) {
+    if (!check_clashes(asked, tasks, planes))
+        return false;
+    for (int32_t plane = 0; plane < planes; plane++) {
+        char name[PATH_MAX];
+        name_output(tasks->items, plane, name);
+        if (!check_picture_output(name, &asked->save))
+            return false;
+    }
+    return true;
+}
+
+bool check_outputs(const job *asked, const task_list *tasks) {
+    /* Only the picture tells how many planes there will be. */
+    if (!tasks->named_after_inputs)
+        return check_named_outputs(asked, tasks, 1);
+    bool quality_applies = asked->save.quality == 0;
+    for (size_t i = 0; i < tasks->count && !quality_applies; i++) {
+        const char *format = named_format(asked, &tasks->items[i]);
+        quality_applies = !format || is_jpeg(format);
+    }
+    if (!quality_applies)
+        return REFUSE("--quality is %d, but no output is a JPEG: leave it out, or add --format jpg",
+                      asked->save.quality);
+    return check_clashes(asked, tasks, gives_planes(asked) ? MAX_PICTURES : 1);
+}
+
+bool output_exists(const task *self) {
+    char name[PATH_MAX];
+    name_output(self, 0, name);
+    struct stat file;
+    return !wpx_output_is_stream(name) && stat(name, &file) == 0 && S_ISREG(file.st_mode);
+}
+
+/* NULL: as the output's name says. */
+static const char *format_for(const task_outputs *self, const wpx_file_info *source) {
+    if (!self->tasks->named_after_inputs)
+        return self->asked->save.format;
+    const char *format = named_format(self->asked, self->task);
+    return format ? format : source->format;
+}
+
+bool output_keeps_palette(const task_outputs *self, const wpx_file_info *source) {
+    return wpx_keeps_palette(source, self->task->output, format_for(self, source));
+}
+
+bool name_outputs(task_outputs *self, int32_t planes, const wpx_file_info *source) {
+    bool is_named = self->tasks->named_after_inputs;
+    if (planes > 1 && !is_named && !check_named_outputs(self->asked, self->tasks, planes))
+        return false;
+    const char *format = format_for(self, source);
+    if (is_named && !self->asked->save.format && is_jpeg(format) && !is_jpeg(source->format))
+        return REFUSE("%s: the content is %s, which an output of that name would make a lossy "
+                      "JPEG: rename it, or choose with --format",
+                      self->task->inputs[0], source->format);
+    for (self->count = 0; self->count < planes; self->count++) {
+        struct output *next = &self->items[self->count];
+        name_output(self->task, self->count, next->name);
+        next->format = format;
+        next->replaced_input = -1;
+        for (int32_t i = 0; self->asked->in_place && i < self->task->input_count; i++)
+            if (is_same_file(self->task->inputs[i], next->name))
+                next->replaced_input = i;
+    }
+    return true;
+}
+
+wpx_status create_outputs(task_outputs *self, int32_t pages) {
+    for (struct output *next = self->items; next < self->items + self->count; next++)
+        WPX_TRY(create_pages(next->name, next->format, pages, &next->writer));
+    return WPX_OK;
+}
+
+bool check_new_band(const task_outputs *self, const meant_set *result) {
+    const struct output *output = self->items;
+    const char *extension = wpx_picture_extension(output->name);
+    const char *format = output->format ? output->format : extension + (extension[0] == '.');
+    wpx_save_params done = {0};
+    describe_changes(&self->asked->pipeline, &done);
+    if (!(done.changes & WPX_CHANGE_REORDERED) || !wpx_drops_bands(format) ||
+        wpx_format_channels(result->set->images[0].format) % 2 || result->meanings[0].has_alpha)
+        return true;
+    return REFUSE(
+        "%s: the last channel is not alpha, and this format has no other place for it: write a "
+        ".tif or .pam, or add --premultiply to make it alpha",
+        output->name);
+}
+
+/* Whose metadata the output takes. A plane without georeferencing lies where the others do. */
+static const wpx_file_info *main_source(const task_outputs *self, wpx_file_info *const *sources) {
+    for (int32_t i = 0; i < self->task->input_count; i++)
+        if (sources[i]->is_georeferenced)
+            return sources[i];
+    return sources[0];
+}
+
+static wpx_save_params params_for(const task_outputs *self, const struct output *output,
+                                  const meaning *result, wpx_file_info *const *sources) {
+    wpx_save_params params = self->asked->save;
+    params.in_place = output->replaced_input >= 0;
+    params.info = params.in_place ? sources[output->replaced_input] : main_source(self, sources);
+    if (self->tasks->named_after_inputs && !is_jpeg(output->format))
+        params.quality = 0;
+    describe_changes(&self->asked->pipeline, &params);
+    /* Planes of unlike depths fit only the full range that they were loaded in. */
+    for (int32_t i = 1; i < self->task->input_count; i++)
+        if (sources[i]->maxval != sources[0]->maxval && !self->asked->load.raw_numbers)
+            params.changes |= WPX_CHANGE_CONVERTED;
+    params.nodata = result->has_nodata ? &result->nodata : NULL;
+    if (!result->has_nodata)
+        params.changes |= WPX_CHANGE_UNMARKED;
+    params.last_channel = result->has_alpha ? WPX_LAST_CHANNEL_ALPHA : WPX_LAST_CHANNEL_BAND;
+    params.bands = params.changes & WPX_CHANGE_REORDERED ? result->bands : NULL;
+    return params;
+}
+
+wpx_status add_page(task_outputs *self, const meant_set *result, wpx_file_info *const *sources) {
+    for (int32_t i = 0; i < self->count; i++) {
+        struct output *next = &self->items[i];
+        wpx_save_params params = params_for(self, next, &result->meanings[i], sources);
+        wpx_status status = wpx_stack_add(next->writer, &result->set->images[i], &params);
+        /* A later page may outgrow the first one's depth, and the library's cure is not ours. */
+        if (status == WPX_ERROR_ARGUMENT && strstr(wpx_last_error(), "\"converted\""))
+            return WPX_FAIL(status, "%s, with --then convert", wpx_last_error());
+        WPX_TRY(status);
+        keep_notice(&next->notices);
+    }
+    return WPX_OK;
+}
+
+/* Plane 0 comes last, since --skip-existing looks for it. */
+wpx_status finish_outputs(task_outputs *self) {
+    while (self->count > 0)
+        WPX_TRY(wpx_stack_finish(self->items[--self->count].writer));
+    return WPX_OK;
+}
+
+void report_output_notices(task_outputs *self) {
+    for (struct output *next = self->items; next < self->items + MAX_PICTURES; next++)
+        report_notices(next->name, &next->notices);
+}
+
+void discard_outputs(task_outputs *self) {
+    while (self->count > 0)
+        wpx_stack_discard(self->items[--self->count].writer);
+}

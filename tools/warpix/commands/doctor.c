@@ -1,0 +1,202 @@
+/* warpix doctor. */
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "commands/commands.h"
+#include "console/report.h"
+#include "console/signals.h"
+#include "doctor/heap.h"
+#include "doctor/report/report.h"
+#include "doctor/rules/examine.h"
+#include "doctor/run/run.h"
+#include "doctor/run/temporary.h"
+#include "io/output_file.h"
+#include "pictures/files.h"
+
+enum {
+    EXIT_MISTAKE = 1
+};
+
+typedef struct doctor_settings {
+    const char *json;
+    const char *html;
+    const char *trace;
+    const char *replay;
+} doctor_settings;
+
+#define AT(field) .offset = offsetof(doctor_settings, field)
+const option doctor_options[] = {
+    {"--json", "FILE", &path_value, AT(json), .help = "Also write the findings for tools"},
+    {"--html", "FILE", &path_value, AT(html),
+     .help = "Also write a page with a timeline and pictures"},
+    {"--trace", "FILE", &path_value, AT(trace), .help = "Keep the trace"},
+    {"--replay", "FILE", &path_value, AT(replay),
+     .help = "Examine a kept trace instead of a program"},
+    {0},
+};
+
+/* Takes a message to free, or NULL. */
+static bool passes(const char *subject, char *message) {
+    if (message)
+        report("%s: %s", subject, message);
+    free(message);
+    return !message;
+}
+
+/* To free; NULL if there is no such folder. */
+static char *real_folder_of(const char *path) {
+    char *folder = formatted("%.*s.", (int)(basename(path) - path), path);
+    char *real = realpath(folder, NULL);
+    free(folder);
+    return real;
+}
+
+/* Neither need exist yet. */
+static bool is_same_output(const char *first, const char *second) {
+    char *folders[] = {real_folder_of(first), real_folder_of(second)};
+    bool is_same_name = folders[0] && folders[1] && strcmp(folders[0], folders[1]) == 0 &&
+                        strcmp(basename(first), basename(second)) == 0;
+    free(folders[0]);
+    free(folders[1]);
+    return is_same_name || is_same_file(first, second);
+}
+
+/* Before the program runs, which may take long. */
+static bool check_report_paths(const doctor_settings *settings, argument_list program) {
+    const char *outputs[] = {settings->json, settings->html, settings->trace};
+    for (size_t i = 0; i < COUNT_OF(outputs); i++) {
+        if (!outputs[i])
+            continue;
+        if (wpx_output_check(outputs[i]) != WPX_OK)
+            return REFUSE("%s: %s", outputs[i], wpx_last_error());
+        bool is_taken = settings->replay && is_same_file(outputs[i], settings->replay);
+        for (size_t k = 0; k < i; k++)
+            is_taken |= outputs[k] && is_same_output(outputs[i], outputs[k]);
+        for (int k = 0; k < program.count; k++)
+            is_taken |= is_same_output(outputs[i], program.items[k]);
+        if (is_taken && !wpx_output_is_stream(outputs[i]))
+            return REFUSE("%s is named twice: give each report a file of its own", outputs[i]);
+    }
+    return true;
+}
+
+typedef void file_writer(FILE *stream, const void *content);
+
+static bool save(const char *path, file_writer *write, const void *content) {
+    if (!path)
+        return true;
+    wpx_output_file output;
+    wpx_status status = wpx_output_open(&output, path);
+    if (status == WPX_OK) {
+        write(output.stream, content);
+        if (ferror(output.stream))
+            status = wpx_fail_errno("cannot write");
+        status = wpx_output_publish(&output, wpx_output_close(&output, status));
+    }
+    return status == WPX_OK || REFUSE("%s: %s", path, wpx_last_error());
+}
+
+static void write_json(FILE *stream, const void *found) {
+    write_json_report(stream, found);
+}
+
+static void write_html(FILE *stream, const void *found) {
+    write_html_report(stream, found);
+}
+
+static void write_trace(FILE *stream, const void *content) {
+    FILE *trace = (FILE *)content;
+    char block[BUFSIZ];
+    rewind(trace);
+    for (size_t size; (size = fread(block, 1, sizeof block, trace));)
+        fwrite(block, 1, size, stream);
+}
+
+static int exit_status(const diagnosis *found) {
+    if (found->finding_count && found->findings[0].is_error)
+        return EXIT_MISTAKE;
+    bool ended_well = found->end == PROGRAM_EXITED && found->end_code == 0;
+    return found->traced && ended_well ? EXIT_SUCCESS : EXIT_ERROR;
+}
+
+/* The findings quote the names of the program's source files. */
+static bool print_findings(const diagnosis *found) {
+    char *text = NULL;
+    size_t size = 0;
+    FILE *stream = open_memstream(&text, &size);
+    if (!stream)
+        return REFUSE("out of memory");
+    write_text_report(stream, found);
+    bool ok = fclose(stream) == 0 && text;
+    for (char *rest = text; ok && rest && *rest;) {
+        print_safely(stderr, strsep(&rest, "\n"));
+        fputc('\n', stderr);
+    }
+    free(text);
+    return ok || REFUSE("out of memory");
+}
+
+static int diagnose(const doctor_settings *settings, FILE *trace) {
+    diagnosis found;
+    int status = EXIT_ERROR;
+    bool ok = save(settings->trace, write_trace, trace);
+    if (!settings->replay)
+        rewind(trace);
+    if (passes(settings->replay ? settings->replay : "doctor", examine_trace(trace, &found))) {
+        ok &= print_findings(&found);
+        ok &= save(settings->json, write_json, &found);
+        ok &= save(settings->html, write_html, &found);
+        status = ok ? exit_status(&found) : EXIT_ERROR;
+    }
+    free_diagnosis(&found);
+    return status;
+}
+
+/* The program's arguments start after --, or else with the first word that is not ours. */
+static argument_list split_off_program(argument_list *own) {
+    int at = 0;
+    while (at < own->count && own->items[at][0] == '-' && strcmp(own->items[at], "--") != 0)
+        at += strchr(own->items[at], '=') || is_help_option(own->items[at]) ? 1 : 2;
+    if (at >= own->count)
+        return (argument_list){0};
+    int first = at + (strcmp(own->items[at], "--") == 0);
+    argument_list program = {own->items + first, own->count - first};
+    own->count = at;
+    return program;
+}
+
+static bool check_subject(const doctor_settings *settings, argument_list program) {
+    if (settings->replay && (program.count || settings->trace))
+        return REFUSE("doctor: --replay examines a kept trace: give no program and no --trace");
+    if (!settings->replay && !program.count)
+        return REFUSE("doctor: no program is named: write 'warpix doctor -- ./program ARGUMENTS'");
+    return true;
+}
+
+int run_doctor(const command *self, argument_list arguments) {
+    doctor_settings settings = {0};
+    argument_list program = split_off_program(&arguments);
+    parse_outcome outcome = parse_command(self, (void *[]){&settings}, &arguments);
+    if (outcome != PARSE_OK)
+        return exit_status_of(outcome);
+    if (!check_subject(&settings, program) || !check_report_paths(&settings, program))
+        return EXIT_ERROR;
+
+    FILE *trace = settings.replay ? fopen(settings.replay, "re") : temporary_file();
+    if (!trace) {
+        if (settings.replay)
+            report("%s: cannot open: %s", settings.replay, strerror(errno));
+        else
+            report("%s: cannot make a temporary file: %s: set TMPDIR", temporary_folder(),
+                   strerror(errno));
+        return EXIT_ERROR;
+    }
+    int status = EXIT_ERROR;
+    if (settings.replay || passes("doctor", record_program(program.items, trace))) {
+        guard_outputs(); /* not sooner, or the program would inherit it */
+        status = diagnose(&settings, trace);
+    }
+    fclose(trace);
+    return status;
+}

@@ -1,0 +1,89 @@
+/* The command of every operation: reads the steps that --then parts into a job, and runs it. */
+#include <stdlib.h>
+
+#include "batch/batch.h"
+#include "commands/help.h"
+#include "console/report.h"
+#include "console/signals.h"
+
+static bool add_step(job *self, const command *named) {
+    const operation *chosen = named->operation;
+    pipeline *chain = &self->pipeline;
+    if (!chosen)
+        return REFUSE("--then is '%s', which makes no picture of another: run it alone",
+                      named->name);
+    if (chain->step_count > 0 && chosen->takes_planes)
+        return REFUSE("--then is '%s', which takes several pictures: put it first", named->name);
+    if (chain->step_count > 0 && gives_planes(self))
+        return REFUSE("--then is '%s', but the step before it gives several pictures: put that "
+                      "one last",
+                      named->name);
+    /* calloc may answer a size of 0 with NULL. */
+    void *settings = calloc(1, chosen->settings_size + 1);
+    if (!settings)
+        return REFUSE("out of memory");
+    chain->steps[chain->step_count++] = (pipeline_step){named->name, chosen, settings};
+    return true;
+}
+
+/* Leaves the file names at the start of `arguments`, whose array the job's inputs share. */
+static parse_outcome parse_steps(const command *named, argument_list arguments, job *self) {
+    self->inputs.items = arguments.items;
+    while (named && add_step(self, named)) {
+        const pipeline_step *step = &self->pipeline.steps[self->pipeline.step_count - 1];
+        const option_group groups[] = {{step->operation->options, step->settings},
+                                       {job_options, self},
+                                       {load_options, &self->load}};
+        argument_list rest;
+        parse_outcome outcome =
+            parse_step(named->name, groups, sizeof groups / sizeof *groups, &arguments, &rest);
+        if (outcome == PARSE_HELP)
+            print_command_help(named);
+        for (int i = 0; i < arguments.count; i++)
+            self->inputs.items[self->inputs.count++] = arguments.items[i];
+        if (outcome != PARSE_OK || rest.count == 0)
+            return outcome;
+        named = find_command(rest.items[0]);
+        arguments = (argument_list){rest.items + 1, rest.count - 1};
+    }
+    return PARSE_REFUSED;
+}
+
+static bool settle_options(job *self) {
+    pipeline *chain = &self->pipeline;
+    if (self->full_range && self->load.raw_numbers)
+        return REFUSE("--raw-numbers and --full-range contradict each other: leave one out");
+    if (chain->premultiply && chain->no_premultiply)
+        return REFUSE("--premultiply and --no-premultiply contradict each other: leave one out");
+    return succeeded(wpx_read_background(self->save.background, chain->background));
+}
+
+/* Prints a step's help if it is asked for. The caller frees the job, whatever the outcome. */
+static parse_outcome parse_job(const command *first, argument_list arguments, job *self) {
+    *self = (job){.command_name = first->name,
+                  .pipeline.steps = calloc((size_t)arguments.count + 1, sizeof(pipeline_step)),
+                  .load = DEFAULT_LOAD_SETTINGS,
+                  .save = {WPX_PARAMS_INIT(save)}};
+    if (!self->pipeline.steps) {
+        report("out of memory");
+        return PARSE_REFUSED;
+    }
+    parse_outcome outcome = parse_steps(first, arguments, self);
+    if (outcome == PARSE_OK && !settle_options(self))
+        outcome = PARSE_REFUSED;
+    for (int i = 0; i < self->pipeline.step_count && outcome == PARSE_OK; i++) {
+        const pipeline_step *step = &self->pipeline.steps[i];
+        if (step->operation->prepare && !step->operation->prepare(step->settings))
+            outcome = PARSE_REFUSED;
+    }
+    return outcome;
+}
+
+int run_operation(const command *self, argument_list arguments) {
+    guard_outputs();
+    job asked;
+    parse_outcome outcome = parse_job(self, arguments, &asked);
+    bool ok = outcome == PARSE_HELP || (outcome == PARSE_OK && run_job(&asked));
+    free_job(&asked);
+    return ok ? EXIT_SUCCESS : EXIT_ERROR;
+}
