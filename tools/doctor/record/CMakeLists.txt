@@ -15,23 +15,8 @@ add_custom_command(OUTPUT ${patch_file} DEPENDS patch.cu board.h VERBATIM
           -I${PROJECT_SOURCE_DIR}/tools -isystem ${SANITIZER_INCLUDE_DIR}
           ${CMAKE_CURRENT_SOURCE_DIR}/patch.cu -o ${patch_file})
 
-add_library(warpix_recorder MODULE
-  ../heap.c
-  ../trace/record.c
-  ../trace/writer.c
-  calls.c
-  cubin.c
-  fatbin.c
-  host_memory.c
-  inject.c
-  kernels.c
-  launches.c
-  maps.c
-  parameters.c
-  run_builder.c
-  sites.c
-  transfers.c
-  watch.c
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+add_library(warpix_recorder MODULE ${sources} ../heap.c ../trace/record.c ../trace/writer.c
   ${patch_file})
 warpix_compile_options(warpix_recorder)
 set_source_files_properties(watch.c PROPERTIES

@@ -1,7 +1,7 @@
+#include "doctor/record/host_memory.h"
+
 #include <fcntl.h>
 #include <unistd.h>
-
-#include "doctor/record/recorder.h"
 
 /* CUDA reserves the GPU's addresses in the process too, but unreadably. The kernel tries the read,
  * which gives an error instead of a signal. */

@@ -1,42 +1,20 @@
-/* The recorder's entry point, and the callbacks that need no state. */
-#include <fcntl.h>
-#include <pthread.h>
+/* The recorder is a library that CUDA loads into the examined program, to write its trace. This is
+ * its entry point, which hands each callback to the module that handles it. Callbacks may call no
+ * CUDA function but the Sanitizer API's own, so all else is learnt by watching. */
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
-#include <unistd.h>
 
+#include "doctor/record/calls.h"
 #include "doctor/record/folder.h"
 #include "doctor/record/kernels.h"
-#include "doctor/record/recorder.h"
+#include "doctor/record/launches.h"
+#include "doctor/record/output.h"
+#include "doctor/record/this_call.h"
+#include "doctor/record/transfers.h"
 #include "doctor/record/watch.h"
-#include "doctor/trace/writer.h"
 
-static pthread_mutex_t writing = PTHREAD_MUTEX_INITIALIZER;
-static trace_writer writer;
-static pid_t owner; /* a forked child must not write its parent's pending records */
-static bool exiting;
 static _Thread_local bool in_callback;
 static _Thread_local bool making_context;
-
-void emit(const record *next) {
-    pthread_mutex_lock(&writing);
-    write_record(&writer, next);
-    if (exiting)
-        flush_writer(&writer);
-    pthread_mutex_unlock(&writing);
-}
-
-void emit_limit(record limit) {
-    static const char **said;
-    static size_t count;
-    for (size_t i = 0; i < count; i++)
-        if (said[i] == limit.text)
-            return;
-    APPEND(said, count) = limit.text;
-    limit.kind = RECORD_LIMIT;
-    emit(&limit);
-}
 
 static void on_allocate(const Sanitizer_ResourceMemoryData *data, bool on_host) {
     const char *name = this_call()->name;
@@ -106,6 +84,21 @@ static void on_wait(Sanitizer_CallbackId id, const Sanitizer_SynchronizeData *da
     emit(&(record){RECORD_WAIT, .stream = one_stream ? HANDLE(data->hStream) : 0});
 }
 
+static void on_copy(const Sanitizer_MemcpyData *data) {
+    api_call *call = this_call();
+    if (call->is_plain_copy) /* recorded as it returns, if it succeeds */
+        call->asked.stream = HANDLE(data->hApiStream);
+    else if (!add_to_graph(copy_record(data)))
+        emit_copy(copy_record(data), data->isAsync);
+}
+
+static void on_fill(const Sanitizer_MemsetData *data) {
+    record fill = fill_record(data);
+    fill.site = this_site();
+    if (!add_to_graph(fill))
+        emit(&fill);
+}
+
 static void on_work(Sanitizer_CallbackDomain domain, Sanitizer_CallbackId id, const void *data) {
     if (!try_turn()) {
         emit(&(record){RECORD_LIMIT, .blind = 1,
@@ -139,7 +132,7 @@ static bool is_stream_end(Sanitizer_CallbackDomain domain, Sanitizer_CallbackId 
 static void on_callback(void *unused, Sanitizer_CallbackDomain domain, Sanitizer_CallbackId id,
                         const void *data) {
     (void)unused;
-    if (in_callback || !owner)
+    if (in_callback || !owns_output())
         return;
     in_callback = true;
     if (domain == SANITIZER_CB_DOMAIN_DRIVER_API || domain == SANITIZER_CB_DOMAIN_RUNTIME_API)
@@ -155,38 +148,13 @@ static void on_callback(void *unused, Sanitizer_CallbackDomain domain, Sanitizer
     in_callback = false;
 }
 
-static void disown(void) {
-    owner = 0;
-}
-
-/* Destructors may still call CUDA, so the file stays open. */
-static void finish(void) {
-    if (!owner)
-        return;
-    pthread_mutex_lock(&writing);
-    exiting = true;
-    flush_writer(&writer);
-    pthread_mutex_unlock(&writing);
-}
-
 /* CUDA calls this as it starts, since CUDA_INJECTION64_PATH names this library. */
 __attribute__((visibility("default"))) int InitializeInjection(void);
 
 int InitializeInjection(void) {
     const char *folder = getenv(FOLDER_VARIABLE);
-    if (!folder)
+    if (!folder || !open_output(folder))
         return 1;
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now); /* so that the names sort as the processes started */
-    char *path = formatted("%s/%012lld%09ld-%d" PROCESS_FILE_SUFFIX, folder, (long long)now.tv_sec,
-                           now.tv_nsec, getpid());
-    writer.file = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
-    free(path);
-    if (writer.file < 0)
-        return 1;
-    owner = getpid();
-    pthread_atfork(NULL, NULL, disown);
-    atexit(finish);
 
     Sanitizer_SubscriberHandle handle = NULL;
     bool subscribed = sanitizerSubscribe(&handle, on_callback, NULL) == SANITIZER_SUCCESS &&

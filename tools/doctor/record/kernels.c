@@ -4,6 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "doctor/heap.h"
+#include "doctor/record/output.h"
 #include "doctor/record/watch.h"
 
 enum {

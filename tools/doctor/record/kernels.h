@@ -2,8 +2,10 @@
 #ifndef WPX_DOCTOR_RECORD_KERNELS_H
 #define WPX_DOCTOR_RECORD_KERNELS_H
 
+#include <sanitizer.h>
+
 #include "doctor/record/cubin.h"
-#include "doctor/record/recorder.h"
+#include "doctor/record/this_call.h"
 
 void add_module(const Sanitizer_ResourceModuleData *data);
 void remove_module(CUmodule module);

@@ -1,8 +1,14 @@
-/* Launches and graphs. Each runs to its end before the program goes on, so one board serves all. */
+#include "doctor/record/launches.h"
+
 #include <stdlib.h>
 
+#include "doctor/heap.h"
 #include "doctor/record/kernels.h"
 #include "doctor/record/maps.h"
+#include "doctor/record/output.h"
+#include "doctor/record/this_call.h"
+#include "doctor/record/transfers.h"
+#include "doctor/record/watch.h"
 
 static record launch;
 static watch *watching;

@@ -3,7 +3,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "doctor/heap.h"
+#include "doctor/record/host_memory.h"
 #include "doctor/record/run_builder.h"
+#include "doctor/record/watch.h"
 
 enum {
     MOST_STRAYS = 64,

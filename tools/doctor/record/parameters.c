@@ -1,11 +1,12 @@
-/* What only an API call's parameters tell: pitches, stated directions, arguments and flags. */
-#include "doctor/record/recorder.h"
-#include "doctor/record/watch.h"
+#include "doctor/record/parameters.h"
 
 /* These need the types that sanitizer.h declares. */
 #include <generated_cuda_meta.h>
 #include <generated_cuda_runtime_api_meta.h>
 #include <string.h>
+
+#include "doctor/record/output.h"
+#include "doctor/record/watch.h"
 
 static int compute_major, compute_minor;
 

@@ -1,4 +1,5 @@
-/* Call sites, as offsets in files. The command turns them into lines once the program has ended. */
+#include "doctor/record/sites.h"
+
 #include <dlfcn.h>
 #include <execinfo.h>
 #include <link.h>
@@ -6,7 +7,8 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "doctor/record/recorder.h"
+#include "doctor/heap.h"
+#include "doctor/record/output.h"
 
 enum {
     DEEPEST_STACK = 48,

@@ -1,8 +1,12 @@
-/* Copies and fills. */
+#include "doctor/record/transfers.h"
+
 #include <stdlib.h>
 #include <string.h>
 
-#include "doctor/record/recorder.h"
+#include "doctor/heap.h"
+#include "doctor/record/host_memory.h"
+#include "doctor/record/output.h"
+#include "doctor/record/this_call.h"
 #include "doctor/record/watch.h"
 
 enum {
@@ -10,7 +14,7 @@ enum {
     MOST_POINTERS = 16
 };
 
-static record copy_record(const Sanitizer_MemcpyData *data) {
+record copy_record(const Sanitizer_MemcpyData *data) {
     record copy = {RECORD_COPY,
                    .stream = HANDLE(data->hApiStream),
                    .from = data->srcAddress,
@@ -66,19 +70,4 @@ void emit_copy(record copy, bool is_async) {
         list_host_pointers(&copy);
     emit(&copy);
     release_lists(&copy);
-}
-
-void on_copy(const Sanitizer_MemcpyData *data) {
-    api_call *call = this_call();
-    if (call->is_plain_copy) /* recorded as it returns, if it succeeds */
-        call->asked.stream = HANDLE(data->hApiStream);
-    else if (!add_to_graph(copy_record(data)))
-        emit_copy(copy_record(data), data->isAsync);
-}
-
-void on_fill(const Sanitizer_MemsetData *data) {
-    record fill = fill_record(data);
-    fill.site = this_site();
-    if (!add_to_graph(fill))
-        emit(&fill);
 }

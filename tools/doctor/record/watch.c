@@ -4,6 +4,9 @@
 #include <string.h>
 
 #include "doctor/embed.h"
+#include "doctor/heap.h"
+#include "doctor/record/output.h"
+#include "doctor/record/this_call.h"
 
 EMBED(patches, PATCH_FILE);
 

@@ -2,8 +2,10 @@
 #ifndef WPX_DOCTOR_RECORD_WATCH_H
 #define WPX_DOCTOR_RECORD_WATCH_H
 
+#include <sanitizer.h>
+
 #include "doctor/record/board.h"
-#include "doctor/record/recorder.h"
+#include "doctor/trace/record.h"
 
 enum {
     STAGED_WORDS = 1 << 20

@@ -1,0 +1,11 @@
+/* Tells the program's own memory from the GPU's. */
+#ifndef WPX_DOCTOR_RECORD_HOST_MEMORY_H
+#define WPX_DOCTOR_RECORD_HOST_MEMORY_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+/* Whether the CPU can read there. */
+bool is_host_memory(uint64_t address);
+
+#endif

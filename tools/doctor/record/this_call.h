@@ -1,0 +1,31 @@
+/* The API call that this thread is in. Threads take turns, one outermost call at a time. */
+#ifndef WPX_DOCTOR_RECORD_THIS_CALL_H
+#define WPX_DOCTOR_RECORD_THIS_CALL_H
+
+#include "doctor/trace/record.h"
+
+typedef struct api_call {
+    const char *name; /* "" outside any call */
+    uint64_t site;
+    record asked; /* what the parameters say, for a copy, a fill, an allocation or a launch */
+    bool is_plain_copy;
+    const char *symbol;
+    void **arguments;
+    const uint8_t *packed_arguments;
+} api_call;
+
+void enter_call(const char *name);
+void leave_call(void);
+
+/* 0 outside any call, and more than 1 where the runtime has called the driver. */
+int call_depth(void);
+
+api_call *this_call(void);
+uint64_t this_site(void);
+
+void take_turn(void);
+/* For a callback, which may hold a lock that the turn's owner is waiting for. So it can fail. */
+bool try_turn(void);
+void end_turn(void);
+
+#endif
