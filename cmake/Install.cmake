@@ -15,9 +15,9 @@ install(FILES ${PROJECT_BINARY_DIR}/warpix-config.cmake
 # Paths are relative to the file, because `cmake --install --prefix` can still move them.
 set(pkgconfig_dir ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig)
 file(RELATIVE_PATH pkgconfig_to_include ${pkgconfig_dir} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
-set(private_libraries "${OpenMP_C_FLAGS} -lm")
+set(private_libraries "-pthread -ldl -lm -Wl,-z,nodelete")
 if(WARPIX_HAS_CUDA)
-  string(APPEND private_libraries " -L${CUDAToolkit_LIBRARY_DIR} -lcudart_static -ldl -lrt")
+  string(APPEND private_libraries " -L${CUDAToolkit_LIBRARY_DIR} -lcudart_static -lrt")
 endif()
 configure_file(cmake/warpix.pc.in warpix.pc @ONLY)
 install(FILES ${PROJECT_BINARY_DIR}/warpix.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)

@@ -1,5 +1,3 @@
-find_package(OpenMP REQUIRED COMPONENTS C)
-
 include_directories(.)
 
 # Hidden functions that the shared I/O library needs too.
@@ -27,7 +25,6 @@ take_files(cuda_files "[.]cu")
 # Everything that is the same with and without CUDA.
 add_library(warpix_host OBJECT ${plain_files})
 warpix_compile_options(warpix_host)
-target_link_libraries(warpix_host PRIVATE OpenMP::OpenMP_C)
 
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64|aarch64|arm64")
   target_sources(warpix_host PRIVATE ${simd_files})
@@ -40,7 +37,7 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
     COMPILE_OPTIONS "-mfma;-mf16c;-mavx512f;-mavx512bw;-mavx512dq;-mavx512vl")
 endif()
 
-set(libraries OpenMP::OpenMP_C m)
+set(libraries pthread ${CMAKE_DL_LIBS} m)
 if(WARPIX_HAS_CUDA)
   add_library(warpix_gpu OBJECT
     cuda/check.c cuda/device.c cuda/driver.c cuda/graph_memory.c cuda/memory.c cuda/order.c
@@ -58,5 +55,6 @@ warpix_libraries(warpix warpix
   $<TARGET_OBJECTS:warpix_checks> $<TARGET_OBJECTS:warpix_host> $<TARGET_OBJECTS:warpix_gpu>)
 target_link_libraries(warpix PRIVATE ${libraries})
 target_link_libraries(warpix_static PRIVATE ${libraries})
-# OpenMP's idle threads and the fork handler outlive a dlclose.
+# Idle workers outlive a dlclose, also of a plugin that holds the static library.
 target_link_options(warpix PRIVATE LINKER:-z,nodelete)
+target_link_options(warpix_static INTERFACE LINKER:-z,nodelete)

@@ -8,7 +8,7 @@
 
 static int fork_depth;
 
-/* A child may load this library after the fork, while its parent's OpenMP is already in use. No
+/* A child may load this library after the fork, while its parent's CUDA is already in use. No
  * handler of ours saw that fork, but the kernel marks the process. */
 static bool forked_before_loading(void) {
     enum {

@@ -1,4 +1,4 @@
-/* Neither OpenMP's threads nor CUDA survive a fork, and using them afterwards can hang. */
+/* CUDA does not survive a fork, and using it afterwards can hang. */
 #ifndef WPX_BASE_FORK_H
 #define WPX_BASE_FORK_H
 

@@ -5,7 +5,7 @@
 
 #include "base/error.h"
 #include "base/params.h"
-#include "cpu/parallel.h"
+#include "cpu/pool.h"
 
 static wpx_status check_params(const wpx_context_params *params) {
     if ((uint32_t)params->device > WPX_DEVICE_CUDA)

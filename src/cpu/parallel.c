@@ -1,12 +1,9 @@
 #include "cpu/parallel.h"
 
-#include <omp.h>
 #include <stdlib.h>
-#include <warpix/context.h>
 
 #include "base/error.h"
-#include "base/float_mode.h"
-#include "base/fork.h"
+#include "cpu/pool.h"
 
 enum {
     COST_WORTH_A_THREAD = 256 * 1024,
@@ -14,25 +11,24 @@ enum {
     BAND_PER_WARM_UP = 8
 };
 
-int32_t wpx_default_threads(void) {
-    return wpx_fork_depth() ? 1 : WPX_MIN(omp_get_max_threads(), WPX_MAX_THREADS);
-}
+typedef struct banded_work {
+    const wpx_row_work *work;
+    int64_t bands;
+    uint8_t *scratch;
+    size_t scratch_stride;
+} banded_work;
 
-static void run_band(const wpx_row_work *work, int32_t begin, int32_t end, void *scratch) {
-    femode_t callers = wpx_use_default_float_mode();
-    work->run(work->job, begin, end, scratch);
-    fesetmode(&callers);
+static void run_band(const void *job, int64_t band, int32_t worker) {
+    const banded_work *banded = job;
+    const wpx_row_work *work = banded->work;
+    work->run(work->job, (int32_t)(work->rows * band / banded->bands),
+              (int32_t)(work->rows * (band + 1) / banded->bands),
+              banded->scratch + banded->scratch_stride * worker);
 }
 
 static int32_t useful_threads(int32_t threads, const wpx_row_work *work) {
-    if (wpx_fork_depth())
-        return 1;
     int64_t useful = work->rows / wpx_divide_up(COST_WORTH_A_THREAD, work->row_cost);
-    if (threads == 1 || useful <= 1)
-        return 1;
-    /* More would gain nothing, and OpenMP exits if it cannot start a thread. */
-    int32_t cores = omp_get_num_procs();
-    return (int32_t)WPX_MIN(WPX_MIN(threads, cores), useful);
+    return wpx_usable_threads((int32_t)WPX_MIN(threads, useful));
 }
 
 static int32_t bands_per_thread(int32_t rows, int32_t warm_up_rows) {
@@ -55,17 +51,11 @@ wpx_status wpx_parallel_bands(int32_t threads, const wpx_row_work *work, int32_t
                         "fewer threads or a narrower image",
                         work->operation, stride, threads);
 
-    if (threads == 1) {
-        run_band(work, 0, work->rows, scratch);
-    } else {
-        int64_t bands =
+    banded_work banded = {work, 1, scratch, stride};
+    if (threads > 1)
+        banded.bands =
             WPX_MIN(work->rows, threads * bands_per_thread(work->rows / threads, warm_up_rows));
-#pragma omp parallel for num_threads(threads) schedule(dynamic)
-        for (int64_t band = 0; band < bands; band++)
-            run_band(work, (int32_t)(work->rows * band / bands),
-                     (int32_t)(work->rows * (band + 1) / bands),
-                     scratch + stride * omp_get_thread_num());
-    }
+    wpx_run_pieces(threads, banded.bands, run_band, &banded);
     free(scratch);
     return WPX_OK;
 }

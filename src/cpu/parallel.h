@@ -1,4 +1,4 @@
-/* Shares an image's rows among threads. The only code that uses OpenMP. */
+/* Shares an image's rows among threads. */
 #ifndef WPX_CPU_PARALLEL_H
 #define WPX_CPU_PARALLEL_H
 
@@ -17,8 +17,6 @@ typedef struct wpx_row_work {
     int64_t row_cost; /* roughly, bytes that a row reads: small jobs wake no threads */
     size_t scratch_bytes;
 } wpx_row_work;
-
-int32_t wpx_default_threads(void);
 
 /* Fails only for want of scratch, before any row is made. */
 wpx_status wpx_parallel_rows(int32_t threads, const wpx_row_work *work);
