@@ -4,14 +4,13 @@ import argparse
 import os
 from collections.abc import Callable
 
-from warpix_ctypes import Context
-
 import cpu_blur
 import cpu_channels
 import cpu_cloud
 import cpu_convolve
 import cpu_vips
 import cpu_warp
+import warpix
 from timing import WIDTH, Row, cv2, frame_pairs, median_milliseconds, processor_name
 
 SECTIONS = {
@@ -22,11 +21,12 @@ SECTIONS = {
 }
 
 
-def measure(row: Row, context: Context, threads: int) -> list[str]:
+def measure(row: Row, threads: int) -> list[str]:
+    warpix.set_threads(threads)
     whole, odd = frame_pairs(row.format, WIDTH), frame_pairs(row.format, WIDTH - 1)
     runs: dict[str, Callable[[int], object]] = {
-        "odd": lambda i: row.warpix(context, *odd[i]),
-        "whole": lambda i: row.warpix(context, *whole[i]),
+        "odd": lambda i: row.warpix(*odd[i]),
+        "whole": lambda i: row.warpix(*whole[i]),
     }
     if cv2 and (peer := row.opencv):
         cv2.setNumThreads(threads)
@@ -38,24 +38,17 @@ def measure(row: Row, context: Context, threads: int) -> list[str]:
     ratios = [
         f"{ms[run] / ms['whole']:.2f}" if run in ms else "" for run in ("opencv", "vips", "odd")
     ]
-    return [
-        row.name,
-        row.format,
-        str(threads),
-        f"{ms['whole']:.1f}",
-        *ratios,
-        context.last_kernel(),
-    ]
+    return [row.name, row.format, str(threads), f"{ms['whole']:.1f}", *ratios]
 
 
-def print_rows(rows: list[Row], contexts: dict[int, Context]) -> None:
+def print_rows(rows: list[Row], machine: str, thread_counts: list[int]) -> None:
     opencv = cv2.__version__ if cv2 else "not found"
-    print(f"{processor_name()}, OpenCV {opencv}, libvips {cpu_vips.version()}\n")
+    print(f"{machine}, OpenCV {opencv}, libvips {cpu_vips.version()}\n")
     print("| operation | format | threads | warpix, ms | OpenCV / warpix ", end="")
-    print("| libvips / warpix | odd width / whole | kernel |\n" + "|---" * 8 + "|")
+    print("| libvips / warpix | odd width / whole |\n" + "|---" * 7 + "|")
     for row in rows:
-        for threads, context in contexts.items():
-            print("|", " | ".join(measure(row, context, threads)), "|", flush=True)
+        for threads in thread_counts:
+            print("|", " | ".join(measure(row, threads)), "|", flush=True)
     print()
 
 
@@ -71,12 +64,13 @@ def main() -> None:
     if not rows and not wants_cloud:
         parser.error(f"no row matches {' '.join(sorted(names))}")
 
-    contexts = {n: Context(threads=n) for n in sorted({1, len(os.sched_getaffinity(0))})}
+    machine = f"{processor_name()}, {warpix.describe()}"
+    thread_counts = sorted({1, len(os.sched_getaffinity(0))})
     if rows:
-        print_rows(rows, contexts)
+        print_rows(rows, machine, thread_counts)
     if wants_cloud:
-        print(processor_name(), end=", ")
-        for line in cpu_cloud.table(contexts):
+        print(machine, end=", ")
+        for line in cpu_cloud.table(thread_counts):
             print(line, flush=True)
 
 

@@ -1,18 +1,16 @@
 from collections.abc import Iterator
 
-from warpix_ctypes import blur_params, call, wrap
-
 import cpu_vips
+import warpix
 from timing import Row, cv2
 
 
 def row(format_name: str, taps: int) -> Row:
     sigma = taps / 4  # wide enough that no tap is 0
-    params = blur_params(size=taps, sigma=sigma)
     return Row(
         f"blur {taps}",
         format_name,
-        lambda context, src, dst: call("blur", context.handle, wrap(src), wrap(dst), params),
+        lambda src, dst: warpix.blur(src, sigma, taps, out=dst),
         lambda src, dst: cv2.GaussianBlur(src, (taps, taps), sigma, dst),
         cpu_vips.blur(taps, sigma),
     )

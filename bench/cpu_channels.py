@@ -1,10 +1,9 @@
 from collections.abc import Iterator
 
 import numpy as np
-from channels_ctypes import convert_params, counted_images, counted_values
-from warpix_ctypes import Array, Context, call, wrap
 
-from timing import Row, cv2
+import warpix
+from timing import Array, Row, cv2
 
 COLOUR = (10, 20, 30, 40)
 
@@ -19,25 +18,25 @@ def bytes_over(frame: Array) -> Array:
     return frame.reshape(-1).view(np.uint8)[: frame.size].reshape(frame.shape)
 
 
-def split(context: Context, src: Array, dst: Array) -> None:
-    call("split", context.handle, wrap(src), *counted_images([wrap(p) for p in planes_over(dst)]))
+def split(src: Array, dst: Array) -> None:
+    warpix.split(src, out=planes_over(dst))
 
 
-def merge(context: Context, src: Array, dst: Array) -> None:
-    call("merge", context.handle, *counted_images([wrap(p) for p in planes_over(src)]), wrap(dst))
+def merge(src: Array, dst: Array) -> None:
+    warpix.merge(planes_over(src), out=dst)
 
 
-def reorder(context: Context, src: Array, dst: Array) -> None:
-    letters = (name[: src.shape[2]] for name in (b"rgba", b"bgra"))
-    call("reorder", context.handle, wrap(src), wrap(dst), *letters)
+def reorder(src: Array, dst: Array) -> None:
+    channels = src.shape[2]
+    warpix.reorder(src, "rgba"[:channels], "bgra"[:channels], out=dst)
 
 
 def opencv_reorder(src: Array, dst: Array) -> None:
     cv2.cvtColor(src, cv2.COLOR_RGB2BGR if src.shape[2] == 3 else cv2.COLOR_RGBA2BGRA, dst)
 
 
-def to_u8(context: Context, src: Array, dst: Array) -> None:
-    call("convert", context.handle, wrap(src), wrap(bytes_over(dst)), convert_params(0.75, 3))
+def to_u8(src: Array, dst: Array) -> None:
+    warpix.convert(src, scale=0.75, offset=3, out=bytes_over(dst))
 
 
 def opencv_to_u8(src: Array, dst: Array) -> None:
@@ -45,19 +44,16 @@ def opencv_to_u8(src: Array, dst: Array) -> None:
     cv2.convertScaleAbs(src, bytes_over(dst), 0.75, 3)
 
 
-def fill(context: Context, _: Array, dst: Array) -> None:
-    call("fill", context.handle, wrap(dst), *counted_values(COLOUR[: dst.shape[2]]))
+def fill(_: Array, dst: Array) -> None:
+    warpix.fill(dst, COLOUR[: dst.shape[2]])
 
 
 def opencv_fill(_: Array, dst: Array) -> None:
     cv2.rectangle(dst, (0, 0), dst.shape[1::-1], COLOUR, cv2.FILLED)
 
 
-def copy_crop(context: Context, src: Array, dst: Array) -> None:
-    views = wrap(src), wrap(dst)
-    for view in views:
-        call("image_crop", view, view, 0, 0, src.shape[1] - 1, src.shape[0])
-    call("copy", context.handle, *views)
+def copy_crop(src: Array, dst: Array) -> None:
+    warpix.copy(src[:, :-1], out=dst[:, :-1])
 
 
 def opencv_copy_crop(src: Array, dst: Array) -> None:

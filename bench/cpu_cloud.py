@@ -6,23 +6,14 @@ Open3D is handed RGB ready-made, since it cannot take RGBA, and its images are w
 import importlib
 import operator
 from collections.abc import Callable, Iterator
+from dataclasses import dataclass
 from functools import reduce
 from typing import Any
 
 import numpy as np
-from cloud_ctypes import (
-    Camera,
-    CloudParams,
-    Intrinsics,
-    camera_array,
-    deproject,
-    frame_array,
-    owned,
-    pictures_of,
-)
-from warpix_ctypes import Array, Context, call, wrap
 
-from timing import FRAME_PAIRS, median_milliseconds
+import warpix
+from timing import FRAME_PAIRS, Array, median_milliseconds
 
 try:
     o3d: Any = importlib.import_module("open3d")
@@ -30,7 +21,7 @@ except ImportError:  # also if a system library that it needs is missing
     o3d = None
 
 CAMERAS, WIDTH, HEIGHT = 3, 1280, 720
-LENS = Intrinsics(WIDTH, HEIGHT, 640, 640, 639.5, 359.5)
+LENS = warpix.Intrinsics(WIDTH, HEIGHT, 640, 640, 639.5, 359.5)
 MATRIX = np.array([[LENS.fx, 0, LENS.cx], [0, LENS.fy, LENS.cy], [0, 0, 1]])
 UNITS_IN_METRE, MAX_METRES = 1000.0, 100.0
 HOLE_SIZE, HOLE_SHARE = 5, 0.15
@@ -38,25 +29,33 @@ HOLE_SIZE, HOLE_SHARE = 5, 0.15
 Job = Callable[[], object]
 
 
-def random_camera(rng: np.random.Generator, turn: float) -> Camera:
+@dataclass
+class Shot:
+    """What a camera saw, and from where."""
+
+    depth: Array
+    color: Array
+    camera_to_world: Array
+
+
+def random_shot(rng: np.random.Generator, turn: float) -> Shot:
     depth = rng.integers(500, 5000, (HEIGHT, WIDTH), np.uint16)
     holes = rng.random((HEIGHT // HOLE_SIZE, WIDTH // HOLE_SIZE)) < HOLE_SHARE
     depth[holes.repeat(HOLE_SIZE, 0).repeat(HOLE_SIZE, 1)] = 0
     cos, sin = np.cos(turn), np.sin(turn)
     pose = np.array([[cos, 0, sin, -sin], [0, 1, 0, 0], [-sin, 0, cos, -cos], [0, 0, 0, 1]])
     color = rng.integers(0, 256, (HEIGHT, WIDTH, 4), np.uint8)
-    return Camera(LENS, depth, color, 1 / UNITS_IN_METRE, camera_to_world=pose)
+    return Shot(depth, color, pose)
 
 
-def rgb_of(camera: Camera) -> Array:
-    assert camera.color is not None
-    return camera.color[..., :3].copy()
+def rgb_of(shot: Shot) -> Array:
+    return shot.color[..., :3].copy()
 
 
-def legacy_job(camera: Camera, organized: bool) -> Job:
-    color, depth = o3d.geometry.Image(rgb_of(camera)), o3d.geometry.Image(camera.depth)
+def legacy_job(shot: Shot, organized: bool) -> Job:
+    color, depth = o3d.geometry.Image(rgb_of(shot)), o3d.geometry.Image(shot.depth)
     lens = o3d.camera.PinholeCameraIntrinsic(WIDTH, HEIGHT, MATRIX)
-    extrinsic = np.linalg.inv(camera.camera_to_world)
+    extrinsic = np.linalg.inv(shot.camera_to_world)
 
     def job() -> object:
         frame = o3d.geometry.RGBDImage.create_from_color_and_depth(
@@ -67,11 +66,11 @@ def legacy_job(camera: Camera, organized: bool) -> Job:
     return job
 
 
-def tensor_job(camera: Camera, organized: bool) -> Job:
+def tensor_job(shot: Shot, organized: bool) -> Job:
     geometry, tensor = o3d.t.geometry, o3d.core.Tensor
-    color, depth = geometry.Image(tensor(rgb_of(camera))), geometry.Image(tensor(camera.depth))
+    color, depth = geometry.Image(tensor(rgb_of(shot))), geometry.Image(tensor(shot.depth))
     frame, lens = geometry.RGBDImage(color, depth), tensor(MATRIX)
-    pose, extrinsic = tensor(camera.camera_to_world), tensor(np.linalg.inv(camera.camera_to_world))
+    pose, extrinsic = tensor(shot.camera_to_world), tensor(np.linalg.inv(shot.camera_to_world))
 
     def compact() -> object:
         return geometry.PointCloud.create_from_rgbd_image(
@@ -102,10 +101,10 @@ APIS = {"legacy": (legacy_job, join_legacy), "tensor": (tensor_job, join_tensors
 
 
 def open3d_runs(
-    api: str, frames: list[list[Camera]], organized: bool, expected: Array
+    api: str, frames: list[list[Shot]], organized: bool, expected: Array
 ) -> dict[str, Callable[[int], object]]:
     job_of, join = APIS[api]
-    jobs = [[job_of(camera, organized) for camera in cameras] for cameras in frames]
+    jobs = [[job_of(shot, organized) for shot in shots] for shots in frames]
 
     def apart(frame: int) -> list[Any]:
         return [job() for job in jobs[frame]]
@@ -115,39 +114,40 @@ def open3d_runs(
     return {f"{api} apart": apart, api: lambda frame: join(apart(frame))}
 
 
-def measure(
-    frames: list[list[Camera]], organized: bool, context: Context, threads: int
-) -> list[str]:
-    views = [frame_array(cameras, list(map(wrap, pictures_of(cameras)))) for cameras in frames]
-    with (
-        owned("rig", context.handle, camera_array(frames[0]), CAMERAS) as rig,
-        owned("cloud", context.handle, rig, CloudParams(organized=organized)) as cloud,
-    ):
-        runs: dict[str, Callable[[int], object]] = {
-            "warpix": lambda i: call("deproject", context.handle, rig, views[i], CAMERAS, cloud)
-        }
-        if o3d:
-            o3d.utility.set_max_threads(threads)
-            expected = np.concatenate(deproject(context, frames[0], organized))["xyz"]
-            for api in APIS:
-                runs |= open3d_runs(api, frames, organized, expected)
-        ms = median_milliseconds(runs)
+def measure(frames: list[list[Shot]], organized: bool, threads: int) -> list[str]:
+    warpix.set_threads(threads)
+    rig = warpix.Rig(
+        warpix.Camera(LENS, 1 / UNITS_IN_METRE, shot.camera_to_world) for shot in frames[0]
+    )
+    depths = [[shot.depth for shot in shots] for shots in frames]
+    colors = [[shot.color for shot in shots] for shots in frames]
+    slots = np.empty((rig.pixels, 4), np.float32)
+
+    def cloud(frame: int) -> warpix.Cloud:
+        return warpix.cloud(rig, depths[frame], colors[frame], organized=organized, out=slots)
+
+    runs: dict[str, Callable[[int], object]] = {"warpix": cloud}
+    if o3d:
+        o3d.utility.set_max_threads(threads)
+        for api in APIS:
+            runs |= open3d_runs(api, frames, organized, cloud(0).points)
+    ms = median_milliseconds(runs)
     peer = ["", "", ""]
     if o3d:
         best = min(APIS, key=ms.__getitem__)
         apart = min(ms[f"{api} apart"] for api in APIS)
         peer = [f"{ms[best]:.0f}, {best}", *(f"{t / ms['warpix']:.1f}" for t in (ms[best], apart))]
     kind = "organised" if organized else "compact"
-    return [kind, str(threads), f"{ms['warpix']:.1f}", *peer, context.last_kernel()]
+    return [kind, str(threads), f"{ms['warpix']:.1f}", *peer]
 
 
-def table(contexts: dict[int, Context]) -> Iterator[str]:
+def table(thread_counts: list[int]) -> Iterator[str]:
     version = o3d.__version__ if o3d else "not found"
     yield f"Open3D {version}, {CAMERAS} cameras of {WIDTH}x{HEIGHT}\n"
-    yield "| cloud | threads | warpix, ms | Open3D, ms | Open3D / warpix | if not joined | kernel |"
-    yield "|---|---|---|---|---|---|---|"
+    yield "| cloud | threads | warpix, ms | Open3D, ms | Open3D / warpix | if not joined |"
+    yield "|---|---|---|---|---|---|"
     rng = np.random.default_rng(1)
-    frames = [[random_camera(rng, turn) for turn in range(CAMERAS)] for _ in range(FRAME_PAIRS)]
+    frames = [[random_shot(rng, turn) for turn in range(CAMERAS)] for _ in range(FRAME_PAIRS)]
     for organized in (True, False):
-        for threads, context in contexts.items():
-            yield f"| {' | '.join(measure(frames, organized, context, threads))} |"
+        for threads in thread_counts:
+            yield f"| {' | '.join(measure(frames, organized, threads))} |"

@@ -1,20 +1,18 @@
 from collections.abc import Iterator
 
 import numpy as np
-from convolve_ctypes import convolve_params, sharpen_params
-from warpix_ctypes import Array, call, wrap
 
 import cpu_vips
-from timing import Row, cv2
+import warpix
+from timing import Array, Row, cv2
 
 
 def convolve_row(format_name: str, size: int) -> Row:
     kernel = np.random.default_rng(size).uniform(-1, 3, (size, size)) / size**2
-    params = convolve_params(kernel)
     return Row(
         f"convolve {size}x{size}",
         format_name,
-        lambda context, src, dst: call("convolve", context.handle, wrap(src), wrap(dst), params),
+        lambda src, dst: warpix.convolve(src, kernel, out=dst),
         lambda src, dst: cv2.filter2D(src, -1, kernel, dst),
         cpu_vips.convolve(kernel) if size <= 15 else None,  # it takes minutes beyond
     )
@@ -29,10 +27,9 @@ def rows() -> Iterator[Row]:
     yield from (convolve_row("u8x3", size) for size in (3, 5, 9, 15, 31, 127))
     yield convolve_row("u16x1", 31)
     yield from (convolve_row("f32x1", size) for size in (5, 31))
-    params = sharpen_params(sigma=1)
     yield Row(
         "sharpen, sigma 1",
         "u8x3",
-        lambda context, src, dst: call("sharpen", context.handle, wrap(src), wrap(dst), params),
+        lambda src, dst: warpix.sharpen(src, sigma=1, out=dst),
         unsharp_mask,
     )

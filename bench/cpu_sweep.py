@@ -8,14 +8,13 @@ from collections.abc import Callable
 from functools import partial
 
 import numpy as np
-from warpix_ctypes import Array
 
 import sweep_jobs
 import warpix
 from cpu_channels import opencv_fill, opencv_reorder
 from cpu_convolve import unsharp_mask
 from sweep_jobs import BLUR_SIZES, BORDERS, INTERPOLATIONS, KERNELS, SIZES, Frame, Job
-from timing import DTYPES, cv2, processor_name
+from timing import DTYPES, Array, cv2, processor_name
 
 ARENA_BYTES = 512 << 20  # holds the largest frame
 MOST_CALLS = 9

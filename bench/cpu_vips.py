@@ -7,7 +7,8 @@ from contextlib import suppress
 from typing import Any
 
 import numpy as np
-from warpix_ctypes import Array
+
+from timing import Array
 
 pyvips: Any = None
 with suppress(ImportError, OSError):

@@ -4,42 +4,33 @@ from collections.abc import Iterator
 from functools import cache
 
 import numpy as np
-from warp_ctypes import remap_params, swirl_params
-from warpix_ctypes import Array, call, wrap
 
-from timing import HEIGHT, Row, cv2
+import warpix
+from timing import HEIGHT, Array, Row, cv2
 
 
 @cache
 def swirl_maps(width: int) -> tuple[Array, Array]:
-    """Those of wpx_swirl's defaults."""
+    """Those of the swirl's defaults."""
     center = complex(width / 2, HEIGHT / 2)
     offset = np.arange(width) + 1j * np.arange(HEIGHT)[:, None] - center
     source = center + offset * np.exp(1j * np.exp(-abs(offset) / (HEIGHT / 2 * np.log(2) / 5)))
     return source.real.astype(np.float32), source.imag.astype(np.float32)
 
 
-def pair(format_name: str, interpolation: str) -> Iterator[Row]:
+def pair(format_name: str, interpolation: warpix.Interpolation) -> Iterator[Row]:
     def opencv(src: Array, dst: Array) -> object:
         mode = getattr(cv2, f"INTER_{interpolation.upper()}")
         return cv2.remap(src, *swirl_maps(src.shape[1]), mode, dst, cv2.BORDER_REFLECT_101)
 
-    swirling = swirl_params(interpolation=interpolation)
-    remapping = remap_params(interpolation)
-    yield Row(
-        f"swirl {interpolation}",
-        format_name,
-        lambda context, src, dst: call("swirl", context.handle, wrap(src), wrap(dst), swirling),
-        opencv,
-    )
-    yield Row(
-        f"remap {interpolation}",
-        format_name,
-        lambda context, src, dst: call(
-            "remap", context.handle, *map(wrap, (src, dst, *swirl_maps(src.shape[1]))), remapping
-        ),
-        opencv,
-    )
+    def swirl(src: Array, dst: Array) -> object:
+        return warpix.swirl(src, interpolation=interpolation, out=dst)
+
+    def remap(src: Array, dst: Array) -> object:
+        return warpix.remap(src, *swirl_maps(src.shape[1]), interpolation, out=dst)
+
+    yield Row(f"swirl {interpolation}", format_name, swirl, opencv)
+    yield Row(f"remap {interpolation}", format_name, remap, opencv)
 
 
 def rows() -> Iterator[Row]:

@@ -11,7 +11,9 @@ from functools import lru_cache
 from typing import Any
 
 import numpy as np
-from warpix_ctypes import Array, Context
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
 
 cv2: Any = importlib.import_module("cv2") if importlib.util.find_spec("cv2") else None
 
@@ -27,7 +29,7 @@ class Row:
 
     name: str
     format: str
-    warpix: Callable[[Context, Array, Array], object]
+    warpix: Callable[[Array, Array], object]
     opencv: Callable[[Array, Array], object] | None
     vips: Callable[[Array, Array], object] | None = None
 

@@ -88,6 +88,21 @@ TEST(ordinary_parameters_keep_the_fast_arithmetic) {
     assert_string_equal(arithmetic_of(WPX_TYPE_U16, &strong), "u16_double");
 }
 
+TEST(the_default_amount_is_1) {
+    wpx_context *context = make_context(WPX_DEVICE_CPU, NULL, 1);
+    wpx_image images[3];
+    for (int i = 0; i < COUNT(images); i++)
+        images[i] = make_image(context, 40, 30, WPX_U16C1, WPX_MEMORY_HOST);
+    fill_image(&images[0], CONTENT_NOISE);
+    assert_ok(
+        wpx_sharpen(context, &images[0], &images[1], &WITH(.sigma = 1, .amount = WPX_GIVEN(1))));
+    assert_ok(wpx_sharpen(context, &images[0], &images[2], &WITH(.sigma = 1)));
+    assert_same_pixels(&images[1], &images[2], "the default amount");
+    for (int i = 0; i < COUNT(images); i++)
+        wpx_image_free(&images[i]);
+    wpx_context_destroy(context);
+}
+
 /* Reaches every shape of the tensor kernel, with each kind of fixed-point taps. */
 TEST(bytes_at_every_size) {
     static const double amounts[] = {0.1, 1.4, 5};
@@ -147,6 +162,7 @@ TEST(refusals) {
 
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {CASE(ordinary_parameters_keep_the_fast_arithmetic),
+                                       CASE(the_default_amount_is_1),
                                        CASE(bytes_at_every_size),
                                        CASE(long_kernels_in_doubles),
                                        CASE(random_images),

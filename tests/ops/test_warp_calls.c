@@ -192,6 +192,17 @@ TEST(a_crop_on_an_odd_byte_is_its_own_image) {
     assert_same_pixels(&grey, &dst, "a flat crop");
 }
 
+TEST(the_default_swirl_is_exponential) {
+    wpx_image src = noise_of(WIDTH, HEIGHT, WPX_U8C3);
+    wpx_image expected = image_of(WIDTH, HEIGHT, WPX_U8C3);
+    wpx_image got = image_of(WIDTH, HEIGHT, WPX_U8C3);
+    wpx_swirl_params params = {WPX_PARAMS_INIT(swirl), .style = WPX_SWIRL_EXPONENTIAL};
+    assert_done(wpx_swirl(context, &src, &expected, &params));
+    params.style = WPX_SWIRL_DEFAULT;
+    assert_done(wpx_swirl(context, &src, &got, &params));
+    assert_same_pixels(&expected, &got, "the default style");
+}
+
 TEST(a_swirl_of_no_strength_changes_nothing) {
     wpx_image src = noise_of(WIDTH, HEIGHT, WPX_F32C3);
     for (int style = WPX_SWIRL_EXPONENTIAL; style <= WPX_SWIRL_QUADRATIC; style++) {
@@ -355,6 +366,7 @@ int main(int argc, char **argv) {
         WITH_CONTEXT(nan_marks_the_outside_and_spares_whole_positions),
         WITH_CONTEXT(every_pixel_of_awkward_sizes_arrives),
         WITH_CONTEXT(a_crop_on_an_odd_byte_is_its_own_image),
+        WITH_CONTEXT(the_default_swirl_is_exponential),
         WITH_CONTEXT(a_swirl_of_no_strength_changes_nothing),
         WITH_CONTEXT(a_batch_equals_its_images_one_by_one),
         WITH_CONTEXT(wrong_images_are_refused),

@@ -23,7 +23,7 @@ def move(matrix, points):
 
 def opencv_lens(lens):
     matrix = np.array([[lens.fx, 0, lens.cx], [0, lens.fy, lens.cy], [0, 0, 1]])
-    return matrix, np.array(lens.distortion)
+    return matrix, np.pad(np.float64(lens.distortion), (0, 8 - len(lens.distortion)))
 
 
 def project(lens, points):
@@ -47,17 +47,18 @@ def rays(lens):
     return found
 
 
-def points_in_camera(camera):
+def points_in_camera(shot):
     """A point for each pixel, NaN where there is none."""
-    z = np.float64(camera.depth.ravel()) * camera.depth_unit
+    camera = shot.camera
+    z = np.float64(shot.depth.ravel()) * camera.depth_unit
     valid = (z > 0) & np.isfinite(z) & (z >= camera.min_depth) & (z <= (camera.max_depth or np.inf))
-    if camera.depth.dtype == np.uint16:
-        valid &= camera.depth.ravel() != 65535
+    if shot.depth.dtype == np.uint16:
+        valid &= shot.depth.ravel() != 65535
     return rays(camera.intrinsics) * np.where(valid, z, np.nan)[:, None]
 
 
-def points_in_world(camera):
-    return move(camera.camera_to_world, points_in_camera(camera))
+def points_in_world(shot):
+    return move(shot.camera.camera_to_world, points_in_camera(shot))
 
 
 def assert_within_10_microns(got, exact):

@@ -1,33 +1,21 @@
-import os
-
 import pytest
-from warpix_ctypes import Context, WarpixError
+from back_ends import BackEnd, open_gpu, path_capped_at
 
 
-def open_gpu(**options):
-    try:
-        return Context("cuda", **options)
-    except WarpixError as error:
-        if os.environ.get("WARPIX_REQUIRE_GPU") == "1":
-            raise
-        pytest.skip(str(error))
+def open_back_end(name):
+    with path_capped_at("reference" if name == "reference" else ""):
+        yield open_gpu() if name == "cuda" else BackEnd()
 
 
-def open_context(kind):
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("WARPIX_MAX_PATH", "reference" if kind == "reference" else "")
-        return open_gpu() if kind == "cuda" else Context()
+@pytest.fixture(params=["reference", "best cpu", "cuda"])
+def back_end(request):
+    yield from open_back_end(request.param)
 
 
-@pytest.fixture(scope="session", params=["reference", "best cpu", "cuda"])
-def context(request):
-    return open_context(request.param)
-
-
-@pytest.fixture(scope="session", params=["best cpu", "cuda"])
-def fast_context(request):
+@pytest.fixture(params=["best cpu", "cuda"])
+def fast_back_end(request):
     """For jobs that would take the reference minutes."""
-    return open_context(request.param)
+    yield from open_back_end(request.param)
 
 
 @pytest.fixture

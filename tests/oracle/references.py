@@ -12,6 +12,7 @@ OPENCV_BORDERS = {
     "reflect101": cv2.BORDER_REFLECT_101,
     "wrap": cv2.BORDER_WRAP,
 }
+BORDERS = list(OPENCV_BORDERS)
 NUMPY_BORDERS = {"replicate": "edge", "reflect": "symmetric", "reflect101": "reflect"}
 
 

@@ -3,8 +3,8 @@
 import cv2
 import numpy as np
 import pytest
-from channels_ctypes import convert_params, counted_images, counted_values
-from warpix_ctypes import call
+
+import warpix as wpx
 
 DTYPES = ["uint8", "uint16", "float32"]
 OPAQUE = {"uint8": 255, "uint16": 65535, "float32": 1}
@@ -18,20 +18,18 @@ def noise(dtype, channels):
     return rng.integers(0, OPAQUE[dtype], (*SIZE, channels), dtype, endpoint=True)
 
 
-def convert(context, src, dtype, scale=1, offset=0):
-    return context.run("convert", src, convert_params(scale, offset), dtype)
+def convert(back_end, src, dtype, scale=1, offset=0):
+    return back_end.run(wpx.convert, src, dtype=dtype, scale=scale, offset=offset)
 
 
 @pytest.mark.parametrize("dtype", DTYPES)
 @pytest.mark.parametrize(("channels", "count"), [(1, 1), (2, 2), (3, 3), (4, 4), (4, 3)])
-def test_split_and_merge_match_numpy(context, dtype, channels, count):
+def test_split_and_merge_match_numpy(back_end, dtype, channels, count):
     src = noise(dtype, channels)
-    planes = np.zeros((count, *SIZE), dtype)
-    merged = np.zeros_like(src)
-    with context.staged(src, merged, *planes) as (whole, again, *parts):
-        call("split", context.handle, whole, *counted_images(parts))
-        call("merge", context.handle, *counted_images(parts), again)
-    np.testing.assert_array_equal(planes, np.moveaxis(src, 2, 0)[:count])
+    planes = [back_end.put(np.zeros(SIZE, dtype)) for _ in range(count)]
+    wpx.split(back_end.put(src), out=planes)
+    merged = back_end.fetch(wpx.merge(planes, out=back_end.put(np.zeros_like(src))))
+    np.testing.assert_array_equal(list(map(back_end.fetch, planes)), np.moveaxis(src, 2, 0)[:count])
     src[..., count:] = OPAQUE[dtype]
     np.testing.assert_array_equal(merged, src)
 
@@ -40,39 +38,37 @@ def test_split_and_merge_match_numpy(context, dtype, channels, count):
 @pytest.mark.parametrize(
     ("source", "to", "code"),
     [
-        (b"bgr", b"rgb", cv2.COLOR_BGR2RGB),
-        (b"bgr", b"rgba", cv2.COLOR_BGR2RGBA),
-        (b"rgba", b"bgr", cv2.COLOR_RGBA2BGR),
-        (b"rgba", b"rgb", cv2.COLOR_RGBA2RGB),
-        (b"rgba", b"bgra", cv2.COLOR_RGBA2BGRA),
-        (b"y", b"yyy", cv2.COLOR_GRAY2RGB),
-        (b"y", b"yyya", cv2.COLOR_GRAY2RGBA),
+        ("bgr", "rgb", cv2.COLOR_BGR2RGB),
+        ("bgr", "rgba", cv2.COLOR_BGR2RGBA),
+        ("rgba", "bgr", cv2.COLOR_RGBA2BGR),
+        ("rgba", "rgb", cv2.COLOR_RGBA2RGB),
+        ("rgba", "bgra", cv2.COLOR_RGBA2BGRA),
+        ("y", "yyy", cv2.COLOR_GRAY2RGB),
+        ("y", "yyya", cv2.COLOR_GRAY2RGBA),
     ],
 )
-def test_reorder_matches_opencv(context, dtype, source, to, code):
+def test_reorder_matches_opencv(back_end, dtype, source, to, code):
     src = noise(dtype, len(source))
-    dst = np.zeros((*SIZE, len(to)), dtype)
-    with context.staged(src, dst) as images:
-        call("reorder", context.handle, *images, source, to)
+    dst = back_end.run(wpx.reorder, src, source=source, target=to)
     np.testing.assert_array_equal(dst, cv2.cvtColor(src, code))
 
 
 @pytest.mark.parametrize("source", DTYPES)
 @pytest.mark.parametrize("to", DTYPES)
 @pytest.mark.parametrize(("scale", "offset"), [(1, 0), (0.5, 0), (-1.7, 300.25), (1 / 255, -0.5)])
-def test_convert_matches_float64(context, source, to, scale, offset):
+def test_convert_matches_float64(back_end, source, to, scale, offset):
     src = noise(source, 3)
     exact = src.astype("float64") * float(np.float32(scale)) + float(np.float32(offset))
     expected = exact.astype("float32")
     if to != "float32":
         expected = np.clip(np.rint(expected), 0, OPAQUE[to])
-    np.testing.assert_array_equal(convert(context, src, to, scale, offset), expected)
+    np.testing.assert_array_equal(convert(back_end, src, to, scale, offset), expected)
 
 
-def test_convert_to_u8_matches_opencv(context):
+def test_convert_to_u8_matches_opencv(back_end):
     src = noise("uint16", 3)
     expected = cv2.convertScaleAbs(src, alpha=1 / 128, beta=3)
-    np.testing.assert_array_equal(convert(context, src, "uint8", 1 / 128, 3), expected)
+    np.testing.assert_array_equal(convert(back_end, src, "uint8", 1 / 128, 3), expected)
 
 
 def every_value(dtype):
@@ -80,23 +76,21 @@ def every_value(dtype):
 
 
 @pytest.mark.parametrize("dtype", ["uint8", "uint16"])
-def test_every_integer_survives_the_unit_range(context, dtype):
+def test_every_integer_survives_the_unit_range(back_end, dtype):
     src = every_value(dtype)
-    unit = convert(context, src, "float32", 1 / OPAQUE[dtype])
+    unit = convert(back_end, src, "float32", 1 / OPAQUE[dtype])
     assert (unit.min(), unit.max()) == (0, 1)
-    np.testing.assert_array_equal(convert(context, unit, dtype, OPAQUE[dtype]), src)
+    np.testing.assert_array_equal(convert(back_end, unit, dtype, OPAQUE[dtype]), src)
 
 
-def test_scaling_by_257_is_exact_both_ways(context):
+def test_scaling_by_257_is_exact_both_ways(back_end):
     narrow, wide = every_value("uint8"), every_value("uint16")
-    np.testing.assert_array_equal(convert(context, narrow, "uint16", 257), narrow * np.uint16(257))
-    np.testing.assert_array_equal(convert(context, wide, "uint8", 1 / 257), np.rint(wide / 257))
+    np.testing.assert_array_equal(convert(back_end, narrow, "uint16", 257), narrow * np.uint16(257))
+    np.testing.assert_array_equal(convert(back_end, wide, "uint8", 1 / 257), np.rint(wide / 257))
 
 
 @pytest.mark.parametrize("dtype", DTYPES)
-@pytest.mark.parametrize("values", [[9], [0, 255, 17]])
-def test_fill_matches_numpy(context, dtype, values):
-    dst = noise(dtype, 3)
-    with context.staged(dst) as (image,):
-        call("fill", context.handle, image, *counted_values(values))
+@pytest.mark.parametrize("values", [9, [0, 255, 17]])
+def test_fill_matches_numpy(back_end, dtype, values):
+    dst = back_end.run(wpx.fill, noise(dtype, 3), value=values)
     np.testing.assert_array_equal(dst, np.broadcast_to(values, dst.shape))

@@ -1,8 +1,9 @@
 """Clouds against float64 NumPy and OpenCV's lens model."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
-from cloud_ctypes import LAYOUTS, Camera, Intrinsics, deproject
 from cloud_references import (
     BARREL,
     PINCUSHION,
@@ -13,6 +14,9 @@ from cloud_references import (
     points_in_world,
 )
 from references import noise
+from shots import deproject, shot_of
+
+from warpix import Intrinsics
 
 
 def random_depth(rng, dtype, height, width):
@@ -24,12 +28,12 @@ def random_depth(rng, dtype, height, width):
     )
 
 
-def random_camera(rng, width, height, dtype=np.uint16, channels=4, **fields):
+def random_shot(rng, width, height, dtype=np.uint16, channels=4, **fields):
     focal = max(width, height) * rng.uniform(0.6, 1.2, 2) * (1, rng.choice([1, -1]))
     center = rng.uniform(0.4, 0.6, 2) * (width, height)
     pose = motion(rng.normal(size=3), rng.uniform(-5, 5, 3))
     pose[:3, :3] += rng.uniform(-5e-4, 5e-4, (3, 3))  # as a tracker leaves it
-    return Camera(
+    return shot_of(
         Intrinsics(width, height, *focal, *center),
         random_depth(rng, dtype, height, width),
         noise(rng, np.uint8, height, width, channels) if channels else None,
@@ -38,41 +42,30 @@ def random_camera(rng, width, height, dtype=np.uint16, channels=4, **fields):
     )
 
 
-def expected_rgba(camera):
-    rgba = np.zeros((camera.depth.size, 4), np.uint8)
-    if camera.color is not None:
-        rgba[:, :3] = camera.color.reshape(len(rgba), -1)[:, :3]
+def expected_rgba(shot):
+    rgba = np.zeros((shot.depth.size, 4), np.uint8)
+    if shot.color is not None:
+        rgba[:, :3] = shot.color.reshape(len(rgba), -1)[:, :3]
         rgba[:, 3] = 255
     return rgba
 
 
-def assert_colors(points, layout, rgba):
-    if layout == "floats":
-        exact = np.where(rgba[:, 3:] > 0, rgba[:, :3] / 255, -1)
-        np.testing.assert_allclose(points["rgb"], exact, rtol=np.finfo(np.float32).eps)
-    elif layout == "pcl":
-        np.testing.assert_array_equal(points["bgra"], rgba[:, [2, 1, 0, 3]])
-        assert (points["one"] == 1).all()
-    else:
-        np.testing.assert_array_equal(points["rgba"], rgba)
-
-
-def check_rig(context, cameras, organized, layout="rgba"):
-    blocks = deproject(context, cameras, organized, layout)
-    for camera, points in zip(cameras, blocks, strict=True):
-        exact = points_in_world(camera)
+def check_rig(back_end, shots, organized):
+    blocks = deproject(back_end, shots, organized)
+    for shot, points in zip(shots, blocks, strict=True):
+        exact = points_in_world(shot)
         valid = ~np.isnan(exact[:, 0])
         assert_within_10_microns(points["xyz"], exact if organized else exact[valid])
-        assert_colors(points[valid] if organized else points, layout, expected_rgba(camera)[valid])
+        kept = points[valid] if organized else points
+        np.testing.assert_array_equal(kept["rgba"], expected_rgba(shot)[valid])
     return blocks
 
 
-@pytest.mark.parametrize("layout", LAYOUTS)
 @pytest.mark.parametrize("organized", [False, True])
-def test_a_rig_of_unlike_cameras(context, organized, layout):
+def test_a_rig_of_unlike_cameras(back_end, organized):
     rng = np.random.default_rng(1)
-    cameras = [
-        random_camera(
+    shots = [
+        random_shot(
             rng,
             *rng.integers(1, 150, 2),
             dtype=(np.uint16, np.float32)[i % 2],
@@ -83,23 +76,23 @@ def test_a_rig_of_unlike_cameras(context, organized, layout):
         )
         for i in range(64)
     ]
-    check_rig(context, cameras, organized, layout)
+    check_rig(back_end, shots, organized)
 
 
 @pytest.mark.parametrize("organized", [False, True])
-def test_three_720p_cameras_fill_every_slot(context, organized):
+def test_three_720p_cameras_fill_every_slot(back_end, organized):
     rng = np.random.default_rng(2)
-    cameras = [random_camera(rng, 1280, 720) for _ in range(3)]
-    for camera in cameras:
-        camera.depth = camera.depth.clip(1, 10000)
-    points = np.concatenate(check_rig(context, cameras, organized))
+    shots = [random_shot(rng, 1280, 720) for _ in range(3)]
+    for shot in shots:
+        shot.depth = shot.depth.clip(1, 10000)
+    points = np.concatenate(check_rig(back_end, shots, organized))
     assert np.isfinite(points["xyz"]).all(axis=1).sum() == 2_764_800
 
 
-def test_float_depth_has_a_unit_and_alpha_is_not_blue(context):
+def test_float_depth_has_a_unit_and_alpha_is_not_blue(back_end):
     depth, color = np.float32([[12345]]), np.uint8([[[10, 20, 30, 255]]])
-    camera = Camera(Intrinsics(1, 1, 500, 500, 0, 0), depth, color, depth_unit=0.0001)
-    [[point]] = deproject(context, [camera])
+    shot = shot_of(Intrinsics(1, 1, 500, 500, 0, 0), depth, color, depth_unit=0.0001)
+    [[point]] = deproject(back_end, [shot])
     assert_within_10_microns(point["xyz"], np.array([0, 0, 1.2345]))
     assert point["rgba"].tolist() == [10, 20, 30, 255]
 
@@ -117,7 +110,7 @@ def test_float_depth_has_a_unit_and_alpha_is_not_blue(context):
     ids=["barrel", "negative fy", "pincushion", "rational", "wide rational", "tangential"],
 )
 @pytest.mark.parametrize("organized", [False, True])
-def test_distortion_agrees_with_opencv(context, lens, organized):
-    camera = random_camera(np.random.default_rng(3), lens.width, lens.height)
-    camera.intrinsics = lens
-    check_rig(context, [camera], organized)
+def test_distortion_agrees_with_opencv(back_end, lens, organized):
+    shot = random_shot(np.random.default_rng(3), lens.width, lens.height)
+    shot.camera = replace(shot.camera, intrinsics=lens)
+    check_rig(back_end, [shot], organized)

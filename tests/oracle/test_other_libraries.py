@@ -4,7 +4,6 @@ import importlib.util
 import os
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 
@@ -12,7 +11,6 @@ import pytest
 def run_script(script, **environment):
     subprocess.run(
         [sys.executable, "-c", script],
-        cwd=Path(__file__).parent,
         env={**os.environ, **environment},
         timeout=300,
         check=True,
@@ -23,13 +21,14 @@ def test_loaded_in_a_child_whose_parent_used_openmp():
     run_script("""
 import ctypes, os, signal
 import numpy as np
-from warpix_ctypes import Context
 
 idle = ctypes.cast(ctypes.CDLL(None).getpid, ctypes.c_void_p)
 ctypes.CDLL("libgomp.so.1").GOMP_parallel(idle, None, 4, 0)
 if os.fork() == 0:
     signal.alarm(30)
-    blurred = Context(threads=4).blur(np.full((1000, 1000, 3), 9, np.uint8), sigma=2)
+    import warpix
+    warpix.set_threads(4)
+    blurred = warpix.blur(np.full((1000, 1000, 3), 9, np.uint8), sigma=2)
     os._exit(0 if (blurred == 9).all() else 1)
 assert os.wait()[1] == 0
 """)
@@ -41,14 +40,12 @@ def test_pytorch_tensors(gpu, expandable):
         pytest.skip("PyTorch is not installed")
     script = """
 import torch
-from warpix_ctypes import Context, blur_params, call, wrap_pointer
+import warpix
 
 stream = torch.cuda.Stream()
 with torch.cuda.stream(stream):
     src = torch.randint(0, 256, (4000, 6000, 3), dtype=torch.uint8, device="cuda")
-    dst = torch.empty_like(src)
-    views = [wrap_pointer(t.data_ptr(), "uint8", t.shape, t.stride(0)) for t in (src, dst)]
-    call("blur", Context("cuda", stream=stream.cuda_stream).handle, *views, blur_params(sigma=2))
-    assert (dst.cpu().numpy() == Context().blur(src.cpu().numpy(), sigma=2)).all()
+    dst = warpix.blur(src, sigma=2)
+    assert (dst.cpu().numpy() == warpix.blur(src.cpu().numpy(), sigma=2)).all()
 """
     run_script(script, PYTORCH_CUDA_ALLOC_CONF=f"expandable_segments:{expandable}")

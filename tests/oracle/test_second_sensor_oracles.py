@@ -1,8 +1,9 @@
 """Colour from a second sensor, against OpenCV's projection and a ray-traced scene."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
-from cloud_ctypes import Camera, Intrinsics, deproject
 from cloud_references import (
     BARREL,
     PINCUSHION,
@@ -15,6 +16,9 @@ from cloud_references import (
     project,
     rays,
 )
+from shots import deproject, shot_of
+
+from warpix import Intrinsics
 
 DEPTH_SENSORS = {
     "pinhole": Intrinsics(160, 120, 130, 130, 79.5, 59.5),
@@ -56,10 +60,10 @@ def margin_in_view(lens, pixels):
     return np.minimum(pixels + 0.5, size_of(lens) - 0.5 - pixels).min(axis=1)
 
 
-def colors_of(context, camera):
+def colors_of(back_end, shot):
     """Each pixel's, from an organised cloud that the compact one must agree with."""
-    [slots], [compact] = (deproject(context, [camera], organized) for organized in (True, False))
-    assert_within_10_microns(slots["xyz"], points_in_world(camera))
+    [slots], [compact] = (deproject(back_end, [shot], organized) for organized in (True, False))
+    assert_within_10_microns(slots["xyz"], points_in_world(shot))
     assert compact.tobytes() == slots[~np.isnan(slots["xyz"][:, 0])].tobytes()
     return slots["rgba"]
 
@@ -80,10 +84,10 @@ def offset(request):
 
 
 def test_a_sloping_wall_takes_the_pixel_that_opencv_projects_to(
-    context, depth_sensor, color_sensor, offset
+    back_end, depth_sensor, color_sensor, offset
 ):
     depth = 2000 / (rays(depth_sensor) @ (0.4, -0.3, 1))
-    camera = Camera(
+    shot = shot_of(
         depth_sensor,
         picture_of(depth_sensor, depth, np.uint16),
         numbered_picture(color_sensor),
@@ -91,8 +95,8 @@ def test_a_sloping_wall_takes_the_pixel_that_opencv_projects_to(
         color_intrinsics=color_sensor,
         depth_to_color=offset,
     )
-    rgba = colors_of(context, camera)
-    pixels = project(color_sensor, move(offset, points_in_camera(camera)))
+    rgba = colors_of(back_end, shot)
+    pixels = project(color_sensor, move(offset, points_in_camera(shot)))
     margin = margin_in_view(color_sensor, pixels)
     inside, outside = margin > ROUNDING, margin < -ROUNDING
     assert min(inside.sum(), outside.sum()) > 1000
@@ -108,13 +112,13 @@ def clearance(origin, directions):
     return (np.abs(crossing[:, :2]) - CARD_HALF_SIZE).max(axis=1)
 
 
-def traced_camera(depth_sensor, color_sensor, offset, **fields):
+def traced_shot(depth_sensor, color_sensor, offset, **fields):
     """A card in front of a wall, as each sensor sees it."""
     sees_card = clearance(np.zeros(3), rays(depth_sensor)) < 0
     depth = 1000 * np.where(sees_card, CARD_DEPTH, WALL_DEPTH)
     to_depth = np.linalg.inv(offset)
     sees_card = clearance(to_depth[:3, 3], rays(color_sensor) @ to_depth[:3, :3].T) < 0
-    return Camera(
+    return shot_of(
         depth_sensor,
         picture_of(depth_sensor, depth, np.uint16),
         picture_of(color_sensor, np.where(sees_card[:, None], CARD, WALL), np.uint8),
@@ -126,12 +130,12 @@ def traced_camera(depth_sensor, color_sensor, offset, **fields):
 
 @pytest.mark.parametrize("min_depth", [0, 2], ids=["card kept", "card out of range"])
 def test_a_wall_never_takes_the_colour_of_the_card_that_hides_it(
-    context, depth_sensor, color_sensor, offset, min_depth
+    back_end, depth_sensor, color_sensor, offset, min_depth
 ):
-    camera = traced_camera(depth_sensor, color_sensor, offset, min_depth=min_depth)
-    rgba = colors_of(context, camera)
-    camera.min_depth = 0
-    points = points_in_camera(camera)
+    shot = traced_shot(depth_sensor, color_sensor, offset, min_depth=min_depth)
+    rgba = colors_of(back_end, shot)
+    shot.camera = replace(shot.camera, min_depth=0)
+    points = points_in_camera(shot)
     on_wall = points[:, 2] == WALL_DEPTH
     in_view = margin_in_view(color_sensor, project(color_sensor, move(offset, points))) > ROUNDING
     eye = np.linalg.inv(offset)[:3, 3]
@@ -151,16 +155,16 @@ def test_a_wall_never_takes_the_colour_of_the_card_that_hides_it(
 
 
 @pytest.mark.parametrize(("wall", "is_hidden"), [(1025, False), (1035, True)])
-def test_a_surface_hides_what_is_over_3_percent_behind_it(context, wall, is_hidden):
+def test_a_surface_hides_what_is_over_3_percent_behind_it(back_end, wall, is_hidden):
     lens = Intrinsics(200, 9, 2000, 2000, 0, 4)
     depth = np.full((9, 200), wall, np.uint16)
     depth[:, :100] = 1000
     wide = Intrinsics(600, 9, 2000, 2000, 0, 4)
     offset = motion(translation=(0.15, 0, 0))
-    camera = Camera(
+    shot = shot_of(
         lens, depth, numbered_picture(wide), color_intrinsics=wide, depth_to_color=offset
     )
-    alpha = colors_of(context, camera)[:, 3].reshape(depth.shape)
+    alpha = colors_of(back_end, shot)[:, 3].reshape(depth.shape)
     # The step's parallax is 7 to 10 columns.
     assert (alpha[:, 100:106] == (0 if is_hidden else 255)).all()
     assert alpha[:, :100].all()
@@ -169,16 +173,19 @@ def test_a_surface_hides_what_is_over_3_percent_behind_it(context, wall, is_hidd
 
 @pytest.mark.parametrize(
     ("lens", "turn"),
-    [(COLOR_SENSORS["alike"], np.pi), (Intrinsics(160, 120, 200, 200, 80, 60, (-0.3,)), 1.07)],
+    [
+        (COLOR_SENSORS["alike"], np.pi),
+        (Intrinsics(160, 120, 200, 200, 80, 60, (-0.3, 0, 0, 0)), 1.07),
+    ],
     ids=["behind the sensor", "where the lens model folds back"],
 )
-def test_points_that_only_the_formula_puts_in_view_have_no_colour(context, lens, turn):
+def test_points_that_only_the_formula_puts_in_view_have_no_colour(back_end, lens, turn):
     narrow = Intrinsics(40, 30, 400, 400, 19.5, 14.5)
     depth = np.full((30, 40), 2000, np.uint16)
     offset = motion((0, turn, 0))
-    camera = Camera(
+    shot = shot_of(
         narrow, depth, numbered_picture(lens), color_intrinsics=lens, depth_to_color=offset
     )
-    pixels = project(lens, move(offset, points_in_camera(camera)))
+    pixels = project(lens, move(offset, points_in_camera(shot)))
     assert (margin_in_view(lens, pixels) > 0).sum() > 500
-    assert not colors_of(context, camera).any()
+    assert not colors_of(back_end, shot).any()

@@ -6,11 +6,11 @@ import subprocess
 import cv2
 import numpy as np
 import pytest
-from references import DTYPES, FLOAT_RANGE, NUMPY_BORDERS, OPENCV_BORDERS, noise
+from references import BORDERS, DTYPES, FLOAT_RANGE, NUMPY_BORDERS, OPENCV_BORDERS, noise
 from scipy import ndimage
 from skimage import transform
-from warp_ctypes import remap, swirl
-from warpix_ctypes import BORDERS
+
+import warpix as wpx
 
 VALUE = (200, 7, 90, 31)
 SCIPY_BORDERS = {
@@ -33,6 +33,10 @@ def random_remaps(dtype):
         for positions in maps:
             positions[:4] = np.round(2 * positions[:4]) / 2
         yield noise(rng, dtype, height, width, 1 + i % 4), *np.float32(maps)
+
+
+def remap(back_end, src, *maps, **options):
+    return back_end.run(wpx.remap, src, *maps, border_value=VALUE[: src.shape[2]], **options)
 
 
 def keys(distance, a=-0.75):
@@ -73,9 +77,9 @@ def assert_rounded(got, exact):
 @pytest.mark.parametrize("border", BORDERS)
 @pytest.mark.parametrize("interpolation", ["nearest", "linear", "cubic"])
 @pytest.mark.parametrize("dtype", DTYPES)
-def test_remap_against_float64(context, dtype, interpolation, border):
+def test_remap_against_float64(back_end, dtype, interpolation, border):
     for case in random_remaps(dtype):
-        got = remap(context, *case, interpolation=interpolation, border=border, value=VALUE)
+        got = remap(back_end, *case, interpolation=interpolation, border=border)
         exact = remap_in_float64(*case, interpolation, border)
         if interpolation == "nearest":
             np.testing.assert_array_equal(got, exact.astype(dtype))
@@ -85,9 +89,9 @@ def test_remap_against_float64(context, dtype, interpolation, border):
 
 @pytest.mark.parametrize("border", BORDERS)
 @pytest.mark.parametrize("dtype", DTYPES)
-def test_linear_remap_against_scipy(context, dtype, border):
+def test_linear_remap_against_scipy(back_end, dtype, border):
     for src, map_x, map_y in random_remaps(dtype):
-        got = remap(context, src, map_x, map_y, border=border, value=VALUE)
+        got = remap(back_end, src, map_x, map_y, border=border)
         for c in range(src.shape[2]):
             exact = ndimage.map_coordinates(
                 src[..., c], [map_y, map_x], np.float64, 1, SCIPY_BORDERS[border], VALUE[c]
@@ -97,7 +101,7 @@ def test_linear_remap_against_scipy(context, dtype, border):
 
 @pytest.mark.parametrize("border", BORDERS)
 @pytest.mark.parametrize("interpolation", ["nearest", "linear", "cubic"])
-def test_remap_against_opencv(context, interpolation, border):
+def test_remap_against_opencv(back_end, interpolation, border):
     mode = getattr(cv2, f"INTER_{interpolation.upper()}")
     for src, *maps in random_remaps(np.uint8):
         # OpenCV 4 snaps positions to 1/32 pixel.
@@ -107,7 +111,7 @@ def test_remap_against_opencv(context, interpolation, border):
             maps = [
                 np.clip(m, -n / 2, 1.5 * n - 1) for m, n in zip(maps, src.shape[1::-1], strict=True)
             ]
-        got = remap(context, src, *maps, interpolation=interpolation, border=border, value=VALUE)
+        got = remap(back_end, src, *maps, interpolation=interpolation, border=border)
         if border == "reflect101":
             # OpenCV 5.0's cubic hangs on a side of one pixel. Two equal pixels reflect the same.
             src = np.tile(src, [2 if n == 1 else 1 for n in src.shape[:2]] + [1])
@@ -117,18 +121,18 @@ def test_remap_against_opencv(context, interpolation, border):
 
 
 @pytest.mark.parametrize(("interpolation", "reach"), [("linear", 1), ("cubic", 2)])
-def test_an_infinity_spoils_only_the_positions_that_read_it(context, interpolation, reach):
+def test_an_infinity_spoils_only_the_positions_that_read_it(back_end, interpolation, reach):
     src = np.ones((1, 9, 1), np.float32)
     src[0, 4] = np.inf
     x = np.arange(0, 8, 0.25, dtype=np.float32)[None]
-    got = remap(context, src, x, 0 * x, interpolation=interpolation)[..., 0]
+    got = back_end.run(wpx.remap, src, x, 0 * x, interpolation=interpolation)[..., 0]
     reads_it = (x == 4) | ((abs(x - 4) < reach) & (x % 1 != 0))
     np.testing.assert_array_equal(~np.isfinite(got), reads_it)
 
 
 def swirl_sources(width, height, style, **given):
     """x + iy for each pixel, in float64."""
-    center = complex(given.get("center_x", width / 2), given.get("center_y", height / 2))
+    center = complex(*given.get("center", (width / 2, height / 2)))
     offset = np.arange(width) + 1j * np.arange(height)[:, None] - center
     if style == "quadratic":
         unit = offset.real / (width / 2) + 1j * offset.imag / (height / 2)
@@ -146,24 +150,18 @@ def swirl_sources(width, height, style, **given):
     "fields",
     [
         {"style": "exponential", "strength": -30, "radius": 4000, "rotation": 100.0},
-        {"style": "quadratic", "strength": 30, "center_x": 1700.3, "center_y": 900.7},
+        {"style": "quadratic", "strength": 30, "center": (1700.3, 900.7)},
         {"style": "hyperbolic"},
         {"style": "exponential", "strength": 100},
-        {
-            "style": "exponential",
-            "strength": -10,
-            "radius": 3e4,
-            "center_x": 3800.3,
-            "center_y": 9.7,
-        },
+        {"style": "exponential", "strength": -10, "radius": 3e4, "center": (3800.3, 9.7)},
     ],
     ids=lambda fields: fields["style"],
 )
-def test_swirl_positions_at_4k(context, fields):
+def test_swirl_positions_at_4k(back_end, fields):
     width, height = 3840, 2160
     # Each pixel holds its own position, so the result holds where it was taken from.
     ramps = np.stack(np.meshgrid(*(np.arange(n, dtype=np.float32) for n in (width, height))), -1)
-    got = swirl(context, ramps, interpolation="linear", border="replicate", **fields)
+    got = back_end.run(wpx.swirl, ramps, interpolation="linear", border="replicate", **fields)
     exact = swirl_sources(width, height, **fields)
     assert abs(got[..., 0] - np.clip(exact.real, 0, width - 1)).max() < 0.01
     assert abs(got[..., 1] - np.clip(exact.imag, 0, height - 1)).max() < 0.01
@@ -172,29 +170,31 @@ def test_swirl_positions_at_4k(context, fields):
 @pytest.mark.parametrize(
     "fields", [{}, {"strength": 10, "radius": 120}, {"strength": -3, "rotation": 0.7}], ids=str
 )
-def test_exponential_swirl_against_scikit_image(context, fields):
+def test_exponential_swirl_against_scikit_image(back_end, fields):
     src = noise(np.random.default_rng(4), np.uint8, 151, 200, 3)
     theirs = transform.swirl(src, order=1, preserve_range=True, **{"radius": 75.5, **fields})
-    assert abs(swirl(context, src, **fields) - theirs).max() <= 0.55
+    assert abs(back_end.run(wpx.swirl, src, **fields) - theirs).max() <= 0.55
 
 
 @pytest.mark.skipif(not shutil.which("convert"), reason="ImageMagick is not installed")
 @pytest.mark.parametrize(("width", "height", "degrees"), [(120, 120, 90), (161, 90, -200)])
-def test_quadratic_swirl_against_imagemagick(context, width, height, degrees):
+def test_quadratic_swirl_against_imagemagick(back_end, width, height, degrees):
     src = noise(np.random.default_rng(5), np.uint8, height, width, 3)
     command = f"convert -size {width}x{height} -depth 8 rgb:- -swirl {degrees} rgb:-"
     output = subprocess.run(command.split(), input=src.tobytes(), capture_output=True, check=True)
     theirs = np.frombuffer(output.stdout, np.uint8).reshape(src.shape)
-    got = swirl(context, src, style="quadratic", strength=np.radians(degrees), border="replicate")
+    got = back_end.run(
+        wpx.swirl, src, style="quadratic", strength=np.radians(degrees), border="replicate"
+    )
     assert abs(got.astype(int) - theirs).max() <= 1
 
 
-def test_hyperbolic_swirl_defaults_to_nearest_and_replicate(context):
+def test_hyperbolic_swirl_defaults_to_nearest_and_replicate(back_end):
     width, height = 200, 150
     src = noise(np.random.default_rng(6), np.uint8, height, width, 3)
     exact = swirl_sources(width, height, "hyperbolic")
     columns = np.clip(np.rint(exact.real), 0, width - 1).astype(int)
     rows = np.clip(np.rint(exact.imag), 0, height - 1).astype(int)
     clear_of_ties = (abs(exact.real % 1 - 0.5) > 1e-3) & (abs(exact.imag % 1 - 0.5) > 1e-3)
-    got = swirl(context, src, style="hyperbolic")
+    got = back_end.run(wpx.swirl, src, style="hyperbolic")
     np.testing.assert_array_equal(got[clear_of_ties], src[rows, columns][clear_of_ties])

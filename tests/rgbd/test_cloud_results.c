@@ -1,4 +1,5 @@
 /* Clouds whose points are known beforehand. */
+#include <float.h>
 #include <math.h>
 
 #include "support/rigs.h"
@@ -118,6 +119,61 @@ TEST(each_layout_holds_its_colours) {
                 assert_at(rest, -1, -1, -1);
         }
         close_scene(&shown);
+    }
+}
+
+/* Cameras of unlike sizes and formats, with holes. The last has no colour. */
+static scene open_mixed_scene(wpx_cloud_params params) {
+    static uint16_t whole[67 * 41];
+    static float real[COUNT(whole)];
+    static uint8_t color[COUNT(whole) * 4];
+    for (int i = 0; i < COUNT(whole); i++) {
+        whole[i] = (uint16_t)(i % 7 ? 300 + i * 37 % 9000 : 0);
+        real[i] = i % 5 ? (float)whole[i] * 0.7f : NAN;
+    }
+    for (int i = 0; i < COUNT(color); i++)
+        color[i] = (uint8_t)(i % 257);
+    wpx_camera_params cameras[] = {plain_camera(67, 41), plain_camera(33, 50), plain_camera(9, 7)};
+    cameras[1].camera_to_world = shifted_by(1, -2, 3);
+    scene made = open_scene(cameras, COUNT(cameras), params);
+    made.images[0] = image_holding(made.context, 67, 41, WPX_U16C1, whole);
+    made.images[1] = image_holding(made.context, 67, 41, WPX_U8C4, color);
+    made.images[2] = image_holding(made.context, 33, 50, WPX_F32C1, real);
+    made.images[3] =
+        image_holding(made.context, 33, 50, params.organized ? WPX_U8C3 : WPX_U8C1, color);
+    made.images[4] = image_holding(made.context, 9, 7, WPX_U16C1, whole);
+    return made;
+}
+
+static void assert_level(float got, uint8_t level, bool has_colour) {
+    double exact = has_colour ? level / 255.0 : -1;
+    assert_true(fabs(got - exact) <= FLT_EPSILON * fabs(exact));
+}
+
+/* The oracle tests check WPX_POINT_RGBA, the only layout that Python has. */
+TEST(every_layout_holds_the_same_cloud) {
+    for (int organized = 0; organized < 2; organized++) {
+        scene scenes[3];
+        for (int i = 0; i < COUNT(scenes); i++)
+            scenes[i] = open_mixed_scene((wpx_cloud_params){
+                .layout = (wpx_point_layout)(WPX_POINT_RGBA + i), .organized = organized});
+        const wpx_point_rgba *want = points_of(&scenes[0]);
+        const wpx_point_floats *floats = points_of(&scenes[1]);
+        const wpx_point_pcl *pcl = points_of(&scenes[2]);
+        assert_true(scenes[0].counts.total > 3000);
+        for (int i = 1; i < COUNT(scenes); i++)
+            assert_memory_equal(&scenes[i].counts, &scenes[0].counts, sizeof scenes[0].counts);
+        for (int i = 0; i < scenes[0].counts.total; i++, want++, floats++, pcl++) {
+            assert_memory_equal(floats, want, offsetof(wpx_point_rgba, r));
+            assert_level(floats->r, want->r, want->a);
+            assert_level(floats->g, want->g, want->a);
+            assert_level(floats->b, want->b, want->a);
+            wpx_point_pcl same = {want->x, want->y, want->z, 1,
+                                  want->b, want->g, want->r, .a = want->a};
+            assert_memory_equal(pcl, &same, sizeof same);
+        }
+        for (int i = 0; i < COUNT(scenes); i++)
+            close_scene(&scenes[i]);
     }
 }
 
@@ -251,6 +307,7 @@ TEST(pixels_past_the_lens_model_give_no_point) {
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {CASE(three_cameras_fill_every_slot),
                                        CASE(each_layout_holds_its_colours),
+                                       CASE(every_layout_holds_the_same_cloud),
                                        CASE(only_measurements_in_range_give_points),
                                        CASE(an_organised_hole_is_nan_without_colour),
                                        CASE(poses_change_between_frames),
