@@ -36,7 +36,7 @@ warpix_test(channels warpix_static cpu cuda)
 target_link_options(test_channels PRIVATE LINKER:--wrap=wpx_cpu_gains_by_streaming)
 
 if(WARPIX_IO)
-  foreach(name io io_memory io_metadata io_stacks)
+  foreach(name io io_memory io_metadata io_outputs io_stacks)
     warpix_test(${name} warpix_io cpu)
     target_sources(test_${name} PRIVATE support/files.c)
   endforeach()

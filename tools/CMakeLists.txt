@@ -1,4 +1,4 @@
-include_directories(. warpix ${PROJECT_SOURCE_DIR}/src)
+include_directories(. warpix)
 
 # Makes a static library of the C files in the folders that follow.
 function(warpix_tool_library name)

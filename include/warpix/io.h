@@ -140,6 +140,28 @@ typedef struct wpx_save_params {
     const wpx_band_source *bands;
 } wpx_save_params;
 
+/* What a file format has a place for. Later releases may add flags. */
+typedef enum wpx_holds {
+    WPX_HOLDS_1_BIT = 1,
+    WPX_HOLDS_U8 = 2,
+    WPX_HOLDS_U16 = 4,
+    WPX_HOLDS_F32 = 8,
+    WPX_HOLDS_GREY = 16,
+    WPX_HOLDS_COLOUR = 32,
+    WPX_HOLDS_ALPHA = 64,
+    WPX_HOLDS_BAND = 128, /* a last channel that is not alpha */
+    WPX_HOLDS_PAGES = 256,
+    WPX_HOLDS_QUALITY = 512,  /* it is lossy, and takes wpx_save_params.quality */
+    WPX_HOLDS_METADATA = 1024 /* a profile, EXIF, XMP and IPTC */
+} wpx_holds;
+
+/* What a file seems to be. */
+typedef enum wpx_file_kind {
+    WPX_FILE_OTHER = 0,
+    WPX_FILE_PICTURE = 1,
+    WPX_FILE_UNREADABLE_PICTURE = 2 /* in a format that is not read, such as WebP or camera raw */
+} wpx_file_kind;
+
 /* Reads a file, whose format is known by its content, into new packed host memory: grey or RGB,
  * with or without straight alpha or a further band. Release it with wpx_image_free.
  * `params` and `info` may be NULL; without `info`, further pages get a notice.
@@ -203,5 +225,36 @@ WPX_API void wpx_file_free(void *info_or_data);
  * "to fit JPEG, 16-bit samples became 8-bit"; "" if nothing. Valid until the thread's next load or
  * save. */
 WPX_API const char *wpx_file_notice(void);
+
+/* The rest is for programs that plan their work before they load or save, as a batch does. Those
+ * that return no status return 0 for a NULL `path` or `info`. */
+
+/* Judges by the extension and the first bytes, so a load may still fail. Only a regular file is
+ * opened, and one that cannot be is judged by its name. */
+WPX_API wpx_file_kind wpx_file_kind_of(const char *path);
+
+/* The last dot of `path` and what follows it, if that names a format; otherwise the empty string at
+ * its end. NULL gives "". */
+WPX_API const char *wpx_picture_extension(const char *path);
+
+/* The wpx_holds flags of a format, spelled as in wpx_save_params; 0 if there is no such format. */
+WPX_API uint32_t wpx_file_format_holds(const char *format);
+
+/* Refuses the paths and parameters that wpx_save would refuse for any image. Creates nothing. */
+WPX_API wpx_status wpx_save_check(const char *path, const wpx_save_params *params);
+
+/* Reads a colour, spelled as wpx_save_params.background is, as red, green and blue from 0 to 1. */
+WPX_API wpx_status wpx_read_background(const char *text, double *rgb);
+
+/* 1 if indices that were loaded with raw_numbers would be saved with their palette, transparency
+ * included. `format` is as in wpx_save_params. */
+WPX_API int32_t wpx_save_keeps_palette(const wpx_file_info *info, const char *path,
+                                       const char *format);
+
+/* The palette's first fully transparent index, or 0 if there is none. */
+WPX_API int32_t wpx_transparent_index(const wpx_file_info *info);
+
+/* 1 if GeoTIFF tags give both the same grid and coordinate system, or give neither any. */
+WPX_API int32_t wpx_same_georeferencing(const wpx_file_info *info, const wpx_file_info *other);
 
 #endif

@@ -1,10 +1,11 @@
 /* The colour that shows through a transparent picture. */
+#include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
+#include <warpix/io.h>
 
 #include "base/error.h"
-#include "io/files.h"
 
 static const struct {
     const char *name;
@@ -42,7 +43,9 @@ static bool read_numbers(const char *text, double rgb[3]) {
     return false;
 }
 
-wpx_status wpx_read_background(const char *text, double rgb[3]) {
+wpx_status wpx_read_background(const char *text, double *rgb) {
+    if (!rgb)
+        return WPX_FAIL(WPX_ERROR_ARGUMENT, "background: rgb is NULL");
     text = text ? text : "white";
     for (size_t i = 0; i < sizeof names / sizeof *names; i++)
         if (strcasecmp(text, names[i].name) == 0)

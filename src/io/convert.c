@@ -3,7 +3,6 @@
 
 #include "base/error.h"
 #include "io/encode.h"
-#include "io/files.h"
 
 typedef struct pixel_layout {
     wpx_type type;

@@ -5,7 +5,8 @@
 
 #include "base/error.h"
 #include "base/params.h"
-#include "io/files.h"
+#include "io/common/palette.h"
+#include "io/formats.h"
 #include "io/metadata/metadata.h"
 #include "io/sidecars.h"
 
@@ -191,12 +192,12 @@ wpx_status wpx_prepare_page(wpx_encoding *encoding, const wpx_image *image, cons
     return wpx_check_buffer(&encoding->kept);
 }
 
-bool wpx_keeps_palette(const wpx_file_info *source, const char *path, const char *format) {
+int32_t wpx_save_keeps_palette(const wpx_file_info *info, const char *path, const char *format) {
     wpx_encoding encoding = {0};
-    if (wpx_open_record(source, &encoding.source, &encoding.source_items) != WPX_OK)
-        return false;
+    if (!info || !path || wpx_open_record(info, &encoding.source, &encoding.source_items) != WPX_OK)
+        return 0;
     encoding.has_nodata = encoding.source.has_nodata;
-    bool prefers_tiff = source->page_count > 1 || needs_tiff(&encoding, WPX_U8C1);
+    bool prefers_tiff = info->page_count > 1 || needs_tiff(&encoding, WPX_U8C1);
     return wpx_find_writer(path, format, prefers_tiff, &encoding.writer) == WPX_OK &&
            wpx_holds_palette(&encoding);
 }

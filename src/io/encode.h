@@ -2,7 +2,7 @@
 #ifndef WPX_IO_ENCODE_H
 #define WPX_IO_ENCODE_H
 
-#include "io/codec.h"
+#include "io/common/codec.h"
 #include "pixel/sample.h"
 
 /* Fills a zeroed *known, and refuses what no picture could be saved with. */
@@ -31,21 +31,5 @@ wpx_status wpx_fit_to_writer(wpx_encoding *encoding, const wpx_image *image);
 
 /* Chooses encoding->storage, and makes encoding->samples. */
 wpx_status wpx_fit_to_source(wpx_encoding *encoding);
-
-/* Whether the source has a palette that the writer can hold. */
-bool wpx_holds_palette(const wpx_encoding *encoding);
-
-/* The first index of a WPX_ITEM_PALETTE whose alpha is 0, or -1. */
-int32_t wpx_find_clear_index(wpx_item palette);
-
-/* The number that stands for a loaded sample in WPX_STORE_MAXVAL. */
-uint32_t wpx_stored_number(const wpx_source *source, uint32_t sample);
-
-static inline void wpx_put_integer(uint8_t *row, size_t index, wpx_type type, uint32_t value) {
-    if (type == WPX_TYPE_U8)
-        row[index] = (uint8_t)value;
-    else
-        memcpy(row + index * sizeof(uint16_t), &(uint16_t){(uint16_t)value}, sizeof(uint16_t));
-}
 
 #endif

@@ -1,55 +1,22 @@
-/* The tables of formats: by content for reading, by extension for writing. */
+#include "io/formats.h"
+
 #include <string.h>
 #include <strings.h>
 
 #include "base/error.h"
-#include "io/codec.h"
-#include "io/files.h"
+#include "io/common/output_file.h"
+#include "io/jpeg/codec.h"
+#include "io/netpbm/codec.h"
+#include "io/png/codec.h"
+#include "io/tiff/codec.h"
 
-#define READABLE "PNG, JPEG, TIFF, Netpbm or PFM"
 #define WRITABLE ".png, .jpg, .jpeg, .tif, .tiff, .pbm, .pgm, .ppm, .pnm, .pam or .pfm"
 
-#define SIGNATURE(text) text, sizeof(text) - 1
-
 static const wpx_reader readers[] = {
-    {"PNG", SIGNATURE("\x89PNG"), wpx_decode_png, wpx_find_png_pages},
-    {"JPEG", SIGNATURE("\xff\xd8\xff"), wpx_decode_jpeg, wpx_find_jpeg_pages},
-    {"TIFF", SIGNATURE("II*\0"), wpx_decode_tiff, wpx_find_tiff_pages},
-    {"TIFF", SIGNATURE("MM\0*"), wpx_decode_tiff, wpx_find_tiff_pages},
-    {"TIFF", SIGNATURE("II+\0"), wpx_decode_tiff, wpx_find_tiff_pages},
-    {"TIFF", SIGNATURE("MM\0+"), wpx_decode_tiff, wpx_find_tiff_pages},
-    {"PBM", SIGNATURE("P1"), wpx_decode_netpbm, wpx_find_netpbm_pages},
-    {"PGM", SIGNATURE("P2"), wpx_decode_netpbm, wpx_find_netpbm_pages},
-    {"PPM", SIGNATURE("P3"), wpx_decode_netpbm, wpx_find_netpbm_pages},
-    {"PBM", SIGNATURE("P4"), wpx_decode_netpbm, wpx_find_netpbm_pages},
-    {"PGM", SIGNATURE("P5"), wpx_decode_netpbm, wpx_find_netpbm_pages},
-    {"PPM", SIGNATURE("P6"), wpx_decode_netpbm, wpx_find_netpbm_pages},
-    {"PAM", SIGNATURE("P7"), wpx_decode_netpbm, wpx_find_netpbm_pages},
-    {"PFM", SIGNATURE("Pf"), wpx_decode_netpbm, wpx_find_netpbm_pages},
-    {"PFM", SIGNATURE("PF"), wpx_decode_netpbm, wpx_find_netpbm_pages},
-    {0},
-};
-
-/* Pictures that often carry the extension of a format that is read. */
-static const struct {
-    const char *name;
-    size_t offset;
-    const char *signature;
-    size_t signature_size;
-} strangers[] = {
-    {"WebP", 8, SIGNATURE("WEBP")},
-    {"AVIF", 4, SIGNATURE("ftypavi")},
-    {"HEIC", 4, SIGNATURE("ftyphe")},
-    {"HEIF", 4, SIGNATURE("ftypmif1")},
-    {"GIF", 0, SIGNATURE("GIF8")},
-    {"JPEG XL", 0, SIGNATURE("\xff\x0a")},
-    {"JPEG XL", 4, SIGNATURE("JXL ")},
-    {"JPEG 2000", 4, SIGNATURE("jP  ")},
-    {"JPEG 2000", 0, SIGNATURE("\xff\x4f\xff\x51")},
-    {"Photoshop", 0, SIGNATURE("8BPS")},
-    {"OpenEXR", 0, SIGNATURE("v/1\1")},
-    {"PDF", 0, SIGNATURE("%PDF-")},
-    {"BMP", 0, SIGNATURE("BM")},
+    [WPX_FAMILY_JPEG] = {wpx_decode_jpeg, wpx_find_jpeg_pages},
+    [WPX_FAMILY_NETPBM] = {wpx_decode_netpbm, wpx_find_netpbm_pages},
+    [WPX_FAMILY_PNG] = {wpx_decode_png, wpx_find_png_pages},
+    [WPX_FAMILY_TIFF] = {wpx_decode_tiff, wpx_find_tiff_pages},
 };
 
 enum {
@@ -79,29 +46,8 @@ static const wpx_writer writers[] = {
     {0},
 };
 
-const char *wpx_format_named(const char *name) {
-    const wpx_reader *reader = readers;
-    while (reader->format && strcmp(reader->format, name) != 0)
-        reader++;
-    return reader->format;
-}
-
-wpx_status wpx_find_reader(wpx_bytes start, const wpx_reader **reader) {
-    if (start.size == 0)
-        return WPX_FAIL(WPX_ERROR_FILE, "the file is empty");
-    for (*reader = readers; (*reader)->format; ++*reader)
-        if (start.size >= (*reader)->signature_size &&
-            memcmp(start.data, (*reader)->signature, (*reader)->signature_size) == 0)
-            return WPX_OK;
-    for (size_t i = 0; i < sizeof strangers / sizeof *strangers; i++) {
-        wpx_bytes place = wpx_slice(start, strangers[i].offset, strangers[i].signature_size);
-        if (wpx_after(place, strangers[i].signature, strangers[i].signature_size).data)
-            return WPX_FAIL(WPX_ERROR_FILE,
-                            "the content is not " READABLE
-                            " but %s: convert it with another program first",
-                            strangers[i].name);
-    }
-    return WPX_FAIL(WPX_ERROR_FILE, "the content is not " READABLE);
+const wpx_reader *wpx_reader_of(wpx_family family) {
+    return &readers[family];
 }
 
 static const wpx_writer *writer_of(const char *extension) {
@@ -128,34 +74,14 @@ wpx_status wpx_find_writer(const char *path, const char *format, bool prefers_ti
     return WPX_OK;
 }
 
-bool wpx_is_picture_format(const char *format) {
-    return writer_of(format) != NULL;
-}
-
-bool wpx_drops_bands(const char *format) {
+uint32_t wpx_file_format_holds(const char *format) {
     const wpx_writer *writer = writer_of(format);
-    return writer && !(writer->holds & WPX_HOLDS_BAND);
+    return writer ? writer->holds & WPX_PUBLIC_HOLDS : 0;
 }
 
 const char *wpx_picture_extension(const char *path) {
+    if (!path)
+        return "";
     const char *dot = strrchr(path, '.');
     return writer_of(dot) ? dot : strchr(path, '\0');
-}
-
-bool wpx_seems_picture(const char *path) {
-    if (*wpx_picture_extension(path))
-        return true;
-    FILE *stream = wpx_open_for_reading(path);
-    if (!stream)
-        return false;
-    char start[WPX_SIGNATURE_BYTES + 1] = {0};
-    size_t size = fread(start, 1, WPX_SIGNATURE_BYTES, stream);
-    (void)fclose(stream);
-    const wpx_reader *reader = NULL;
-    if (wpx_find_reader((wpx_bytes){(const uint8_t *)start, size}, &reader) != WPX_OK)
-        return false;
-    /* Ordinary text may start as Netpbm does. */
-    const char *word = start + 2 + strspn(start + 2, " \t\r\n");
-    return reader->decode != wpx_decode_netpbm ||
-           (word > start + 2 && strchr(start[1] == '7' ? "#WHDMT" : "#0123456789", *word));
 }

@@ -4,15 +4,17 @@
 
 #include "base/error.h"
 #include "base/params.h"
-#include "io/mask.h"
+#include "io/common/mask.h"
+#include "io/common/orientation.h"
+#include "io/formats.h"
+#include "io/info.h"
 #include "io/metadata/metadata.h"
-#include "io/orientation.h"
 #include "io/sidecars.h"
 
 #define CURE "ask for the info, and save with it"
 
 struct wpx_stack_reader {
-    const wpx_reader *reader;
+    const wpx_signature *signature;
     wpx_pages pages;
     uint8_t *data; /* the file, unless the caller holds it */
     size_t size;
@@ -32,7 +34,7 @@ static wpx_status fill(wpx_stack_reader *stack, FILE *stream, size_t wanted) {
 static wpx_status read_stream(FILE *stream, wpx_stack_reader *stack) {
     /* The signature comes first, so that a huge or endless file of another kind is never read. */
     WPX_TRY(fill(stack, stream, WPX_TELLING_BYTES));
-    WPX_TRY(wpx_find_reader((wpx_bytes){stack->data, stack->size}, &stack->reader));
+    WPX_TRY(wpx_find_signature((wpx_bytes){stack->data, stack->size}, &stack->signature));
     struct stat file;
     if (fstat(fileno(stream), &file) != 0)
         return wpx_fail_errno("cannot read");
@@ -43,9 +45,9 @@ static wpx_status read_stream(FILE *stream, wpx_stack_reader *stack) {
 }
 
 static wpx_status find_pages(wpx_stack_reader *stack, wpx_bytes file) {
-    WPX_TRY(wpx_find_reader(file, &stack->reader));
+    WPX_TRY(wpx_find_signature(file, &stack->signature));
     stack->pages = (wpx_pages){.file = file};
-    WPX_TRY(stack->reader->find_pages(&stack->pages));
+    WPX_TRY(wpx_reader_of(stack->signature->family)->find_pages(&stack->pages));
     return wpx_check_buffer(&stack->pages.offsets);
 }
 
@@ -133,13 +135,13 @@ static wpx_status decode(const wpx_stack_reader *stack, const char *path, wpx_de
     wpx_image *image = &decoding->image;
     WPX_TRY(check_page(decoding->params.page, stack->pages.count));
     decoding->pages = &stack->pages;
-    (void)snprintf(source->format, sizeof source->format, "%s", stack->reader->format);
+    (void)snprintf(source->format, sizeof source->format, "%s", stack->signature->format);
     source->page_count = stack->pages.count;
     source->losses = stack->pages.losses;
     source->is_raw = (uint8_t)decoding->params.raw_numbers;
     if (path)
         WPX_TRY(wpx_read_sidecars(path, decoding));
-    WPX_TRY(stack->reader->decode(decoding));
+    WPX_TRY(wpx_reader_of(stack->signature->family)->decode(decoding));
     wpx_read_nodata(decoding);
     WPX_TRY(wpx_apply_mask(decoding));
     WPX_TRY(wpx_check_buffer(&decoding->items));

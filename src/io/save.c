@@ -2,8 +2,8 @@
 #include <stdlib.h>
 
 #include "base/error.h"
+#include "io/common/output_file.h"
 #include "io/encode.h"
-#include "io/files.h"
 
 struct wpx_stack_writer {
     const char *format; /* NULL: the path or the picture decides */
@@ -16,6 +16,8 @@ struct wpx_stack_writer {
 };
 
 wpx_status wpx_save_check(const char *path, const wpx_save_params *params) {
+    if (!path)
+        return WPX_FAIL(WPX_ERROR_ARGUMENT, "save: path is NULL");
     wpx_save_params known = {0};
     const wpx_writer *writer = NULL;
     wpx_status status = wpx_read_save_params(params, &known);
@@ -23,7 +25,7 @@ wpx_status wpx_save_check(const char *path, const wpx_save_params *params) {
         status = wpx_choose_writer(path, known.format, 1, false, &writer);
     if (status == WPX_OK)
         status = wpx_check_quality(writer, known.quality);
-    return wpx_name_failure(status == WPX_OK ? wpx_output_check(path) : status, path);
+    return wpx_name_failure(status == WPX_OK ? wpx_output_file_check(path) : status, path);
 }
 
 wpx_status wpx_stack_create(const char *path, const char *format, int32_t page_count,
@@ -37,7 +39,7 @@ wpx_status wpx_stack_create(const char *path, const char *format, int32_t page_c
                         page_count);
     const wpx_writer *kind = NULL;
     WPX_TRY(wpx_name_failure(wpx_choose_writer(path, format, page_count, false, &kind), path));
-    WPX_TRY(wpx_name_failure(wpx_output_check(path), path));
+    WPX_TRY(wpx_name_failure(wpx_output_file_check(path), path));
     *writer = calloc(1, sizeof **writer + strlen(path) + 1);
     if (!*writer)
         return WPX_FAIL(WPX_ERROR_OUT_OF_MEMORY, "%s: out of memory", path);
@@ -65,15 +67,15 @@ static wpx_status add_page(wpx_stack_writer *writer, const wpx_image *image,
     encoding->params.format = writer->format;
     WPX_TRY(wpx_prepare_page(encoding, image, writer->path));
     if (!writer->has_output) {
-        WPX_TRY(wpx_output_open(&writer->output, writer->path));
+        WPX_TRY(wpx_output_file_open(&writer->output, writer->path));
         writer->has_output = writer->is_open = true;
     }
     WPX_TRY(wpx_write_page(encoding, writer->output.stream));
     writer->is_open = writer->stack.page < writer->stack.page_count;
     if (writer->is_open)
         return WPX_OK;
-    wpx_status synced = encoding->params.in_place ? wpx_output_sync(&writer->output) : WPX_OK;
-    return wpx_output_close(&writer->output, synced);
+    wpx_status synced = encoding->params.in_place ? wpx_output_file_sync(&writer->output) : WPX_OK;
+    return wpx_output_file_close(&writer->output, synced);
 }
 
 wpx_status wpx_stack_add(wpx_stack_writer *writer, const wpx_image *image,
@@ -91,8 +93,8 @@ wpx_status wpx_stack_add(wpx_stack_writer *writer, const wpx_image *image,
 /* Takes the outcome so far, and returns the first failure. */
 static wpx_status end_output(wpx_stack_writer *writer, wpx_status status) {
     if (writer->is_open)
-        status = wpx_output_close(&writer->output, status);
-    return writer->has_output ? wpx_output_publish(&writer->output, status) : status;
+        status = wpx_output_file_close(&writer->output, status);
+    return writer->has_output ? wpx_output_file_publish(&writer->output, status) : status;
 }
 
 wpx_status wpx_stack_finish(wpx_stack_writer *writer) {

@@ -2,7 +2,7 @@
 #ifndef WPX_IO_SIDECARS_H
 #define WPX_IO_SIDECARS_H
 
-#include "io/codec.h"
+#include "io/common/codec.h"
 
 /* Lists in the items those that say how to read the picture, and takes a mask and a nodata value
  * from them. It clears the notice. */

@@ -3,9 +3,10 @@
 #include <tiff.h>
 
 #include "base/error.h"
+#include "io/common/orientation.h"
+#include "io/common/palette.h"
 #include "io/encode.h"
 #include "io/metadata/metadata.h"
-#include "io/orientation.h"
 #include "io/tiff/words.h"
 
 /* Up to this maxval, rounding a computed sample would ruin the picture. */
@@ -13,11 +14,6 @@
 
 /* Fills encoding->samples, and returns whether every sample fits. */
 typedef bool sample_maker(const wpx_encoding *encoding);
-
-uint32_t wpx_stored_number(const wpx_source *source, uint32_t sample) {
-    return source->is_raw ? sample
-                          : wpx_rescale(sample, wpx_white_of(source->pixel_format), source->maxval);
-}
 
 /* Data that rounds onto the mark would pass for missing, so it takes the next number. */
 static uint32_t keep_off_mark(const wpx_encoding *encoding, uint32_t sample, uint32_t number) {

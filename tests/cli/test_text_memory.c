@@ -41,8 +41,8 @@ bool succeeded(wpx_status status) {
     return status == WPX_OK;
 }
 
-static wpx_bytes bytes_of(const char *text) {
-    return (wpx_bytes){(const uint8_t *)text, strlen(text)};
+static wpx_content bytes_of(const char *text) {
+    return (wpx_content){(const uint8_t *)text, strlen(text)};
 }
 
 static wpx_status read_kernel(const char *text) {

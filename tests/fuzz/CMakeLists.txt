@@ -49,13 +49,15 @@ endfunction()
 fuzzer(calibration fuzzed_rgbd_files)
 fuzzer(kernel fuzzed_text ../tools/warpix/operations/kernel_marks.c ../tools/warpix/operations/kernel_rows.c
        ../tools/warpix/operations/kernel_text.c)
-fuzzer(metadata warpix_io_static io/buffer.c io/directory.c io/jpeg/markers.c io/metadata/exif.c
+fuzzer(metadata warpix_io_static io/common/buffer.c io/common/directory.c io/jpeg/markers.c io/metadata/exif.c
        io/metadata/gdal.c io/metadata/geotiff.c io/metadata/photoshop.c io/metadata/select.c
        io/metadata/stacks.c io/metadata/tags.c io/metadata/xml.c io/metadata/xmp.c io/png/chunks.c
-       io/png/text.c io/record.c io/storage.c io/tiff/layout.c io/tiff/pages.c io/tiff/read.c)
+       io/png/text.c io/common/record.c io/info.c
+       io/storage.c io/tiff/layout.c io/tiff/pages.c io/tiff/read.c)
 target_link_libraries(fuzz_metadata PRIVATE EXPAT::EXPAT JPEG::JPEG PNG::PNG TIFF::TIFF ZLIB::ZLIB)
-fuzzer(netpbm warpix_io_static io/buffer.c io/codec.c io/netpbm_read.c io/netpbm_write.c
-       io/record.c io/storage.c)
+fuzzer(netpbm warpix_io_static io/common/buffer.c io/common/codec.c io/netpbm/read.c io/netpbm/write.c
+       io/common/record.c io/info.c
+       io/storage.c)
 fuzzer(poses fuzzed_rgbd_files)
 fuzzer(rig fuzzed_rgbd_files)
 fuzzer(trace fuzzed_doctor)

@@ -24,7 +24,7 @@ bool accepted(wpx_status status) {
     return false;
 }
 
-wpx_bytes as_windows_saves(wpx_bytes file) {
+wpx_content as_windows_saves(wpx_content file) {
     static const uint8_t mark[] = {0xef, 0xbb, 0xbf};
     static uint8_t *saved;
     free(saved);
@@ -37,5 +37,5 @@ wpx_bytes as_windows_saves(wpx_bytes file) {
             saved[size++] = '\r';
         saved[size++] = file.data[i];
     }
-    return (wpx_bytes){saved, size};
+    return (wpx_content){saved, size};
 }

@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "io/stream.h"
+#include "text/text.h"
 
 #define CHECK(promise) ((promise) ? (void)0 : broken(__FILE__, __LINE__, #promise))
 
@@ -23,6 +23,6 @@ void check_message(const char *message);
 bool accepted(wpx_status status);
 
 /* The text with a byte order mark and CRLF, and a 0 after its end. Valid until the next call. */
-wpx_bytes as_windows_saves(wpx_bytes file);
+wpx_content as_windows_saves(wpx_content file);
 
 #endif

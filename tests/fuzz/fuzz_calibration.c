@@ -11,7 +11,7 @@ static void check_calibration(const wpx_calibration *calibration) {
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    wpx_bytes file = {data, size};
+    wpx_content file = {data, size};
     wpx_calibration_list list = {0};
     wpx_calibration_list again = {0};
     if (accepted(wpx_parse_calibrations(file, &list))) {

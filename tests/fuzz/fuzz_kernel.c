@@ -51,7 +51,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     if (parse_kernel("fuzz", text, &read)) {
         CHECK(read.width > 0 && read.height > 0 && (size_t)read.width * read.height <= size);
         check_round_trip(&read);
-        check_reads_as((const char *)as_windows_saves((wpx_bytes){data, size}).data, &read);
+        check_reads_as((const char *)as_windows_saves((wpx_content){data, size}).data, &read);
     }
     free(read.weights);
     free(text);

@@ -4,7 +4,7 @@
 #include <zlib.h>
 
 #include "checks.h"
-#include "io/buffer.h"
+#include "io/common/buffer.h"
 
 #define MAX_PIXELS 256
 

@@ -1,11 +1,13 @@
 /* Netpbm and PFM files, which start with P. */
+#include <stdio.h>
 #include <warpix/io.h>
 
 #include "checks.h"
 
 #define MAX_PIXELS 4096
 
-static bool load(wpx_bytes file, int32_t page, bool raw_numbers, wpx_image *image, int32_t *pages) {
+static bool load(wpx_content file, int32_t page, bool raw_numbers, wpx_image *image,
+                 int32_t *pages) {
     wpx_load_params params = {WPX_PARAMS_INIT(load), .page = page, .max_pixels = MAX_PIXELS,
                               .raw_numbers = raw_numbers};
     wpx_file_info *info = NULL;
@@ -37,8 +39,8 @@ static void check_round_trip(const wpx_image *image) {
     CHECK(wpx_save_to_memory(image, &data, &size, &params) == WPX_OK);
     wpx_image again;
     int32_t pages = 0;
-    CHECK(!load((wpx_bytes){data, size - 1}, 0, false, &again, &pages));
-    CHECK(load((wpx_bytes){data, size}, 0, false, &again, &pages) && pages == 1);
+    CHECK(!load((wpx_content){data, size - 1}, 0, false, &again, &pages));
+    CHECK(load((wpx_content){data, size}, 0, false, &again, &pages) && pages == 1);
     CHECK(same_shape(image, &again));
     CHECK(same_bytes(image->data, again.data, (size_t)(image->pitch * image->height)));
     wpx_image_free(&again);
@@ -46,7 +48,7 @@ static void check_round_trip(const wpx_image *image) {
 }
 
 /* Returns the file's count of pages, or 0 if this one is refused. */
-static int32_t check_page(wpx_bytes file, int32_t page) {
+static int32_t check_page(wpx_content file, int32_t page) {
     wpx_image scaled;
     wpx_image raw;
     int32_t pages = 0;
@@ -62,7 +64,7 @@ static int32_t check_page(wpx_bytes file, int32_t page) {
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    wpx_bytes file = {data, size};
+    wpx_content file = {data, size};
     if (size == 0 || data[0] != 'P')
         return 0;
     int32_t pages = check_page(file, 0);

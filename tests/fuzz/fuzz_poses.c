@@ -2,7 +2,7 @@
 #include "camera_checks.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    wpx_bytes file = {data, size};
+    wpx_content file = {data, size};
     wpx_pose_list list = {0};
     wpx_pose_list again = {0};
     if (accepted(wpx_parse_poses(file, &list))) {

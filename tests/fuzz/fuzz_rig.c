@@ -37,7 +37,7 @@ static void check_camera(const wpx_rig_camera *camera) {
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     wpx_rig_file rig = {.path = FOLDER "rig.yaml"};
-    if (accepted(wpx_parse_rig((wpx_bytes){data, size}, &rig))) {
+    if (accepted(wpx_parse_rig((wpx_content){data, size}, &rig))) {
         CHECK(rig.count >= 1 && rig.count <= WPX_MAX_CAMERAS);
         for (int32_t i = 0; i < rig.count; i++)
             check_camera(&rig.cameras[i]);

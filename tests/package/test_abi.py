@@ -64,5 +64,5 @@ def test_enum_values():
 
 def test_every_struct_has_a_layout_test():
     structs = re.findall(r"\b(?:struct|union) wpx_(\w+) *\{", declarations())
-    tested = re.findall(r"CASE\((\w+)\)", (ROOT / "tests" / "test_layouts.c").read_text())
+    tested = re.findall(r"CASE\((\w+)\)", (ROOT / "tests/core/test_layouts.c").read_text())
     assert sorted(structs) == sorted(tested)

@@ -7,7 +7,7 @@ target_link_libraries(warpix_diff PUBLIC warpix_static PRIVATE m)
 
 add_subdirectory(meaning)
 
-warpix_tool_library(warpix_text text)
+warpix_tool_library(warpix_text common text)
 target_link_libraries(warpix_text PUBLIC warpix_io_static PRIVATE m)
 
 warpix_tool_library(warpix_rgbd_files rgbd)

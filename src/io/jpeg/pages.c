@@ -1,4 +1,5 @@
 /* Finds JPEGs that follow one another, as in Motion JPEG, without decoding them. */
+#include "io/jpeg/codec.h"
 #include "io/jpeg/shared.h"
 
 #define START "\xff\xd8\xff"

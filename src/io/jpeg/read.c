@@ -2,6 +2,7 @@
 #include <stdlib.h>
 
 #include "base/error.h"
+#include "io/jpeg/codec.h"
 #include "io/jpeg/shared.h"
 
 #include <jerror.h>

@@ -7,7 +7,7 @@
 
 #include <jpeglib.h>
 
-#include "io/codec.h"
+#include "io/common/codec.h"
 
 /* What starts each kind of marker, with the string's own NUL. */
 #define WPX_JPEG_EXIF "Exif\0"

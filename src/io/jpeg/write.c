@@ -1,8 +1,9 @@
 /* Writes JPEG through libjpeg. */
 #include "base/error.h"
+#include "io/common/orientation.h"
+#include "io/jpeg/codec.h"
 #include "io/jpeg/shared.h"
 #include "io/metadata/tags.h"
-#include "io/orientation.h"
 
 #define DEFAULT_QUALITY 95
 #define MAX_MARKER_BYTES 65533

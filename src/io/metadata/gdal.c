@@ -1,7 +1,7 @@
 /* GDAL's tag for the nodata value. */
 #include <math.h>
 
-#include "io/encode.h"
+#include "io/common/codec.h"
 #include "io/metadata/metadata.h"
 #include "io/metadata/parts.h"
 

@@ -2,7 +2,7 @@
 #ifndef WPX_IO_METADATA_H
 #define WPX_IO_METADATA_H
 
-#include "io/codec.h"
+#include "io/common/codec.h"
 
 /* Fills encoding->kept from the source's items, and adds to encoding->losses. */
 void wpx_select_metadata(wpx_encoding *encoding);

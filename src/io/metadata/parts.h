@@ -3,8 +3,8 @@
 #ifndef WPX_IO_METADATA_PARTS_H
 #define WPX_IO_METADATA_PARTS_H
 
+#include "io/common/orientation.h"
 #include "io/metadata/tags.h"
-#include "io/orientation.h"
 
 void wpx_keep_tags(wpx_encoding *encoding);
 void wpx_keep_georeferencing(wpx_encoding *encoding);

@@ -3,7 +3,7 @@
 #ifndef WPX_IO_METADATA_PREVIEWS_H
 #define WPX_IO_METADATA_PREVIEWS_H
 
-#include "io/buffer.h"
+#include "io/common/buffer.h"
 
 bool wpx_holds_preview(wpx_bytes bytes);
 

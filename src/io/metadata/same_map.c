@@ -1,7 +1,6 @@
 /* Tells whether two files lie on one grid of one map. */
 #include <math.h>
 
-#include "io/files.h"
 #include "io/metadata/tags.h"
 
 #define KEY_SHORTS                                                                                 \
@@ -58,17 +57,17 @@ static bool have_same_keys(wpx_bytes a, wpx_bytes b) {
     return !keys.data == !values_of(b, WPX_TAG_GEO_KEYS).data;
 }
 
-bool wpx_same_georeferencing(const wpx_file_info *a, const wpx_file_info *b) {
+int32_t wpx_same_georeferencing(const wpx_file_info *info, const wpx_file_info *other) {
     static const uint32_t grid[] = {WPX_TAG_PIXEL_SCALE, WPX_TAG_TIE_POINTS, WPX_TAG_MATRIX,
                                     WPX_TAG_OLD_MATRIX, WPX_TAG_RPC};
     wpx_source source;
-    wpx_bytes one;
-    wpx_bytes other;
-    if (wpx_open_record(a, &source, &one) != WPX_OK ||
-        wpx_open_record(b, &source, &other) != WPX_OK)
-        return false;
+    wpx_bytes first;
+    wpx_bytes second;
+    if (!info || !other || wpx_open_record(info, &source, &first) != WPX_OK ||
+        wpx_open_record(other, &source, &second) != WPX_OK)
+        return 0;
     for (size_t i = 0; i < sizeof grid / sizeof *grid; i++)
-        if (!have_same_doubles(values_of(one, grid[i]), values_of(other, grid[i])))
-            return false;
-    return have_same_keys(one, other);
+        if (!have_same_doubles(values_of(first, grid[i]), values_of(second, grid[i])))
+            return 0;
+    return have_same_keys(first, second);
 }

@@ -4,8 +4,8 @@
 
 #include <tiff.h>
 
-#include "io/codec.h"
-#include "io/directory.h"
+#include "io/common/codec.h"
+#include "io/common/directory.h"
 
 /* The first directory adds 0. */
 enum {

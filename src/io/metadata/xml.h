@@ -2,7 +2,7 @@
 #ifndef WPX_IO_METADATA_XML_H
 #define WPX_IO_METADATA_XML_H
 
-#include "io/buffer.h"
+#include "io/common/buffer.h"
 
 typedef struct wpx_xml_name {
     wpx_bytes space; /* the namespace's URI, or empty */

@@ -4,6 +4,7 @@
 
 #include "io/metadata/metadata.h"
 #include "io/metadata/tags.h"
+#include "io/png/codec.h"
 #include "io/png/shared.h"
 
 #define BYTES_AROUND_DATA 12 /* the length, the name and the checksum */

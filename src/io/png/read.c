@@ -1,6 +1,7 @@
 /* Reads PNG through libpng. Samples are taken as stored: no gamma, background or significant bits.
  */
 #include "base/error.h"
+#include "io/png/codec.h"
 #include "io/png/shared.h"
 
 static void fail_reading(png_structp png, png_const_charp message) {

@@ -4,7 +4,7 @@
 
 #include <png.h>
 
-#include "io/codec.h"
+#include "io/common/codec.h"
 
 #define WPX_PNG_XMP "XML:com.adobe.xmp"
 #define WPX_PNG_RAW_PROFILE "Raw profile type " /* ImageMagick's, with a block in hexadecimal */

@@ -6,6 +6,7 @@
 
 #include "base/error.h"
 #include "io/metadata/tags.h"
+#include "io/png/codec.h"
 #include "io/png/shared.h"
 
 #define BYTES_ON_A_LINE 36

@@ -5,8 +5,8 @@
 #include <tiffio.h>
 
 #include "base/error.h"
-#include "io/codec.h"
-#include "io/directory.h"
+#include "io/common/codec.h"
+#include "io/common/directory.h"
 
 #define WPX_TIFF_OUT_OF_MEMORY WPX_FAIL(WPX_ERROR_OUT_OF_MEMORY, "out of memory for libtiff")
 

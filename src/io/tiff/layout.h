@@ -3,7 +3,7 @@
 #ifndef WPX_IO_TIFF_LAYOUT_H
 #define WPX_IO_TIFF_LAYOUT_H
 
-#include "io/codec.h"
+#include "io/common/codec.h"
 
 /* Gives in `head` all that comes before the page's strips: the file's header for the first page,
  * and the directories of `tags`, of which the first with a key counts. The strips follow in order,

@@ -3,8 +3,8 @@
 #include <tiff.h>
 
 #include "base/error.h"
-#include "io/codec.h"
-#include "io/directory.h"
+#include "io/common/directory.h"
+#include "io/tiff/codec.h"
 
 #define DAMAGED "cannot decode TIFF: "
 

@@ -2,6 +2,7 @@
 #include "base/error.h"
 #include "io/metadata/metadata.h"
 #include "io/metadata/tags.h"
+#include "io/tiff/codec.h"
 #include "io/tiff/page.h"
 
 /* Many entries could name the same bytes, so together they may take only `*room`. */

@@ -1,7 +1,7 @@
 /* GDAL's ways to say that pixels are missing, and what a float alpha calls opaque. */
 #include <math.h>
 
-#include "io/mask.h"
+#include "io/common/mask.h"
 #include "io/metadata/metadata.h"
 #include "io/metadata/tags.h"
 #include "io/tiff/page.h"

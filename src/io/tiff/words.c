@@ -3,7 +3,7 @@
 #include <math.h>
 #include <tiff.h>
 
-#include "io/record.h"
+#include "io/common/record.h"
 
 bool wpx_tiff_is_float(unsigned bits, unsigned sample_format) {
     return sample_format == SAMPLEFORMAT_IEEEFP && bits == 32;

@@ -2,10 +2,12 @@
 #include <stdlib.h>
 
 #include "base/error.h"
-#include "io/encode.h"
+#include "io/common/palette.h"
 #include "io/metadata/tags.h"
+#include "io/tiff/codec.h"
 #include "io/tiff/handle.h"
 #include "io/tiff/layout.h"
+#include "pixel/sample.h"
 
 #define STRIP_BYTES (1 << 18)
 #define FASTEST_DEFLATE 1

@@ -53,20 +53,17 @@ static bool check_destinations(const task_list *tasks, int32_t planes) {
     bool ok = all != NULL;
     for (size_t i = 0; i < count && ok; i++) {
         char name[PATH_MAX];
-        char resolved[PATH_MAX];
         all[i] = (destination){.user = &tasks->items[i / planes], .plane = (int32_t)(i % planes)};
         name_output(all[i].user, all[i].plane, name);
-        wpx_output_resolve(name, resolved);
-        all[i].resolved = strdup(resolved);
-        ok = all[i].resolved != NULL;
+        ok = succeeded(wpx_output_resolve(name, &all[i].resolved));
     }
     if (ok)
         qsort(all, count, sizeof *all, by_name);
-    else
+    if (!all)
         report("out of memory for the outputs' names");
     for (size_t i = 1; i < count && ok; i++)
         ok = strcmp(all[i - 1].resolved, all[i].resolved) != 0 ||
-             wpx_output_is_stream(all[i].resolved) || refuse_sharing(&all[i - 1], &all[i]);
+             is_stream_output(all[i].resolved) || refuse_sharing(&all[i - 1], &all[i]);
     for (size_t i = 0; all && i < count; i++)
         free(all[i].resolved);
     free(all);
@@ -75,7 +72,7 @@ static bool check_destinations(const task_list *tasks, int32_t planes) {
 
 static void add_use(use_list *uses, const char *path, const task *user, int32_t plane) {
     struct stat file;
-    bool exists = path && (plane < 0 ? wpx_stat_input(path, &file) : wpx_stat_output(path, &file));
+    bool exists = path && (plane < 0 ? stat_input(path, &file) : stat_output(path, &file));
     if (exists && S_ISREG(file.st_mode))
         uses->items[uses->count++] = (file_use){file.st_dev, file.st_ino, user, plane};
 }
@@ -129,12 +126,15 @@ static bool check_pair(const job *asked, const file_use *output, const file_use 
                       name);
     if (!other->user || other->user == output->user)
         return true;
-    char resolved[2][PATH_MAX];
-    wpx_output_resolve(name, resolved[0]);
-    wpx_output_resolve(other->user->inputs[0], resolved[1]);
-    return strcmp(resolved[0], resolved[1]) != 0 ||
-           REFUSE("%s: the output of %s is also the input %s: write to another folder", name,
-                  output->user->inputs[0], other->user->inputs[0]);
+    char *resolved[2] = {NULL, NULL};
+    bool ok = succeeded(wpx_output_resolve(name, &resolved[0])) &&
+              succeeded(wpx_output_resolve(other->user->inputs[0], &resolved[1])) &&
+              (strcmp(resolved[0], resolved[1]) != 0 ||
+               REFUSE("%s: the output of %s is also the input %s: write to another folder", name,
+                      output->user->inputs[0], other->user->inputs[0]));
+    free(resolved[0]);
+    free(resolved[1]);
+    return ok;
 }
 
 static bool is_same(const file_use *first, const file_use *second) {

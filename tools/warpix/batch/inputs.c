@@ -7,7 +7,6 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "batch/folder.h"
 #include "console/report.h"
 #include "pictures/files.h"
 #include "text/text.h"
@@ -35,6 +34,26 @@ static bool add_input(input_list *inputs, char *path) {
 /* Hidden files include the "._" twins that macOS leaves, and unfinished outputs. */
 static int is_visible(const struct dirent *entry) {
     return entry->d_name[0] != '.';
+}
+
+/* What a batch makes of each entry of a folder. */
+typedef enum entry_kind {
+    ENTRY_PICTURE,
+    ENTRY_UNREADABLE_PICTURE,
+    ENTRY_FOLDER,
+    ENTRY_OTHER,
+    ENTRY_KINDS
+} entry_kind;
+
+static entry_kind kind_of_entry(const char *path) {
+    switch (wpx_file_kind_of(path)) {
+    case WPX_FILE_PICTURE:
+        return ENTRY_PICTURE;
+    case WPX_FILE_UNREADABLE_PICTURE:
+        return ENTRY_UNREADABLE_PICTURE;
+    default:
+        return is_folder(path) ? ENTRY_FOLDER : ENTRY_OTHER;
+    }
 }
 
 typedef struct entry_tally {
@@ -123,7 +142,7 @@ typedef struct list_file {
 } list_file;
 
 /* Binary files have zeros too, but in runs, and UTF-16 has a mark or a zero after each letter. */
-static bool is_parted_by_zeros(wpx_bytes file) {
+static bool is_parted_by_zeros(wpx_content file) {
     size_t zeros = 0;
     for (size_t i = 0; i < file.size; i++) {
         if (file.data[i] == 0 && (i == 0 || file.data[i - 1] == 0))
@@ -135,7 +154,7 @@ static bool is_parted_by_zeros(wpx_bytes file) {
     return zeros > 0 && !is_utf16 && file.size <= WPX_MAX_TEXT_BYTES;
 }
 
-static wpx_status take_list(wpx_bytes file, void *result) {
+static wpx_status take_list(wpx_content file, void *result) {
     list_file *list = result;
     if (!is_parted_by_zeros(file))
         return wpx_text_from_bytes(file, &list->text);

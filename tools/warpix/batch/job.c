@@ -8,7 +8,7 @@ static bool parse_quality(const char *text, void *field) {
 
 static bool parse_format(const char *text, void *field) {
     *(const char **)field = text + (text[0] == '.');
-    return wpx_is_picture_format(text) && text[text[0] == '.'] != '.';
+    return wpx_file_format_holds(text) && text[text[0] == '.'] != '.';
 }
 
 static bool parse_list(const char *text, void *field) {

@@ -1,13 +1,12 @@
 #include "batch/outputs.h"
 
 #include <string.h>
-#include <strings.h>
 
-#include "base/error.h"
+#include "common/failure.h"
 #include "console/report.h"
 
 static bool is_jpeg(const char *format) {
-    return strcasecmp(format, "jpg") == 0 || strcasecmp(format, "jpeg") == 0;
+    return wpx_file_format_holds(format) & WPX_HOLDS_QUALITY;
 }
 
 /* Of an output that is named after its input. NULL: it follows the input's content. */
@@ -49,7 +48,7 @@ bool output_exists(const task *self) {
     char name[PATH_MAX];
     name_output(self, 0, name);
     struct stat file;
-    return !wpx_output_is_stream(name) && stat(name, &file) == 0 && S_ISREG(file.st_mode);
+    return !is_stream_output(name) && stat(name, &file) == 0 && S_ISREG(file.st_mode);
 }
 
 /* NULL: as the output's name says. */
@@ -61,7 +60,7 @@ static const char *format_for(const task_outputs *self, const wpx_file_info *sou
 }
 
 bool output_keeps_palette(const task_outputs *self, const wpx_file_info *source) {
-    return wpx_keeps_palette(source, self->task->output, format_for(self, source));
+    return wpx_save_keeps_palette(source, self->task->output, format_for(self, source));
 }
 
 bool name_outputs(task_outputs *self, int32_t planes, const wpx_file_info *source) {
@@ -95,9 +94,10 @@ bool check_new_band(const task_outputs *self, const meant_set *result) {
     const struct output *output = self->items;
     const char *extension = wpx_picture_extension(output->name);
     const char *format = output->format ? output->format : extension + (extension[0] == '.');
+    uint32_t holds = wpx_file_format_holds(format);
     wpx_save_params done = {0};
     describe_changes(&self->asked->pipeline, &done);
-    if (!(done.changes & WPX_CHANGE_REORDERED) || !wpx_drops_bands(format) ||
+    if (!(done.changes & WPX_CHANGE_REORDERED) || holds == 0 || (holds & WPX_HOLDS_BAND) ||
         wpx_format_channels(result->set->images[0].format) % 2 || result->meanings[0].has_alpha)
         return true;
     return REFUSE(

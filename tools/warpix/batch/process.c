@@ -2,9 +2,9 @@
 
 #include <stdlib.h>
 
-#include "base/error.h"
 #include "batch/numbers.h"
 #include "batch/outputs.h"
+#include "common/failure.h"
 #include "console/report.h"
 #include "console/stopwatch.h"
 
@@ -125,7 +125,7 @@ static wpx_status load_input(task_run *run, int32_t index) {
         !only_warps(&run->setting->asked->pipeline) || !output_keeps_palette(&run->outputs, *info))
         return WPX_OK;
     WPX_TRY(read_indices(&run->inputs[index], image, info));
-    run->clear_index = wpx_clear_index(*info);
+    run->clear_index = wpx_transparent_index(*info);
     return WPX_OK;
 }
 

@@ -56,7 +56,7 @@ static bool name_in_folder(const job *asked, task *self) {
 
 static bool means_folder(const char *output, const input_list *inputs) {
     struct stat file;
-    if (wpx_stat_output(output, &file))
+    if (stat_output(output, &file))
         return S_ISDIR(file.st_mode);
     const char *name = basename(output);
     return name[0] == '\0' || (inputs->is_plural && !strchr(name, '.'));
@@ -87,7 +87,7 @@ static bool check_counts(const job *asked, const input_list *inputs, const task_
                       "such as out/, or quote a value that has spaces",
                       asked->output, inputs->paths[1], inputs->paths[0]);
     for (size_t i = 0; i < inputs->count; i++)
-        if (wpx_is_standard_path(inputs->paths[i]))
+        if (is_standard_path(inputs->paths[i]))
             return REFUSE("-: standard input has no name for its output: give it alone, with -o "
                           "FILE");
     return true;

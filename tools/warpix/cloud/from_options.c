@@ -34,12 +34,12 @@ static wpx_status add_calibrations(const cloud_settings *settings, wpx_calibrati
     for (int32_t i = 0; i < list.count && *total + i < scene->count; i++) {
         wpx_camera_params *params = &scene->params[*total + i];
         params->depth_unit = settings->depth_unit;
-        WPX_TRY(wpx_name_failure(wpx_choose_depth_unit(&list.items[i], false, &params->depth_unit),
-                                 source));
-        WPX_TRY(wpx_name_failure(wpx_calibrate_sensor(&scene->cameras[*total + i].depth, source,
-                                                      &list.items[i], &settings->lens,
-                                                      &params->intrinsics),
-                                 source));
+        WPX_TRY(name_failure(wpx_choose_depth_unit(&list.items[i], false, &params->depth_unit),
+                             source));
+        WPX_TRY(
+            name_failure(wpx_calibrate_sensor(&scene->cameras[*total + i].depth, source,
+                                              &list.items[i], &settings->lens, &params->intrinsics),
+                         source));
     }
     *total += list.count;
     return WPX_OK;
@@ -101,8 +101,8 @@ static bool read_all_poses(const cloud_settings *settings, wpx_scene *scene) {
         wpx_pose_list list = {0};
         wpx_status status = wpx_parse_file(path, wpx_parse_poses, &list);
         if (status == WPX_OK)
-            status = wpx_name_failure(add_poses(scene, &list, path, settings->invert_poses, &total),
-                                      path);
+            status =
+                name_failure(add_poses(scene, &list, path, settings->invert_poses, &total), path);
         free(list.items);
         if (!succeeded(status))
             return false;

@@ -74,24 +74,24 @@ static bool save(const cloud_settings *settings, const wpx_scene *scene,
                            .viewpoint =
                                scene->count == 1 ? &scene->params[0].camera_to_world : NULL,
                            .ascii = settings->ascii};
-    wpx_output_file output;
+    wpx_output *output = NULL;
     if (!succeeded(wpx_cloud_write(settings->output, &file, &output)))
         return false;
     report_lap(&watch, "save", "");
     if (settings->preview) {
         if (!save_preview(settings, scene, points)) {
-            (void)wpx_output_publish(&output, WPX_ERROR_FILE);
+            wpx_output_discard(output);
             return false;
         }
         report_lap(&watch, "preview", "");
     }
-    return succeeded(wpx_name_failure(wpx_output_publish(&output, WPX_OK), settings->output));
+    return succeeded(wpx_output_finish(output));
 }
 
 /* The summary must not end up inside a file that goes to standard output. */
 static FILE *summary_stream(const cloud_settings *settings) {
-    bool is_taken = wpx_output_is_standard(settings->output) ||
-                    (settings->preview && wpx_output_is_standard(settings->preview));
+    bool is_taken = is_standard_output(settings->output) ||
+                    (settings->preview && is_standard_output(settings->preview));
     return is_taken ? stderr : stdout;
 }
 

@@ -2,14 +2,14 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-#include "base/error.h"
 #include "commands/commands.h"
+#include "common/failure.h"
+#include "common/paths.h"
 #include "console/report.h"
 #include "console/signals.h"
 #include "diff/conform.h"
 #include "diff/recognize.h"
 #include "diff/where.h"
-#include "io/output_file.h"
 #include "pictures/pages.h"
 
 enum {
@@ -205,7 +205,7 @@ static int compare_files(diff_run *run) {
     if (output && !succeeded(create_pages(output, NULL, common, &run->where)))
         return EXIT_ERROR;
     /* The text must not end up inside a picture that goes to standard output. */
-    run->stream = output && wpx_output_is_standard(output) ? stderr : stdout;
+    run->stream = output && is_standard_output(output) ? stderr : stdout;
     int worst = expected == got ? EXIT_SUCCESS : EXIT_DIFFERENT;
     if (expected != got)
         (void)fprintf(run->stream, "different: expected has %d page%s, but got has %d\n", expected,

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "commands/commands.h"
+#include "common/paths.h"
 #include "console/report.h"
 #include "console/signals.h"
 #include "doctor/heap.h"
@@ -11,7 +12,6 @@
 #include "doctor/rules/examine.h"
 #include "doctor/run/run.h"
 #include "doctor/run/temporary.h"
-#include "io/output_file.h"
 #include "pictures/files.h"
 
 enum {
@@ -68,14 +68,14 @@ static bool check_report_paths(const doctor_settings *settings, argument_list pr
     for (size_t i = 0; i < COUNT_OF(outputs); i++) {
         if (!outputs[i])
             continue;
-        if (wpx_output_check(outputs[i]) != WPX_OK)
-            return REFUSE("%s: %s", outputs[i], wpx_last_error());
+        if (!succeeded(wpx_output_check(outputs[i])))
+            return false;
         bool is_taken = settings->replay && is_same_file(outputs[i], settings->replay);
         for (size_t k = 0; k < i; k++)
             is_taken |= outputs[k] && is_same_output(outputs[i], outputs[k]);
         for (int k = 0; k < program.count; k++)
             is_taken |= is_same_output(outputs[i], program.items[k]);
-        if (is_taken && !wpx_output_is_stream(outputs[i]))
+        if (is_taken && !is_stream_output(outputs[i]))
             return REFUSE("%s is named twice: give each report a file of its own", outputs[i]);
     }
     return true;
@@ -86,15 +86,12 @@ typedef void file_writer(FILE *stream, const void *content);
 static bool save(const char *path, file_writer *write, const void *content) {
     if (!path)
         return true;
-    wpx_output_file output;
-    wpx_status status = wpx_output_open(&output, path);
-    if (status == WPX_OK) {
-        write(output.stream, content);
-        if (ferror(output.stream))
-            status = wpx_fail_errno("cannot write");
-        status = wpx_output_publish(&output, wpx_output_close(&output, status));
-    }
-    return status == WPX_OK || REFUSE("%s: %s", path, wpx_last_error());
+    wpx_output *output = NULL;
+    FILE *stream = NULL;
+    if (!succeeded(wpx_output_create(path, &output, &stream)))
+        return false;
+    write(stream, content);
+    return succeeded(wpx_output_finish(output));
 }
 
 static void write_json(FILE *stream, const void *found) {

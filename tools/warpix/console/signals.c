@@ -3,8 +3,7 @@
 #include <pthread.h>
 #include <semaphore.h>
 #include <signal.h>
-
-#include "io/output_file.h"
+#include <warpix/output.h>
 
 static sigset_t interruptions;
 static sem_t started;

@@ -1,5 +1,5 @@
 /* warpix convert. */
-#include "base/error.h"
+#include "common/failure.h"
 #include "operations/operation.h"
 
 typedef struct convert_settings {

@@ -1,5 +1,5 @@
 /* warpix copy. */
-#include "base/error.h"
+#include "common/failure.h"
 #include "operations/operation.h"
 #include "operations/rectangle.h"
 

@@ -1,5 +1,5 @@
 /* warpix fill. */
-#include "base/error.h"
+#include "common/failure.h"
 #include "console/report.h"
 #include "operations/operation.h"
 #include "operations/rectangle.h"

@@ -263,7 +263,7 @@ static wpx_status read_rows(const kernel_request *asked, const kernel_rows *rows
     return check_title(asked->source, rows, result->width);
 }
 
-static wpx_status parse_bytes(wpx_bytes bytes, void *request) {
+static wpx_status parse_bytes(wpx_content bytes, void *request) {
     const kernel_request *asked = request;
     char *text = NULL;
     WPX_TRY(wpx_text_from_bytes(bytes, &text));
@@ -278,9 +278,9 @@ static wpx_status parse_bytes(wpx_bytes bytes, void *request) {
 }
 
 bool parse_kernel(const char *source, const char *text, kernel *result) {
-    wpx_bytes bytes = {(const uint8_t *)text, strlen(text)};
+    wpx_content bytes = {(const uint8_t *)text, strlen(text)};
     return succeeded(
-        wpx_name_failure(parse_bytes(bytes, &(kernel_request){source, false, result}), source));
+        name_failure(parse_bytes(bytes, &(kernel_request){source, false, result}), source));
 }
 
 bool read_kernel_file(const char *path, kernel *result) {

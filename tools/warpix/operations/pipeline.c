@@ -3,7 +3,7 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 
-#include "base/error.h"
+#include "common/failure.h"
 #include "console/report.h"
 #include "console/stopwatch.h"
 #include "pictures/picture_pool.h"

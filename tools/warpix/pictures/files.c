@@ -34,7 +34,7 @@ const option load_options[] = {
 
 bool is_folder(const char *path) {
     struct stat file;
-    return wpx_stat_input(path, &file) && S_ISDIR(file.st_mode);
+    return stat_input(path, &file) && S_ISDIR(file.st_mode);
 }
 
 const char *separator_after(const char *folder) {
@@ -44,7 +44,7 @@ const char *separator_after(const char *folder) {
 bool is_same_file(const char *input_path, const char *output_path) {
     struct stat input;
     struct stat output;
-    return wpx_stat_input(input_path, &input) && wpx_stat_output(output_path, &output) &&
+    return stat_input(input_path, &input) && stat_output(output_path, &output) &&
            S_ISREG(input.st_mode) && input.st_dev == output.st_dev && input.st_ino == output.st_ino;
 }
 
@@ -74,7 +74,7 @@ void report_notices(const char *path, notice_list *notices) {
 }
 
 bool check_picture_output(const char *path, const wpx_save_params *params) {
-    if (wpx_is_standard_path(path) && isatty(STDOUT_FILENO))
+    if (is_standard_path(path) && isatty(STDOUT_FILENO))
         return REFUSE("-: standard output is a terminal: redirect it, or name a file");
     return succeeded(wpx_save_check(path, params));
 }

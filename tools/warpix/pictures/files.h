@@ -2,8 +2,10 @@
 #ifndef WPX_PICTURES_FILES_H
 #define WPX_PICTURES_FILES_H
 
+#include <warpix/io.h>
+
 #include "args/options.h"
-#include "io/files.h"
+#include "common/paths.h"
 
 typedef struct load_settings {
     wpx_load_params params;

@@ -1,6 +1,6 @@
 #include "pictures/pages.h"
 
-#include "base/error.h"
+#include "common/failure.h"
 #include "console/report.h"
 
 wpx_status open_pages(const char *path, const load_settings *settings, page_reader *self) {

@@ -3,7 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "base/error.h"
+#include "common/failure.h"
 #include "rgbd/camera_numbers.h"
 
 wpx_status wpx_choose_lens(const wpx_calibration *calibration, const wpx_lens_choice *choice,

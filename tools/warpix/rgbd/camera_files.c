@@ -13,7 +13,7 @@ typedef struct file_kind {
     wpx_status (*read_text)(char *text, void *list);
 } file_kind;
 
-static wpx_status parse(wpx_bytes file, const file_kind *kind, void *list) {
+static wpx_status parse(wpx_content file, const file_kind *kind, void *list) {
     char *text = NULL;
     WPX_TRY(wpx_text_from_bytes(file, &text));
     wpx_status status = WPX_OK;
@@ -95,13 +95,13 @@ static wpx_status poses_from_text(char *text, void *list) {
     return wpx_read_pose_text(text, list);
 }
 
-wpx_status wpx_parse_calibrations(wpx_bytes file, void *result) {
+wpx_status wpx_parse_calibrations(wpx_content file, void *result) {
     static const file_kind kind = {CALIBRATIONS, is_calibration_yaml, calibrations_from_yaml,
                                    calibrations_from_text};
     return parse(file, &kind, result);
 }
 
-wpx_status wpx_parse_poses(wpx_bytes file, void *result) {
+wpx_status wpx_parse_poses(wpx_content file, void *result) {
     static const file_kind kind = {WPX_POSE_FORMATS, is_pose_yaml, poses_from_yaml,
                                    poses_from_text};
     return parse(file, &kind, result);

@@ -3,7 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "base/error.h"
+#include "common/failure.h"
 
 #define MAX_QUATERNION_ERROR 0.01
 

@@ -9,7 +9,8 @@
 #include <strings.h>
 #include <sys/stat.h>
 
-#include "base/error.h"
+#include "common/failure.h"
+#include "common/paths.h"
 #include "rgbd/camera_numbers.h"
 
 #define MAX_RECORD_BYTES 80 /* as text: three floats of 15 characters and four bytes of 3 */
@@ -146,14 +147,14 @@ static wpx_status write_cloud(FILE *stream, const cloud_format *format,
         (void)fwrite(buffer, 1, at - buffer, stream);
     }
     /* The stream remembers a failure to write the header too. */
-    return ferror(stream) ? wpx_fail_errno("cannot write") : WPX_OK;
+    return ferror(stream) ? fail_errno("cannot write") : WPX_OK;
 }
 
 static wpx_status write_with_decimal_points(FILE *stream, const cloud_format *format,
                                             const wpx_cloud_file *cloud) {
     locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
     if (!plain)
-        return wpx_fail_errno("cannot write");
+        return fail_errno("cannot write");
     locale_t callers = uselocale(plain);
     wpx_status status = write_cloud(stream, format, cloud);
     uselocale(callers);
@@ -170,29 +171,29 @@ static wpx_status check_name(const char *path) {
     struct stat file;
     if (stat(path, &file) == 0 && S_ISDIR(file.st_mode))
         return WPX_FAIL(WPX_ERROR_FILE, "this is a folder: name a file in it");
-    if (!has_extension(path, &ply) && !has_extension(path, &pcd) && !wpx_output_is_stream(path))
+    if (!has_extension(path, &ply) && !has_extension(path, &pcd) && !is_stream_output(path))
         return WPX_FAIL(WPX_ERROR_FILE,
                         "the extension names no format for clouds: end it with .ply or .pcd");
-    return wpx_output_check(path);
-}
-
-static wpx_status write_file(const char *path, const wpx_cloud_file *cloud,
-                             wpx_output_file *output) {
-    if (cloud->row_points > 0 && cloud->count % cloud->row_points != 0)
-        return WPX_FAIL(WPX_ERROR_ARGUMENT, "%" PRId64 " points do not fill rows of %d",
-                        cloud->count, cloud->row_points);
-    WPX_TRY(check_name(path));
-    WPX_TRY(wpx_output_open(output, path));
-    const cloud_format *format = has_extension(path, &pcd) ? &pcd : &ply;
-    wpx_status status = write_with_decimal_points(output->stream, format, cloud);
-    status = wpx_output_close(output, status);
-    return status == WPX_OK ? WPX_OK : wpx_output_publish(output, status);
+    return WPX_OK;
 }
 
 wpx_status wpx_cloud_write_check(const char *path) {
-    return wpx_name_failure(check_name(path), path);
+    WPX_TRY(name_failure(check_name(path), path));
+    return wpx_output_check(path);
 }
 
-wpx_status wpx_cloud_write(const char *path, const wpx_cloud_file *cloud, wpx_output_file *output) {
-    return wpx_name_failure(write_file(path, cloud, output), path);
+wpx_status wpx_cloud_write(const char *path, const wpx_cloud_file *cloud, wpx_output **output) {
+    if (cloud->row_points > 0 && cloud->count % cloud->row_points != 0)
+        return WPX_FAIL(WPX_ERROR_ARGUMENT, "%s: %" PRId64 " points do not fill rows of %d", path,
+                        cloud->count, cloud->row_points);
+    WPX_TRY(wpx_cloud_write_check(path));
+    FILE *stream = NULL;
+    WPX_TRY(wpx_output_create(path, output, &stream));
+    const cloud_format *format = has_extension(path, &pcd) ? &pcd : &ply;
+    wpx_status status = name_failure(write_with_decimal_points(stream, format, cloud), path);
+    if (status == WPX_OK)
+        status = wpx_output_close(*output);
+    if (status != WPX_OK)
+        wpx_output_discard(*output);
+    return status;
 }

@@ -4,8 +4,7 @@
 
 #include <stdbool.h>
 #include <warpix/cloud.h>
-
-#include "io/output_file.h"
+#include <warpix/output.h>
 
 typedef struct wpx_cloud_file {
     const wpx_point_rgba *points;
@@ -21,7 +20,7 @@ typedef struct wpx_cloud_file {
 wpx_status wpx_cloud_write_check(const char *path);
 
 /* Writes and closes the format that the extension names; a device or pipe without one gets PLY.
- * After a success the caller gives `output` to wpx_output_publish. A failure leaves nothing. */
-wpx_status wpx_cloud_write(const char *path, const wpx_cloud_file *cloud, wpx_output_file *output);
+ * After a success the caller finishes or discards *output. A failure leaves nothing. */
+wpx_status wpx_cloud_write(const char *path, const wpx_cloud_file *cloud, wpx_output **output);
 
 #endif

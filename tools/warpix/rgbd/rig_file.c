@@ -191,7 +191,7 @@ static wpx_status read_rig(wpx_yaml root, void *result) {
     return WPX_OK;
 }
 
-wpx_status wpx_parse_rig(wpx_bytes file, void *result) {
+wpx_status wpx_parse_rig(wpx_content file, void *result) {
     char *text = NULL;
     WPX_TRY(wpx_text_from_bytes(file, &text));
     wpx_status status = wpx_parse_yaml(text, read_rig, result);

@@ -1,6 +1,6 @@
 #include "rgbd/scene.h"
 
-#include "base/error.h"
+#include "common/failure.h"
 #include "rgbd/camera_numbers.h"
 
 wpx_status wpx_calibrate_sensor(wpx_scene_sensor *sensor, const char *source,

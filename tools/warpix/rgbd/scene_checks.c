@@ -19,7 +19,7 @@
  * poses in centimetres make it tens. */
 #define MOST_SPACING 10
 
-#define DOUBT(scene, what, ...) (wpx_set_error(__VA_ARGS__), wpx_fail_untrusted(scene, what))
+#define DOUBT(scene, what, ...) (set_failure(__VA_ARGS__), wpx_fail_untrusted(scene, what))
 
 wpx_status wpx_fail_untrusted(const wpx_scene *scene, const char *what) {
     if (scene->rig_path)

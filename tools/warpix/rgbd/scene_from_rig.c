@@ -70,7 +70,7 @@ static wpx_status read_sensor(const wpx_rig_file *rig, int32_t camera, const wpx
         if (status == WPX_OK && unit)
             status = wpx_choose_depth_unit(&calibration, rig->cameras[camera].depth_unit_is_default,
                                            unit);
-        status = path ? wpx_name_failure(status, path) : status;
+        status = path ? name_failure(status, path) : status;
     }
     return wpx_line_failure(status, given->source.line);
 }
@@ -95,7 +95,7 @@ static wpx_status take_listed_motion(const wpx_rig_file *rig, int32_t camera,
     *stored = list->items[index];
     if (status == WPX_OK)
         status = wpx_take_pose(&list->items[index], invert, transform);
-    return wpx_name_failure(status, source->path);
+    return name_failure(status, source->path);
 }
 
 static wpx_status read_motion(const wpx_rig_file *rig, int32_t camera, const wpx_rig_motion *motion,
@@ -147,7 +147,7 @@ wpx_status wpx_scene_from_rig(const wpx_rig_file *rig, wpx_scene *scene) {
     scene->rig_path = rig->path;
     scene->count = rig->count;
     for (int32_t i = 0; i < rig->count; i++)
-        WPX_TRY(wpx_name_failure(read_camera(rig, i, &scene->cameras[i], &scene->params[i]),
-                                 rig->path));
+        WPX_TRY(
+            name_failure(read_camera(rig, i, &scene->cameras[i], &scene->params[i]), rig->path));
     return WPX_OK;
 }

@@ -77,10 +77,10 @@ static wpx_status check_label(const wpx_scene *scene, const wpx_scene_camera *ca
     const char *label = camera->stored_pose.label;
     for (int32_t i = 0; i < scene->count; i++)
         if (fit_of(label, &scene->cameras[i]) > fit_of(label, camera)) {
-            wpx_set_error("%s: line %d: the pose of '%s' would go to %s, since poses are taken in "
-                          "the order written: list the pictures in that order",
-                          camera->pose_file, camera->stored_pose.line,
-                          wpx_quote(label, strlen(label)).text, camera->name);
+            set_failure("%s: line %d: the pose of '%s' would go to %s, since poses are taken in "
+                        "the order written: list the pictures in that order",
+                        camera->pose_file, camera->stored_pose.line,
+                        wpx_quote(label, strlen(label)).text, camera->name);
             return wpx_fail_untrusted(scene, "order");
         }
     return WPX_OK;
@@ -133,10 +133,9 @@ wpx_status wpx_check_scene_order(const wpx_scene *scene) {
             forward = step->goes_back ? forward : step;
         }
         if (back && forward) {
-            wpx_set_error(
-                "%s has %s before %s, as a shell sorts them, but is paired with %s in that "
-                "one's own order: list the files by number, as 'ls -v' does",
-                back->what, back->first, back->second, forward->what);
+            set_failure("%s has %s before %s, as a shell sorts them, but is paired with %s in that "
+                        "one's own order: list the files by number, as 'ls -v' does",
+                        back->what, back->first, back->second, forward->what);
             return wpx_fail_untrusted(scene, "order");
         }
     }

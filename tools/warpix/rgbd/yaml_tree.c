@@ -150,7 +150,7 @@ wpx_status wpx_parse_yaml(const char *text, wpx_yaml_reader *read, void *result)
     wpx_status status = load(mended, &document);
     free(mended);
     if (status != WPX_OK && strstr(text, "\n\t") && strstr(text, "\n "))
-        wpx_set_error("%s (both tabs and spaces indent lines: use one kind)", wpx_last_error());
+        set_failure("%s (both tabs and spaces indent lines: use one kind)", wpx_last_error());
     WPX_TRY(status);
     wpx_yaml root = {&document, yaml_document_get_root_node(&document), "the file"};
     status = wpx_yaml_is_mapping(root)

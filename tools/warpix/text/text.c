@@ -6,27 +6,30 @@
 #include <string.h>
 #include <strings.h>
 
+#include "common/paths.h"
+
 #define MAX_NUMBER_BYTES 128
 #define BYTE_ORDER_MARK "\xef\xbb\xbf"
 
 wpx_status wpx_parse_file(const char *path, wpx_text_parser *parse, void *result) {
-    FILE *stream = wpx_open_for_reading(path);
+    FILE *stream = is_standard_path(path) ? stdin : fopen(path, "rbe");
     if (!stream)
-        return wpx_name_failure(wpx_fail_errno("cannot read"), path);
+        return name_failure(fail_errno("cannot read"), path);
     /* Only the pages that the file fills are ever touched. */
     uint8_t *data = malloc(WPX_MAX_TEXT_BYTES + 1);
     wpx_status status = data ? WPX_OK : WPX_FAIL_MEMORY();
     if (data) {
         size_t size = fread(data, 1, WPX_MAX_TEXT_BYTES + 1, stream);
         status =
-            ferror(stream) ? wpx_fail_errno("cannot read") : parse((wpx_bytes){data, size}, result);
+            ferror(stream) ? fail_errno("cannot read") : parse((wpx_content){data, size}, result);
     }
     free(data);
-    (void)fclose(stream);
-    return wpx_name_failure(status, path);
+    if (stream != stdin)
+        (void)fclose(stream);
+    return name_failure(status, path);
 }
 
-wpx_status wpx_text_from_bytes(wpx_bytes file, char **text) {
+wpx_status wpx_text_from_bytes(wpx_content file, char **text) {
     *text = NULL;
     if (file.size == 0)
         return WPX_FAIL(WPX_ERROR_FILE, "the file is empty");

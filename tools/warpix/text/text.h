@@ -3,11 +3,12 @@
 #ifndef WPX_TEXT_TEXT_H
 #define WPX_TEXT_TEXT_H
 
+#include <stdbool.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
-#include "base/error.h"
-#include "io/stream.h"
+#include "common/failure.h"
 
 #define WPX_MAX_TEXT_BYTES (64 << 20)
 #define WPX_DIGITS "0123456789"
@@ -16,14 +17,19 @@
     WPX_FAIL(WPX_ERROR_FILE, "line %d: " format, (int)(line), __VA_ARGS__)
 #define WPX_FAIL_MEMORY() WPX_FAIL(WPX_ERROR_OUT_OF_MEMORY, "out of memory")
 
+typedef struct wpx_content {
+    const uint8_t *data;
+    size_t size;
+} wpx_content;
+
 /* Fills `result`, whose type each parser states, from a file's content. */
-typedef wpx_status wpx_text_parser(wpx_bytes file, void *result);
+typedef wpx_status wpx_text_parser(wpx_content file, void *result);
 
 /* Reads a file for `parse`, and puts its name in front of a failure's message. */
 wpx_status wpx_parse_file(const char *path, wpx_text_parser *parse, void *result);
 
 /* A string to free, with no byte order mark and with \n for every kind of line end. */
-wpx_status wpx_text_from_bytes(wpx_bytes file, char **text);
+wpx_status wpx_text_from_bytes(wpx_content file, char **text);
 
 /* Replaces the minus signs and spaces of a paper or a web page with ASCII's. */
 void wpx_make_plain(char *text);

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "base/error.h"
-#include "io/codec.h"
+#include "io/netpbm/codec.h"
 
 /* Turns `size` bytes of a row into the file's form, which is never longer. Returns its length. */
 typedef size_t row_packer(const uint8_t *row, size_t size, uint8_t *packed);

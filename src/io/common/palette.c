@@ -1,6 +1,4 @@
-/* Which outputs can have the source's palette. */
-#include "io/encode.h"
-#include "io/files.h"
+#include "io/common/palette.h"
 
 static bool has_alpha(wpx_item palette) {
     return palette.type == 4 || palette.type == 8;
@@ -14,10 +12,10 @@ int32_t wpx_find_clear_index(wpx_item palette) {
     return -1;
 }
 
-int32_t wpx_clear_index(const wpx_file_info *info) {
+int32_t wpx_transparent_index(const wpx_file_info *info) {
     wpx_source source;
     wpx_bytes items;
-    if (wpx_open_record(info, &source, &items) != WPX_OK)
+    if (!info || wpx_open_record(info, &source, &items) != WPX_OK)
         return 0;
     int32_t index = wpx_find_clear_index(wpx_find_item(items, WPX_ITEM_PALETTE, 0));
     return index < 0 ? 0 : index;

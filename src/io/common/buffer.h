@@ -1,11 +1,11 @@
 /* Bytes that grow. A buffer remembers that memory ran out, and ignores what is appended after
  * that, so its user checks once, at the end. */
-#ifndef WPX_IO_BUFFER_H
-#define WPX_IO_BUFFER_H
+#ifndef WPX_IO_COMMON_BUFFER_H
+#define WPX_IO_COMMON_BUFFER_H
 
 #include <string.h>
 
-#include "io/stream.h"
+#include "io/common/stream.h"
 
 typedef struct wpx_buffer {
     uint8_t *data;

@@ -1,4 +1,4 @@
-#include "io/stream.h"
+#include "io/common/stream.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -45,10 +45,6 @@ bool wpx_names_descriptor(const char *path) {
 FILE *wpx_open_for_writing(const char *path) {
     int descriptor = descriptor_named(path);
     return descriptor >= 0 ? open_copy(descriptor, "wb") : fopen(path, "wbe");
-}
-
-bool wpx_stat_input(const char *path, struct stat *file) {
-    return (wpx_is_standard_path(path) ? fstat(STDIN_FILENO, file) : stat(path, file)) == 0;
 }
 
 bool wpx_stat_output(const char *path, struct stat *file) {

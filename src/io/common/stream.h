@@ -1,6 +1,6 @@
 /* Opening files by name, and the messages about them. */
-#ifndef WPX_IO_STREAM_H
-#define WPX_IO_STREAM_H
+#ifndef WPX_IO_COMMON_STREAM_H
+#define WPX_IO_COMMON_STREAM_H
 
 #include <stdbool.h>
 #include <stdio.h>
@@ -21,7 +21,6 @@ bool wpx_names_descriptor(const char *path);
 /* fopen and stat that know "-". The stream is the caller's to close, whatever the path. */
 FILE *wpx_open_for_reading(const char *path);
 FILE *wpx_open_for_writing(const char *path);
-bool wpx_stat_input(const char *path, struct stat *file);
 bool wpx_stat_output(const char *path, struct stat *file);
 
 /* Puts `path` in front of the latest message, unless `status` is WPX_OK. Returns `status`. */

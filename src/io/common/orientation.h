@@ -1,8 +1,8 @@
 /* How the camera was held, from 1 (upright) to 8, and so where a loaded pixel was stored. */
-#ifndef WPX_IO_ORIENTATION_H
-#define WPX_IO_ORIENTATION_H
+#ifndef WPX_IO_COMMON_ORIENTATION_H
+#define WPX_IO_COMMON_ORIENTATION_H
 
-#include "io/codec.h"
+#include "io/common/codec.h"
 
 #define WPX_UPRIGHT 1
 

@@ -1,5 +1,5 @@
 /* Checks and notices that every format shares. */
-#include "io/codec.h"
+#include "io/common/codec.h"
 
 #include <endian.h>
 #include <inttypes.h>

@@ -1,12 +1,12 @@
 /* A record is all that a load learns besides the pixels: a wpx_source, and then a list of items.
  * It holds no pointer, so a copy of its bytes serves as well. A save makes a second list of items,
  * those that its output keeps. */
-#ifndef WPX_IO_RECORD_H
-#define WPX_IO_RECORD_H
+#ifndef WPX_IO_COMMON_RECORD_H
+#define WPX_IO_COMMON_RECORD_H
 
 #include <warpix/io.h>
 
-#include "io/buffer.h"
+#include "io/common/buffer.h"
 
 #define WPX_HOST_IS_BIG_ENDIAN (__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__)
 
@@ -104,8 +104,8 @@ bool wpx_next_item(wpx_bytes *items, wpx_item *item);
 /* The first one counts, where there are several. */
 wpx_item wpx_find_item(wpx_bytes items, wpx_item_kind kind, uint32_t key);
 
-/* Makes *info of a source and its items, in the memory of `items`, which is then empty. */
-wpx_status wpx_make_info(const wpx_source *source, wpx_buffer *items, wpx_file_info **info);
+/* Its digit changes with the layout of a record. */
+#define WPX_RECORD_SIGNATURE "wpxrec2"
 
 /* Checks an info's record, and gives its parts. */
 wpx_status wpx_open_record(const wpx_file_info *info, wpx_source *source, wpx_bytes *items);

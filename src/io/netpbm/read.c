@@ -4,7 +4,8 @@
 #include <string.h>
 
 #include "base/error.h"
-#include "io/codec.h"
+#include "io/common/signatures.h"
+#include "io/netpbm/codec.h"
 
 typedef struct cursor {
     const uint8_t *at;
@@ -350,9 +351,9 @@ wpx_status wpx_decode_netpbm(wpx_decoding *decoding) {
     cursor text = {file.data + wpx_page_offset(decoding->pages, decoding->params.page),
                    file.data + file.size, &decoding->items};
     /* The pages of one file may be of several kinds. */
-    const wpx_reader *reader = NULL;
-    WPX_TRY(wpx_find_reader((wpx_bytes){text.at, (size_t)(text.end - text.at)}, &reader));
-    (void)snprintf(decoding->source.format, sizeof decoding->source.format, "%s", reader->format);
+    const wpx_signature *kind = NULL;
+    WPX_TRY(wpx_find_signature((wpx_bytes){text.at, (size_t)(text.end - text.at)}, &kind));
+    (void)snprintf(decoding->source.format, sizeof decoding->source.format, "%s", kind->format);
     netpbm_header header;
     WPX_TRY(open_picture(&text, decoding->params.max_pixels, &header));
     describe(&header, decoding);

@@ -1,7 +1,7 @@
-#include "io/losses.h"
+#include "io/common/losses.h"
 
 #include "base/error.h"
-#include "io/codec.h"
+#include "io/common/codec.h"
 
 #define OF_PIXELS (WPX_LOSS_COLOUR_SPACE - 1)
 #define OF_MEANING (WPX_LOSS_LAYERS - WPX_LOSS_COLOUR_SPACE)

@@ -1,4 +1,4 @@
-#include "io/output_file.h"
+#include "io/common/output_file.h"
 
 #include <errno.h>
 #include <inttypes.h>
@@ -55,7 +55,7 @@ static void stop_tracking(const wpx_output_file *output) {
     pthread_mutex_unlock(&tracking_lock);
 }
 
-bool wpx_output_is_standard(const char *path) {
+static bool is_standard_output(const char *path) {
     struct stat file;
     struct stat standard_output;
     return wpx_stat_output(path, &file) && fstat(STDOUT_FILENO, &standard_output) == 0 &&
@@ -69,7 +69,13 @@ bool wpx_output_is_stream(const char *path) {
     if (stat(path, &file) != 0 || S_ISDIR(file.st_mode))
         return false;
     /* /dev/stdout leads to a regular file when the shell has redirected it. */
-    return !S_ISREG(file.st_mode) || wpx_output_is_standard(path);
+    return !S_ISREG(file.st_mode) || is_standard_output(path);
+}
+
+wpx_output_kind wpx_output_kind_of(const char *path) {
+    if (!path || !wpx_output_is_stream(path))
+        return WPX_OUTPUT_FILE;
+    return is_standard_output(path) ? WPX_OUTPUT_STANDARD : WPX_OUTPUT_STREAM;
 }
 
 /* Writes `name` into `path` from `offset` on. */
@@ -139,7 +145,7 @@ static void inherit_access(const wpx_output_file *output, const struct stat *rep
     (void)fchmod(fileno(output->stream), replaced->st_mode & ACCESSPERMS);
 }
 
-void wpx_output_resolve(const char *path, char resolved[PATH_MAX]) {
+void wpx_output_file_resolve(const char *path, char resolved[PATH_MAX]) {
     char target[PATH_MAX];
     char folder[PATH_MAX];
     if (put_name(target, 0, path) == WPX_OK && follow_links(target) == WPX_OK) {
@@ -152,7 +158,7 @@ void wpx_output_resolve(const char *path, char resolved[PATH_MAX]) {
     (void)snprintf(resolved, PATH_MAX, "%s", path);
 }
 
-wpx_status wpx_output_check(const char *path) {
+wpx_status wpx_output_file_check(const char *path) {
     if (wpx_output_is_stream(path))
         return WPX_OK;
     char target[PATH_MAX];
@@ -165,9 +171,9 @@ wpx_status wpx_output_check(const char *path) {
     return access(target, W_OK) == 0 ? WPX_OK : wpx_fail_errno(CANNOT_CREATE);
 }
 
-wpx_status wpx_output_open(wpx_output_file *output, const char *path) {
+wpx_status wpx_output_file_open(wpx_output_file *output, const char *path) {
     output->temporary[0] = '\0';
-    WPX_TRY(wpx_output_check(path));
+    WPX_TRY(wpx_output_file_check(path));
     if (wpx_output_is_stream(path)) {
         output->stream = wpx_open_for_writing(path);
         return output->stream ? WPX_OK : wpx_fail_errno("cannot write");
@@ -182,20 +188,20 @@ wpx_status wpx_output_open(wpx_output_file *output, const char *path) {
     return WPX_OK;
 }
 
-wpx_status wpx_output_sync(wpx_output_file *output) {
+wpx_status wpx_output_file_sync(wpx_output_file *output) {
     /* EINVAL: the file system has no such thing. */
     if (fflush(output->stream) != 0 || (fsync(fileno(output->stream)) != 0 && errno != EINVAL))
         return wpx_fail_errno("cannot write");
     return WPX_OK;
 }
 
-wpx_status wpx_output_close(wpx_output_file *output, wpx_status status) {
+wpx_status wpx_output_file_close(wpx_output_file *output, wpx_status status) {
     if (fclose(output->stream) != 0 && status == WPX_OK)
         status = wpx_fail_errno("cannot write");
     return status;
 }
 
-wpx_status wpx_output_publish(wpx_output_file *output, wpx_status status) {
+wpx_status wpx_output_file_publish(wpx_output_file *output, wpx_status status) {
     if (output->temporary[0] == '\0')
         return status;
     if (status == WPX_OK && rename(output->temporary, output->target) != 0)

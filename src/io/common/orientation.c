@@ -1,4 +1,4 @@
-#include "io/orientation.h"
+#include "io/common/orientation.h"
 
 #include <string.h>
 

@@ -1,10 +1,10 @@
 /* Finds the entries of TIFF directories where they lie. libtiff and libexif give neither their
  * places nor, for every tag, their exact bytes. EXIF blocks and JPEG's Multi-Picture index have the
  * same structure. */
-#ifndef WPX_IO_DIRECTORY_H
-#define WPX_IO_DIRECTORY_H
+#ifndef WPX_IO_COMMON_DIRECTORY_H
+#define WPX_IO_COMMON_DIRECTORY_H
 
-#include "io/buffer.h"
+#include "io/common/buffer.h"
 
 typedef struct wpx_directory {
     wpx_bytes file; /* from the TIFF header on */

@@ -1,8 +1,8 @@
 /* A mask is a u8 image of one channel, in the stored orientation, in which 0 hides a pixel. */
-#ifndef WPX_IO_MASK_H
-#define WPX_IO_MASK_H
+#ifndef WPX_IO_COMMON_MASK_H
+#define WPX_IO_COMMON_MASK_H
 
-#include "io/codec.h"
+#include "io/common/codec.h"
 
 /* Hides in decoding->mask the pixels of `samples` whose first `count` channels equal `key`. */
 wpx_status wpx_mask_key(wpx_decoding *decoding, const wpx_image *samples, const double *key,

@@ -1,8 +1,8 @@
-#include "io/directory.h"
+#include "io/common/directory.h"
 
 #include <tiff.h>
 
-#include "io/record.h"
+#include "io/common/record.h"
 
 static uint64_t number_at(const wpx_directory *directory, uint64_t offset, unsigned size) {
     return wpx_number_at(directory->file, offset, size, directory->is_big_endian);

@@ -1,4 +1,4 @@
-#include "io/buffer.h"
+#include "io/common/buffer.h"
 
 #include <locale.h>
 #include <stdarg.h>

@@ -1,6 +1,6 @@
 /* What a source may hold that its output does not. */
-#ifndef WPX_IO_LOSSES_H
-#define WPX_IO_LOSSES_H
+#ifndef WPX_IO_COMMON_LOSSES_H
+#define WPX_IO_COMMON_LOSSES_H
 
 #include <warpix/io.h>
 

@@ -1,9 +1,9 @@
-#include "io/mask.h"
+#include "io/common/mask.h"
 
 #include <math.h>
 
 #include "base/error.h"
-#include "io/encode.h"
+#include "pixel/sample.h"
 
 static wpx_status check_mask(const wpx_image *mask, const wpx_image *image) {
     if (mask->format == WPX_U8C1 && mask->width == image->width && mask->height == image->height)

@@ -1,14 +1,13 @@
 /* What each file format provides. Codecs see bytes and streams, never names: the caller puts the
  * file's name in front of their messages. */
-#ifndef WPX_IO_CODEC_H
-#define WPX_IO_CODEC_H
+#ifndef WPX_IO_COMMON_CODEC_H
+#define WPX_IO_COMMON_CODEC_H
 
-#include "io/losses.h"
-#include "io/record.h"
+#include "io/common/losses.h"
+#include "io/common/record.h"
 
 #define WPX_TRUNCATED "the file is truncated"
 #define WPX_SIGNATURE_BYTES 8
-#define WPX_TELLING_BYTES 12 /* enough to name a format that is not read, too */
 #define WPX_MAX_DEFLATE_RATIO 1032
 
 /* A file in memory, and where its pages are. */
@@ -85,35 +84,12 @@ typedef wpx_status wpx_decoder(wpx_decoding *decoding);
 /* The stream may be a pipe. */
 typedef wpx_status wpx_encoder(FILE *stream, wpx_encoding *encoding);
 
-wpx_page_finder wpx_find_jpeg_pages, wpx_find_netpbm_pages, wpx_find_png_pages, wpx_find_tiff_pages;
-wpx_decoder wpx_decode_jpeg, wpx_decode_netpbm, wpx_decode_png, wpx_decode_tiff;
-wpx_encoder wpx_encode_jpeg, wpx_encode_pam, wpx_encode_pbm, wpx_encode_pfm, wpx_encode_png,
-    wpx_encode_pnm, wpx_encode_tiff;
-
-typedef struct wpx_reader {
-    const char *format;
-    const char *signature;
-    size_t signature_size;
-    wpx_decoder *decode;
-    wpx_page_finder *find_pages;
-} wpx_reader;
-
-/* What a format holds. */
+/* What a format holds besides the public wpx_holds flags. */
 enum {
-    WPX_HOLDS_1_BIT = 1 << 0,
-    WPX_HOLDS_U8 = 1 << 1,
-    WPX_HOLDS_U16 = 1 << 2,
-    WPX_HOLDS_F32 = 1 << 3,
-    WPX_HOLDS_GREY = 1 << 4,
-    WPX_HOLDS_COLOUR = 1 << 5,
-    WPX_HOLDS_ALPHA = 1 << 6,
-    WPX_HOLDS_BAND = 1 << 7,
-    WPX_HOLDS_PAGES = 1 << 8,
-    WPX_HOLDS_QUALITY = 1 << 9,
-    WPX_HOLDS_METADATA = 1 << 10, /* a profile, EXIF, XMP and IPTC */
-    WPX_HOLDS_TAGS = 1 << 11,     /* any of TIFF's */
-    WPX_HOLDS_CHUNKS = 1 << 12,   /* PNG's */
-    WPX_HOLDS_COMMENTS = 1 << 13
+    WPX_PUBLIC_HOLDS = (1 << 24) - 1,
+    WPX_HOLDS_TAGS = 1 << 24,   /* any of TIFF's */
+    WPX_HOLDS_CHUNKS = 1 << 25, /* PNG's */
+    WPX_HOLDS_COMMENTS = 1 << 26
 };
 
 typedef struct wpx_writer {
@@ -122,17 +98,6 @@ typedef struct wpx_writer {
     wpx_encoder *encode;
     unsigned holds;
 } wpx_writer;
-
-/* `start` is the file's first WPX_TELLING_BYTES, or all of a shorter file. */
-wpx_status wpx_find_reader(wpx_bytes start, const wpx_reader **reader);
-
-/* The readers' own copy of a format's name, or NULL. */
-const char *wpx_format_named(const char *name);
-
-/* `path` is NULL for memory. `prefers_tiff` decides only where neither it nor `format` names one.
- */
-wpx_status wpx_find_writer(const char *path, const char *format, bool prefers_tiff,
-                           const wpx_writer **writer);
 
 /* Refuses a header's size if it is zero or above the limit. Call it before allocating anything. */
 wpx_status wpx_check_file_dimensions(int64_t max_pixels, int64_t width, int64_t height);
@@ -179,6 +144,19 @@ static inline uint32_t wpx_white_of(wpx_format format) {
 
 static inline uint32_t wpx_rescale(uint32_t value, uint32_t from, uint32_t to) {
     return (value * to + from / 2) / from;
+}
+
+/* The number that stands for a loaded sample in WPX_STORE_MAXVAL. */
+static inline uint32_t wpx_stored_number(const wpx_source *source, uint32_t sample) {
+    return source->is_raw ? sample
+                          : wpx_rescale(sample, wpx_white_of(source->pixel_format), source->maxval);
+}
+
+static inline void wpx_put_integer(uint8_t *row, size_t index, wpx_type type, uint32_t value) {
+    if (type == WPX_TYPE_U8)
+        row[index] = (uint8_t)value;
+    else
+        memcpy(row + index * sizeof(uint16_t), &(uint16_t){(uint16_t)value}, sizeof(uint16_t));
 }
 
 /* How many bits the numbers up to `maxval` need. */
