@@ -1,4 +1,8 @@
-# The CPU half of the benchmark is cpu.py, which needs only the shared library.
+# The rest of the CPU's benchmark is cpu.py.
+add_executable(bench_busy cpu_busy.c)
+warpix_compile_options(bench_busy)
+target_link_libraries(bench_busy PRIVATE warpix)
+
 if(NOT WARPIX_HAS_CUDA)
   return()
 endif()

@@ -42,6 +42,10 @@ if(WARPIX_IO)
   endforeach()
 endif()
 
+warpix_test(quota warpix_static cpu)
+warpix_test(pool warpix_static cpu)
+target_link_options(test_pool PRIVATE LINKER:--wrap=pthread_create,--wrap=wpx_process_quota)
+
 warpix_test(mocked warpix_static cpu)
 foreach(symbol wpx_gpu_open wpx_gpu_close wpx_gpu_begin_call wpx_gpu_end_call
                wpx_gpu_locate malloc calloc aligned_alloc)

@@ -1,5 +1,5 @@
 /* A context says where operations run: on CPU threads, or on one GPU and one stream.
- * One thread at a time may use a context. Contexts share nothing. */
+ * One thread at a time may use a context. Contexts share only a pool of worker threads. */
 #ifndef WARPIX_CONTEXT_H
 #define WARPIX_CONTEXT_H
 
@@ -21,7 +21,7 @@ typedef struct wpx_context_params {
     /* CUDA only: the GPU, numbered as cudaSetDevice does. */
     int32_t gpu;
     /* Most CPU threads in one call, up to WPX_MAX_THREADS. 0: every core that the process may use,
-     * or OMP_NUM_THREADS. A forked child always runs on one. */
+     * within its CPU quota, or else OMP_NUM_THREADS if that is set. */
     int32_t threads;
     /* CUDA only: a cudaStream_t of that GPU, which stays the caller's. NULL: calls wait
      * for the caller's default stream, legacy or per-thread, and are waited for by it. */
@@ -66,6 +66,10 @@ WPX_API const char *wpx_context_description(const wpx_context *context);
 /* The kernel that the latest successful operation ran, such as "blur_u8_avx2", or "". Lives as long
  * as the context, and changes with its next operation. For logs and tests: names may change. */
 WPX_API const char *wpx_context_last_kernel(const wpx_context *context);
+
+/* How many CPU threads could work at once in a context that was created with `threads`, where 0 is
+ * the default. At least 1, and no more than the process has cores. */
+WPX_API int32_t wpx_cpu_threads(int32_t threads);
 
 /* Starts CUDA and counts the GPUs. With none, *count is 0 and WPX_ERROR_UNAVAILABLE says why. */
 WPX_API wpx_status wpx_gpu_count(int32_t *count);

@@ -153,6 +153,10 @@ wpx_status wpx_context_release_with_graph(wpx_context *context, void (*release)(
         wpx_gpu_release_with_graph(operation, &context->gpu, release, argument));
 }
 
+int32_t wpx_cpu_threads(int32_t threads) {
+    return wpx_usable_threads(threads ? threads : wpx_default_threads());
+}
+
 const char *wpx_context_description(const wpx_context *context) {
     return context ? context->description : "";
 }

@@ -6,6 +6,7 @@
 #include "cpu/pool.h"
 
 enum {
+    /* About 12 microseconds of work. Waking a worker costs the caller half of that. */
     COST_WORTH_A_THREAD = 256 * 1024,
     BANDS_PER_THREAD = 4, /* evens out cores of unequal speed */
     BAND_PER_WARM_UP = 8

@@ -91,7 +91,7 @@ static int64_t memory_share_of(int32_t workers) {
 }
 
 static bool run_tasks(const job *asked, const task_list *tasks, size_t unreadable) {
-    int32_t threads = working_threads(asked->pipeline.threads);
+    int32_t threads = wpx_cpu_threads(asked->pipeline.threads);
     int32_t count = tasks->count < (size_t)threads ? (int32_t)tasks->count : threads;
     worker *workers = calloc((size_t)count, sizeof *workers);
     if (!workers)

@@ -1,13 +1,11 @@
 #include "pictures/device.h"
 
 #include <math.h>
-#include <sched.h>
-#include <stdlib.h>
 #include <string.h>
 
 /* Round figures: near the point where they decide, either choice takes about as long. */
 #define CUDA_START_SECONDS 0.5
-#define THREAD_START_SECONDS 3e-3 /* with the time that an idle OpenMP thread spins */
+#define THREAD_START_SECONDS 2e-4
 #define LAUNCH_SECONDS 1e-4
 #define TRANSFER_BYTES_PER_SECOND 5e9
 #define THREADS_THAT_A_GPU_EQUALS 100
@@ -44,25 +42,14 @@ double warp_seconds(picture_shape result, wpx_interpolation interpolation) {
     return samples_in(result) * (interpolation == WPX_INTERPOLATION_CUBIC ? 6e-9 : 2e-9);
 }
 
-int32_t working_threads(int32_t threads) {
-    const char *from_environment = getenv("OMP_NUM_THREADS");
-    if (threads == 0 &&
-        !(from_environment && parse_integers(from_environment, 1, 1, WPX_MAX_THREADS, &threads)))
-        threads = WPX_MAX_THREADS;
-    cpu_set_t cores;
-    if (sched_getaffinity(0, sizeof cores, &cores) == 0 && CPU_COUNT(&cores) < threads)
-        return CPU_COUNT(&cores);
-    return threads;
-}
-
 int32_t threads_worth_starting(work_estimate work) {
     double seconds = work.cpu_seconds + work.transfer_bytes / TRANSFER_BYTES_PER_SECOND;
-    return (int32_t)fmax(1, fmin(seconds / THREAD_START_SECONDS, working_threads(0)));
+    return (int32_t)fmax(1, fmin(seconds / THREAD_START_SECONDS, wpx_cpu_threads(0)));
 }
 
 bool gpu_should_finish_first(work_estimate work, int32_t threads, bool gpu_is_started) {
     double gpu_seconds = LAUNCH_SECONDS + work.transfer_bytes / TRANSFER_BYTES_PER_SECOND +
                          work.cpu_seconds / THREADS_THAT_A_GPU_EQUALS;
-    double seconds_saved = work.cpu_seconds / working_threads(threads) - gpu_seconds;
+    double seconds_saved = work.cpu_seconds / wpx_cpu_threads(threads) - gpu_seconds;
     return seconds_saved * work.repeats > (gpu_is_started ? 0 : CUDA_START_SECONDS);
 }

@@ -21,9 +21,6 @@ extern const value_kind threads_value; /* int32_t */
 double filter_seconds(picture_shape source, double taps, bool has_float_taps);
 double warp_seconds(picture_shape result, wpx_interpolation interpolation);
 
-/* How many of `threads` (0: the default) have a core to run on. */
-int32_t working_threads(int32_t threads);
-
 typedef struct work_estimate {
     double cpu_seconds;    /* for one picture, on one thread */
     double transfer_bytes; /* to and from a GPU, for one picture */
