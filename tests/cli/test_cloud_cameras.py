@@ -166,6 +166,18 @@ def test_matrices_printed_by_python(warpix, text):
     assert_points(cloud_of(warpix, *calibrated_by(text))[0], exact_points(depth_of(0)))
 
 
+@pytest.mark.parametrize("comma", [" ", ", "])
+def test_a_matrix_typed_as_in_matlab(warpix, comma):
+    text = "K = [" + rows_text(K, comma).strip().replace("\n", "; ") + "]"
+    assert_points(cloud_of(warpix, *calibrated_by(text))[0], exact_points(depth_of(0)))
+
+
+@pytest.mark.parametrize("start", ["12.5", "frame.png"])
+def test_a_time_or_a_name_before_a_printed_pose(warpix, start):
+    text = "".join(f"{start} {tum_row(pose)}\n" for pose in POSES)
+    assert_points(cloud_of(warpix, *posed_by(text))[0], exact_cloud(2))
+
+
 @pytest.mark.parametrize("name", ["camera.yml", "camera.json"])
 @pytest.mark.parametrize("more", [[], [0.1, 0.02, -0.01], [0.1, 0.02, -0.01, *[0] * 6]])
 def test_what_opencv_writes(warpix, name, more):
@@ -215,14 +227,25 @@ def test_headings_of_the_right_order(warpix, heading):
 
 @pytest.mark.parametrize(
     "line",
-    ["1/16", "1/16 *", "0.5 *", "1000 x", "2 \u00d7", "K = 1/2 * ...", "K = 0.5 * np.array("],
+    [
+        "1/16",
+        "1/16 *",
+        "0.5 *",
+        "1000 x",
+        "2 \u00d7",
+        "K = 1/2 * ...",
+        "K = 0.5 * np.array(",
+        "1/2 [",
+    ],
 )
 def test_a_factor_is_no_title(warpix, line):
     message = warpix.refuse("cloud", *posed_by(f"{line}\n{POSE_FILES['tum']}"), "-o", "o.ply")
     assert_names(message, "line 1", "factor")
 
 
-@pytest.mark.parametrize("line", ["Poses as 4x4 or 4*4", "**Run 2**", "Taken on 1/2/2024"])
+@pytest.mark.parametrize(
+    "line", ["Poses as 4x4 or 4*4", "**Run 2**", "Taken on 1/2/2024", "Rig 1/2", "Lab * north"]
+)
 def test_a_title_may_hold_sizes_and_dates(warpix, line):
     points, _ = cloud_of(warpix, *posed_by(f"{line}\n{POSE_FILES['tum']}"))
     assert_points(points, exact_cloud(2))
@@ -294,6 +317,7 @@ BAD_POSES = {
     "mixed": ("0 0 0 0 0 0 1\n1 0 0 0 0 0 0 1\n", ["line 2", "8 numbers"]),
     "accounting": ("(0.25) 0 0 0 0 0 1\n" * 2, ["line 1", "'(0.25)'"]),
     "failed-cell": ("#N/A,0,0,0,0,0,1\n" + POSE_FILES["tum"], ["line 1", "'#N/A'"]),
+    "failed-time": ("#REF! 0 0 0 0 0 0 1\n" + POSE_FILES["tum-timed"], ["line 1", "'#REF!'"]),
     "six-columns": ("0 0 0 0 0 0\n", ["6 numbers", "tx ty tz"]),
     "intrinsics": (rows_text(K), ["4x4"]),
     "no-extrinsic": (open3d_text(open3d_intrinsic()), ["no extrinsic"]),

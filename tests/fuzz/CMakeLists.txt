@@ -47,8 +47,7 @@ function(fuzzer name library)
 endfunction()
 
 fuzzer(calibration fuzzed_rgbd_files)
-fuzzer(kernel fuzzed_text ../tools/warpix/operations/kernel_marks.c ../tools/warpix/operations/kernel_rows.c
-       ../tools/warpix/operations/kernel_text.c)
+fuzzer(kernel fuzzed_text ../tools/warpix/operations/kernel_text.c)
 fuzzer(metadata warpix_io_static io/common/buffer.c io/common/directory.c io/jpeg/markers.c io/metadata/exif.c
        io/metadata/gdal.c io/metadata/geotiff.c io/metadata/photoshop.c io/metadata/select.c
        io/metadata/stacks.c io/metadata/tags.c io/metadata/xml.c io/metadata/xmp.c io/png/chunks.c

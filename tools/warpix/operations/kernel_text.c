@@ -7,7 +7,7 @@
 #include <stdlib.h>
 
 #include "console/report.h"
-#include "operations/kernel_marks.h"
+#include "text/number_rows.h"
 #include "text/vips_matrix.h"
 
 typedef struct kernel_request {
@@ -28,27 +28,14 @@ static bool parse_weight(const char *field, size_t length, double *weight) {
     return fabs(*weight) <= FLT_MAX;
 }
 
-static wpx_status refuse_field(int line, const char *field, size_t length) {
-    return WPX_FAIL_LINE(line,
-                         "'%s' is not a weight: give a number that a 32-bit float holds, such as "
-                         "-2, 0.25 or 1/9, or start a comment with '# '",
-                         wpx_quote(field, length).text);
-}
-
-/* Comes first, since the blank after a stray word would be blamed on the commas. */
-static wpx_status check_for_words(const kernel_row *row) {
-    for (const char *at = row->text; *(at += strspn(at, FIELD_ENDS));) {
-        size_t length = strcspn(at, FIELD_ENDS);
-        if (strspn(at, WEIGHT_CHARACTERS) < length)
-            return refuse_field(row->line, at, length);
-        at += length;
-    }
-    return WPX_OK;
-}
+static const wpx_row_syntax syntax = {
+    .parse_number = parse_weight,
+    .not_a_number = "a weight: give a number that a 32-bit float holds, such as -2, 0.25 or 1/9",
+    .factor_cure = "remove it, and scale each weight or add --normalize"};
 
 /* pandas writes "0,1,2" above a table whose columns have no names. */
-static wpx_status check_for_column_numbers(const kernel_rows *rows) {
-    const kernel_row *first = &rows->items[0];
+static wpx_status check_for_column_numbers(const wpx_number_rows *rows) {
+    const wpx_number_row *first = &rows->items[0];
     if (rows->has_brackets || first->line == rows->items[rows->count - 1].line)
         return WPX_OK;
     char *at = first->text + (first->text[0] == ',');
@@ -65,7 +52,7 @@ static wpx_status check_for_column_numbers(const kernel_rows *rows) {
 }
 
 /* pandas and R number the rows too, from 0 or 1, and leave that column's name out. */
-static wpx_status check_for_row_numbers(const kernel_rows *rows, const kernel *read) {
+static wpx_status check_for_row_numbers(const wpx_number_rows *rows, const kernel *read) {
     double first = read->weights[0];
     bool counts = !rows->has_brackets && rows->title.line && read->height > 1 && read->width > 1 &&
                   rows->title.fields == read->width - 1 && (first == 0 || first == 1);
@@ -79,12 +66,12 @@ static wpx_status check_for_row_numbers(const kernel_rows *rows, const kernel *r
 }
 
 /* To a spreadsheet, 1;2;1 and 1,5;2,5 are one row. To MATLAB, they are several. */
-static wpx_status check_for_sheet_row(const kernel_rows *rows) {
+static wpx_status check_for_sheet_row(const wpx_number_rows *rows) {
     int line = rows->items[0].line;
     if (rows->has_brackets || rows->count == 1 || rows->items[rows->count - 1].line != line)
         return WPX_OK;
     for (int i = 0; i < rows->count; i++) {
-        const char *cell = rows->items[i].text + strspn(rows->items[i].text, BLANKS "\"");
+        const char *cell = rows->items[i].text + strspn(rows->items[i].text, WPX_ROW_BLANKS "\"");
         size_t length = strcspn(cell, "\"");
         double weight = 0;
         if (!parse_weight(cell, length, &weight))
@@ -96,16 +83,8 @@ static wpx_status check_for_sheet_row(const kernel_rows *rows) {
                          ';');
 }
 
-/* A spreadsheet gives each row as many tabs. Someone who lines up columns seldom does. */
-static bool tabs_part_cells(const kernel_rows *rows) {
-    for (int i = 1; i < rows->count; i++)
-        if (rows->items[i].tabs != rows->items[0].tabs)
-            return false;
-    return !rows->has_brackets;
-}
-
 /* A title that has a row's width or holds a number is never dropped in silence. */
-static wpx_status check_title(const char *source, const kernel_rows *rows, int32_t width) {
+static wpx_status check_title(const char *source, const wpx_number_rows *rows, int32_t width) {
     bool is_like_row = rows->title.fields == width || rows->title.numbers == width;
     if (is_like_row && 2 * rows->title.numbers == rows->title.fields)
         return WPX_FAIL_LINE(
@@ -124,66 +103,12 @@ static wpx_status check_title(const char *source, const kernel_rows *rows, int32
     return WPX_OK;
 }
 
-typedef struct weight_reader {
-    const char *separator;
-    bool counts_tabs;
-    double *next;
-} weight_reader;
-
-/* Reads the field at *at, and steps past it. Within quotes a comma parts nothing. */
-static wpx_status read_field(weight_reader *reader, int line, const char **at) {
-    const char *start = *at;
-    size_t length = strcspn(start, *reader->separator == ',' ? BLANKS ";," : BLANKS ";");
-    *at = start + length;
-    const char *closing = *start == '"' ? strchr(start + 1, '"') : NULL;
-    if (closing) {
-        start += 1 + strspn(start + 1, " ");
-        for (length = (size_t)(closing - start); length > 0 && start[length - 1] == ' ';)
-            length--;
-        *at = closing + 1;
-    }
-    return parse_weight(start, length, reader->next++) ? WPX_OK : refuse_field(line, start, length);
-}
-
-/* How many separators stand among the blanks at *at, which it steps past. */
-static int skip_gap(const weight_reader *reader, const char **at) {
-    int marks = 0;
-    int tabs = 0;
-    for (; **at && (strchr(BLANKS ";", **at) || **at == *reader->separator); ++*at) {
-        marks += !strchr(BLANKS, **at);
-        tabs += **at == '\t';
-    }
-    return marks == 0 && reader->counts_tabs ? tabs : marks;
-}
-
-/* `margin` is how many empty cells start each row, as a spreadsheet's unused columns do. */
-static wpx_status read_row(weight_reader *reader, const kernel_row *row, int margin) {
-    const char *at = row->text;
-    int separators = skip_gap(reader, &at);
-    bool has_hole = separators != margin;
-    bool has_inner_tab = reader->counts_tabs && strchr(at, '\t');
-    while (*at && !has_hole) {
-        WPX_TRY(read_field(reader, row->line, &at));
-        separators = skip_gap(reader, &at);
-        if (*at && separators == 0 && (has_inner_tab || *reader->separator == ';'))
-            return WPX_FAIL_LINE(
-                row->line,
-                "both %s part the weights: with several lines, put each "
-                "row on its own, use one separator, and write thousands with no space",
-                has_inner_tab ? "spaces and tabs" : "blanks and ';'");
-        has_hole = separators > 1;
-    }
-    return has_hole ? WPX_FAIL_LINE(row->line,
-                                    "a cell is empty: write %d in it, or remove a separator", 0)
-                    : WPX_OK;
-}
-
-static bool could_have_header(const kernel_rows *rows) {
+static bool could_have_header(const wpx_number_rows *rows) {
     return !rows->has_brackets && rows->count > 1 && rows->items[0].line != rows->items[1].line;
 }
 
-static wpx_status refuse_width(const kernel_rows *rows, int row, int32_t width, int32_t expected,
-                               bool has_header, const wpx_vips_header *header) {
+static wpx_status refuse_width(const wpx_number_rows *rows, int row, int32_t width,
+                               int32_t expected, bool has_header, const wpx_vips_header *header) {
     int line = rows->items[row].line;
     if (row == 1 && width == header->width)
         return WPX_FAIL_LINE(line,
@@ -197,14 +122,14 @@ static wpx_status refuse_width(const kernel_rows *rows, int row, int32_t width, 
 }
 
 /* libvips writes the width in digits alone, so 3.0 or 3e0 is a weight. */
-static bool starts_with_integer(const kernel_row *row) {
-    const char *first = row->text + strspn(row->text, FIELD_ENDS);
-    return strspn(first, WPX_DIGITS) == strcspn(first, FIELD_ENDS);
+static bool starts_with_integer(const wpx_number_row *row) {
+    const char *first = row->text + strspn(row->text, WPX_FIELD_ENDS);
+    return strspn(first, WPX_DIGITS) == strcspn(first, WPX_FIELD_ENDS);
 }
 
 /* The first row, of `count` numbers, gives the size of the rest. If it is as long as they are, it
  * could be weights all the same. */
-static wpx_status take_header(const kernel_request *asked, const kernel_row *first,
+static wpx_status take_header(const kernel_request *asked, const wpx_number_row *first,
                               const wpx_vips_header *header, int32_t count) {
     kernel *result = asked->result;
     const double *below = result->weights + count;
@@ -225,31 +150,24 @@ static wpx_status take_header(const kernel_request *asked, const kernel_row *fir
     return wpx_line_failure(wpx_scale_vips_weights(header, below, result->weights), first->line);
 }
 
-static wpx_status read_rows(const kernel_request *asked, const kernel_rows *rows) {
+static wpx_status read_rows(const kernel_request *asked, wpx_number_rows *rows) {
     kernel *result = asked->result;
     if (rows->count == 0)
         return WPX_FAIL(WPX_ERROR_FILE,
                         "there are no weights: give rows of numbers, such as 1 2 1");
-    for (int i = 0; i < rows->count; i++)
-        WPX_TRY(check_for_words(&rows->items[i]));
     WPX_TRY(check_for_column_numbers(rows));
     if (asked->is_file)
         WPX_TRY(check_for_sheet_row(rows));
-    weight_reader reader = {.next = result->weights};
-    WPX_TRY(choose_separator(rows, &reader.separator));
-    reader.counts_tabs = *reader.separator != ';' && tabs_part_cells(rows);
-    const char *first = rows->items[0].text;
-    int margin = skip_gap(&reader, &first);
-    WPX_TRY(read_row(&reader, &rows->items[0], margin));
-    int32_t first_width = result->width = (int32_t)(reader.next - result->weights);
+    WPX_TRY(wpx_read_number_rows(rows));
+    result->weights = rows->numbers;
+    rows->numbers = NULL;
+    int32_t first_width = result->width = rows->items[0].count;
     wpx_vips_header header = {0};
     bool may_be_vips = could_have_header(rows) &&
                        wpx_read_vips_header(result->weights, first_width, &header) &&
                        header.height == rows->count - 1;
     for (int i = 1; i < rows->count; i++) {
-        const double *start = reader.next;
-        WPX_TRY(read_row(&reader, &rows->items[i], margin));
-        int32_t width = (int32_t)(reader.next - start);
+        int32_t width = rows->items[i].count;
         may_be_vips &= i > 1 || width == header.width;
         if (may_be_vips)
             result->width = header.width;
@@ -267,12 +185,11 @@ static wpx_status parse_bytes(wpx_content bytes, void *request) {
     const kernel_request *asked = request;
     char *text = NULL;
     WPX_TRY(wpx_text_from_bytes(bytes, &text));
-    kernel_rows rows = {0};
-    asked->result->weights = malloc(bytes.size * sizeof(double));
-    wpx_status status = asked->result->weights ? find_kernel_rows(text, &rows) : WPX_FAIL_MEMORY();
+    wpx_number_rows rows;
+    wpx_status status = wpx_find_number_rows(text, &syntax, &rows);
     if (status == WPX_OK)
         status = read_rows(asked, &rows);
-    free(rows.items);
+    wpx_free_number_rows(&rows);
     free(text);
     return status;
 }

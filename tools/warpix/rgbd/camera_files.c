@@ -50,12 +50,12 @@ static wpx_status calibrations_from_text(char *text, void *result) {
     wpx_make_plain(text);
     WPX_TRY(wpx_take_calibration_remarks(text, list->items));
     wpx_number_rows rows;
-    wpx_status status = wpx_parse_number_rows(text, &rows);
+    wpx_status status = wpx_parse_records(text, &rows);
     if (status == WPX_OK)
         status = rows.count > 0
                      ? wpx_read_matrix_intrinsics(&rows, &list->items->raw)
                      : WPX_FAIL(WPX_ERROR_FILE, "there are no rows of numbers: give " CALIBRATIONS);
-    free(rows.items);
+    wpx_free_number_rows(&rows);
     return status;
 }
 

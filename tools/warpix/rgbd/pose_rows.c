@@ -24,7 +24,7 @@ static bool is_last_row(const wpx_number_row *row) {
  * in the first case are rows 4 to 6 a pose. */
 static int rows_of_a_pose(const wpx_number_rows *rows) {
     for (int32_t i = 0; i < rows->count; i++)
-        if (is_last_row(&rows->items[i]))
+        if (rows->items[i].count != 4 || is_last_row(&rows->items[i]))
             return 4;
     if (rows->count % 3 != 0 || rows->count % 4 != 0)
         return rows->count % 3 == 0 ? 3 : 4;
@@ -74,7 +74,7 @@ static wpx_status read_trajectory(const wpx_number_rows *rows, int32_t count, wp
 
 /* pandas heads a table whose columns have no names with 0, 1, 2 and so on, which is no pose. */
 static bool is_column_numbers(const wpx_number_row *row) {
-    bool counts = row->count >= 4 && row->count <= WPX_MAX_ROW_NUMBERS;
+    bool counts = row->count >= 4;
     for (int32_t i = 0; counts && i < row->count; i++)
         counts = row->numbers[i] == i;
     return counts;
@@ -82,7 +82,7 @@ static bool is_column_numbers(const wpx_number_row *row) {
 
 wpx_status wpx_read_pose_rows(wpx_number_rows rows, wpx_pose_list *list) {
     if (rows.count > 1 && is_column_numbers(rows.items))
-        rows = (wpx_number_rows){rows.items + 1, rows.count - 1};
+        rows = (wpx_number_rows){.items = rows.items + 1, .count = rows.count - 1};
     list->items = calloc((size_t)rows.count, sizeof *list->items);
     if (!list->items)
         return WPX_FAIL_MEMORY();

@@ -148,7 +148,7 @@ wpx_status wpx_read_pose_text(char *text, wpx_pose_list *list) {
     if (is_table(&outline))
         return wpx_read_pose_table(text, metres, list);
     wpx_number_rows rows;
-    wpx_status status = wpx_parse_number_rows(text, &rows);
+    wpx_status status = wpx_parse_records(text, &rows);
     if (status == WPX_OK)
         status = read_rows(&rows, &outline, metres, list);
     else if (status == WPX_ERROR_FILE && outline.heading.number_count == 0 &&
@@ -156,6 +156,6 @@ wpx_status wpx_read_pose_text(char *text, wpx_pose_list *list) {
         blame_unknown_heading(&outline);
     if (status == WPX_OK)
         wpx_label_poses(text, list);
-    free(rows.items);
+    wpx_free_number_rows(&rows);
     return status;
 }
