@@ -14,7 +14,7 @@ target_link_libraries(test_support PUBLIC ${CMOCKA_LIBRARY} Threads::Threads m)
 # _per_thread is another build of the file without that ending.
 function(warpix_test name library)
   string(REGEX REPLACE "_per_thread$" "" file ${name})
-  file(GLOB source */test_${file}.c)
+  file(GLOB_RECURSE source test_${file}.c)
   add_executable(test_${name} ${source})
   warpix_compile_options(test_${name})
   target_link_libraries(test_${name} PRIVATE test_support ${library})

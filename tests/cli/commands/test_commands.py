@@ -79,7 +79,7 @@ def test_help_has_an_example_that_works(warpix, command):
 
 @pytest.mark.parametrize("command", [*OPERATIONS, "cloud"])
 def test_the_manual_has_every_option(warpix, command):
-    manual = (Path(__file__).parents[2] / "docs" / "command-line.md").read_text()
+    manual = (Path(__file__).parents[3] / "docs" / "command-line.md").read_text()
     option = re.compile(r"--[a-z-]+")
     assert set(option.findall(warpix.run(command, "--help").stdout)) <= set(option.findall(manual))
 

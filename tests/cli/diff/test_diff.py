@@ -436,7 +436,7 @@ def test_refusals(warpix):
 def test_help_and_manual(warpix):
     text = warpix.run("diff", "--help").stdout
     assert max(map(len, text.splitlines())) <= 80
-    manual = (Path(__file__).parents[2] / "docs" / "diff.md").read_text()
+    manual = (Path(__file__).parents[3] / "docs" / "diff.md").read_text()
     assert set(re.findall(r"--[a-z]+", text)) - {"--help"} <= set(re.findall(r"--[a-z]+", manual))
     for name in ["expected.png", "got.png"]:
         cv2.imwrite(name, picture())

@@ -32,7 +32,7 @@ from rgbd import (
     write_frames,
 )
 
-ROOT = Path(__file__).parents[2]
+ROOT = Path(__file__).parents[3]
 RIG = f"""version: 1
 defaults:
   intrinsics: {list(PINHOLE)}
