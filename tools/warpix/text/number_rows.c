@@ -170,9 +170,9 @@ wpx_status wpx_read_number_rows(wpx_number_rows *rows) {
     if (rows->count == 0)
         return WPX_OK;
     /* Every number but a row's last is followed by a character that ends it. */
-    size_t room = 0;
+    size_t room = (size_t)rows->count;
     for (int32_t i = 0; i < rows->count; i++)
-        room += count_among(rows->items[i].text, WPX_FIELD_ENDS) + 1;
+        room += count_among(rows->items[i].text, WPX_FIELD_ENDS);
     rows->numbers = calloc(room, sizeof *rows->numbers);
     if (!rows->numbers)
         return WPX_FAIL_MEMORY();
