@@ -4,7 +4,8 @@ find_package(Threads REQUIRED)
 
 include_directories(../src ../tools ../tools/warpix)
 
-add_library(test_support STATIC support/harness.c support/rigs.c support/suite.c)
+add_library(test_support STATIC support/harness.c support/random_chain.c support/rigs.c
+  support/samples.c support/suite.c)
 warpix_compile_options(test_support)
 target_include_directories(test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_include_directories(test_support SYSTEM PUBLIC ${CMOCKA_INCLUDE_DIR})
@@ -26,9 +27,10 @@ function(warpix_test name library)
 endfunction()
 
 warpix_test(core warpix cpu)
-warpix_test(layouts warpix cpu)
-foreach(name alpha batches blur calls channels_refusals cloud cloud_refusals cloud_results
-             convolve convolve_calls copy huge refusals sharpen warp warp_calls)
+file(GLOB names CONFIGURE_DEPENDS engine/test_*.c ops/test_*.c)
+list(TRANSFORM names REPLACE ".*/test_(.*)[.]c$" "\\1")
+list(REMOVE_ITEM names channels)
+foreach(name ${names} cloud cloud_refusals cloud_results refusals)
   warpix_test(${name} warpix cpu cuda)
 endforeach()
 
@@ -48,7 +50,7 @@ target_link_options(test_pool PRIVATE LINKER:--wrap=pthread_create,--wrap=wpx_pr
 
 warpix_test(mocked warpix_static cpu)
 foreach(symbol wpx_gpu_open wpx_gpu_close wpx_gpu_begin_call wpx_gpu_end_call
-               wpx_gpu_locate malloc calloc aligned_alloc)
+               wpx_gpu_locate malloc calloc realloc wpx_host_alloc)
   target_link_options(test_mocked PRIVATE LINKER:--wrap=${symbol})
 endforeach()
 

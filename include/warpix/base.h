@@ -112,6 +112,23 @@ WPX_API const char *wpx_version(void);
  * alone; the text is valid until the thread's next failure. */
 WPX_API const char *wpx_last_error(void);
 
+/* That failure as data. The library owns it, and later releases may add fields at the end. */
+typedef struct wpx_error {
+    const char *parameter; /* the name of the one at fault, or "" */
+    int32_t step;          /* the step of a chain that was refused, from 1; otherwise 0 */
+    int32_t reserved;
+} wpx_error;
+
+WPX_API const wpx_error *wpx_last_error_data(void);
+
+/* Gives a program's own name for a parameter, such as "--sigma", or NULL to keep the library's. */
+typedef const char *(*wpx_speller)(const char *parameter, void *argument);
+
+/* Writes why the step or call was refused, without the names of the operation and the step, and
+ * with each parameter as `spell` names it. The text is cut to `capacity` bytes, with its final 0.
+ */
+WPX_API void wpx_spell_last_error(wpx_speller spell, void *argument, char *text, size_t capacity);
+
 /* Replaces that message, so that a library built on warpix can report in the same way. */
 WPX_API void wpx_set_last_error(const char *message);
 

@@ -3,7 +3,7 @@
 #ifndef WARPIX_BLUR_H
 #define WARPIX_BLUR_H
 
-#include <warpix/plan.h>
+#include <warpix/chain.h>
 
 /* Each axis needs a sigma, a size or both; whichever is 0 follows from the other. */
 typedef struct wpx_blur_params {
@@ -39,5 +39,7 @@ WPX_API wpx_status wpx_blur(wpx_context *context, const wpx_image *src, const wp
  * On failure *plan is NULL. */
 WPX_API wpx_status wpx_blur_plan(wpx_context *context, const wpx_image *src, const wpx_image *dst,
                                  const wpx_blur_params *params, wpx_plan **plan);
+
+WPX_API wpx_status wpx_chain_blur(wpx_chain *chain, const wpx_blur_params *params);
 
 #endif

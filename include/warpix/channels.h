@@ -4,7 +4,7 @@
 #ifndef WARPIX_CHANNELS_H
 #define WARPIX_CHANNELS_H
 
-#include <warpix/image.h>
+#include <warpix/chain.h>
 
 /* Copies channel c of `src` to planes[c], each of one channel and the same type. `count` is the
  * number of channels, or for four channels may be 3, which drops alpha. */
@@ -23,6 +23,16 @@ WPX_API wpx_status wpx_merge(wpx_context *context, const wpx_image *planes, int3
 WPX_API wpx_status wpx_reorder(wpx_context *context, const wpx_image *src, const wpx_image *dst,
                                const char *from, const char *to);
 
+typedef struct wpx_reorder_params {
+    uint32_t struct_size;
+    int32_t reserved; /* 0 */
+    /* Default: "y", "ya", "rgb" or "rgba" by the channels, or "bgr" or "bgra" in that order. */
+    const char *from;
+    const char *to;
+} wpx_reorder_params;
+
+WPX_API wpx_status wpx_chain_reorder(wpx_chain *chain, const wpx_reorder_params *params);
+
 typedef struct wpx_convert_params {
     WPX_STRUCT_SIZE;
     int32_t reserved; /* 0 */
@@ -31,15 +41,21 @@ typedef struct wpx_convert_params {
     wpx_optional scale;
     /* Finite as a float. */
     double offset;
+    /* Of the result. Default: those of `dst`, or else of the source. */
+    wpx_type type;
+    wpx_layout layout;
 } wpx_convert_params;
 
 #define WPX_OPTIONALS_OF_convert WPX_OPTIONALS(WPX_PRESET(scale))
 
-/* dst = fmaf(src, scale, offset), between any two types with equal channels. Integer results round
- * half to even and saturate, and NaN gives 0. With scale 1 and offset 0, equal types keep every
- * bit. `dst` may be the very view that `src` is. `params` may be NULL. */
+/* dst = fmaf(src, scale, offset), between any two types and layouts with equal channels. Integer
+ * results round half to even and saturate, and NaN gives 0. With scale 1 and offset 0, equal types
+ * keep every bit. `dst` may be the very view that `src` is. `params` may be NULL. Straight alpha
+ * ignores the scale and the offset, and goes from one type's range to the other's. */
 WPX_API wpx_status wpx_convert(wpx_context *context, const wpx_image *src, const wpx_image *dst,
                                const wpx_convert_params *params);
+
+WPX_API wpx_status wpx_chain_convert(wpx_chain *chain, const wpx_convert_params *params);
 
 /* Multiplies colour by alpha / opaque, so that a filter weighs each pixel by how much of it shows.
  * There are 2 or 4 channels, with alpha last, which keeps its value. `dst` has the type of `src`,
@@ -55,9 +71,26 @@ WPX_API wpx_status wpx_premultiply(wpx_context *context, const wpx_image *src,
 WPX_API wpx_status wpx_unpremultiply(wpx_context *context, const wpx_image *src,
                                      const wpx_image *dst);
 
+typedef struct wpx_premultiply_params {
+    uint32_t struct_size;
+    wpx_type type; /* of the result. Default: that of `dst`, or else of the source. */
+} wpx_premultiply_params;
+
+WPX_API wpx_status wpx_chain_premultiply(wpx_chain *chain, const wpx_premultiply_params *params);
+WPX_API wpx_status wpx_chain_unpremultiply(wpx_chain *chain, const wpx_premultiply_params *params);
+
 /* Sets every pixel. `count` is 1, for all channels alike, or the number of channels. For u8 and u16
- * the values are whole and within the type's range; for f32, any that a float holds, NaN too. */
+ * the values are whole and within the type's range; for floats, any that the type holds, NaN too.
+ */
 WPX_API wpx_status wpx_fill(wpx_context *context, const wpx_image *dst, const double *values,
                             int32_t count);
+
+typedef struct wpx_fill_params {
+    uint32_t struct_size;
+    int32_t reserved; /* 0 */
+    double value[4];  /* for each channel */
+} wpx_fill_params;
+
+WPX_API wpx_status wpx_chain_fill(wpx_chain *chain, const wpx_fill_params *params);
 
 #endif

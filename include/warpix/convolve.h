@@ -5,7 +5,7 @@
 #ifndef WARPIX_CONVOLVE_H
 #define WARPIX_CONVOLVE_H
 
-#include <warpix/plan.h>
+#include <warpix/chain.h>
 
 #define WPX_MAX_KERNEL_SIZE 255 /* along one axis of a 2-D kernel */
 
@@ -48,6 +48,9 @@ typedef struct wpx_convolve_params {
     wpx_border border;
     int32_t reserved; /* 0 */
     double border_value[4];
+    /* Of the result: that of the source, or f32. Default: that of `dst`, or else of the source. */
+    wpx_type type;
+    int32_t spare; /* 0 */
 } wpx_convolve_params;
 
 #define WPX_OPTIONALS_OF_convolve WPX_OPTIONALS(WPX_PRESET(anchor_x) WPX_PRESET(anchor_y))
@@ -62,5 +65,7 @@ WPX_API wpx_status wpx_convolve(wpx_context *context, const wpx_image *src, cons
 WPX_API wpx_status wpx_convolve_plan(wpx_context *context, const wpx_image *src,
                                      const wpx_image *dst, const wpx_convolve_params *params,
                                      wpx_plan **plan);
+
+WPX_API wpx_status wpx_chain_convolve(wpx_chain *chain, const wpx_convolve_params *params);
 
 #endif

@@ -3,13 +3,13 @@
 #ifndef WARPIX_SHARPEN_H
 #define WARPIX_SHARPEN_H
 
-#include <warpix/plan.h>
+#include <warpix/chain.h>
 
 #define WPX_MAX_AMOUNT 1000
 
 typedef struct wpx_sharpen_params {
     WPX_STRUCT_SIZE;
-    /* The blur's, as in wpx_blur_params: give either or both. */
+    /* The blur's, as in wpx_blur_params: give either or both. With neither, sigma is 1. */
     int32_t size;
     double sigma;
     /* From -WPX_MAX_AMOUNT to WPX_MAX_AMOUNT. 0 copies every bit. -1 is the blur but for
@@ -32,5 +32,7 @@ WPX_API wpx_status wpx_sharpen(wpx_context *context, const wpx_image *src, const
 WPX_API wpx_status wpx_sharpen_plan(wpx_context *context, const wpx_image *src,
                                     const wpx_image *dst, const wpx_sharpen_params *params,
                                     wpx_plan **plan);
+
+WPX_API wpx_status wpx_chain_sharpen(wpx_chain *chain, const wpx_sharpen_params *params);
 
 #endif

@@ -1,10 +1,10 @@
 /* Warps: each destination pixel is sampled from a position in the source, where whole numbers are
- * pixel centres. Source and destination have one format and share no byte. On a GPU these allocate
- * nothing, and can be captured in a graph. */
+ * pixel centres. Source and destination have one type and share no byte. On a GPU these allocate
+ * nothing for u8, u16 and f32 without straight alpha, and can then be captured in a graph. */
 #ifndef WARPIX_WARP_H
 #define WARPIX_WARP_H
 
-#include <warpix/image.h>
+#include <warpix/chain.h>
 
 typedef enum wpx_interpolation {
     WPX_INTERPOLATION_DEFAULT = 0, /* stated by each operation */
@@ -32,6 +32,9 @@ typedef struct wpx_remap_params {
 WPX_API wpx_status wpx_remap(wpx_context *context, const wpx_image *src, const wpx_image *dst,
                              const wpx_image *map_x, const wpx_image *map_y,
                              const wpx_remap_params *params);
+
+WPX_API wpx_status wpx_chain_remap(wpx_chain *chain, const wpx_image *map_x, const wpx_image *map_y,
+                                   const wpx_remap_params *params);
 
 /* The angle through which a pixel's offset from the centre is turned, at distance r. */
 typedef enum wpx_swirl_style {
@@ -71,5 +74,7 @@ typedef struct wpx_swirl_params {
 /* `dst` has the size of `src`. No map is stored. `params` may be NULL. */
 WPX_API wpx_status wpx_swirl(wpx_context *context, const wpx_image *src, const wpx_image *dst,
                              const wpx_swirl_params *params);
+
+WPX_API wpx_status wpx_chain_swirl(wpx_chain *chain, const wpx_swirl_params *params);
 
 #endif

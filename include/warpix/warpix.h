@@ -3,21 +3,23 @@
  * Rules that hold for every function:
  * - Source first, then destination.
  * - A call that is refused returns a status, sets wpx_last_error() and writes no pixel.
- * - Nothing is printed, and nothing exits or aborts, except that the OpenMP runtime does both if
- * the system refuses it a thread. A context of one thread never starts any.
- * - No argument is kept after the call returns, except the pixels that queued GPU work uses.
+ * - Nothing is printed, and nothing exits or aborts. A context of one thread never starts any.
+ * - No argument is kept after the call returns, except the pixels that queued GPU work uses and
+ *   those of a chain's operands.
  */
 #ifndef WARPIX_WARPIX_H
 #define WARPIX_WARPIX_H
 
 #include <warpix/base.h>
 #include <warpix/blur.h>
+#include <warpix/chain.h>
 #include <warpix/channels.h>
 #include <warpix/cloud.h>
 #include <warpix/context.h>
 #include <warpix/convolve.h>
 #include <warpix/copy.h>
 #include <warpix/image.h>
+#include <warpix/operation.h>
 #include <warpix/plan.h>
 #include <warpix/rig.h>
 #include <warpix/sharpen.h>

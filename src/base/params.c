@@ -1,9 +1,9 @@
 #include "base/params.h"
 
 #include <float.h>
+#include <string.h>
 
 #include "base/error.h"
-#include "pixel/sample.h"
 
 enum {
     LARGEST_PLAUSIBLE_STRUCT = 1024,
@@ -64,11 +64,8 @@ bool wpx_is_given(wpx_optional optional) {
     return optional.given || optional.value != 0;
 }
 
-wpx_status wpx_read_optional(const char *operation, const char *field, wpx_optional optional,
-                             double fallback, double least, double most, double *number) {
-    *number = fallback;
-    if (!wpx_is_given(optional))
-        return WPX_OK;
+wpx_status wpx_read_given(const char *operation, const char *field, wpx_optional optional,
+                          double *number) {
     if (optional.given != 1 && optional.given != PRESET)
         return WPX_FAIL(WPX_ERROR_ARGUMENT,
                         "%s: %s has the value %g, but its `given` is not 1: set it with "
@@ -76,42 +73,5 @@ wpx_status wpx_read_optional(const char *operation, const char *field, wpx_optio
                         operation, field, optional.value, optional.value);
     /* A caller who sets only `given` has left the value out, as 0. */
     *number = optional.value == WPX_UNTOUCHED ? 0 : optional.value;
-    return wpx_check_range(operation, field, *number, least, most);
-}
-
-static wpx_status check_border_value(const char *operation, int32_t channel, double value,
-                                     wpx_format format) {
-    wpx_type type = wpx_format_type(format);
-    if (type == WPX_TYPE_F32) {
-        if (fabs(value) <= FLT_MAX)
-            return WPX_OK;
-        return WPX_FAIL(WPX_ERROR_ARGUMENT,
-                        "%s: border_value[%d] is %g: use a finite number that a float holds",
-                        operation, channel, value);
-    }
-    if (value >= 0 && value <= wpx_sample_max(type) && value == floor(value))
-        return WPX_OK;
-    return WPX_FAIL(WPX_ERROR_ARGUMENT,
-                    "%s: border_value[%d] is %.10g: for %s, use a whole number from 0 to %g",
-                    operation, channel, value, wpx_format_name(format), wpx_sample_max(type));
-}
-
-wpx_status wpx_read_edge(const char *operation, wpx_border border, wpx_border fallback,
-                         const double value[WPX_MAX_CHANNELS], wpx_format format, wpx_edge *edge) {
-    if ((uint32_t)border > WPX_BORDER_WRAP)
-        return WPX_FAIL(WPX_ERROR_ARGUMENT,
-                        "%s: border is %d: use WPX_BORDER_CONSTANT, REPLICATE, REFLECT, "
-                        "REFLECT101 or WRAP",
-                        operation, border);
-    *edge = (wpx_edge){.border = border ? border : fallback};
-    for (int32_t c = 0; c < WPX_MAX_CHANNELS; c++) {
-        if (value[c] != 0 && edge->border != WPX_BORDER_CONSTANT)
-            return WPX_FAIL(WPX_ERROR_ARGUMENT,
-                            "%s: border_value[%d] is %g, which only the constant border uses: "
-                            "choose that border, or leave the value 0",
-                            operation, c, value[c]);
-        WPX_TRY(check_border_value(operation, c, value[c], format));
-        wpx_store_sample(edge->pixel, c, wpx_format_type(format), (float)value[c]);
-    }
     return WPX_OK;
 }

@@ -2,7 +2,9 @@
 #ifndef WPX_BASE_PARAMS_H
 #define WPX_BASE_PARAMS_H
 
-#include "pixel/border.h"
+#include <warpix/base.h>
+
+#include "base/portable.h"
 
 /* Copies `given`, which may come from an older or a newer header, into the library's own struct.
  * `last_field` ended wpx_NAME_params when that was first released, and never changes. */
@@ -27,12 +29,8 @@ wpx_status wpx_check_range(const char *operation, const char *field, double valu
 /* Whether the caller has put anything in the field. */
 bool wpx_is_given(wpx_optional optional);
 
-/* *number becomes the given value, checked as above, or else `fallback`. */
-wpx_status wpx_read_optional(const char *operation, const char *field, wpx_optional optional,
-                             double fallback, double least, double most, double *number);
-
-/* Checks the fields `border` and `border_value` for a source of `format`. */
-wpx_status wpx_read_edge(const char *operation, wpx_border border, wpx_border fallback,
-                         const double value[WPX_MAX_CHANNELS], wpx_format format, wpx_edge *edge);
+/* The value of a field that is given. */
+wpx_status wpx_read_given(const char *operation, const char *field, wpx_optional optional,
+                          double *number);
 
 #endif

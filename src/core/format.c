@@ -1,19 +1,52 @@
+/* A format is its type in the high half, a bit for planes, and its channels in the low byte. */
 #include "pixel/frame.h"
 
 enum {
     TYPE_SHIFT = 16,
-    CHANNEL_MASK = (1 << TYPE_SHIFT) - 1
+    PLANAR = 0x100,
+    CHANNEL_MASK = 0xff
 };
 
-wpx_format wpx_format_make(wpx_type type, int32_t channels) {
-    if (type < WPX_TYPE_U8 || type > WPX_TYPE_F32 || channels < 1 || channels > WPX_MAX_CHANNELS)
+#define NAMES(type)                                                                                \
+    {                                                                                              \
+        {#type, #type "x1", #type "x2", #type "x3", #type "x4"}, {                                 \
+            NULL, NULL, #type "x2 planar", #type "x3 planar", #type "x4 planar"                    \
+        }                                                                                          \
+    }
+
+/* By type, whether it is planar, and channels. No channels at all give the type's own name. */
+static const char *const names[WPX_LAST_TYPE + 1][2][WPX_MAX_CHANNELS + 1] = {
+    [WPX_TYPE_U8] = NAMES(u8),
+    [WPX_TYPE_U16] = NAMES(u16),
+    [WPX_TYPE_F32] = NAMES(f32),
+    [WPX_TYPE_F16] = NAMES(f16),
+    [WPX_TYPE_BF16] = NAMES(bf16)};
+
+static bool is_type(wpx_type type) {
+    return type > WPX_TYPE_DEFAULT && (int)type <= WPX_LAST_TYPE;
+}
+
+static wpx_format make(wpx_type type, int32_t channels, bool planar) {
+    if (!is_type(type) || channels < 1 || channels > WPX_MAX_CHANNELS)
         return WPX_FORMAT_DEFAULT;
-    return (wpx_format)(type << TYPE_SHIFT | channels);
+    return (wpx_format)(type << TYPE_SHIFT | (planar && channels > 1 ? PLANAR : 0) | channels);
 }
 
 /* `format` itself, or WPX_FORMAT_DEFAULT, all of whose parts are 0. */
 static wpx_format known(wpx_format format) {
-    return wpx_format_make((wpx_type)(format >> TYPE_SHIFT), (int32_t)(format & CHANNEL_MASK));
+    wpx_type type = (wpx_type)(format >> TYPE_SHIFT);
+    bool is_known = make(type, (int32_t)(format & CHANNEL_MASK), format & PLANAR) == format;
+    return is_known ? format : WPX_FORMAT_DEFAULT;
+}
+
+wpx_format wpx_format_make(wpx_type type, int32_t channels) {
+    return make(type, channels, false);
+}
+
+wpx_format wpx_format_with_layout(wpx_format format, wpx_layout layout) {
+    if (layout != WPX_LAYOUT_INTERLEAVED && layout != WPX_LAYOUT_PLANAR)
+        return WPX_FORMAT_DEFAULT;
+    return make(wpx_format_type(format), wpx_format_channels(format), layout == WPX_LAYOUT_PLANAR);
 }
 
 wpx_type wpx_format_type(wpx_format format) {
@@ -24,14 +57,22 @@ int32_t wpx_format_channels(wpx_format format) {
     return (int32_t)(known(format) & CHANNEL_MASK);
 }
 
+wpx_layout wpx_format_layout(wpx_format format) {
+    if (!known(format))
+        return WPX_LAYOUT_DEFAULT;
+    return format & PLANAR ? WPX_LAYOUT_PLANAR : WPX_LAYOUT_INTERLEAVED;
+}
+
 int32_t wpx_format_pixel_bytes(wpx_format format) {
     return wpx_format_channels(format) * wpx_sample_bytes(wpx_format_type(format));
 }
 
 const char *wpx_format_name(wpx_format format) {
-    static const char *const names[][WPX_MAX_CHANNELS] = {{"u8x1", "u8x2", "u8x3", "u8x4"},
-                                                          {"u16x1", "u16x2", "u16x3", "u16x4"},
-                                                          {"f32x1", "f32x2", "f32x3", "f32x4"}};
-    int32_t channels = wpx_format_channels(format);
-    return channels ? names[wpx_format_type(format) - WPX_TYPE_U8][channels - 1] : "unknown";
+    if (!known(format))
+        return "unknown";
+    return names[wpx_format_type(format)][!!(format & PLANAR)][wpx_format_channels(format)];
+}
+
+const char *wpx_type_name(wpx_type type) {
+    return is_type(type) ? names[type][0][0] : "unknown";
 }

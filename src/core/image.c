@@ -1,17 +1,14 @@
 /* Wrapping, allocating, cropping and freeing images. */
 #include <inttypes.h>
 #include <stdlib.h>
-#include <sys/mman.h>
 
 #include "base/error.h"
 #include "core/validate.h"
-#include "cpu/parallel.h"
+#include "cpu/memory.h"
 
 enum {
     DEVICE_PITCH_MULTIPLE = 128 /* a GPU's cache line */
 };
-
-#define HUGE_PAGE_BYTES (UINT64_C(2) << 20)
 
 /* Kept apart from the view, whose fields the caller may change. */
 typedef struct allocation {
@@ -35,6 +32,9 @@ static wpx_status describe(const char *operation, wpx_image *image, int64_t widt
     WPX_TRY(wpx_check_shape(operation, "image", width, height, format));
     *described = (wpx_image){
         .pitch = pitch, .width = (int32_t)width, .height = (int32_t)height, .format = format};
+    /* A pitch that overflows here is refused by the layout's check. */
+    if (wpx_format_planes(format) > 1)
+        (void)__builtin_mul_overflow(pitch, height, &described->plane_stride);
     return WPX_OK;
 }
 
@@ -60,19 +60,9 @@ static wpx_memory default_memory(const wpx_context *context, wpx_memory memory) 
     return context && wpx_on_gpu(context) ? WPX_MEMORY_DEVICE : WPX_MEMORY_HOST;
 }
 
-/* With small pages, the first touch of a large image takes longer than a filter does. */
-static wpx_status allocate_on_host(uint64_t bytes, void **data) {
-    bool is_large = bytes >= 2 * HUGE_PAGE_BYTES;
-    if (posix_memalign(data, is_large ? HUGE_PAGE_BYTES : WPX_CACHE_LINE, bytes) != 0)
-        return WPX_ERROR_OUT_OF_MEMORY;
-    if (is_large)
-        (void)madvise(*data, bytes, MADV_HUGEPAGE);
-    return WPX_OK;
-}
-
 static wpx_status allocate(allocation *owned, uint64_t bytes) {
     if (owned->memory == WPX_MEMORY_HOST)
-        return allocate_on_host(bytes, &owned->data);
+        return (owned->data = wpx_host_alloc(bytes)) ? WPX_OK : WPX_ERROR_OUT_OF_MEMORY;
     wpx_gpu_scope scope;
     WPX_TRY(wpx_gpu_enter("image_alloc", owned->owner, &scope));
     wpx_status status = wpx_gpu_alloc("image_alloc", owned->memory, bytes, &owned->data);
@@ -80,12 +70,18 @@ static wpx_status allocate(allocation *owned, uint64_t bytes) {
     return status;
 }
 
-wpx_status wpx_image_alloc_pitched(wpx_context *context, wpx_image *image, int64_t width,
-                                   int64_t height, int64_t pitch, wpx_format format,
-                                   wpx_memory memory) {
-    wpx_image view;
+/* The last row is padded too, as cudaMallocPitch's callers expect. UINT64_MAX on overflow. */
+static uint64_t padded_bytes(const wpx_image *view, int64_t images) {
+    uint64_t bytes;
+    uint64_t rows = (uint64_t)view->height * wpx_format_planes(view->format);
+    bool overflows = __builtin_mul_overflow((uint64_t)view->pitch, rows, &bytes) ||
+                     __builtin_mul_overflow(bytes, (uint64_t)images, &bytes);
+    return overflows ? UINT64_MAX : bytes;
+}
+
+static wpx_status give_pixels(wpx_context *context, wpx_image view, wpx_memory memory,
+                              wpx_image *image) {
     uint64_t span;
-    WPX_TRY(describe("image_alloc", image, width, height, pitch, format, &view));
     WPX_TRY(wpx_check_layout("image_alloc", "image", &view, &span));
     view.memory = default_memory(context, memory);
     if ((uint32_t)memory > WPX_MEMORY_DEVICE)
@@ -97,8 +93,7 @@ wpx_status wpx_image_alloc_pitched(wpx_context *context, wpx_image *image, int64
                         "context, or ask for WPX_MEMORY_HOST",
                         wpx_memory_name(memory), context ? "a CPU context" : "NULL");
 
-    /* The last row is padded too, as cudaMallocPitch's callers expect. */
-    view.bytes = (uint64_t)pitch * (uint64_t)height;
+    view.bytes = padded_bytes(&view, WPX_MAX(view.batch_count, 1));
     allocation *owned = malloc(sizeof *owned);
     wpx_status status = WPX_ERROR_OUT_OF_MEMORY;
     if (owned) {
@@ -109,7 +104,7 @@ wpx_status wpx_image_alloc_pitched(wpx_context *context, wpx_image *image, int64
         wpx_set_error("image_alloc: no %s memory for %dx%d %s, %" PRIu64
                       " bytes: free other memory or use a smaller image",
                       wpx_memory_name(view.memory), view.width, view.height,
-                      wpx_format_name(format), view.bytes);
+                      wpx_format_name(view.format), view.bytes);
     if (status != WPX_OK) {
         free(owned);
         return status;
@@ -121,13 +116,44 @@ wpx_status wpx_image_alloc_pitched(wpx_context *context, wpx_image *image, int64
     return WPX_OK;
 }
 
+wpx_status wpx_image_alloc_pitched(wpx_context *context, wpx_image *image, int64_t width,
+                                   int64_t height, int64_t pitch, wpx_format format,
+                                   wpx_memory memory) {
+    wpx_image view;
+    WPX_TRY(describe("image_alloc", image, width, height, pitch, format, &view));
+    return give_pixels(context, view, memory, image);
+}
+
+static int64_t default_pitch(const wpx_context *context, int64_t width, wpx_format format,
+                             wpx_memory memory) {
+    /* A width out of range is refused later; it must only not overflow here. */
+    int64_t pitch = WPX_MAX(0, WPX_MIN(width, WPX_MAX_ROW_BYTES)) * wpx_format_step(format);
+    if (default_memory(context, memory) == WPX_MEMORY_DEVICE && pitch > DEVICE_PITCH_MULTIPLE)
+        return wpx_round_up(pitch, DEVICE_PITCH_MULTIPLE);
+    return pitch;
+}
+
 wpx_status wpx_image_alloc(wpx_context *context, wpx_image *image, int64_t width, int64_t height,
                            wpx_format format, wpx_memory memory) {
-    /* A width out of range is refused below; it must only not overflow here. */
-    int64_t pitch = WPX_MAX(0, WPX_MIN(width, WPX_MAX_ROW_BYTES)) * wpx_format_pixel_bytes(format);
-    if (default_memory(context, memory) == WPX_MEMORY_DEVICE && pitch > DEVICE_PITCH_MULTIPLE)
-        pitch = wpx_round_up(pitch, DEVICE_PITCH_MULTIPLE);
-    return wpx_image_alloc_pitched(context, image, width, height, pitch, format, memory);
+    return wpx_image_alloc_pitched(context, image, width, height,
+                                   default_pitch(context, width, format, memory), format, memory);
+}
+
+wpx_status wpx_image_alloc_like(wpx_context *context, wpx_image *image, const wpx_image *shape,
+                                wpx_memory memory) {
+    WPX_TRY(check_output("image_alloc", "image", image));
+    wpx_status status = wpx_check_described("image_alloc", "shape", shape);
+    wpx_image like = status == WPX_OK ? *shape : (wpx_image){0};
+    wpx_image view;
+    *image = (wpx_image){0};
+    WPX_TRY(status);
+    WPX_TRY(describe("image_alloc", image, like.width, like.height,
+                     default_pitch(context, like.width, like.format, memory), like.format, &view));
+    view.order = like.order;
+    view.alpha = like.alpha;
+    view.batch_count = like.batch_count;
+    view.batch_stride = like.batch_count ? (int64_t)padded_bytes(&view, 1) : 0;
+    return give_pixels(context, view, memory, image);
 }
 
 static wpx_status release(const allocation *owned) {
@@ -166,7 +192,7 @@ wpx_status wpx_image_crop(const wpx_image *src, wpx_image *dst, int64_t x, int64
                         "y + height within %d",
                         width, height, x, y, src->width, src->height, src->width, src->height);
 
-    int64_t offset = y * src->pitch + x * wpx_format_pixel_bytes(src->format);
+    int64_t offset = y * src->pitch + x * wpx_format_step(src->format);
     wpx_image crop = *src;
     crop.data = (uint8_t *)src->data + offset;
     crop.bytes -= (uint64_t)offset;

@@ -6,29 +6,38 @@
 
 /* The rows of a whole batch, numbered through, lie at rising addresses. */
 static int64_t row_count(const wpx_view *view) {
-    return view->count * view->first.height;
+    return view->count * view->planes * view->first.height;
 }
 
 static uintptr_t row_start(const wpx_view *view, int64_t row) {
     const wpx_frame *frame = &view->first;
-    return (uintptr_t)frame->data + row / frame->height * view->stride +
-           row % frame->height * frame->pitch;
+    int64_t plane = row / frame->height;
+    return (uintptr_t)frame->data + plane / view->planes * view->stride +
+           plane % view->planes * view->plane_stride + row % frame->height * frame->pitch;
 }
 
 static uintptr_t row_end(const wpx_view *view, int64_t row) {
     return row_start(view, row) + wpx_row_bytes(&view->first);
 }
 
+uintptr_t wpx_view_end(const wpx_view *view) {
+    const wpx_frame *frame = &view->first;
+    return (uintptr_t)frame->data + (view->count - 1) * view->stride +
+           (view->planes - 1) * view->plane_stride + (frame->height - 1) * frame->pitch +
+           wpx_row_bytes(frame);
+}
+
 bool wpx_same_pixels(const wpx_view *a, const wpx_view *b) {
-    return a->first.data == b->first.data &&
+    return a->first.data == b->first.data && a->planes == b->planes &&
+           a->plane_stride == b->plane_stride &&
            wpx_pixel_bytes(&a->first) == wpx_pixel_bytes(&b->first) &&
            (a->first.height == 1 || a->first.pitch == b->first.pitch) &&
            (a->count == 1 || a->stride == b->stride);
 }
 
 wpx_status wpx_check_disjoint(const char *operation, const wpx_view *src, const wpx_view *dst) {
-    if (row_end(src, row_count(src) - 1) <= row_start(dst, 0) ||
-        row_end(dst, row_count(dst) - 1) <= row_start(src, 0))
+    if (wpx_view_end(src) <= (uintptr_t)dst->first.data ||
+        wpx_view_end(dst) <= (uintptr_t)src->first.data)
         return WPX_OK;
 
     for (int64_t src_row = 0, dst_row = 0; src_row < row_count(src) && dst_row < row_count(dst);) {

@@ -19,7 +19,7 @@ wpx_status wpx_check_shape(const char *operation, const char *name, int64_t widt
     int32_t pixel_bytes = wpx_format_pixel_bytes(format);
     if (!pixel_bytes)
         return WPX_FAIL(WPX_ERROR_ARGUMENT,
-                        "%s: %s's format is %d: use one of WPX_U8C1 to WPX_F32C4, not a channel "
+                        "%s: %s's format is %d: use a wpx_format such as WPX_U8C3, not a channel "
                         "count or another library's code",
                         operation, name, format);
     if (width < 1 || width > WPX_MAX_ROW_BYTES / pixel_bytes)
@@ -29,6 +29,20 @@ wpx_status wpx_check_shape(const char *operation, const char *name, int64_t widt
     if (height < 1 || height > WPX_MAX_HEIGHT)
         return WPX_FAIL(WPX_ERROR_ARGUMENT, "%s: %s's height is %" PRId64 ": use 1 to %d rows",
                         operation, name, height, WPX_MAX_HEIGHT);
+    return WPX_OK;
+}
+
+static wpx_status check_alpha(const char *operation, const char *name, const wpx_image *image) {
+    if ((uint32_t)image->alpha > WPX_ALPHA_PREMULTIPLIED)
+        return WPX_FAIL(
+            WPX_ERROR_ARGUMENT,
+            "%s: %s's alpha is %d: use WPX_ALPHA_STRAIGHT, WPX_ALPHA_PREMULTIPLIED or 0", operation,
+            name, image->alpha);
+    if (wpx_format_channels(image->format) % 2)
+        return WPX_FAIL(WPX_ERROR_MISMATCH,
+                        "%s: %s is said to have alpha, but is %s: alpha is the last of 2 or 4 "
+                        "channels, so leave it out",
+                        operation, name, wpx_format_name(image->format));
     return WPX_OK;
 }
 
@@ -45,7 +59,8 @@ wpx_status wpx_check_described(const char *operation, const char *name, const wp
         return WPX_FAIL(WPX_ERROR_ARGUMENT,
                         "%s: %s's order is %d: use WPX_ORDER_RGB, WPX_ORDER_BGR or 0", operation,
                         name, image->order);
-    return wpx_check_shape(operation, name, image->width, image->height, image->format);
+    WPX_TRY(wpx_check_shape(operation, name, image->width, image->height, image->format));
+    return image->alpha ? check_alpha(operation, name, image) : WPX_OK;
 }
 
 static wpx_status refuse_pitch(const char *operation, const char *name, const wpx_image *image,
@@ -59,9 +74,10 @@ static wpx_status refuse_pitch(const char *operation, const char *name, const wp
                         row_bytes, pitch < 0 ? ", and flip a bottom-up image first" : "");
 
     int64_t unit_bytes = wpx_sample_bytes(wpx_format_type(image->format));
-    bool in_samples = wpx_format_channels(image->format) > 1 && pitch * unit_bytes >= row_bytes;
+    bool in_samples =
+        wpx_format_step(image->format) > unit_bytes && pitch * unit_bytes >= row_bytes;
     if (!in_samples)
-        unit_bytes = wpx_format_pixel_bytes(image->format);
+        unit_bytes = wpx_format_step(image->format);
     return WPX_FAIL(WPX_ERROR_BOUNDS,
                     "%s: %s's pitch is %" PRId64 ", but a row of %d %s pixels takes %" PRId64
                     " bytes. It looks like %s rather than bytes: if so, pass %" PRId64,
@@ -75,9 +91,28 @@ static bool span_of(int64_t count, int64_t step, int64_t last, int64_t *span) {
            !__builtin_add_overflow(*span, last, span);
 }
 
+/* Takes *span from one plane's to that of them all. */
+static wpx_status add_planes(const char *operation, const char *name, const wpx_image *image,
+                             int64_t *span) {
+    int32_t planes = wpx_format_planes(image->format);
+    int64_t one = *span;
+    if (planes == 1 && image->plane_stride)
+        return WPX_FAIL(WPX_ERROR_ARGUMENT,
+                        "%s: %s's plane_stride is %" PRId64 ", but %s has no planes: leave it 0, "
+                        "or use a planar format such as WPX_U8P3",
+                        operation, name, image->plane_stride, wpx_format_name(image->format));
+    if (planes > 1 &&
+        (image->plane_stride < one || !span_of(planes, image->plane_stride, one, span)))
+        return WPX_FAIL(WPX_ERROR_BOUNDS,
+                        "%s: %s's plane_stride is %" PRId64 " for planes of %" PRId64
+                        " bytes: give the bytes from the start of one to the start of the next",
+                        operation, name, image->plane_stride, one);
+    return WPX_OK;
+}
+
 wpx_status wpx_check_layout(const char *operation, const char *name, const wpx_image *image,
                             uint64_t *span) {
-    int64_t row_bytes = (int64_t)image->width * wpx_format_pixel_bytes(image->format);
+    int64_t row_bytes = (int64_t)image->width * wpx_format_step(image->format);
     if (image->pitch < row_bytes)
         return refuse_pitch(operation, name, image, row_bytes);
     int64_t one;
@@ -86,6 +121,7 @@ wpx_status wpx_check_layout(const char *operation, const char *name, const wpx_i
                         "%s: %s's pitch is %" PRId64 ", and %d such rows overflow 64 bits: give "
                         "the bytes from the start of a row to the start of the next",
                         operation, name, image->pitch, image->height);
+    WPX_TRY(add_planes(operation, name, image, &one));
 
     int64_t all;
     if (image->batch_count < 0)
@@ -143,6 +179,11 @@ static wpx_status check_and_measure(const char *operation, const char *name, con
         return WPX_FAIL(WPX_ERROR_ARGUMENT,
                         "%s: %s's data is NULL: check that its allocation succeeded", operation,
                         name);
+    if (image->spare)
+        return WPX_FAIL(WPX_ERROR_ARGUMENT,
+                        "%s: %s's spare is %u, not 0: fill the struct with wpx_image_wrap or "
+                        "wpx_image_alloc",
+                        operation, name, image->spare);
     for (size_t i = 0; i < sizeof image->reserved / sizeof *image->reserved; i++)
         if (image->reserved[i])
             return WPX_FAIL(WPX_ERROR_ARGUMENT,
@@ -239,10 +280,15 @@ wpx_status wpx_resolve_view(const char *operation, const char *name, const wpx_c
 wpx_view wpx_describe_view(const char *name, const wpx_image *image) {
     /* No allocation bounds a lone row's pitch, and a kernel may multiply it to look ahead. */
     int64_t pitch = image->height == 1 ? WPX_MIN(image->pitch, WPX_MAX_ROW_BYTES) : image->pitch;
+    int32_t planes = wpx_format_planes(image->format);
     return (wpx_view){.name = name,
-                      .first = {NULL, pitch, image->width, image->height,
-                                wpx_format_channels(image->format), wpx_format_type(image->format),
-                                0},
+                      .first = {.pitch = pitch,
+                                .width = image->width,
+                                .height = image->height,
+                                .channels = planes > 1 ? 1 : wpx_format_channels(image->format),
+                                .type = wpx_format_type(image->format)},
+                      .planes = planes,
+                      .plane_stride = image->plane_stride,
                       .count = batch_count(image),
                       .stride = image->batch_stride};
 }
@@ -268,20 +314,19 @@ wpx_status wpx_check_same_count(const char *operation, const wpx_view *src, cons
                     operation, src->name, src->count, dst->name, dst->count);
 }
 
-wpx_status wpx_check_same_format(const char *operation, const wpx_image *src,
-                                 const wpx_image *dst) {
-    if (src->format != dst->format)
-        return WPX_FAIL(WPX_ERROR_MISMATCH, "%s: src is %s but dst is %s: give dst the same format",
-                        operation, wpx_format_name(src->format), wpx_format_name(dst->format));
-    return wpx_check_same_order(operation, src, dst);
-}
-
-wpx_status wpx_check_same_order(const char *operation, const wpx_image *src, const wpx_image *dst) {
+wpx_status wpx_check_same_meaning(const char *operation, const wpx_image *src,
+                                  const wpx_image *dst) {
+    static const char *const orders[] = {[WPX_ORDER_RGB] = "RGB", [WPX_ORDER_BGR] = "BGR"};
+    static const char *const alphas[] = {
+        [WPX_ALPHA_STRAIGHT] = "straight", [WPX_ALPHA_PREMULTIPLIED] = "premultiplied"};
     if (src->order && dst->order && src->order != dst->order)
         return WPX_FAIL(WPX_ERROR_MISMATCH,
-                        "%s: src's order is %s but dst's is %s, and this operation moves no "
-                        "channel: give dst the same order",
-                        operation, src->order == WPX_ORDER_RGB ? "RGB" : "BGR",
-                        dst->order == WPX_ORDER_RGB ? "RGB" : "BGR");
+                        "%s: the result's order is %s but dst's is %s: give dst the same order, or "
+                        "move the channels with wpx_reorder",
+                        operation, orders[src->order], orders[dst->order]);
+    if (src->alpha && dst->alpha && src->alpha != dst->alpha)
+        return WPX_FAIL(WPX_ERROR_MISMATCH,
+                        "%s: the result's alpha is %s but dst's is %s: give dst the same alpha",
+                        operation, alphas[src->alpha], alphas[dst->alpha]);
     return WPX_OK;
 }

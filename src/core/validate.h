@@ -7,7 +7,9 @@
 /* A view that has passed every check. */
 typedef struct wpx_view {
     const char *name;
-    wpx_frame first;
+    wpx_frame first; /* the first image's first plane */
+    int32_t planes;  /* 1 if it is interleaved */
+    int64_t plane_stride;
     int64_t count; /* at least 1 */
     int64_t stride;
     wpx_memory memory;
@@ -15,22 +17,31 @@ typedef struct wpx_view {
 } wpx_view;
 
 /* A single image stands for every image of a batch. */
-static inline wpx_frame wpx_view_frame(const wpx_view *view, int64_t index) {
+static inline wpx_frame wpx_view_frame(const wpx_view *view, int64_t index, int32_t plane) {
     wpx_frame frame = view->first;
     frame.stride = view->count > 1 ? view->stride : 0;
-    frame.data += index * frame.stride;
+    frame.data += index * frame.stride + plane * view->plane_stride;
     return frame;
+}
+
+static inline int32_t wpx_format_planes(wpx_format format) {
+    return wpx_format_layout(format) == WPX_LAYOUT_PLANAR ? wpx_format_channels(format) : 1;
+}
+
+/* The bytes from a pixel to its neighbour in the row. */
+static inline int32_t wpx_format_step(wpx_format format) {
+    return wpx_format_pixel_bytes(format) / wpx_format_planes(format);
 }
 
 /* Takes 64-bit values, so that nothing is cut short before it is judged. */
 wpx_status wpx_check_shape(const char *operation, const char *name, int64_t width, int64_t height,
                            wpx_format format);
 
-/* Only that `image` is there and has a valid size and format. */
+/* Only that `image` is there and has a valid size, format, order and alpha. */
 wpx_status wpx_check_described(const char *operation, const char *name, const wpx_image *image);
 
-/* The pitch and batch of an image whose shape is valid. *span runs from its first byte to its
- * last. */
+/* The pitch, planes and batch of an image whose shape is valid. *span runs from its first byte to
+ * its last. */
 wpx_status wpx_check_layout(const char *operation, const char *name, const wpx_image *image,
                             uint64_t *span);
 
@@ -52,13 +63,15 @@ wpx_view wpx_describe_view(const char *name, const wpx_image *image);
 
 wpx_status wpx_check_same_size(const char *operation, const wpx_view *src, const wpx_view *dst);
 wpx_status wpx_check_same_count(const char *operation, const wpx_view *src, const wpx_view *dst);
-/* Equal channel order, where both state one. */
-wpx_status wpx_check_same_order(const char *operation, const wpx_image *src, const wpx_image *dst);
-/* Equal format, and the above. */
-wpx_status wpx_check_same_format(const char *operation, const wpx_image *src, const wpx_image *dst);
+/* Equal channel order and alpha, where both state them. */
+wpx_status wpx_check_same_meaning(const char *operation, const wpx_image *src,
+                                  const wpx_image *dst);
 
 /* For views of one size: whether each pixel of one is that pixel of the other. */
 bool wpx_same_pixels(const wpx_view *a, const wpx_view *b);
+
+/* The address after its last byte. */
+uintptr_t wpx_view_end(const wpx_view *view);
 
 /* Exact: views whose rows interleave without touching, like two halves of a picture, pass. */
 wpx_status wpx_check_disjoint(const char *operation, const wpx_view *src, const wpx_view *dst);

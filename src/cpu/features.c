@@ -7,7 +7,7 @@
 bool wpx_cpu_has_avx2(void) {
 #if defined(WPX_HAS_SIMD) && defined(__x86_64__)
     __builtin_cpu_init();
-    return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma");
+    return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma"); /* which imply F16C */
 #else
     return false;
 #endif

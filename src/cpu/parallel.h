@@ -4,9 +4,12 @@
 
 #include <warpix/base.h>
 
-enum {
-    WPX_CACHE_LINE = 64
-};
+/* How many of `threads` are worth waking for work of that cost, which is roughly the bytes that it
+ * reads. At least 1. */
+int32_t wpx_threads_worth(int32_t threads, int64_t cost);
+
+/* Into how many bands to cut the rows. Each costs `warm_up_rows` more than its own. */
+int32_t wpx_count_bands(int32_t threads, int32_t rows, int32_t warm_up_rows);
 
 typedef struct wpx_row_work {
     const char *operation;
@@ -20,8 +23,5 @@ typedef struct wpx_row_work {
 
 /* Fails only for want of scratch, before any row is made. */
 wpx_status wpx_parallel_rows(int32_t threads, const wpx_row_work *work);
-
-/* The same, where each call of `run` costs `warm_up_rows` more than its own: it makes fewer. */
-wpx_status wpx_parallel_bands(int32_t threads, const wpx_row_work *work, int32_t warm_up_rows);
 
 #endif

@@ -105,7 +105,7 @@ VEC_INLINE void vec_store_samples(uint8_t *row, size_t index, size_t count, wpx_
     size_t size = (size_t)wpx_sample_bytes(type);
     vec raw = (vec)value;
     if (type != WPX_TYPE_F32) {
-        raw = vec_round(value, wpx_sample_max(type));
+        raw = vec_round(value, wpx_white(type));
         raw = vec_pack_u32(raw, raw);
     }
     if (type == WPX_TYPE_U8)

@@ -3,6 +3,7 @@
  *
  *   vec_lookup(v, indices)           byte i of each block becomes its byte indices[i], or 0 where
  *                                    that is VEC_NO_BYTE
+ *   vec_lookup_256(table, v)         each byte becomes that entry of a table of 256
  *   vec_load_blocks(from, stride)    blocks that lie `stride` bytes apart, at any alignment
  *   vec_store_blocks(to, stride, v)  likewise
  *   vec_interleave_blocks(v, n)      n vectors in place: all their first blocks, then the second
@@ -31,6 +32,19 @@ VEC_INLINE vec vec_load_blocks(const uint8_t *from, size_t stride) {
         return vec_load(from, VEC_BYTES);
     return (vec)_mm256_inserti128_si256((__m256i)vec_load_half(from),
                                         _mm_loadu_si128((const void *)(from + stride)), 1);
+}
+
+/* Each sixteenth of the table is tried in turn. Adding 0x70 sets the top bit of any index beyond
+ * it, which then gives 0. */
+VEC_INLINE vec vec_lookup_256(const uint8_t *table, vec indices) {
+    __m256i left = (__m256i)indices;
+    vec found = {0};
+    VEC_UNROLL for (size_t at = 0; at < 256; at += VEC_BLOCK_BYTES) {
+        __m256i part = _mm256_broadcastsi128_si256(_mm_loadu_si128((const void *)(table + at)));
+        found |= (vec)_mm256_shuffle_epi8(part, _mm256_adds_epu8(left, _mm256_set1_epi8(0x70)));
+        left = (__m256i)vec_held((vec)_mm256_sub_epi8(left, _mm256_set1_epi8(VEC_BLOCK_BYTES)));
+    }
+    return found;
 }
 
 VEC_INLINE void vec_store_blocks(uint8_t *to, size_t stride, vec value) {
@@ -62,6 +76,13 @@ VEC_INLINE void vec_finish_streaming(void) {
 
 VEC_INLINE vec vec_lookup(vec value, vec indices) {
     return (vec)vqtbl1q_u8((uint8x16_t)value, (uint8x16_t)indices);
+}
+
+VEC_INLINE vec vec_lookup_256(const uint8_t *table, vec indices) {
+    uint8x16_t found = vdupq_n_u8(0);
+    VEC_UNROLL for (int at = 0; at < 256; at += 64) found = vqtbx4q_u8(
+        found, vld1q_u8_x4(table + at), vsubq_u8((uint8x16_t)indices, vdupq_n_u8((uint8_t)at)));
+    return (vec)found;
 }
 
 VEC_INLINE vec vec_load_blocks(const uint8_t *from, size_t stride) {

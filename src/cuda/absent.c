@@ -28,6 +28,7 @@ void *wpx_gpu_stream_for_caller(const wpx_gpu *gpu) {
 void wpx_gpu_close(wpx_gpu *gpu) {}
 void wpx_gpu_set_stream(wpx_gpu *gpu, void *stream) {}
 void wpx_gpu_note_owner(const wpx_gpu *gpu, void *driver_context) {}
+void wpx_gpu_free_after_graphs(void *driver_context) {}
 void wpx_gpu_leave(wpx_gpu_scope *scope) {}
 
 #define ABSENT(name, ...)                                                                          \
@@ -59,6 +60,7 @@ ABSENT(wait, const char *operation, const wpx_gpu *gpu)
 ABSENT(wait_for_calls, const char *operation, const wpx_gpu *gpu)
 ABSENT(release_with_graph, const char *operation, const wpx_gpu *gpu, void (*release)(void *),
        void *argument)
+ABSENT(alloc_for_graph, const char *operation, const wpx_gpu *gpu, size_t bytes, void **data)
 ABSENT(is_capturing, const char *operation, const wpx_gpu *gpu, bool *capturing)
 ABSENT(fence_create, const char *operation, void **fence)
 ABSENT(fence_await, const char *operation, const wpx_gpu *gpu, void *fence)

@@ -157,5 +157,6 @@ void wpx_gpu_close(wpx_gpu *gpu) {
     if (!entered)
         return;
     wpx_scratch_close(gpu);
+    wpx_gpu_free_after_graphs(gpu->home);
     wpx_gpu_leave(&scope);
 }

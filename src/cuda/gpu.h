@@ -115,6 +115,12 @@ wpx_status wpx_gpu_is_capturing(const char *operation, const wpx_gpu *gpu, bool 
 wpx_status wpx_gpu_release_with_graph(const char *operation, const wpx_gpu *gpu,
                                       void (*release)(void *), void *argument);
 
+/* Device memory for the graph that the stream is capturing. Once that graph is gone, the next
+ * wpx_gpu_free_after_graphs in the same driver context frees it. */
+wpx_status wpx_gpu_alloc_for_graph(const char *operation, const wpx_gpu *gpu, size_t bytes,
+                                   void **data);
+void wpx_gpu_free_after_graphs(void *driver_context);
+
 /* A fence makes a stream wait for the work that came before its latest signal, on any stream. */
 wpx_status wpx_gpu_fence_create(const char *operation, void **fence);
 wpx_status wpx_gpu_fence_await(const char *operation, const wpx_gpu *gpu, void *fence);

@@ -1,7 +1,9 @@
 /* The graph that a stream is capturing: the memory that it allocates, and what it keeps alive. */
+#include <stdatomic.h>
 #include <stdlib.h>
 
 #include "cuda/check.h"
+#include "cuda/driver.h"
 #include "cuda/gpu.h"
 
 static wpx_status graph_in_capture(const char *operation, const wpx_gpu *gpu, cudaGraph_t *graph) {
@@ -91,4 +93,64 @@ wpx_status wpx_gpu_release_with_graph(const char *operation, const wpx_gpu *gpu,
         *pending = (pending_release){release, argument};
     (void)cudaUserObjectRelease(object, 1);
     return status;
+}
+
+typedef struct graph_block {
+    void *data;
+    void *owner; /* a driver context */
+    /* The memory goes with its owner, whose handle and addresses may then be used again. */
+    unsigned long long id;
+    struct graph_block *next;
+} graph_block;
+
+/* Those whose graphs are gone. CUDA reports that on a thread that may not call CUDA. */
+static _Atomic(graph_block *) abandoned;
+
+/* Of the allocation at that address; no two in a process have the same. 0 if there is none. */
+static unsigned long long allocation_id(void *data) {
+    CUpointer_attribute attribute = CU_POINTER_ATTRIBUTE_BUFFER_ID;
+    unsigned long long id = 0;
+    (void)wpx_loaded_driver()->cuPointerGetAttributes(1, &attribute, (void *[]){&id},
+                                                      (CUdeviceptr)data);
+    return id;
+}
+
+static void abandon(void *argument) {
+    graph_block *block = argument;
+    block->next = abandoned;
+    while (!atomic_compare_exchange_weak(&abandoned, &block->next, block))
+        continue;
+}
+
+wpx_status wpx_gpu_alloc_for_graph(const char *operation, const wpx_gpu *gpu, size_t bytes,
+                                   void **data) {
+    graph_block *block = calloc(1, sizeof *block);
+    if (!block)
+        return WPX_FAIL(WPX_ERROR_OUT_OF_MEMORY, "%s: out of host memory", operation);
+    wpx_status status = wpx_gpu_alloc(operation, WPX_MEMORY_DEVICE, bytes, &block->data);
+    *data = block->data;
+    block->owner = gpu->working;
+    block->id = allocation_id(block->data);
+    if (status == WPX_OK)
+        status = wpx_gpu_release_with_graph(operation, gpu, abandon, block);
+    if (status != WPX_OK) {
+        (void)cudaFree(block->data);
+        free(block);
+    }
+    return status;
+}
+
+void wpx_gpu_free_after_graphs(void *driver_context) {
+    if (!abandoned)
+        return;
+    for (graph_block *block = atomic_exchange(&abandoned, NULL), *next; block; block = next) {
+        next = block->next;
+        if (block->owner != driver_context) {
+            abandon(block);
+            continue;
+        }
+        if (allocation_id(block->data) == block->id)
+            (void)cudaFree(block->data);
+        free(block);
+    }
 }

@@ -41,8 +41,8 @@ wpx_status launch(const char *operation, const wpx_gpu *gpu, void (*kernel)(Job)
 template <class Task, class Job>
 wpx_status launch(const Task *task, void (*kernel)(Job), int64_t blocks, int threads,
                   int shared_bytes, const Job &job) {
-    return launch(task->plan->operation, &task->context->gpu, kernel, blocks, threads, shared_bytes,
-                  job, task->images);
+    return launch(task->stage->operation, &task->context->gpu, kernel, blocks, threads,
+                  shared_bytes, job, task->images);
 }
 
 } // namespace wpx

@@ -5,6 +5,8 @@
 // consecutive chunks of the span as words. A stage in shared memory lies between the two.
 #pragma once
 
+#include <type_traits>
+
 #include "cuda/strip.cuh"
 
 namespace wpx {
@@ -27,6 +29,26 @@ __device__ inline void unpack(uint4 chunk, uint32_t *words) {
     words[1] = chunk.y;
     words[2] = chunk.z;
     words[3] = chunk.w;
+}
+
+template <wpx_type TYPE>
+constexpr int SIZE_OF = WPX_SAMPLE_BYTES(TYPE);
+
+// The unsigned integer of that many bytes.
+template <int SIZE>
+using Unsigned =
+    std::conditional_t<SIZE == 1, uint8_t, std::conditional_t<SIZE == 2, uint16_t, uint32_t>>;
+
+// A word of samples of SIZE bytes, from the low bits of each.
+template <int SIZE>
+__device__ uint32_t pack(const uint32_t *samples) {
+    if constexpr (SIZE == 1)
+        return __byte_perm(__byte_perm(samples[0], samples[1], 0x40),
+                           __byte_perm(samples[2], samples[3], 0x40), 0x5410);
+    else if constexpr (SIZE == 2)
+        return __byte_perm(samples[0], samples[1], 0x5410);
+    else
+        return samples[0];
 }
 
 // How rows of `length` units (pixels or samples) are cut into spans of SPAN units, one a warp.

@@ -65,6 +65,15 @@ static wpx_status view_whole(const wpx_image *image, wpx_image *view) {
         return WPX_FAIL(WPX_ERROR_LOCATION, "the image is in device memory: copy it with wpx_copy");
     if (view->batch_count > 1)
         return WPX_FAIL(WPX_ERROR_ARGUMENT, "the image is a batch: save one at a time");
+    if (wpx_is_half(wpx_format_type(view->format)) ||
+        wpx_format_layout(view->format) == WPX_LAYOUT_PLANAR)
+        return WPX_FAIL(WPX_ERROR_MISMATCH,
+                        "the image is %s: make it interleaved u8, u16 or f32 with wpx_convert",
+                        wpx_format_name(view->format));
+    if (view->alpha == WPX_ALPHA_PREMULTIPLIED)
+        return WPX_FAIL(
+            WPX_ERROR_MISMATCH,
+            "the image is premultiplied, and files hold straight alpha: use wpx_unpremultiply");
     return WPX_OK;
 }
 

@@ -2,22 +2,28 @@
 #ifndef WPX_KERNELS_ROWS_H
 #define WPX_KERNELS_ROWS_H
 
-#include "ops/plan.h"
+#include "kernels/stage.h"
 
-/* Makes every pixel of a task, whose frames are one row high unless it is given bands. */
-typedef void (*wpx_row_kernel)(const wpx_task *row);
-
-/* Shares the task's rows among the context's threads. */
-WPX_EXTERN wpx_status wpx_for_each_row(const wpx_task *task, wpx_row_kernel kernel);
-
-/* The same in two parts, for a kernel that has work to do once for each thread's run of rows. */
-WPX_EXTERN wpx_status wpx_for_each_band(const wpx_task *task, wpx_row_kernel kernel);
-WPX_EXTERN void wpx_run_rows(const wpx_task *band, wpx_row_kernel kernel);
+/* Calls `kernel` for the band's rows, with a task whose frames are one row high. Rows without
+ * padding are joined. */
+WPX_EXTERN void wpx_run_rows(const wpx_task *band, wpx_cpu_kernel kernel);
 
 /* Where no frame has padding, makes each one long row, which has only one ragged end. */
 WPX_EXTERN void wpx_join_rows(wpx_task *task);
 
-/* Whether the results had better be stored past the CPU's caches. */
-WPX_EXTERN bool wpx_suits_streaming(const wpx_task *task);
+/* How many frames of a list are in use. */
+WPX_INLINE int32_t wpx_frame_count(const wpx_frame *frames) {
+    int32_t count = 0;
+    while (count < WPX_MAX_FRAMES && frames[count].width)
+        count++;
+    return count;
+}
+
+/* In a task's one row, which is interleaved or planes. Its channels are numbered through. */
+static inline uint8_t *wpx_sample_address(const wpx_frame *frames, int32_t channel, int32_t x) {
+    int32_t channels = frames->channels;
+    return frames[channel / channels].data +
+           (x * channels + channel % channels) * wpx_sample_bytes(frames->type);
+}
 
 #endif

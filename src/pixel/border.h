@@ -2,7 +2,7 @@
 #ifndef WPX_PIXEL_BORDER_H
 #define WPX_PIXEL_BORDER_H
 
-#include "pixel/frame.h"
+#include "pixel/sample.h"
 
 enum {
     WPX_OUTSIDE = -1
@@ -12,6 +12,14 @@ typedef struct wpx_edge {
     wpx_border border;                  /* never WPX_BORDER_DEFAULT */
     uint8_t pixel[WPX_MAX_PIXEL_BYTES]; /* the constant, in the source's format */
 } wpx_edge;
+
+/* `value` has a number that the type holds for each channel. */
+static inline wpx_edge wpx_make_edge(wpx_border border, const double *value, wpx_type type) {
+    wpx_edge edge = {border, {0}};
+    for (int32_t c = 0; c < WPX_MAX_CHANNELS; c++)
+        wpx_store_sample(edge.pixel, c, type, (float)value[c]);
+    return edge;
+}
 
 /* `index` modulo `period`, from 0 up. A period can be 2^31, so the result is unsigned. */
 WPX_INLINE uint32_t wpx_wrap_index(int32_t index, uint32_t period) {

@@ -1,4 +1,5 @@
-/* One image as a kernel sees it: already validated, at an address that the kernel can use. */
+/* One image, or one of its planes, as a kernel sees it: already validated, at an address that the
+ * kernel can use. */
 #ifndef WPX_PIXEL_FRAME_H
 #define WPX_PIXEL_FRAME_H
 
@@ -8,7 +9,8 @@
 
 enum {
     WPX_MAX_CHANNELS = 4,
-    WPX_MAX_PIXEL_BYTES = 16
+    WPX_MAX_PIXEL_BYTES = 16,
+    WPX_LAST_TYPE = WPX_TYPE_BF16
 };
 
 typedef struct wpx_frame {
@@ -19,10 +21,41 @@ typedef struct wpx_frame {
     int32_t channels;
     wpx_type type;
     int64_t stride; /* to a batch's next image; 0 if there is none, or this one serves them all */
+    /* On the CPU, memory may hold only some rows. Row y is then row `first_row` + y of that memory,
+     * modulo `ring_rows`, which is a power of two. Both are 0 for a whole image. */
+    int32_t first_row;
+    int32_t ring_rows;
 } wpx_frame;
 
+/* Runs the statement that STATEMENT(type) expands to, with the type as a constant. */
+/* clang-format off */
+#define WPX_WITH_TYPE(type, STATEMENT)                                                             \
+    switch (type) {                                                                                \
+    case WPX_TYPE_U8: STATEMENT(WPX_TYPE_U8) break;                                                \
+    case WPX_TYPE_U16: STATEMENT(WPX_TYPE_U16) break;                                              \
+    case WPX_TYPE_F32: STATEMENT(WPX_TYPE_F32) break;                                              \
+    case WPX_TYPE_F16: STATEMENT(WPX_TYPE_F16) break;                                              \
+    case WPX_TYPE_BF16: STATEMENT(WPX_TYPE_BF16) break;                                            \
+    case WPX_TYPE_DEFAULT: break;                                                                  \
+    }
+/* clang-format on */
+
+/* A hexadecimal digit for each type, so that a GPU needs no branch. */
+#define WPX_SAMPLE_BYTES(type)                                                                     \
+    ((1 << 4 * WPX_TYPE_U8 | 2 << 4 * WPX_TYPE_U16 | 4 << 4 * WPX_TYPE_F32 |                       \
+      2 << 4 * WPX_TYPE_F16 | 2 << 4 * WPX_TYPE_BF16) >>                                           \
+     4 * (type)&15)
+
 WPX_INLINE int32_t wpx_sample_bytes(wpx_type type) {
-    return type == WPX_TYPE_F32 ? 4 : type == WPX_TYPE_U16 ? 2 : 1;
+    return WPX_SAMPLE_BYTES(type);
+}
+
+WPX_INLINE bool wpx_is_integer(wpx_type type) {
+    return type == WPX_TYPE_U8 || type == WPX_TYPE_U16;
+}
+
+WPX_INLINE bool wpx_is_half(wpx_type type) {
+    return type == WPX_TYPE_F16 || type == WPX_TYPE_BF16;
 }
 
 WPX_INLINE int32_t wpx_pixel_bytes(const wpx_frame *frame) {
@@ -42,7 +75,7 @@ WPX_INLINE uint8_t *wpx_row(const wpx_frame *frame, int32_t y) {
 #ifdef __CUDA_ARCH__
     return frame->data + blockIdx.y * frame->stride + y * frame->pitch;
 #else
-    return frame->data + y * frame->pitch;
+    return frame->data + ((frame->first_row + y) & (frame->ring_rows - 1)) * frame->pitch;
 #endif
 }
 

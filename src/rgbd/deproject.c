@@ -6,7 +6,7 @@
 
 #include "base/error.h"
 #include "core/validate.h"
-#include "ops/plan.h"
+#include "kernels/stage.h"
 
 static const char operation[] = "deproject";
 
@@ -59,8 +59,9 @@ static wpx_status read_depth(const wpx_context *context, const char *name, const
 static wpx_status read_color(const wpx_context *context, const char *name, const wpx_camera *camera,
                              const wpx_image *color, const wpx_view *points, wpx_frame *frame) {
     WPX_TRY(resolve_frame(context, name, color, points, frame));
-    if (frame->type != WPX_TYPE_U8)
-        return WPX_FAIL(WPX_ERROR_MISMATCH, "%s: %s is %s: make it u8 with wpx_convert", operation,
+    if (frame->type != WPX_TYPE_U8 || wpx_format_planes(color->format) > 1)
+        return WPX_FAIL(WPX_ERROR_MISMATCH,
+                        "%s: %s is %s: make it u8 and interleaved with wpx_convert", operation,
                         name, wpx_format_name(color->format));
     if (camera->color.width)
         return check_size(name, color, "color_intrinsics", camera->color.width,

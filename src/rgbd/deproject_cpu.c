@@ -1,7 +1,7 @@
 /* The passes over a rig's rows on the CPU: shadows, counts, then points. */
 #include "base/error.h"
 #include "cpu/parallel.h"
-#include "ops/plan.h"
+#include "kernels/stage.h"
 #include "rgbd/deproject.h"
 #include "rgbd/shadow.h"
 

@@ -35,7 +35,7 @@ wpx_status wpx_check_home(const char *operation, const char *name, const wpx_con
 static wpx_status copy_to_gpu(const wpx_context *context, void *table, int64_t row_bytes,
                               int32_t rows, void **copy) {
     WPX_TRY(wpx_gpu_alloc(create_name, WPX_MEMORY_DEVICE, (size_t)(row_bytes * rows), copy));
-    wpx_frame from = {table, row_bytes, (int32_t)row_bytes, rows, 1, WPX_TYPE_U8, 0};
+    wpx_frame from = {table, row_bytes, (int32_t)row_bytes, rows, 1, .type = WPX_TYPE_U8};
     wpx_frame to = from;
     to.data = *copy;
     WPX_TRY(wpx_gpu_copy_frames(create_name, &context->gpu, &from, &to, 1));

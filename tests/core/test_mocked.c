@@ -50,7 +50,8 @@ static int allocations_until_failure = -1;
 
 FAILING(malloc, (size_t bytes), (bytes))
 FAILING(calloc, (size_t count, size_t bytes), (count, bytes))
-FAILING(aligned_alloc, (size_t alignment, size_t bytes), (alignment, bytes))
+FAILING(realloc, (void *old, size_t bytes), (old, bytes))
+FAILING(wpx_host_alloc, (size_t bytes), (bytes))
 // NOLINTEND(bugprone-reserved-identifier,misc-unused-parameters)
 
 static const wpx_blur_params params = {WPX_PARAMS_INIT(blur), .sigma = 1};

@@ -60,7 +60,7 @@ TEST(null_arguments) {
     assert_refused(wpx_blur(NULL, &src, &dst, &good), WPX_ERROR_ARGUMENT, "context is NULL");
     assert_refused(wpx_blur(context, NULL, &dst, &good), WPX_ERROR_ARGUMENT, "src is NULL");
     assert_refused(wpx_blur(context, &src, NULL, &good), WPX_ERROR_ARGUMENT, "dst is NULL");
-    assert_refused(wpx_blur(context, &src, &dst, NULL), WPX_ERROR_ARGUMENT, "params is NULL");
+    assert_refused(wpx_blur(context, &src, &dst, NULL), WPX_ERROR_ARGUMENT, "sigma and size");
     assert_refused(wpx_copy(NULL, &src, &dst), WPX_ERROR_ARGUMENT, "context is NULL");
     assert_refused(wpx_plan_run(context, NULL, &src, &dst), WPX_ERROR_ARGUMENT, "plan is NULL");
     assert_refused(wpx_blur_plan(context, &src, &dst, &good, NULL), WPX_ERROR_ARGUMENT, "plan");
@@ -102,14 +102,14 @@ TEST(unknown_field_values) {
     assert_view_refused(bad.format = (wpx_format)16, WPX_ERROR_ARGUMENT, "format is 16");
     assert_view_refused(bad.memory = (wpx_memory)9, WPX_ERROR_ARGUMENT, "memory is 9");
     assert_view_refused(bad.order = (wpx_order)3, WPX_ERROR_ARGUMENT, "order is 3");
-    assert_view_refused(bad.reserved[6] = 1, WPX_ERROR_ARGUMENT, "reserved[6]");
+    assert_view_refused(bad.reserved[4] = 1, WPX_ERROR_ARGUMENT, "reserved[4]");
 }
 
 TEST(mismatches) {
     assert_view_refused(bad.width = 63, WPX_ERROR_MISMATCH, "63x48", "64x48", "same size");
     assert_view_refused((bad.width = HEIGHT, bad.height = WIDTH, bad.pitch = 144),
                         WPX_ERROR_MISMATCH, "exchanged");
-    assert_view_refused(bad.format = WPX_U8C1, WPX_ERROR_MISMATCH, "u8x1", "u8x3", "same format");
+    assert_view_refused(bad.format = WPX_U8C1, WPX_ERROR_MISMATCH, "u8x1", "u8x3", "make dst");
     wpx_image rgb = src;
     wpx_image bgr = dst;
     rgb.order = WPX_ORDER_RGB;
@@ -138,15 +138,15 @@ TEST(blur_parameters) {
     assert_refused(BLUR(.sigma = -1), status, "sigma is -1");
     assert_refused(BLUR(.sigma = 1, .sigma_y = NAN), status, "sigma_y is nan");
     assert_refused(BLUR(.sigma = NAN, .sigma_x = 1, .sigma_y = 1), status, "sigma is nan");
-    assert_refused(BLUR(.sigma = 0), status, "give sigma or size");
-    assert_refused(BLUR(.sigma_x = 2), status, "along y", "size_y to 1");
+    assert_refused(BLUR(.sigma = 0), status, "give one above 0");
+    assert_refused(BLUR(.sigma_x = 2), status, "sigma_y and size_y", "size_y to 1");
     assert_refused(BLUR(.sigma = 683), status, "sigma is 683", "4095", "at most 682.4");
     assert_refused(BLUR(.sigma = 1e308), status, "sigma is 1e+308");
     assert_refused(BLUR(.size = 4), status, "size is 4", "odd");
     assert_refused(BLUR(.size = 4097), status, "size is 4097", "4095");
     assert_refused(BLUR(.size = 3, .size_x = -3), status, "size_x is -3");
     assert_refused(BLUR(.size = 3, .precise = 2), status, "precise is 2");
-    assert_refused(BLUR(.size = 3, .like = (wpx_like)2), status, "like is 2", "WPX_LIKE_OPENCV");
+    assert_refused(BLUR(.size = 3, .like = (wpx_like)2), status, "like is 2", "opencv");
     assert_refused(BLUR(.size = 3, .like = WPX_LIKE_OPENCV, .precise = 1), status, "leave one");
     assert_refused(BLUR(.size = 3, .reserved = 1), status, "reserved is 1");
     assert_refused(BLUR(.size = 3, .border = (wpx_border)6), status, "border is 6");

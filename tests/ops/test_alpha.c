@@ -272,15 +272,15 @@ TEST(refusals) {
                    "unpremultiply: dst is NULL");
     assert_refused(wpx_premultiply(context, rgb, rgb), WPX_ERROR_MISMATCH, "src is u8x3",
                    "no alpha", "2 or 4 channels");
-    assert_refused(wpx_unpremultiply(context, grey, grey), WPX_ERROR_MISMATCH, "dst is f32x1",
+    assert_refused(wpx_unpremultiply(context, grey, grey), WPX_ERROR_MISMATCH, "src is f32x1",
                    "no alpha");
-    assert_refused(wpx_premultiply(context, bytes, words), WPX_ERROR_MISMATCH, "dst is u16x4",
-                   "must be f32x4 or u8x4");
+    assert_refused(wpx_premultiply(context, bytes, words), WPX_ERROR_MISMATCH,
+                   "the result is u16x4", "must be f32, or");
     assert_refused(wpx_premultiply(context, bytes, pairs), WPX_ERROR_MISMATCH, "dst is f32x2");
-    assert_refused(wpx_premultiply(context, reals, bytes), WPX_ERROR_MISMATCH, "dst is u8x4",
-                   "must be f32x4");
+    assert_refused(wpx_premultiply(context, reals, bytes), WPX_ERROR_MISMATCH, "the result is u8x4",
+                   "must be f32");
     assert_refused(wpx_unpremultiply(context, bytes, reals), WPX_ERROR_MISMATCH, "src is u8x4",
-                   "must be f32x4");
+                   "must be f32");
     assert_refused(wpx_premultiply(context, bytes, shared_image(7, 4, WPX_U8C4)),
                    WPX_ERROR_MISMATCH, "7x4");
     wpx_image narrower = *reals;

@@ -64,10 +64,12 @@ TEST(reorder_letters) {
     assert_refused(REORDER(NULL, "rgb"), WPX_ERROR_ARGUMENT, "from is NULL", "a letter for each");
     assert_refused(REORDER("rgb", NULL), WPX_ERROR_ARGUMENT, "to is NULL");
     assert_refused(REORDER("", "rgb"), WPX_ERROR_MISMATCH, "from is \"\"", "u8x3", "3 letters");
-    assert_refused(REORDER("rgb", "%s%n%s"), WPX_ERROR_MISMATCH, "to is \"%s%n%s\"", "3 letters");
+    assert_refused(REORDER("rgb", "%s%n%s"), WPX_ERROR_MISMATCH, "to is \"%s%n%s\"",
+                   "1 to 4 channels");
     assert_refused(REORDER("rRb", "rgb"), WPX_ERROR_ARGUMENT, "from is \"rRb\"", "different");
     assert_refused(REORDER("rg0", "rg0"), WPX_ERROR_ARGUMENT, "from is \"rg0\"", "a to z");
-    assert_refused(REORDER("rgb", "rgX"), WPX_ERROR_ARGUMENT, "to is \"rgX\"", "no 'X'", "use its");
+    assert_refused(REORDER("rgb", "rgX"), WPX_ERROR_ARGUMENT, "to is \"rgX\"", "no 'X'",
+                   "use those letters");
     assert_refused(wpx_reorder(context, &rgb, &reals, "rgb", "bgr"), WPX_ERROR_MISMATCH,
                    "dst is f32x3", "make dst u8x3", "wpx_convert");
 }
@@ -124,11 +126,11 @@ TEST(fill_values) {
     assert_refused(wpx_fill(context, NULL, (double[]){0}, 1), WPX_ERROR_ARGUMENT, "dst is NULL");
     assert_refused(wpx_fill(context, &rgb, NULL, 1), WPX_ERROR_ARGUMENT, "values is NULL", "pass");
     assert_refused(FILL(rgba, 3), WPX_ERROR_MISMATCH, "count is 3", "u8x4", "one for each");
-    assert_refused(FILL(rgb, 256), WPX_ERROR_ARGUMENT, "values[2] is 256", "from 0 to 255");
-    assert_refused(FILL(rgb, -1), WPX_ERROR_ARGUMENT, "values[2] is -1");
-    assert_refused(FILL(rgb, 0.5), WPX_ERROR_ARGUMENT, "values[2] is 0.5", "whole number");
-    assert_refused(FILL(rgb, NAN), WPX_ERROR_ARGUMENT, "values[2] is nan");
-    assert_refused(FILL(reals, 1e39), WPX_ERROR_ARGUMENT, "values[2] is 1e+39", "a float holds");
+    assert_refused(FILL(rgb, 256), WPX_ERROR_ARGUMENT, "value[2] is 256", "from 0 to 255");
+    assert_refused(FILL(rgb, -1), WPX_ERROR_ARGUMENT, "value[2] is -1");
+    assert_refused(FILL(rgb, 0.5), WPX_ERROR_ARGUMENT, "value[2] is 0.5", "whole number");
+    assert_refused(FILL(rgb, NAN), WPX_ERROR_ARGUMENT, "value[2] is nan");
+    assert_refused(FILL(reals, 1e39), WPX_ERROR_ARGUMENT, "value[2] is 1e+39", "up to 3.40282e+38");
 }
 
 #define REFUSAL(name) cmocka_unit_test_setup_teardown(name, set_up, check_unharmed)

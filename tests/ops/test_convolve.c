@@ -273,7 +273,7 @@ static void fill_nearly_flat(const wpx_image *image, const test_case *test) {
     for (int y = 0; y < image->height; y++)
         for (int i = 0; i < image->width * wpx_format_channels(image->format); i++)
             wpx_store_sample((uint8_t *)image->data + y * image->pitch, i, type,
-                             wpx_sample_max(type) - 55 + (float)(random_bits() % 50 == 0));
+                             wpx_white(type) - 55 + (float)(random_bits() % 50 == 0));
 }
 
 /* Weights that sum to 1, but only after large ones have cancelled. */

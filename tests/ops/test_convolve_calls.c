@@ -96,9 +96,9 @@ TEST(refusals) {
     assert_refused(CONVOLVE(.weights = bad, .width = 2, .height = 1), status, "weights[1] is nan");
     assert_refused(CONVOLVE(.weights = bad + 2, .width = 1, .height = 1), status, "1e+300");
     assert_refused(CONVOLVE(.weights = cancelling, .width = 3, .height = 1, .normalize = 1), status,
-                   "leave normalize out");
+                   "leave it out");
     assert_refused(CONVOLVE(.named = WPX_KERNEL_BOX, .anchor_x = WPX_GIVEN(3)), status,
-                   "anchor_x is 3", "0 to 2");
+                   "anchor's x is 3", "0 to 2");
     assert_refused(CONVOLVE(.named = WPX_KERNEL_BOX, .anchor_y = WPX_GIVEN(0.5)), status, "whole");
     assert_refused(CONVOLVE(.named = WPX_KERNEL_BOX, .anchor_y = {2, 0}), status, "WPX_GIVEN(2)");
     assert_refused(CONVOLVE(.named = WPX_KERNEL_BOX, .bias = INFINITY), status, "bias is inf");
@@ -111,7 +111,7 @@ TEST(refusals) {
     words.format = WPX_U16C1;
     words.width = narrow.width = SIDE / 2;
     assert_refused(CONVOLVE_VIEWS(&narrow, &words, .named = WPX_KERNEL_SOBEL_X), WPX_ERROR_MISMATCH,
-                   "u16x1", "or f32x1");
+                   "type is u16", "use u8 or f32");
     assert_same_anywhere(context, &host, &dst);
 }
 

@@ -9,11 +9,9 @@ static wpx_status run_copy(wpx_context *context, const wpx_image *src, const wpx
 
 static void expected_kernel(const test_case *test, const char *cap, char *name, size_t capacity) {
     wpx_format format = test->src[0].format;
-    if (strncmp(cap, "cuda", 4) == 0)
-        snprintf(name, capacity, "copy_%dbit_cuda",
-                 8 * wpx_format_pixel_bytes(format) / wpx_format_channels(format));
-    else
-        snprintf(name, capacity, "copy_cpu");
+    snprintf(name, capacity, "copy_%dbit_%s",
+             8 * wpx_format_pixel_bytes(format) / wpx_format_channels(format),
+             strncmp(cap, "cuda", 4) == 0 ? "cuda" : cap);
 }
 
 TEST(any_two_pitches) {

@@ -151,7 +151,6 @@ TEST(refusals) {
     wpx_image shape = {.width = 8, .height = 8, .format = WPX_U8C3};
     wpx_plan *plan;
     const wpx_status status = WPX_ERROR_ARGUMENT;
-    assert_refused(SHARPEN(.amount = WPX_GIVEN(1)), status, "sharpen: sigma and size are both 0");
     assert_refused(SHARPEN(.sigma = NAN), status, "sharpen: sigma is nan");
     assert_refused(SHARPEN(.size = 2), status, "size is 2", "odd");
     assert_refused(SHARPEN(.sigma = 1, .amount = WPX_GIVEN(NAN)), status, "amount is nan");

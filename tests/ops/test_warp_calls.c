@@ -265,7 +265,8 @@ TEST(wrong_images_are_refused) {
 #define REMAP(from, to, map_x, map_y) wpx_remap(context, from, to, map_x, map_y, NULL)
     assert_refused(REMAP(&src, &src, &map, &map), WPX_ERROR_OVERLAP, "src", "memory of its own");
     assert_refused(REMAP(&src, &dst, &map, &dst), WPX_ERROR_OVERLAP, "map_y", "memory of its own");
-    assert_refused(REMAP(&src, &bytes, &map, &map), WPX_ERROR_MISMATCH, "dst is u8x1", "same");
+    assert_refused(REMAP(&src, &bytes, &map, &map), WPX_ERROR_MISMATCH, "dst is u8x1",
+                   "make dst f32x1");
     assert_refused(REMAP(&src, &dst, NULL, &map), WPX_ERROR_ARGUMENT, "map_x is NULL");
     assert_refused(REMAP(&src, &dst, &map, NULL), WPX_ERROR_ARGUMENT, "map_y is NULL", "both");
     assert_refused(REMAP(&src, &dst, &pairs, &map), WPX_ERROR_MISMATCH, "f32x2", "NULL for map_y");
@@ -283,8 +284,8 @@ TEST(wrong_remap_parameters_are_refused) {
         wpx_remap_params params;
         const char *problem;
         const char *cure;
-    } cases[] = {{{.interpolation = (wpx_interpolation)4}, "interpolation is 4", "or CUBIC"},
-                 {{.border = (wpx_border)6}, "border is 6", "or WRAP"},
+    } cases[] = {{{.interpolation = (wpx_interpolation)4}, "interpolation is 4", "or cubic"},
+                 {{.border = (wpx_border)6}, "border is 6", "or wrap"},
                  {{.reserved = 1}, "reserved is 1", "leave it 0"},
                  {{.border_value = {0, 256}}, "border_value[1] is 256", "from 0 to 255"},
                  {{.border_value = {NAN}}, "border_value[0] is nan", "whole number"}};
@@ -307,16 +308,16 @@ TEST(wrong_swirl_parameters_are_refused) {
         const char *problem;
         const char *cure;
     } cases[] = {
-        {{.style = (wpx_swirl_style)4}, "style is 4", "or HYPERBOLIC"},
-        {{.interpolation = (wpx_interpolation)9}, "interpolation is 9", "or CUBIC"},
-        {{.strength = {NAN, 1}}, "strength is nan", "from -1e+06 to 1e+06"},
+        {{.style = (wpx_swirl_style)4}, "style is 4", "or hyperbolic"},
+        {{.interpolation = (wpx_interpolation)9}, "interpolation is 9", "or cubic"},
+        {{.strength = {NAN, 1}}, "strength is nan", "from -1000000 to 1000000"},
         {{.strength = {2, 0}}, "strength has the value 2", "WPX_GIVEN(2)"},
         {{.radius = {0, 1}}, "radius is 0", "above 0"},
         {{.radius = {INFINITY, 1}}, "radius is inf", "finite"},
         {{.rotation = INFINITY}, "rotation is inf", "finite"},
-        {{.center_x = {1e10, 1}}, "center_x is 1e+10", "to 1e+09"},
-        {{.center_y = {NAN, 1}}, "center_y is nan", "to 1e+09"},
-        {{.border_value = {5}}, "border_value[0] is 5", "choose that border"},
+        {{.center_x = {1e10, 1}}, "center's x is 1e+10", "to 1000000000"},
+        {{.center_y = {NAN, 1}}, "center's y is nan", "to 1000000000"},
+        {{.border_value = {5}}, "border_value[0] is 5", "set border to constant"},
         {{.factor = {0.5, 1}}, "factor is 0.5, which the exponential", "leave it out"},
         {{.style = WPX_SWIRL_QUADRATIC, .radius = {9, 1}}, "radius is 9", "leave it out"},
         {{.style = WPX_SWIRL_QUADRATIC, .rotation = 1}, "rotation is 1", "leave it out"},

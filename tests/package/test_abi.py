@@ -1,22 +1,24 @@
-"""What a program built today relies on. The files in abi/ only ever gain lines."""
+"""What a program built today relies on. The files in abi/ pin each library's functions, enum values
+and structs, with each field's offset and the whole size. They only ever gain lines and fields."""
 
 import re
 from pathlib import Path
 
 import pytest
-from outside import HEADERS, INCLUDE, ROOT, build_folder, run
+from outside import HEADERS, INCLUDE, build_folder, run
 
 PINS = Path(__file__).parent / "abi"
 LIBRARIES = ["libwarpix", "libwarpix_io"]
 INCLUDES = "".join(f"#include <warpix/{header.name}>\n" for header in HEADERS)
 
 
-def pinned_lines(name):
-    return (PINS / f"{name}.txt").read_text().splitlines()
+def pinned(pattern, libraries=LIBRARIES):
+    text = "".join((PINS / f"{library}.txt").read_text() for library in libraries)
+    return re.findall(f"(?m)^{pattern}$", text)
 
 
 def pinned_functions(library):
-    return [re.search(r"(\w+)\(", line)[1] for line in pinned_lines(library)]
+    return pinned(r".*?(\w+)\(.*;", [library])
 
 
 def compile_after_headers(lines, *flags):
@@ -49,20 +51,33 @@ def test_a_static_library_takes_none_of_a_programs_names(library):
 
 def test_signatures():
     """A second declaration of another type does not compile."""
-    pinned = [name for library in LIBRARIES for name in pinned_functions(library)]
-    assert set(re.findall(r"\b(wpx_\w+)\(", declarations())) == set(pinned)
-    prototypes = [line for library in LIBRARIES for line in pinned_lines(library)]
-    compile_after_headers(prototypes, "-fsyntax-only")
+    names = {name for library in LIBRARIES for name in pinned_functions(library)}
+    assert set(re.findall(r"\b(wpx_\w+)\(", declarations())) == names
+    compile_after_headers(pinned(".*;"), "-fsyntax-only")
 
 
-def test_enum_values():
-    pinned = dict(map(str.split, pinned_lines("enums")))
-    assert set(re.findall(r"\bWPX_\w+", declarations())) == set(pinned)
-    checks = [f'_Static_assert({name} == {value}, "{name}");' for name, value in pinned.items()]
+def assert_at_compile_time(conditions):
+    checks = [f'_Static_assert({condition}, "{condition}");' for condition in conditions]
     compile_after_headers(checks, "-fsyntax-only")
 
 
-def test_every_struct_has_a_layout_test():
-    structs = re.findall(r"\b(?:struct|union) wpx_(\w+) *\{", declarations())
-    tested = re.findall(r"CASE\((\w+)\)", (ROOT / "tests/core/test_layouts.c").read_text())
-    assert sorted(structs) == sorted(tested)
+def test_enum_values():
+    values = dict(pinned(r"(\w+) = (.*)"))
+    assert set(re.findall(r"\bWPX_\w+", declarations())) == set(values)
+    assert_at_compile_time(f"{name} == {value}" for name, value in values.items())
+
+
+def test_struct_layouts():
+    """Each field ends where the next starts: one added in padding would read a caller's garbage."""
+    structs = pinned(r"(\w+) \{ (.*) \} (\d+)")
+    declared = re.findall(r"\b(?:struct|union) (wpx_\w+) *\{", declarations())
+    assert sorted(declared) == sorted(name for name, _, _ in structs)
+    conditions = []
+    for name, listed, size in structs:
+        fields = [field.split("@") for field in listed.split()]
+        ends = [offset for _, offset in fields[1:]] + [size]
+        conditions += [f"sizeof({name}) == {size}", f"{fields[0][1]} == 0"]
+        for (field, offset), end in zip(fields, ends, strict=True):
+            conditions.append(f"offsetof({name}, {field}) == {offset}")
+            conditions.append(f"sizeof((({name} *)0)->{field}) == {end} - {offset}")
+    assert_at_compile_time(conditions)

@@ -1,29 +1,33 @@
 #include "kernels/doubles/doubles.h"
 
+#include <stdio.h>
+
 #include "base/error.h"
 
-wpx_status wpx_plan_doubles(const char *operation, const wpx_context *context, wpx_format format,
-                            const wpx_doubles_shape *shape, const wpx_edge *edge, wpx_plan **plan,
-                            double **weights) {
+wpx_status wpx_plan_doubles(const wpx_request *request, const wpx_doubles_shape *shape,
+                            const wpx_edge *edge, wpx_stage **stage, double **weights) {
+    const wpx_context *context = request->context;
     int32_t count = wpx_doubles_weight_count(shape);
-    WPX_TRY(wpx_plan_alloc(operation, sizeof(wpx_doubles) + count * sizeof(double), plan));
-    wpx_doubles *filter = (wpx_doubles *)*plan;
+    WPX_TRY(wpx_stage_alloc(request, sizeof(wpx_doubles) + count * sizeof(double), stage));
+    wpx_doubles *filter = (wpx_doubles *)*stage;
     filter->weights = *weights = (double *)(filter + 1);
     filter->shape = *shape;
     filter->edge = *edge;
-    filter->plan.reach =
-        wpx_reach_of(shape->width, shape->height, shape->anchor_x, shape->anchor_y);
+    wpx_set_reach(*stage, edge, shape->width, shape->height, shape->anchor_x, shape->anchor_y);
+    filter->stage.row_cost = (int64_t)sizeof(double) * wpx_row_samples(&request->src) * count / 2;
 
-    const char *variant = wpx_format_type(format) == WPX_TYPE_U8 ? "u8_double" : "u16_double";
+    char variant[WPX_KERNEL_NAME_BYTES];
+    snprintf(variant, sizeof variant, "%s_double", wpx_type_name(request->src.type));
     if (!wpx_on_gpu(context)) {
-        wpx_plan_choose(*plan, WPX_CPU_KERNEL(context, wpx_doubles_reference, wpx_doubles_simd),
-                        variant, wpx_without_avx512(context->path));
+        wpx_stage_name(*stage, variant, wpx_without_avx512(context->path));
+        WPX_CPU_KERNEL(context, wpx_doubles_use_reference, wpx_doubles_use_simd)
+        (filter, &request->src);
         return WPX_OK;
     }
-    wpx_plan_choose(*plan, WPX_GPU_KERNEL(wpx_doubles_cuda), variant, WPX_PATH_CUDA);
+    wpx_stage_choose(*stage, WPX_GPU_KERNEL(wpx_doubles_cuda), variant, WPX_PATH_CUDA);
     if (count > WPX_DOUBLES_LAUNCH_WEIGHTS(context->gpu.argument_bytes)) {
-        filter->plan.table = filter->weights;
-        filter->plan.table_bytes = count * sizeof(double);
+        filter->stage.table = filter->weights;
+        filter->stage.table_bytes = count * sizeof(double);
     }
     return WPX_OK;
 }

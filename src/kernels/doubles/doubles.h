@@ -21,7 +21,7 @@ typedef struct wpx_doubles_shape {
 } wpx_doubles_shape;
 
 typedef struct wpx_doubles {
-    wpx_plan plan;
+    wpx_stage stage;
     wpx_doubles_shape shape;
     wpx_edge edge;
     const double *weights; /* by rows; if separable, those of x and then those of y */
@@ -40,13 +40,14 @@ WPX_INLINE float wpx_doubles_result(const wpx_doubles_shape *shape, double sum, 
     return (float)rint(fmin(fmax(result, 0.0), (double)UINT16_MAX));
 }
 
-/* Makes the plan, and points *weights at the room that the caller must fill. */
-wpx_status wpx_plan_doubles(const char *operation, const wpx_context *context, wpx_format format,
-                            const wpx_doubles_shape *shape, const wpx_edge *edge, wpx_plan **plan,
-                            double **weights);
+/* Makes the stage, and points *weights at the room that the caller must fill. */
+wpx_status wpx_plan_doubles(const wpx_request *request, const wpx_doubles_shape *shape,
+                            const wpx_edge *edge, wpx_stage **stage, double **weights);
 
-WPX_EXTERN wpx_status wpx_doubles_reference(const wpx_task *task);
-WPX_EXTERN wpx_status wpx_doubles_simd(const wpx_task *task);
+/* Each of these gives the filter a CPU kernel. */
+void wpx_doubles_use_reference(wpx_doubles *filter, const wpx_frame *src);
+void wpx_doubles_use_simd(wpx_doubles *filter, const wpx_frame *src);
+
 WPX_EXTERN wpx_status wpx_doubles_cuda(const wpx_task *task);
 
 #endif

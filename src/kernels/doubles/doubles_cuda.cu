@@ -105,7 +105,7 @@ __global__ __launch_bounds__(THREADS) void filter_tile(const __grid_constant__ J
 
 wpx_status wpx_doubles_cuda(const wpx_task *task) {
     using namespace wpx;
-    const auto *filter = reinterpret_cast<const wpx_doubles *>(task->plan);
+    const auto *filter = reinterpret_cast<const wpx_doubles *>(task->stage);
     Job job = {{task, filter->edge},
                filter->shape,
                int(wpx_divide_up(wpx_row_samples(task->src), THREADS)),

@@ -1,5 +1,4 @@
 /* The definition of the filter in doubles, one sample at a time. */
-#include "cpu/parallel.h"
 #include "kernels/doubles/doubles.h"
 
 /* The sample in `column` of row `y`, where either may lie outside the image. */
@@ -42,12 +41,11 @@ static void sum_row(const wpx_doubles *filter, const wpx_frame *src, int32_t y, 
     }
 }
 
-static void filter_rows(const void *job, int32_t begin, int32_t end, void *scratch) {
-    const wpx_task *task = job;
-    const wpx_doubles *filter = (const wpx_doubles *)task->plan;
+static void filter_rows(const wpx_task *task) {
+    const wpx_doubles *filter = (const wpx_doubles *)task->stage;
     const wpx_frame *src = task->src;
-    double *sums = scratch;
-    for (int32_t y = begin; y < end; y++) {
+    double *sums = task->scratch;
+    for (int32_t y = task->begin; y < task->end; y++) {
         sum_row(filter, src, y, sums + wpx_row_samples(src), sums);
         for (int32_t i = 0; i < wpx_row_samples(src); i++)
             wpx_store_sample(wpx_row(task->dst, y), i, src->type,
@@ -56,16 +54,7 @@ static void filter_rows(const void *job, int32_t begin, int32_t end, void *scrat
     }
 }
 
-wpx_status wpx_doubles_reference(const wpx_task *task) {
-    const wpx_doubles_shape *shape = &((const wpx_doubles *)task->plan)->shape;
-    int64_t samples = line_samples(shape, task->src);
-    wpx_row_work work = {
-        .operation = task->plan->operation,
-        .run = filter_rows,
-        .job = task,
-        .rows = task->src->height,
-        .row_cost = samples * wpx_doubles_weight_count(shape),
-        .scratch_bytes = 2 * samples * sizeof(double),
-    };
-    return wpx_parallel_rows(task->context->threads, &work);
+void wpx_doubles_use_reference(wpx_doubles *filter, const wpx_frame *src) {
+    filter->stage.cpu = filter_rows;
+    filter->stage.scratch_bytes = 2 * sizeof(double) * line_samples(&filter->shape, src);
 }

@@ -1,6 +1,5 @@
 /* The filter in doubles on the CPU. It takes the image in strips that are narrow enough for a line
  * of doubles, and the sums that it adds to, to stay in the first-level cache. */
-#include "cpu/parallel.h"
 #include "cpu/vector_doubles.h"
 #include "kernels/doubles/doubles.h"
 #include "kernels/filter/padding.h"
@@ -38,7 +37,7 @@ VEC_INLINE void store(double *to, vec_f64 value) {
 
 static void pad_row(const strip *part, int32_t y) {
     const wpx_edge *edge = &part->filter->edge;
-    const wpx_reach *reach = &part->filter->plan.reach;
+    const wpx_reach *reach = &part->filter->stage.reach;
     wpx_copy_padded(part->src, edge, wpx_border_row(part->src, y, edge->border),
                     part->x - reach->left, part->x + part->width + reach->right, part->padded);
 }
@@ -105,35 +104,31 @@ VEC_INLINE void filter_row(strip part, wpx_type type, int32_t y, uint8_t *out) {
 }
 
 /* A wide kernel gets wider strips, since neighbouring strips both prepare the halo. */
-static int32_t strip_pixels(const wpx_task *task) {
-    int32_t kernel_width = ((const wpx_doubles *)task->plan)->shape.width;
-    return WPX_MAX(STRIP_SAMPLES / task->src->channels, 2 * kernel_width);
+static int32_t strip_pixels(const wpx_stage *stage, const wpx_frame *src) {
+    int32_t kernel_width = ((const wpx_doubles *)stage)->shape.width;
+    return WPX_MAX(STRIP_SAMPLES / src->channels, 2 * kernel_width);
 }
 
 /* The samples that each of a strip's three buffers has room for. */
-static size_t room_of(const wpx_task *task) {
-    const wpx_reach *reach = &task->plan->reach;
-    int64_t pixels = reach->left + WPX_MIN(strip_pixels(task), task->src->width) + reach->right;
-    return (size_t)wpx_round_up(pixels * task->src->channels + STEP, STEP);
+static size_t room_of(const wpx_stage *stage, const wpx_frame *src) {
+    const wpx_reach *reach = &stage->reach;
+    int64_t pixels = reach->left + WPX_MIN(strip_pixels(stage, src), src->width) + reach->right;
+    return (size_t)wpx_round_up(pixels * src->channels + STEP, STEP);
 }
 
-static size_t scratch_bytes(const wpx_task *task) {
-    return room_of(task) * (2 * sizeof(double) + sizeof(uint16_t));
-}
-
-static void filter_rows(const void *job, int32_t begin, int32_t end, void *scratch) {
-    const wpx_task *task = job;
+static void filter_rows(const wpx_task *task) {
     const wpx_frame *src = task->src;
-    strip part = {(const wpx_doubles *)task->plan, src, .sums = scratch};
-    part.line = part.sums + room_of(task);
-    part.padded = (uint8_t *)(part.line + room_of(task));
+    strip part = {(const wpx_doubles *)task->stage, src, .sums = task->scratch};
+    part.line = part.sums + room_of(task->stage, src);
+    part.padded = (uint8_t *)(part.line + room_of(task->stage, src));
     /* Steps run on past the last sample, and would be slow on subnormal garbage. */
-    memset(scratch, 0, scratch_bytes(task));
+    if (!task->continues)
+        memset(task->scratch, 0, task->stage->scratch_bytes);
     for (; part.x < src->width; part.x += part.width) {
-        part.width = WPX_MIN(strip_pixels(task), src->width - part.x);
+        part.width = WPX_MIN(strip_pixels(task->stage, src), src->width - part.x);
         part.samples = (size_t)part.width * src->channels;
         part.line_samples = (size_t)(part.width + part.filter->shape.width - 1) * src->channels;
-        for (int32_t y = begin; y < end; y++) {
+        for (int32_t y = task->begin; y < task->end; y++) {
             if (src->type == WPX_TYPE_U8)
                 filter_row(part, WPX_TYPE_U8, y, wpx_row(task->dst, y));
             else
@@ -142,15 +137,8 @@ static void filter_rows(const void *job, int32_t begin, int32_t end, void *scrat
     }
 }
 
-wpx_status wpx_doubles_simd(const wpx_task *task) {
-    const wpx_doubles_shape *shape = &((const wpx_doubles *)task->plan)->shape;
-    wpx_row_work work = {
-        .operation = task->plan->operation,
-        .run = filter_rows,
-        .job = task,
-        .rows = task->src->height,
-        .row_cost = (int64_t)wpx_row_bytes(task->src) * wpx_doubles_weight_count(shape),
-        .scratch_bytes = scratch_bytes(task),
-    };
-    return wpx_parallel_rows(task->context->threads, &work);
+void wpx_doubles_use_simd(wpx_doubles *filter, const wpx_frame *src) {
+    filter->stage.cpu = filter_rows;
+    filter->stage.scratch_bytes =
+        room_of(&filter->stage, src) * (2 * sizeof(double) + sizeof(uint16_t));
 }

@@ -30,7 +30,7 @@ struct ColumnJob : Images {
 
     // `resident` blocks of MOST_THREADS fit a multiprocessor.
     ColumnJob(const wpx_task *task, const wpx_edge &edge, int resident)
-        : Images(task, edge), reach(task->plan->reach) {
+        : Images(task, edge), reach(task->stage->reach) {
         constexpr int SECTOR_SAMPLES = 8, SHORT_HALO = 16, LONGEST_ROWS = 256;
         int halo = int(wpx_round_up((reach.left + reach.right) * src.channels, SECTOR_SAMPLES));
         // Small blocks hide each other's barriers, but repeat more of the halo.

@@ -2,7 +2,7 @@
 #ifndef WPX_KERNELS_FILTER_FILTER_H
 #define WPX_KERNELS_FILTER_FILTER_H
 
-#include "ops/plan.h"
+#include "kernels/stage.h"
 #include "pixel/border.h"
 #include "pixel/sample.h"
 
@@ -33,10 +33,12 @@ typedef struct wpx_finish {
     int32_t unit;
 } wpx_finish;
 
-static inline wpx_reach wpx_reach_of(int32_t width, int32_t height, int32_t anchor_x,
-                                     int32_t anchor_y) {
+/* Says what a filter of that size and anchor reads. */
+static inline void wpx_set_reach(wpx_stage *stage, const wpx_edge *edge, int32_t width,
+                                 int32_t height, int32_t anchor_x, int32_t anchor_y) {
     wpx_reach reach = {anchor_x, width - 1 - anchor_x, anchor_y, height - 1 - anchor_y};
-    return reach;
+    stage->reach = reach;
+    stage->wraps = edge->border == WPX_BORDER_WRAP && height > 1;
 }
 
 /* Whether tap `k` of an axis is the last of its group. */

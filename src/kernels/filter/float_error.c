@@ -42,7 +42,7 @@ static void add_and_round(wpx_float_bound *sum, const wpx_float_bound *term) {
 }
 
 wpx_float_bound wpx_bound_of_samples(wpx_type type) {
-    return (wpx_float_bound){.most = wpx_sample_max(type), .grain = 1};
+    return (wpx_float_bound){.most = wpx_white(type), .grain = 1};
 }
 
 wpx_float_sum wpx_empty_float_sum(void) {

@@ -16,6 +16,9 @@ typedef struct wpx_ring_filter {
     bool floats;          /* the ring holds those, or else pairs */
 } wpx_ring_filter;
 
-wpx_status wpx_run_ring(const wpx_task *task, const wpx_ring_filter *filter);
+/* Gives a stage, whose reach is set, the scratch and bands that wpx_run_ring needs. */
+void wpx_fit_ring(wpx_stage *stage, const wpx_frame *src, const wpx_ring_filter *filter);
+
+void wpx_run_ring(const wpx_task *task, const wpx_ring_filter *filter);
 
 #endif

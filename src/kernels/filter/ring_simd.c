@@ -1,12 +1,13 @@
 /* An image too wide for the ring to stay in the cache is taken in strips. */
 #include "kernels/filter/ring.h"
 
-#include "cpu/parallel.h"
+#include "cpu/memory.h"
 #include "kernels/filter/padding.h"
 
 enum {
     RING_BYTES = 384 * 1024,
     NARROWEST_STRIP = 256,
+    BAND_PER_WARM_UP = 8,
     SHORTEST_DIRECT_BYTES = 2048 /* a shorter row is quicker to copy than to take in three parts */
 };
 
@@ -17,6 +18,7 @@ typedef struct ring_job {
     int32_t ring_rows; /* even */
     size_t ring_pitch;
     size_t padded_pitch;
+    bool can_continue; /* from one band to the next, without filling the ring again */
 } ring_job;
 
 /* A run of the values that a fill makes, and the strip's pixels that they depend on. */
@@ -94,7 +96,10 @@ static void fill_padded(const ring_job *job, strip *part, const piece *run,
 static void fill(const ring_job *job, strip *part, int32_t y, uint8_t *const *newest) {
     const wpx_frame *src = job->task->src;
     wpx_border border = job->filter->edge->border;
-    const uint8_t *rows[] = {wpx_border_row(src, y, border), wpx_border_row(src, y + 1, border)};
+    /* Rows come in pairs, but one that no result needs may not have been made yet. */
+    int32_t last = job->task->end - 1 + job->task->stage->reach.down;
+    const uint8_t *rows[] = {wpx_border_row(src, WPX_MIN(y, last), border),
+                             wpx_border_row(src, WPX_MIN(y + 1, last), border)};
     if (!rows[0] || !rows[1] || part->middle.begin == part->middle.end) {
         fill_padded(job, part, &part->whole, rows, newest);
         return;
@@ -114,7 +119,7 @@ static piece make_piece(int32_t begin, int32_t end, int32_t halo, int32_t channe
 
 static void place_strip(const ring_job *job, int32_t x, strip *part) {
     const wpx_frame *src = job->task->src;
-    const wpx_reach *reach = &job->task->plan->reach;
+    const wpx_reach *reach = &job->task->stage->reach;
     int32_t channels = src->channels;
     part->x = x;
     part->width = WPX_MIN(job->strip_pixels, src->width - x);
@@ -152,10 +157,19 @@ static void drain(const ring_job *job, strip *part, int32_t y, int32_t below,
     job->filter->drain(pass, (size_t)part->width * pass->channels);
 }
 
-static void filter_strip(const ring_job *job, strip *part, int32_t begin, int32_t end) {
-    int32_t oldest = 0;
-    for (int32_t y = begin - (job->ring_rows - 2); y < end; y += 2) {
-        int32_t newest = y - job->task->plan->reach.up + job->ring_rows - 2;
+/* What a band leaves for the next, at the start of the scratch. */
+typedef struct ring_state {
+    int32_t oldest; /* the ring's row */
+    bool is_warm;   /* the ring holds every row that the next band needs from above */
+} ring_state;
+
+static void filter_strip(const ring_job *job, strip *part, ring_state *state) {
+    int32_t begin = job->task->begin;
+    int32_t end = job->task->end;
+    bool is_warm = job->task->continues && state->is_warm;
+    int32_t oldest = is_warm ? state->oldest : 0;
+    for (int32_t y = is_warm ? begin : begin - (job->ring_rows - 2); y < end; y += 2) {
+        int32_t newest = y - job->task->stage->reach.up + job->ring_rows - 2;
         for (int i = 0; i < 2; i++) {
             part->pass.next_source[i] = pixel_near(job->task->src, part->x, newest + 2 + i);
             part->pass.next_out[i] = pixel_near(job->task->dst, part->x, y + 2 + i);
@@ -165,51 +179,52 @@ static void filter_strip(const ring_job *job, strip *part, int32_t begin, int32_
         if (y >= begin)
             drain(job, part, y, WPX_MIN(y + 1, end - 1), part->ring + oldest);
     }
+    *state = (ring_state){oldest, job->can_continue && (end - begin) % 2 == 0};
 }
 
-static void filter_rows(const void *argument, int32_t begin, int32_t end, void *scratch) {
-    const ring_job *job = argument;
-    uint8_t *padded = (uint8_t *)scratch + job->ring_rows * job->ring_pitch;
-    uint8_t **ring = (uint8_t **)(padded + 2 * job->padded_pitch);
-    int32_t listed = 2 * job->ring_rows;
-    for (int32_t i = 0; i < listed; i++)
-        ring[i] = (uint8_t *)scratch + i % job->ring_rows * job->ring_pitch;
-    strip part = {ring, padded, (wpx_pair_term *)(ring + listed), .pass = job->filter->pass};
-    part.pass.channels = job->task->src->channels;
-    part.pass.down = part.terms;
-    for (int32_t x = 0; x < job->task->src->width; x += part.width) {
-        place_strip(job, x, &part);
-        filter_strip(job, &part, begin, end);
-    }
-}
-
-wpx_status wpx_run_ring(const wpx_task *task, const wpx_ring_filter *filter) {
-    const wpx_frame *src = task->src;
-    int32_t width = task->plan->reach.left + 1 + task->plan->reach.right;
-    int32_t height = filter->pass.height;
-    ring_job job = {task, filter, .ring_rows = height / 2 * 2 + 2};
+static ring_job lay_out(const wpx_stage *stage, const wpx_frame *src,
+                        const wpx_ring_filter *filter) {
+    int32_t width = stage->reach.left + 1 + stage->reach.right;
+    ring_job job = {.filter = filter, .ring_rows = filter->pass.height / 2 * 2 + 2};
     int32_t value_bytes = filter->floats ? sizeof(float) : WPX_PAIR_BYTES / 2;
     int32_t widest =
         WPX_MAX(RING_BYTES / job.ring_rows / value_bytes / src->channels, NARROWEST_STRIP);
     job.strip_pixels = (int32_t)wpx_divide_up(src->width, wpx_divide_up(src->width, widest));
+    job.can_continue = job.strip_pixels == src->width && filter->pass.height % 2;
     /* The passes run on to the end of a step. */
     int64_t samples = (int64_t)(job.strip_pixels + width - 1) * src->channels;
     samples = wpx_round_up(samples + WPX_FILL_MULTIPLE, WPX_CACHE_LINE);
     job.padded_pitch = (size_t)samples * wpx_sample_bytes(src->type);
     /* An odd number of lines spreads a column over the cache's sets. */
     job.ring_pitch = (size_t)samples * value_bytes + WPX_CACHE_LINE;
+    return job;
+}
 
-    wpx_row_work work = {
-        .operation = task->plan->operation,
-        .run = filter_rows,
-        .job = &job,
-        .rows = src->height,
-        .row_cost = (int64_t)wpx_row_bytes(src) *
-                    (filter->fill_goes_along ? (width + height) / 2 : width * height),
-        .scratch_bytes = job.ring_rows * (job.ring_pitch + 2 * sizeof(uint8_t *)) +
-                         2 * job.padded_pitch +
-                         (size_t)filter->pass.width * (job.ring_rows / 2) * sizeof(wpx_pair_term),
-    };
-    return wpx_parallel_bands(task->context->threads, &work,
-                              filter->fill_goes_along ? height - 1 : 0);
+void wpx_fit_ring(wpx_stage *stage, const wpx_frame *src, const wpx_ring_filter *filter) {
+    ring_job job = lay_out(stage, src, filter);
+    stage->scratch_bytes = WPX_CACHE_LINE +
+                           job.ring_rows * (job.ring_pitch + 2 * sizeof(uint8_t *)) +
+                           2 * job.padded_pitch +
+                           (size_t)filter->pass.width * (job.ring_rows / 2) * sizeof(wpx_pair_term);
+    stage->warm_up_rows = filter->fill_goes_along ? filter->pass.height - 1 : 0;
+    if (!job.can_continue)
+        stage->band_rows = WPX_MAX(BAND_PER_WARM_UP * stage->warm_up_rows, 2 * job.ring_rows);
+}
+
+void wpx_run_ring(const wpx_task *task, const wpx_ring_filter *filter) {
+    ring_job job = lay_out(task->stage, task->src, filter);
+    job.task = task;
+    uint8_t *rows = (uint8_t *)task->scratch + WPX_CACHE_LINE;
+    uint8_t *padded = rows + job.ring_rows * job.ring_pitch;
+    uint8_t **ring = (uint8_t **)(padded + 2 * job.padded_pitch);
+    int32_t listed = 2 * job.ring_rows;
+    for (int32_t i = 0; i < listed; i++)
+        ring[i] = rows + i % job.ring_rows * job.ring_pitch;
+    strip part = {ring, padded, (wpx_pair_term *)(ring + listed), .pass = filter->pass};
+    part.pass.channels = task->src->channels;
+    part.pass.down = part.terms;
+    for (int32_t x = 0; x < task->src->width; x += part.width) {
+        place_strip(&job, x, &part);
+        filter_strip(&job, &part, task->scratch);
+    }
 }

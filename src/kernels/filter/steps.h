@@ -2,7 +2,7 @@
 #ifndef WPX_KERNELS_FILTER_STEPS_H
 #define WPX_KERNELS_FILTER_STEPS_H
 
-#include "cpu/parallel.h"
+#include "cpu/memory.h"
 #include "cpu/vector.h"
 #include "kernels/filter/passes.h"
 

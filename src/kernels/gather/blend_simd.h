@@ -83,7 +83,7 @@ VEC_INLINE void blend_floats(const uint8_t *base, int64_t pitch, shape of, const
     VEC_UNROLL
     for (int c = 0; c < of.channels; c++) {
         vec_f32 value = wpx_interpolate(down[c], of.taps, at->fraction_y, of.type);
-        vec raw = of.type == WPX_TYPE_F32 ? (vec)value : vec_round(value, wpx_sample_max(of.type));
+        vec raw = of.type == WPX_TYPE_F32 ? (vec)value : vec_round(value, wpx_white(of.type));
         pixel[c * bits / 32] |= raw << c * bits % 32;
     }
 }
@@ -115,7 +115,7 @@ VEC_INLINE vec blend_blocks(const uint8_t *base, int64_t pitch, shape of, const 
     vec_f32 value = wpx_interpolate(down, of.taps, fraction_y, of.type);
     if (of.type == WPX_TYPE_F32)
         return (vec)value;
-    return vec_lookup(vec_round(value, wpx_sample_max(of.type)),
+    return vec_lookup(vec_round(value, wpx_white(of.type)),
                       (vec)VEC_LANE_NUMBERS % 2 * 0x08080808 + 0x05040100);
 }
 

@@ -3,6 +3,8 @@
  * blend knows nothing of borders. */
 #include "kernels/gather/sample_simd.h"
 
+#include "cpu/memory.h"
+
 #include "kernels/gather/blend_simd.h"
 
 enum {

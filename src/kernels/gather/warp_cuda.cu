@@ -156,9 +156,10 @@ __global__ void __launch_bounds__(THREADS) warp_unaligned(const __grid_constant_
     if (x >= job.dst.width || y >= job.dst.height)
         return;
     const wpx_swirl_field &field = job.warp.swirl;
-    wpx_position at = field.style ? wpx_swirl_source(&field, field.style, float(x), float(y))
-                                  : wpx_position{wpx_map_value(&job.map_x, x, y),
-                                                 wpx_map_value(&job.map_y, x, y)};
+    wpx_position at =
+        !job.warp.reads_maps
+            ? wpx_swirl_source(&field, field.style, float(x), float(y))
+            : wpx_position{wpx_map_value(&job.map_x, x, y), wpx_map_value(&job.map_y, x, y)};
     wpx_sample_at(&job.src, &job.warp.edge, job.warp.taps, at.x, at.y,
                   wpx_row(&job.dst, y) + x * wpx_pixel_bytes(&job.dst));
 }

@@ -62,14 +62,13 @@ static wpx_run map_run(const wpx_warp_job *job, int32_t x, int32_t y, positions 
     return run_of(spare, 1);
 }
 
-static void remap_rows(const void *argument, int32_t begin, int32_t end, void *scratch) {
-    const wpx_warp_job *job = argument;
+static void remap_rows(const wpx_task *task) {
+    wpx_warp_job job = wpx_warp_job_of(task);
     positions spare;
-    (void)scratch;
-    for (int32_t y = begin; y < end; y++) {
-        for (int32_t x = 0; x < job->dst.width; x += WPX_RUN_PIXELS) {
-            wpx_run run = map_run(job, x, y, &spare);
-            make_run(job, &run, x, y);
+    for (int32_t y = task->begin; y < task->end; y++) {
+        for (int32_t x = 0; x < job.dst.width; x += WPX_RUN_PIXELS) {
+            wpx_run run = map_run(&job, x, y, &spare);
+            make_run(&job, &run, x, y);
         }
     }
 }
@@ -152,32 +151,44 @@ static void swirl_row(const wpx_warp_job *job, turns row, int32_t y, int heading
     }
 }
 
-static size_t turns_in_row(const wpx_warp_job *job) {
-    return (size_t)wpx_round_up(job->dst.width, VEC_FLOATS) + VEC_FLOATS;
+static size_t turns_in_row(const wpx_frame *dst) {
+    return (size_t)wpx_round_up(dst->width, VEC_FLOATS) + VEC_FLOATS;
+}
+
+static turns turns_of(const wpx_task *task) {
+    return (turns){task->scratch, (float *)task->scratch + turns_in_row(task->dst)};
+}
+
+static void swirl_rows(const wpx_task *task) {
+    wpx_warp_job job = wpx_warp_job_of(task);
+    for (int32_t y = task->begin; y < task->end; y++) {
+        turn_row(&job, y, turns_of(task));
+        swirl_row(&job, turns_of(task), y, 1);
+    }
 }
 
 /* Counts only the rows that mirror no earlier one, and makes each with its mirror image. */
-static void swirl_rows(const void *argument, int32_t begin, int32_t end, void *scratch) {
-    const wpx_warp_job *job = argument;
-    mirror rows = mirror_about(job->warp.swirl.center_y, job->dst.height);
-    turns row = {scratch, (float *)scratch + turns_in_row(job)};
-    for (int32_t i = begin; i < end; i++) {
+static void swirl_mirrored_rows(const wpx_task *task) {
+    wpx_warp_job job = wpx_warp_job_of(task);
+    mirror rows = mirror_about(job.warp.swirl.center_y, job.dst.height);
+    turns row = turns_of(task);
+    for (int32_t i = task->begin; i < task->end; i++) {
         int32_t y = i < rows.begin ? i : i + (rows.end - rows.begin);
-        turn_row(job, y, row);
-        swirl_row(job, row, y, 1);
+        turn_row(&job, y, row);
+        swirl_row(&job, row, y, 1);
         if (rows.sum - y >= rows.begin && rows.sum - y < rows.end)
-            swirl_row(job, row, rows.sum - y, -1);
+            swirl_row(&job, row, rows.sum - y, -1);
     }
 }
 
-wpx_status wpx_warp_simd(const wpx_task *task) {
-    wpx_warp_job job = wpx_warp_job_of(task);
-    wpx_row_work work = wpx_warp_rows(task, &job, job.warp.swirl.style ? swirl_rows : remap_rows);
-    if (job.warp.swirl.style) {
-        mirror rows = mirror_about(job.warp.swirl.center_y, job.dst.height);
-        work.rows -= rows.end - rows.begin;
-        work.row_cost = work.row_cost * job.dst.height / work.rows;
-        work.scratch_bytes = 2 * turns_in_row(&job) * sizeof(float);
+void wpx_warp_use_simd(wpx_stage *stage, const wpx_warp *warp, const wpx_frame *dst) {
+    if (warp->reads_maps) {
+        stage->cpu = remap_rows;
+        return;
     }
-    return wpx_parallel_rows(task->context->threads, &work);
+    mirror rows = mirror_about(warp->swirl.center_y, dst->height);
+    stage->cpu = swirl_rows;
+    stage->cpu_whole = swirl_mirrored_rows;
+    stage->whole_pieces = dst->height - (rows.end - rows.begin);
+    stage->scratch_bytes = 2 * turns_in_row(dst) * sizeof(float);
 }

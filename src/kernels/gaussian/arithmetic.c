@@ -1,9 +1,7 @@
 /* Each try_ function fills in the filter and returns true if its arithmetic will do. */
 #include "kernels/gaussian/arithmetic.h"
 
-#include <stdlib.h>
-
-#include "base/error.h"
+#include "base/refusal.h"
 #include "kernels/doubles/doubles.h"
 #include "kernels/filter/float_error.h"
 #include "kernels/gaussian/taps.h"
@@ -153,11 +151,11 @@ static bool try_floats(const wpx_blur_request *wanted, wpx_type type, wpx_separa
     wpx_float_bound columns = bound_pass(wanted->y, &filter->y, wpx_bound_of_samples(type));
     double error = bound_pass(wanted->x, &filter->x, columns).error;
     /* Sharpening also rounds the difference between a sample and its blur. */
-    return error + wpx_float_rounding(wpx_sample_max(type)) <= allowed_error(wanted);
+    return error + wpx_float_rounding(wpx_white(type)) <= allowed_error(wanted);
 }
 
-static wpx_status plan_doubles(const wpx_context *context, const wpx_image *src,
-                               const wpx_blur_request *wanted, wpx_plan **plan) {
+static wpx_status plan_doubles(const wpx_request *request, const wpx_blur_request *wanted,
+                               wpx_stage **stage) {
     wpx_doubles_shape shape = {wpx_gaussian_count(wanted->x),
                                wpx_gaussian_count(wanted->y),
                                wanted->x->radius,
@@ -166,8 +164,7 @@ static wpx_status plan_doubles(const wpx_context *context, const wpx_image *src,
                                .sharpens = wanted->sharpens,
                                .amount = wanted->amount};
     double *weights;
-    WPX_TRY(wpx_plan_doubles(wanted->operation, context, src->format, &shape, &wanted->edge, plan,
-                             &weights));
+    WPX_TRY(wpx_plan_doubles(request, &shape, &wanted->edge, stage, &weights));
     for (int32_t i = 0; i < shape.width; i++)
         *weights++ = wpx_gaussian_weight(wanted->x, i);
     for (int32_t j = 0; j < shape.height; j++)
@@ -176,28 +173,42 @@ static wpx_status plan_doubles(const wpx_context *context, const wpx_image *src,
 }
 
 static const char *variant_of(const wpx_separable *filter, wpx_type type) {
-    if (type == WPX_TYPE_F32)
-        return "f32";
-    if (filter->kind == WPX_TAPS_FLOAT)
-        return type == WPX_TYPE_U8 ? "u8_float" : "u16_float";
-    if (wpx_are_fine(filter->kind))
-        return filter->kind == WPX_TAPS_FINE ? "u8_fine" : "u8_finer";
-    return type == WPX_TYPE_U8 ? "u8" : "u16";
+    static const char *const with_floats[] = {
+        [WPX_TYPE_U8] = "u8_float", [WPX_TYPE_U16] = "u16_float", [WPX_TYPE_F32] = "f32"};
+    static const char *const fixed[] = {[WPX_TAPS_BYTES] = "u8",
+                                        [WPX_TAPS_FINE] = "u8_fine",
+                                        [WPX_TAPS_FINER] = "u8_finer",
+                                        [WPX_TAPS_WORDS] = "u16"};
+    return filter->kind == WPX_TAPS_FLOAT ? with_floats[type] : fixed[filter->kind];
 }
 
-wpx_status wpx_plan_gaussian(const wpx_context *context, const wpx_image *src,
-                             const wpx_blur_request *wanted, wpx_plan **plan) {
-    wpx_type type = wpx_format_type(src->format);
+wpx_status wpx_complete_size(const wpx_request *request, const char *name, double sigma,
+                             int32_t *size) {
+    wpx_type type = request->src.type;
+    double needed = *size ? *size : wpx_gaussian_size(sigma, type);
+    if (needed > WPX_MAX_TAPS)
+        return WPX_REFUSE(WPX_ERROR_ARGUMENT, request->operation,
+                          "`%s` is %g, which for %s needs more than the limit of %d taps: use at "
+                          "most %g, or give `size`",
+                          name, sigma, wpx_type_name(type), WPX_MAX_TAPS,
+                          wpx_gaussian_largest_sigma(type));
+    *size = (int32_t)needed;
+    return WPX_OK;
+}
+
+wpx_status wpx_plan_gaussian(const wpx_request *request, const wpx_blur_request *wanted,
+                             wpx_stage **stage) {
+    wpx_type type = request->src.type;
     wpx_separable *filter;
     WPX_TRY(wpx_separable_alloc(
-        wanted->operation, wpx_gaussian_count(wanted->x) + wpx_gaussian_count(wanted->y), &filter));
+        request, wpx_gaussian_count(wanted->x) + wpx_gaussian_count(wanted->y), &filter));
     filter->edge = wanted->edge;
     filter->finish = (wpx_finish){WPX_NO_BIAS, wanted->sharpens, (float)wanted->amount, 0};
     if (!try_fixed_point(wanted, type, filter) && !try_floats(wanted, type, filter)) {
-        free(filter);
-        return plan_doubles(context, src, wanted, plan);
+        wpx_stage_free(&filter->stage);
+        return plan_doubles(request, wanted, stage);
     }
-    wpx_separable_choose_kernel(filter, context, src, variant_of(filter, type));
-    *plan = &filter->plan;
+    wpx_separable_choose_kernel(filter, request, variant_of(filter, type));
+    *stage = &filter->stage;
     return WPX_OK;
 }

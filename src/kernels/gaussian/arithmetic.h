@@ -7,7 +7,6 @@
 
 /* What the two operations ask for, once checked. */
 typedef struct wpx_blur_request {
-    const char *operation;
     const wpx_gaussian *x;
     const wpx_gaussian *y; /* the same as `x` for sharpening */
     wpx_edge edge;
@@ -17,7 +16,11 @@ typedef struct wpx_blur_request {
     double amount;
 } wpx_blur_request;
 
-wpx_status wpx_plan_gaussian(const wpx_context *context, const wpx_image *src,
-                             const wpx_blur_request *wanted, wpx_plan **plan);
+/* Gives a Gaussian whose *size is 0 the one that its sigma needs. `name` is that parameter's. */
+wpx_status wpx_complete_size(const wpx_request *request, const char *name, double sigma,
+                             int32_t *size);
+
+wpx_status wpx_plan_gaussian(const wpx_request *request, const wpx_blur_request *wanted,
+                             wpx_stage **stage);
 
 #endif

@@ -4,22 +4,21 @@
 
 #include <float.h>
 
-#include "kernels/rows.h"
 #include "pixel/lanes.h"
 
-typedef struct wpx_weighting {
-    wpx_plan plan;
-    bool divides;
-} wpx_weighting;
+/* The least alpha that has a finite reciprocal for sure, and does not round to 0 in that type. */
+WPX_INLINE float wpx_faintest_alpha(wpx_type type) {
+    if (wpx_is_integer(type))
+        return 0x1.000002p-1f;
+    return type == WPX_TYPE_F16 ? 0x1.000002p-25f : FLT_MIN;
+}
 
 /* `straight` is the type of the side that is not premultiplied. An opaque pixel's factor is exactly
  * 1, in both directions. */
 WPX_LANES_INLINE void wpx_weigh_pixel(wpx_reals *pixel, int channels, bool divides,
                                       wpx_type straight) {
-    float opaque = straight == WPX_TYPE_F32 ? 1 : wpx_sample_max(straight);
-    /* The least alpha that has a finite reciprocal for sure, or that does not round to 0. */
-    float faintest = straight == WPX_TYPE_F32 ? FLT_MIN : 0x1.000002p-1f;
-    wpx_words seen = wpx_within(pixel[channels - 1], faintest, INFINITY);
+    float opaque = wpx_white(straight);
+    wpx_words seen = wpx_within(pixel[channels - 1], wpx_faintest_alpha(straight), INFINITY);
     /* A GPU divides slowly by 0 or NaN, so an unseen pixel is worked as an opaque one. */
     wpx_words usable =
         (wpx_bits_of(pixel[channels - 1]) & seen) | (wpx_bits_of(wpx_all(opaque)) & ~seen);
@@ -56,8 +55,5 @@ WPX_LANES_INLINE wpx_words wpx_premultiply_word(wpx_words word, int channels) {
     return wpx_divide_by_255((word & 0x00ff00ff) * (word >> 24)) >> 8 |
            wpx_divide_by_255(((word >> 8 & 0xff) | 0xff0000) * (word >> 24));
 }
-
-WPX_EXTERN wpx_status wpx_weigh_simd(const wpx_task *task);
-WPX_EXTERN wpx_status wpx_weigh_cuda(const wpx_task *task);
 
 #endif

@@ -1,18 +1,15 @@
 // Premultiplying and its reverse on the GPU.
 #include "kernels/pointwise/alpha.h"
-#include "kernels/pointwise/convert_cuda.cuh"
+#include "kernels/pointwise/one_formula.cuh"
 
 namespace wpx {
 namespace {
 
-template <bool DIVIDES, int STRAIGHT>
+template <bool DIVIDES, wpx_type STRAIGHT>
 struct Weigh {
     int channels;
     __device__ void operator()(float *four) const {
-        wpx_weigh_four(four, channels, DIVIDES,
-                       STRAIGHT == 1   ? WPX_TYPE_U8
-                       : STRAIGHT == 2 ? WPX_TYPE_U16
-                                       : WPX_TYPE_F32);
+        wpx_weigh_four(four, channels, DIVIDES, STRAIGHT);
     }
 };
 
@@ -23,30 +20,35 @@ struct PremultiplyBytes {
     }
 };
 
-template <bool DIVIDES, int STRAIGHT>
+template <bool DIVIDES, wpx_type STRAIGHT>
 wpx_status launch_straight(const wpx_task &task) {
     Weigh<DIVIDES, STRAIGHT> weigh = {task.dst->channels};
     using WithinType =
-        std::conditional_t<!DIVIDES && STRAIGHT == 1, PremultiplyBytes, decltype(weigh)>;
+        std::conditional_t<!DIVIDES && STRAIGHT == WPX_TYPE_U8, PremultiplyBytes, decltype(weigh)>;
     if (task.src->type == task.dst->type)
         return launch_conversion<STRAIGHT, STRAIGHT>(task, WithinType{weigh.channels});
-    // NOLINTNEXTLINE(bugprone-branch-clone): STRAIGHT may be 4
-    return launch_conversion<(DIVIDES ? 4 : STRAIGHT), (DIVIDES ? STRAIGHT : 4)>(task, weigh);
+    // NOLINTNEXTLINE(bugprone-branch-clone): STRAIGHT may be f32
+    return launch_conversion<(DIVIDES ? WPX_TYPE_F32 : STRAIGHT),
+                             (DIVIDES ? STRAIGHT : WPX_TYPE_F32)>(task, weigh);
 }
 
 template <bool DIVIDES>
 wpx_status launch_weighting(const wpx_task &task) {
-    int size = wpx_sample_bytes(DIVIDES ? task.dst->type : task.src->type);
-    return size == 1   ? launch_straight<DIVIDES, 1>(task)
-           : size == 2 ? launch_straight<DIVIDES, 2>(task)
-                       : launch_straight<DIVIDES, 4>(task);
+    wpx_type straight = DIVIDES ? task.dst->type : task.src->type;
+    if (straight == WPX_TYPE_U8)
+        return launch_straight<DIVIDES, WPX_TYPE_U8>(task);
+    if (straight == WPX_TYPE_U16)
+        return launch_straight<DIVIDES, WPX_TYPE_U16>(task);
+    if (straight == WPX_TYPE_F32)
+        return launch_straight<DIVIDES, WPX_TYPE_F32>(task);
+    return wpx_refuse_type(&task);
 }
 
 } // namespace
 } // namespace wpx
 
 wpx_status wpx_weigh_cuda(const wpx_task *task) {
-    return reinterpret_cast<const wpx_weighting *>(task->plan)->divides
+    return wpx_program_of(task)->instructions->formula == WPX_FORMULA_UNPREMULTIPLY
                ? wpx::launch_weighting<true>(*task)
                : wpx::launch_weighting<false>(*task);
 }

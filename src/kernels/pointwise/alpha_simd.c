@@ -2,7 +2,8 @@
  * place. */
 #include "cpu/vector_lanes.h"
 #include "kernels/pointwise/alpha.h"
-#include "kernels/pointwise/convert_simd.h"
+#include "kernels/pointwise/pointwise.h"
+#include "kernels/pointwise/steps_simd.h"
 
 typedef struct variant {
     wpx_type from;
@@ -41,9 +42,7 @@ VEC_INLINE void weigh_step(const uint8_t *src, uint8_t *dst, int channels, varia
         return;
     }
     vec_f32 values[STEP_VECTORS];
-    VEC_UNROLL
-    for (size_t i = 0; i < STEP_VECTORS; i++)
-        values[i] = vec_load_samples(src, i * VEC_FLOATS, VEC_FLOATS, kind.from);
+    load_step(src, kind.from, values);
     transpose(values);
     wpx_weigh_four(values, channels, kind.divides, kind.divides ? kind.to : kind.from);
     transpose(values);
@@ -73,7 +72,7 @@ VEC_INLINE void weigh_as(const wpx_task *row, variant kind) {
 }
 
 VEC_INLINE void weigh_straight(const wpx_task *row, wpx_type straight, bool divides) {
-    if (row->src->type == row->dst->type)
+    if (straight == WPX_TYPE_F32 || row->src->type == row->dst->type)
         weigh_as(row, (variant){straight, straight, divides});
     else if (divides)
         weigh_as(row, (variant){WPX_TYPE_F32, straight, true});
@@ -82,13 +81,9 @@ VEC_INLINE void weigh_straight(const wpx_task *row, wpx_type straight, bool divi
 }
 
 VEC_INLINE void weigh_row(const wpx_task *row, bool divides) {
-    wpx_type straight = divides ? row->dst->type : row->src->type;
-    if (straight == WPX_TYPE_U8)
-        weigh_straight(row, WPX_TYPE_U8, divides);
-    else if (straight == WPX_TYPE_U16)
-        weigh_straight(row, WPX_TYPE_U16, divides);
-    else
-        weigh_as(row, (variant){WPX_TYPE_F32, WPX_TYPE_F32, divides});
+#define WEIGH(type) weigh_straight(row, type, divides);
+    WPX_WITH_TYPE(divides ? row->dst->type : row->src->type, WEIGH)
+#undef WEIGH
 }
 
 static void multiply_row(const wpx_task *row) {
@@ -99,7 +94,7 @@ static void divide_row(const wpx_task *row) {
     weigh_row(row, true);
 }
 
-wpx_status wpx_weigh_simd(const wpx_task *task) {
-    bool divides = ((const wpx_weighting *)task->plan)->divides;
-    return wpx_for_each_row(task, divides ? divide_row : multiply_row);
+void wpx_weigh_simd(const wpx_task *task) {
+    bool divides = wpx_program_of(task)->instructions->formula == WPX_FORMULA_UNPREMULTIPLY;
+    wpx_run_rows(task, divides ? divide_row : multiply_row);
 }

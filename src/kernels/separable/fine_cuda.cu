@@ -38,7 +38,7 @@ __global__ __launch_bounds__(THREADS) void filter_runs(const __grid_constant__ J
 
 wpx_status wpx_separable_fine_cuda(const wpx_task *task) {
     using namespace wpx;
-    const auto *filter = reinterpret_cast<const wpx_separable *>(task->plan);
+    const auto *filter = reinterpret_cast<const wpx_separable *>(task->stage);
     Job job = {{task, filter->edge},
                filter->x,
                filter->y,

@@ -1,11 +1,10 @@
 /* The definition of a separable filter with fine taps, one sample at a time. */
-#include "cpu/parallel.h"
 #include "kernels/separable/separable.h"
 
 /* Makes results [begin, end) of one column. `sums` holds the latest row sums, one for each tap of
  * y, as a ring. */
 static void filter_column(const wpx_task *task, int32_t column, int32_t begin, int32_t end) {
-    const wpx_separable *filter = (const wpx_separable *)task->plan;
+    const wpx_separable *filter = (const wpx_separable *)task->stage;
     const wpx_frame *src = task->src;
     const wpx_axis *y = &filter->y;
     uint32_t sums[WPX_MOST_FINE_TAPS];
@@ -24,21 +23,13 @@ static void filter_column(const wpx_task *task, int32_t column, int32_t begin, i
     }
 }
 
-static void filter_rows(const void *job, int32_t begin, int32_t end, void *scratch) {
-    (void)scratch;
-    const wpx_task *task = job;
+static void filter_rows(const wpx_task *task) {
     for (int32_t column = 0; column < wpx_row_samples(task->src); column++)
-        filter_column(task, column, begin, end);
+        filter_column(task, column, task->begin, task->end);
 }
 
-wpx_status wpx_separable_fine_reference(const wpx_task *task) {
-    const wpx_separable *filter = (const wpx_separable *)task->plan;
-    wpx_row_work work = {
-        .operation = task->plan->operation,
-        .run = filter_rows,
-        .job = task,
-        .rows = task->src->height,
-        .row_cost = (int64_t)wpx_row_bytes(task->src) * (filter->x.count + filter->y.count),
-    };
-    return wpx_parallel_bands(task->context->threads, &work, filter->y.count - 1);
+void wpx_separable_use_fine_reference(wpx_separable *filter, const wpx_request *request) {
+    (void)request;
+    filter->stage.cpu = filter_rows;
+    filter->stage.warm_up_rows = filter->stage.band_rows = filter->y.count - 1;
 }

@@ -7,10 +7,11 @@ enum {
     BAND_BYTES = 32 << 20 /* fills a large GPU, and mostly stays in its L2 */
 };
 
-wpx_status wpx_separable_alloc(const char *operation, int32_t tap_count, wpx_separable **filter) {
-    wpx_plan *plan;
-    WPX_TRY(wpx_plan_alloc(operation, sizeof **filter + tap_count * sizeof(wpx_tap), &plan));
-    *filter = (wpx_separable *)plan;
+wpx_status wpx_separable_alloc(const wpx_request *request, int32_t tap_count,
+                               wpx_separable **filter) {
+    wpx_stage *stage;
+    WPX_TRY(wpx_stage_alloc(request, sizeof **filter + tap_count * sizeof(wpx_tap), &stage));
+    *filter = (wpx_separable *)stage;
     return WPX_OK;
 }
 
@@ -21,53 +22,60 @@ static bool fits_fused(const wpx_separable *filter) {
            filter->y.count <= WPX_TAP_GROUP;
 }
 
-static void plan_two_passes(wpx_separable *filter, const wpx_image *src) {
-    int64_t row_bytes = (int64_t)sizeof(wpx_tap) * src->width * wpx_format_channels(src->format);
+static void plan_two_passes(wpx_separable *filter, const wpx_frame *src) {
+    int64_t row_bytes = (int64_t)sizeof(wpx_tap) * wpx_row_samples(src);
     int64_t rows = WPX_MAX(BAND_BYTES / row_bytes / WPX_TILE_ROWS, 1) * WPX_TILE_ROWS;
     filter->band_rows = (int32_t)WPX_MIN(rows, src->height);
-    filter->plan.gpu_scratch_bytes = (size_t)(filter->band_rows * row_bytes);
-    filter->plan.table = filter->x.taps;
-    filter->plan.table_bytes = (filter->x.count + filter->y.count) * sizeof(wpx_tap);
+    filter->stage.gpu_scratch_bytes = (size_t)(filter->band_rows * row_bytes);
+    filter->stage.table = filter->x.taps;
+    filter->stage.table_bytes = (filter->x.count + filter->y.count) * sizeof(wpx_tap);
 }
 
 static void choose_gpu_kernel(wpx_separable *filter, const wpx_context *context,
-                              const wpx_image *src, const char *variant) {
-    wpx_type type = wpx_format_type(src->format);
-    int32_t channels = wpx_format_channels(src->format);
+                              const wpx_frame *src, const char *variant) {
+    wpx_type type = src->type;
+    int32_t channels = src->channels;
     if (context->path >= WPX_PATH_CUDA_TENSOR && filter->kind != WPX_TAPS_FLOAT &&
         wpx_tensor_lay_out(filter, channels, &filter->tensor)) {
-        wpx_plan_choose(&filter->plan, WPX_GPU_KERNEL(wpx_separable_cuda_tensor), variant,
-                        WPX_PATH_CUDA_TENSOR);
+        wpx_stage_choose(&filter->stage, WPX_GPU_KERNEL(wpx_separable_cuda_tensor), variant,
+                         WPX_PATH_CUDA_TENSOR);
         return;
     }
     if (wpx_are_fine(filter->kind)) {
-        wpx_plan_choose(&filter->plan, WPX_GPU_KERNEL(wpx_separable_fine_cuda), variant,
-                        WPX_PATH_CUDA);
+        wpx_stage_choose(&filter->stage, WPX_GPU_KERNEL(wpx_separable_fine_cuda), variant,
+                         WPX_PATH_CUDA);
         return;
     }
     if (context->path >= WPX_PATH_CUDA_FUSED && fits_fused(filter)) {
-        wpx_plan_choose(&filter->plan, WPX_GPU_KERNEL(wpx_separable_cuda_fused), variant,
-                        WPX_PATH_CUDA_FUSED);
+        wpx_stage_choose(&filter->stage, WPX_GPU_KERNEL(wpx_separable_cuda_fused), variant,
+                         WPX_PATH_CUDA_FUSED);
         return;
     }
     if (filter->edge.border == WPX_BORDER_CONSTANT)
         for (int32_t c = 0; c < channels; c++)
             filter->constant_column[c] = wpx_separable_column(filter, type, channels, NULL, c);
     plan_two_passes(filter, src);
-    wpx_plan_choose(&filter->plan, WPX_GPU_KERNEL(wpx_separable_cuda_two_pass), variant,
-                    WPX_PATH_CUDA);
+    wpx_stage_choose(&filter->stage, WPX_GPU_KERNEL(wpx_separable_cuda_two_pass), variant,
+                     WPX_PATH_CUDA);
 }
 
-void wpx_separable_choose_kernel(wpx_separable *filter, const wpx_context *context,
-                                 const wpx_image *src, const char *variant) {
-    filter->plan.reach =
-        wpx_reach_of(filter->x.count, filter->y.count, filter->x.anchor, filter->y.anchor);
+void wpx_separable_choose_kernel(wpx_separable *filter, const wpx_request *request,
+                                 const char *variant) {
+    const wpx_context *context = request->context;
+    wpx_stage *stage = &filter->stage;
+    wpx_set_reach(stage, &filter->edge, filter->x.count, filter->y.count, filter->x.anchor,
+                  filter->y.anchor);
+    int64_t value_bytes = filter->kind == WPX_TAPS_FLOAT ? 4 : wpx_sample_bytes(request->src.type);
+    stage->row_cost =
+        value_bytes * wpx_row_samples(&request->src) * (filter->x.count + filter->y.count) / 2;
     if (wpx_on_gpu(context)) {
-        choose_gpu_kernel(filter, context, src, variant);
+        choose_gpu_kernel(filter, context, &request->src, variant);
         return;
     }
-    wpx_kernel reference =
-        wpx_are_fine(filter->kind) ? wpx_separable_fine_reference : wpx_separable_reference;
-    wpx_plan_choose(&filter->plan, WPX_CPU_KERNEL(context, reference, wpx_separable_simd), variant,
-                    context->path);
+    wpx_stage_name(stage, variant, context->path);
+    WPX_CPU_KERNEL(context,
+                   wpx_are_fine(filter->kind) ? wpx_separable_use_fine_reference
+                                              : wpx_separable_use_reference,
+                   wpx_separable_use_simd)
+    (filter, request);
 }

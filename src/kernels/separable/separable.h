@@ -39,7 +39,7 @@ typedef struct wpx_axis {
 } wpx_axis;
 
 typedef struct wpx_separable {
-    wpx_plan plan;
+    wpx_stage stage;
     wpx_tap_kind kind;
     wpx_axis x;
     wpx_axis y;        /* its taps follow x's in memory */
@@ -54,15 +54,16 @@ typedef struct wpx_separable {
 } wpx_separable;
 
 /* A zeroed filter, with room for `tap_count` taps at wpx_separable_taps. */
-wpx_status wpx_separable_alloc(const char *operation, int32_t tap_count, wpx_separable **filter);
+wpx_status wpx_separable_alloc(const wpx_request *request, int32_t tap_count,
+                               wpx_separable **filter);
 
 static inline wpx_tap *wpx_separable_taps(wpx_separable *filter) {
     return (wpx_tap *)(filter + 1);
 }
 
 /* Completes a filter whose taps, edge and finish are set. */
-void wpx_separable_choose_kernel(wpx_separable *filter, const wpx_context *context,
-                                 const wpx_image *src, const char *variant);
+void wpx_separable_choose_kernel(wpx_separable *filter, const wpx_request *request,
+                                 const char *variant);
 
 /* The reference's first pass for sample `index` of `rows`, one for each tap of y. A NULL row, or
  * NULL for them all, is the constant. */
@@ -84,10 +85,12 @@ WPX_INLINE uint32_t wpx_fine_row_sum(const wpx_frame *src, const wpx_edge *edge,
     return sum >> row_shift;
 }
 
-WPX_EXTERN wpx_status wpx_separable_reference(const wpx_task *task);
-WPX_EXTERN wpx_status wpx_separable_fine_reference(const wpx_task *task);
+/* Each of these gives the filter a CPU kernel. */
+void wpx_separable_use_reference(wpx_separable *filter, const wpx_request *request);
+void wpx_separable_use_fine_reference(wpx_separable *filter, const wpx_request *request);
+void wpx_separable_use_simd(wpx_separable *filter, const wpx_request *request);
+
 WPX_EXTERN wpx_status wpx_separable_fine_cuda(const wpx_task *task);
-WPX_EXTERN wpx_status wpx_separable_simd(const wpx_task *task);
 WPX_EXTERN wpx_status wpx_separable_cuda_two_pass(const wpx_task *task);
 WPX_EXTERN wpx_status wpx_separable_cuda_fused(const wpx_task *task);
 WPX_EXTERN wpx_status wpx_separable_cuda_tensor(const wpx_task *task);

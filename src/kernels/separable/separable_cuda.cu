@@ -181,7 +181,7 @@ wpx_status run_two_passes(const wpx_task *task, const wpx_separable *filter) {
 
 wpx_status wpx_separable_cuda_two_pass(const wpx_task *task) {
     using namespace wpx;
-    const auto *filter = reinterpret_cast<const wpx_separable *>(task->plan);
+    const auto *filter = reinterpret_cast<const wpx_separable *>(task->stage);
     auto run = [&](auto math) { return run_two_passes<decltype(math)>(task, filter); };
     if (filter->kind == WPX_TAPS_FLOAT)
         return with_float_taps(task->src->type, run);

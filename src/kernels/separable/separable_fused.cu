@@ -80,7 +80,7 @@ wpx_status launch_columns(const wpx_task *task, const wpx_separable *filter) {
 
 wpx_status wpx_separable_cuda_fused(const wpx_task *task) {
     using namespace wpx;
-    const auto *filter = reinterpret_cast<const wpx_separable *>(task->plan);
+    const auto *filter = reinterpret_cast<const wpx_separable *>(task->stage);
     auto run = [&](auto math) {
         using Math = decltype(math);
         int history = filter->y.count - 1;

@@ -1,5 +1,4 @@
 /* The definition of a separable filter that takes the columns first, one sample at a time. */
-#include "cpu/parallel.h"
 #include "kernels/separable/separable.h"
 
 static void add_tap(wpx_sum *sum, const wpx_separable *filter, const wpx_axis *axis, int32_t k,
@@ -35,16 +34,15 @@ static int32_t padded_samples(const wpx_separable *filter, const wpx_frame *src)
     return (src->width + filter->x.count - 1) * src->channels;
 }
 
-static void filter_rows(const void *job, int32_t begin, int32_t end, void *scratch) {
-    const wpx_task *task = job;
-    const wpx_separable *filter = (const wpx_separable *)task->plan;
+static void filter_rows(const wpx_task *task) {
+    const wpx_separable *filter = (const wpx_separable *)task->stage;
     const wpx_frame *src = task->src;
     wpx_border border = filter->edge.border;
-    const uint8_t **rows = scratch;
+    const uint8_t **rows = task->scratch;
     wpx_tap *padded = (wpx_tap *)(rows + filter->y.count);
     int32_t left = filter->x.anchor * src->channels;
 
-    for (int32_t y = begin; y < end; y++) {
+    for (int32_t y = task->begin; y < task->end; y++) {
         for (int32_t k = 0; k < filter->y.count; k++)
             rows[k] = wpx_border_row(src, y + k - filter->y.anchor, border);
         for (int32_t i = 0; i < padded_samples(filter, src); i++) {
@@ -61,16 +59,8 @@ static void filter_rows(const void *job, int32_t begin, int32_t end, void *scrat
     }
 }
 
-wpx_status wpx_separable_reference(const wpx_task *task) {
-    const wpx_separable *filter = (const wpx_separable *)task->plan;
-    int64_t samples = padded_samples(filter, task->src);
-    wpx_row_work work = {
-        .operation = task->plan->operation,
-        .run = filter_rows,
-        .job = task,
-        .rows = task->src[0].height,
-        .row_cost = samples * (filter->x.count + filter->y.count),
-        .scratch_bytes = filter->y.count * sizeof(uint8_t *) + samples * sizeof(wpx_tap),
-    };
-    return wpx_parallel_rows(task->context->threads, &work);
+void wpx_separable_use_reference(wpx_separable *filter, const wpx_request *request) {
+    filter->stage.cpu = filter_rows;
+    filter->stage.scratch_bytes = filter->y.count * sizeof(uint8_t *) +
+                                  padded_samples(filter, &request->src) * sizeof(wpx_tap);
 }

@@ -7,23 +7,22 @@
  * straight from the source, given its borders, and filtered along. A few rows are made together, a
  * slice at a time, so that the source rows they share are still in the first-level cache. A wide
  * image is taken in strips, so that they are still in the second for the next few. */
-#include <stdlib.h>
-
-#include "base/error.h"
-#include "cpu/parallel.h"
+#include "cpu/memory.h"
 #include "cpu/vector.h"
 #include "kernels/filter/ring.h"
 #include "kernels/separable/separable.h"
 
 enum {
     BLOCK_ROWS = 4,
+    BAND_PER_TAP = 4, /* each band reads a strip's first rows from beyond the cache */
     STRIP_CACHE_BYTES = 512 * 1024,
     NARROWEST_STRIP = 256,
     STRIP_PER_TAP = 8, /* neighbouring strips both make the sums that they share */
     SLICE_CACHE_BYTES = 16 * 1024,
     SLICE_MULTIPLE = 512,                            /* the longest step */
     MOST_RING_TAPS = WPX_MOST_FIXED_SHARPENING_TAPS, /* of bytes: only the ring can sharpen them */
-    SPLIT_TERMS = 2 /* the most that splitting large taps adds to an axis */
+    SPLIT_TERMS = 2, /* the most that splitting large taps adds to an axis */
+    MOST_RING_TERMS = WPX_MOST_FINE_TAPS / 2 + 1 + SPLIT_TERMS
 };
 
 typedef struct pass_pair {
@@ -43,6 +42,8 @@ typedef struct simd_job {
     size_t sum_pixel_bytes;
     size_t left_bytes; /* from the start of a row of sums to its pixel 0 */
     size_t sums_pitch;
+    uint8_t *sums;
+    const uint8_t **rows;         /* room for any pass's input */
     const int32_t *border_pixels; /* for each pixel left of the row, then right of it */
     const uint8_t *constant_row;
     uint8_t constant_sums[WPX_MAX_PIXEL_BYTES + WPX_PASS_SLACK];
@@ -135,7 +136,7 @@ static void go_down(const simd_job *job, const block *part, int32_t first, int32
 static void go_along(const simd_job *job, const block *part, int32_t first, int32_t last) {
     const wpx_frame *src = job->task->src;
     const wpx_separable *filter = job->filter;
-    int32_t next_y = part->y + part->count + filter->plan.reach.down;
+    int32_t next_y = part->y + part->count + filter->stage.reach.down;
     size_t begin = (size_t)first * src->channels;
     size_t end = (size_t)last * src->channels;
     wpx_pass pass = job->along;
@@ -159,7 +160,7 @@ static void go_along(const simd_job *job, const block *part, int32_t first, int3
 static void filter_block(const simd_job *job, const block *part, int32_t first, int32_t last) {
     const wpx_frame *src = job->task->src;
     const wpx_separable *filter = job->filter;
-    const wpx_reach *reach = &filter->plan.reach;
+    const wpx_reach *reach = &filter->stage.reach;
     for (int32_t i = 0; i < part->count + filter->y.count - 1; i++) {
         const uint8_t *row = wpx_border_row(src, part->y + i - reach->up, filter->edge.border);
         part->rows[i] = row ? row : job->constant_row;
@@ -175,22 +176,7 @@ static void filter_block(const simd_job *job, const block *part, int32_t first, 
     go_along(job, part, first, last);
 }
 
-static void filter_rows(const void *argument, int32_t begin, int32_t end, void *scratch) {
-    const simd_job *job = argument;
-    int64_t width = job->task->src->width;
-    uint8_t *sums = scratch;
-    block part = {.sums = sums + job->left_bytes,
-                  .rows = (const uint8_t **)(sums + BLOCK_ROWS * job->sums_pitch)};
-    for (int32_t strip = 0; strip < job->strips; strip++)
-        for (part.y = begin; part.y < end; part.y += BLOCK_ROWS) {
-            part.count = WPX_MIN(BLOCK_ROWS, end - part.y);
-            filter_block(job, &part, (int32_t)(width * strip / job->strips),
-                         (int32_t)(width * (strip + 1) / job->strips));
-        }
-}
-
-static void choose_geometry(simd_job *job) {
-    const wpx_frame *src = job->task->src;
+static void choose_geometry(simd_job *job, const wpx_frame *src) {
     const wpx_axis *x = &job->filter->x;
     int64_t pixel = (int64_t)job->passes.sum_bytes * src->channels;
     int64_t left = wpx_round_up(x->anchor * pixel, WPX_CACHE_LINE);
@@ -228,15 +214,16 @@ static void prepare_constant(simd_job *job, const uint8_t **rows, uint8_t *row) 
     job->passes.down(&pass, 0, (size_t)src->channels);
 }
 
-static wpx_status run_rows_first(const wpx_task *task, const wpx_separable *filter) {
-    const wpx_passes *passes = wpx_passes_for(task->context);
+/* `along` has room for MOST_RING_TERMS. */
+static wpx_ring_filter describe_ring(const wpx_separable *filter, const wpx_context *context,
+                                     int32_t channels, wpx_term *along) {
+    const wpx_passes *passes = wpx_passes_for(context);
     bool shifts = filter->row_shift > 0;
-    wpx_term along[WPX_MOST_FINE_TAPS / 2 + 1 + SPLIT_TERMS];
     uint32_t start = filter->finish.sharpens ? 0 : (uint32_t)filter->finish.unit / 2;
     /* The ring holds each sum less 32768, since the 16-bit multiply is signed. */
     for (int32_t k = 0; k < filter->y.count; k++)
         start += 32768 * filter->y.taps[k].fixed;
-    wpx_ring_filter ring = {
+    return (wpx_ring_filter){
         .edge = &filter->edge,
         .fill = shifts ? passes->fill_fine_sums : passes->fill_sums,
         .drain = filter->finish.sharpens ? passes->drain_sharpening : passes->drain_sums,
@@ -245,72 +232,109 @@ static wpx_status run_rows_first(const wpx_task *task, const wpx_separable *filt
                  .height = filter->y.count,
                  .finish = filter->finish,
                  .along = along,
-                 .along_count = shifts ? make_fine_terms(&filter->x, task->src->channels, along)
-                                       : make_terms(&filter->x, task->src->channels, true, along),
+                 .along_count = shifts ? make_fine_terms(&filter->x, channels, along)
+                                       : make_terms(&filter->x, channels, true, along),
                  .along_shift = filter->row_shift + 1,
                  .start = (int32_t)start,
                  .scale = wpx_sharpening_gain(&filter->finish)},
         .fill_goes_along = true,
     };
-    return wpx_run_ring(task, &ring);
 }
 
-static wpx_status run_columns_first(const wpx_task *task, const wpx_separable *filter) {
-    const wpx_frame *src = task->src;
+static void run_rows_first(const wpx_task *task) {
+    wpx_term along[MOST_RING_TERMS];
+    wpx_ring_filter ring = describe_ring((const wpx_separable *)task->stage, task->context,
+                                         task->src->channels, along);
+    wpx_run_ring(task, &ring);
+}
+
+static simd_job describe_job(const wpx_separable *filter, const wpx_context *context,
+                             const wpx_frame *src, wpx_type result) {
     const wpx_axis *x = &filter->x;
     const wpx_axis *y = &filter->y;
     simd_job job = {
-        .task = task,
         .filter = filter,
-        .passes =
-            choose_passes(wpx_passes_for(task->context), filter, src->type, task->dst[0].type),
+        .passes = choose_passes(wpx_passes_for(context), filter, src->type, result),
         .down = {y->taps, WPX_TAP_GROUP, .count = y->count, .finish = {.bias = WPX_NO_BIAS}},
         .along = {x->taps, WPX_TAP_GROUP, .count = x->count, .finish = filter->finish}};
-    choose_geometry(&job);
+    choose_geometry(&job, src);
+    return job;
+}
 
-    bool constant = filter->edge.border == WPX_BORDER_CONSTANT;
-    size_t term_room = (x->count + y->count) / 2 + 2 * (1 + SPLIT_TERMS);
-    size_t bytes = y->count * sizeof(uint8_t *) + term_room * sizeof(wpx_term) +
-                   x->count * sizeof(int32_t) + (constant ? wpx_row_bytes(src) : 0);
-    const uint8_t **rows = malloc(bytes);
-    if (!rows)
-        return WPX_FAIL(WPX_ERROR_OUT_OF_MEMORY, "%s: no host memory for %zu bytes of tables",
-                        task->plan->operation, bytes);
-    wpx_term *terms = (wpx_term *)(rows + y->count);
-    int32_t *border_pixels = (int32_t *)(terms + term_room);
+/* Where each part of a thread's scratch starts. The job itself comes first. */
+typedef struct scratch_layout {
+    size_t sums, rows, terms, border_pixels, constant_row, end;
+} scratch_layout;
 
+static scratch_layout lay_out(const simd_job *job, const wpx_frame *src) {
+    int32_t across = job->filter->x.count;
+    int32_t down = job->filter->y.count;
+    scratch_layout at = {.sums = (size_t)wpx_round_up(sizeof *job, WPX_CACHE_LINE)};
+    at.rows = at.sums + BLOCK_ROWS * job->sums_pitch;
+    at.terms = at.rows + WPX_MAX(BLOCK_ROWS + down, across) * sizeof(uint8_t *);
+    at.border_pixels = at.terms + ((across + down) / 2 + 2 * (1 + SPLIT_TERMS)) * sizeof(wpx_term);
+    at.constant_row = at.border_pixels + across * sizeof(int32_t);
+    at.end = at.constant_row +
+             (job->filter->edge.border == WPX_BORDER_CONSTANT ? wpx_row_bytes(src) : 0);
+    return at;
+}
+
+static void start_job(const wpx_task *task, simd_job *job) {
+    const wpx_separable *filter = (const wpx_separable *)task->stage;
+    const wpx_frame *src = task->src;
+    const wpx_axis *x = &filter->x;
+    uint8_t *scratch = task->scratch;
+    *job = describe_job(filter, task->context, src, task->dst->type);
+    scratch_layout at = lay_out(job, src);
+    job->task = task;
+    job->sums = scratch + at.sums;
+    job->rows = (const uint8_t **)(scratch + at.rows);
     if (filter->kind != WPX_TAPS_FLOAT) {
-        job.down.terms = terms;
-        job.down.count = make_terms(y, 1, filter->kind == WPX_TAPS_BYTES, terms);
-        terms += job.down.count;
-        job.along.terms = terms;
-        job.along.count = make_terms(x, (int32_t)job.sum_pixel_bytes, false, terms);
+        wpx_term *terms = (wpx_term *)(scratch + at.terms);
+        job->down.terms = terms;
+        job->down.count = make_terms(&filter->y, 1, filter->kind == WPX_TAPS_BYTES, terms);
+        terms += job->down.count;
+        job->along.terms = terms;
+        job->along.count = make_terms(x, (int32_t)job->sum_pixel_bytes, false, terms);
     }
+    int32_t *border_pixels = (int32_t *)(scratch + at.border_pixels);
     for (int32_t i = 0; i < x->count - 1; i++)
         border_pixels[i] = wpx_border_index(i - x->anchor + (i < x->anchor ? 0 : src->width),
                                             src->width, filter->edge.border);
-    job.border_pixels = border_pixels;
-    if (constant)
-        prepare_constant(&job, rows, (uint8_t *)(border_pixels + x->count));
-
-    wpx_row_work work = {
-        .operation = task->plan->operation,
-        .run = filter_rows,
-        .job = &job,
-        .rows = src->height,
-        .row_cost = (int64_t)wpx_row_bytes(src) * (x->count + y->count) / 2,
-        .scratch_bytes = BLOCK_ROWS * job.sums_pitch +
-                         WPX_MAX(BLOCK_ROWS + y->count, x->count) * sizeof(uint8_t *),
-    };
-    wpx_status status = wpx_parallel_rows(task->context->threads, &work);
-    free(rows);
-    return status;
+    job->border_pixels = border_pixels;
+    if (filter->edge.border == WPX_BORDER_CONSTANT)
+        prepare_constant(job, job->rows, scratch + at.constant_row);
 }
 
-wpx_status wpx_separable_simd(const wpx_task *task) {
-    const wpx_separable *filter = (const wpx_separable *)task->plan;
-    bool suits_ring =
-        wpx_are_fine(filter->kind) || (filter->kind == WPX_TAPS_BYTES &&
-                                       WPX_MAX(filter->x.count, filter->y.count) <= MOST_RING_TAPS);
-    return suits_ring ? run_rows_first(task, filter) : run_columns_first(task, filter);
+static void run_columns_first(const wpx_task *task) {
+    simd_job *job = task->scratch;
+    if (!task->continues)
+        start_job(task, job);
+    job->task = task;
+    int64_t width = task->src->width;
+    block part = {.sums = job->sums + job->left_bytes, .rows = job->rows};
+    for (int32_t strip = 0; strip < job->strips; strip++)
+        for (part.y = task->begin; part.y < task->end; part.y += BLOCK_ROWS) {
+            part.count = WPX_MIN(BLOCK_ROWS, task->end - part.y);
+            filter_block(job, &part, (int32_t)(width * strip / job->strips),
+                         (int32_t)(width * (strip + 1) / job->strips));
+        }
+}
+
+void wpx_separable_use_simd(wpx_separable *filter, const wpx_request *request) {
+    wpx_stage *stage = &filter->stage;
+    if (wpx_are_fine(filter->kind) ||
+        (filter->kind == WPX_TAPS_BYTES &&
+         WPX_MAX(filter->x.count, filter->y.count) <= MOST_RING_TAPS)) {
+        wpx_term along[MOST_RING_TERMS];
+        wpx_ring_filter ring =
+            describe_ring(filter, request->context, request->src.channels, along);
+        wpx_fit_ring(stage, &request->src, &ring);
+        stage->cpu = run_rows_first;
+        return;
+    }
+    simd_job job = describe_job(filter, request->context, &request->src, request->dst.type);
+    stage->cpu = run_columns_first;
+    stage->scratch_bytes = lay_out(&job, &request->src).end;
+    stage->band_rows = job.strips > 1 ? BAND_PER_TAP * filter->y.count : BLOCK_ROWS;
 }

@@ -143,7 +143,7 @@ wpx_status launch_strips(const wpx_task *task, const wpx_separable *filter) {
 } // namespace wpx
 
 wpx_status wpx_separable_cuda_tensor(const wpx_task *task) {
-    const auto *filter = reinterpret_cast<const wpx_separable *>(task->plan);
+    const auto *filter = reinterpret_cast<const wpx_separable *>(task->stage);
 #define LAUNCHER(kind, ...) wpx::launch_strips<wpx::Job<WPX_TAPS_##kind, __VA_ARGS__>>,
     static constexpr wpx_status (*LAUNCHERS[])(const wpx_task *, const wpx_separable *) = {
         WPX_TENSOR_SHAPES(LAUNCHER)};

@@ -19,7 +19,7 @@ typedef struct wpx_routes {
 } wpx_routes;
 
 typedef struct wpx_shuffle {
-    wpx_plan plan;
+    wpx_stage stage;
     wpx_routes routes;
 } wpx_shuffle;
 
@@ -27,20 +27,17 @@ typedef struct wpx_shuffle {
 WPX_EXTERN wpx_routes wpx_straight_routes(int32_t inputs, int32_t outputs, wpx_type type);
 
 WPX_EXTERN void wpx_route_constant(wpx_routes *routes, int32_t output, wpx_type type, float value);
-WPX_EXTERN void wpx_route_opaque(wpx_routes *routes, int32_t output, wpx_type type);
 
-WPX_EXTERN wpx_status wpx_shuffle_plan(const char *operation, const wpx_context *context,
-                                       wpx_type type, const wpx_routes *routes, wpx_plan **plan);
+/* Of the request's frames, only the width is read. */
+wpx_status wpx_plan_shuffle(const wpx_request *request, wpx_type type, const wpx_routes *routes,
+                            wpx_stage **stage);
 
-WPX_EXTERN wpx_status wpx_copy_plan(const char *operation, const wpx_context *context,
-                                    wpx_format format, wpx_plan **plan);
-
-WPX_EXTERN wpx_status wpx_shuffle_simd(const wpx_task *task);
+void wpx_shuffle_simd(const wpx_task *task);
 WPX_EXTERN wpx_status wpx_shuffle_cuda(const wpx_task *task);
 WPX_EXTERN wpx_status wpx_fill_cuda(const wpx_task *task);
 
 static inline const wpx_routes *wpx_routes_of(const wpx_task *task) {
-    return &((const wpx_shuffle *)task->plan)->routes;
+    return &((const wpx_shuffle *)task->stage)->routes;
 }
 
 #endif

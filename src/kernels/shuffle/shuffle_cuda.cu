@@ -1,7 +1,7 @@
 // A shuffle on the GPU. A lane owns as many pixels as a chunk holds samples. It brings them into
 // one chunk for each channel, picks among those, and lays them out again. Layouts are branches that
 // every thread takes alike, so there is one kernel for each sample width.
-#include "cuda/span.cuh"
+#include "kernels/shuffle/planes.cuh"
 #include "kernels/shuffle/shuffle.h"
 
 namespace wpx {
@@ -11,47 +11,11 @@ constexpr int WORDS = WPX_MAX_CHANNELS * CHUNK_WORDS;
 
 template <int SIZE>
 struct Job {
-    wpx_frame src[WPX_MAX_OPERANDS], dst[WPX_MAX_OPERANDS];
+    wpx_frame src[WPX_MAX_FRAMES], dst[WPX_MAX_FRAMES];
     wpx_routes routes;
     bool is_straight; // each output is the input of its own number
     SpanGrid<WARP * CHUNK / SIZE> grid;
 };
-
-// Transposes a matrix of samples with ROWS rows that fills CHANNELS chunks. All the indices fold
-// away, which leaves a byte permutation for each further word that a result draws on.
-template <int SIZE, int CHANNELS, int ROWS>
-__device__ void transpose(const uint32_t *in, uint32_t *out) {
-    constexpr int COLUMNS = CHANNELS * CHUNK / SIZE / ROWS;
-#pragma unroll
-    for (int word = 0; word < CHANNELS * CHUNK_WORDS; word++) {
-        int from[4];
-#pragma unroll
-        for (int byte = 0; byte < 4; byte++) {
-            int sample = (4 * word + byte) / SIZE;
-            from[byte] = (sample % ROWS * COLUMNS + sample / ROWS) * SIZE + byte % SIZE;
-        }
-        uint32_t result = in[from[0] / 4];
-        bool in_place = false; // whether the bytes that `result` has are where they belong
-#pragma unroll
-        for (int next = SIZE; next < 4; next += SIZE) {
-            unsigned selector = 0;
-            bool is_new = true;
-#pragma unroll
-            for (int byte = 0; byte < 4; byte++) {
-                bool takes = from[byte] / 4 == from[next] / 4;
-                is_new &= !(takes && byte < next);
-                selector |= (takes      ? 4 + from[byte] % 4
-                             : in_place ? byte
-                                        : from[byte] % 4)
-                            << 4 * byte;
-            }
-            if (is_new)
-                result = __byte_perm(result, in[from[next] / 4], selector);
-            in_place |= is_new;
-        }
-        out[word] = result;
-    }
-}
 
 template <int SIZE, int CHANNELS, class Place>
 __device__ Span<CHANNELS> span_of(const wpx_frame &frame, Place place, uint4 *stage) {
@@ -72,9 +36,8 @@ __device__ void read_pixels(const wpx_frame &src, Place place, uint4 *stage, uin
 template <int SIZE, int CHANNELS, class Place>
 __device__ void write_pixels(const wpx_frame &dst, Place place, uint4 *stage,
                              const uint32_t *planes) {
-    uint32_t pixels[CHANNELS * CHUNK_WORDS];
-    transpose<SIZE, CHANNELS, CHANNELS>(planes, pixels);
-    span_of<SIZE, CHANNELS>(dst, place, stage).write(pixels);
+    write_interleaved<SIZE, CHANNELS>(wpx_row(&dst, place.y) + place.x * SIZE * CHANNELS,
+                                      place.count, stage, planes);
 }
 
 template <int SIZE, class Place>
@@ -154,7 +117,7 @@ __global__ void __launch_bounds__(SPAN_THREADS) shuffle(const __grid_constant__ 
 template <int SIZE>
 wpx_status launch_shuffle(const wpx_task &task) {
     Job<SIZE> job = {{}, {}, *wpx_routes_of(&task), true, {task.dst->width, task.dst->height}};
-    for (int i = 0; i < WPX_MAX_OPERANDS; i++) {
+    for (int i = 0; i < WPX_MAX_FRAMES; i++) {
         job.src[i] = task.src[i];
         job.dst[i] = task.dst[i];
     }
@@ -167,10 +130,12 @@ wpx_status launch_shuffle(const wpx_task &task) {
 } // namespace wpx
 
 wpx_status wpx_shuffle_cuda(const wpx_task *task) {
+    if (!wpx_routes_of(task)->inputs && wpx_frame_count(task->dst) == 1)
+        return wpx_fill_cuda(task);
     wpx_task joined = *task;
     wpx_join_rows(&joined);
-    int size = wpx_sample_bytes(task->dst->type);
-    return size == 1   ? wpx::launch_shuffle<1>(joined)
-           : size == 2 ? wpx::launch_shuffle<2>(joined)
-                       : wpx::launch_shuffle<4>(joined);
+#define LAUNCH(type) return wpx::launch_shuffle<wpx::SIZE_OF<type>>(joined);
+    WPX_WITH_TYPE(task->dst->type, LAUNCH)
+#undef LAUNCH
+    return wpx_refuse_type(task);
 }

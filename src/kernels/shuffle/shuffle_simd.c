@@ -6,7 +6,7 @@
  *
  * From four channels to four, each output block needs only the input block of its own number, once
  * the words of any planes have been transposed. */
-#include "cpu/parallel.h"
+#include "cpu/memory.h"
 #include "cpu/vector_lanes.h"
 #include "cpu/vector_lookup.h"
 #include "kernels/shuffle/shuffle.h"
@@ -17,16 +17,15 @@ enum {
     LEAST_STREAMED_LINES = 16 /* of a row, to repay its two ragged ends */
 };
 
+/* A layout is any set of these. */
 enum {
-    INTERLEAVED,
-    FROM_PLANES,
-    TO_PLANES
+    FROM_PLANES = 1,
+    TO_PLANES = 2
 };
 
 typedef struct tabled_shuffle {
     wpx_shuffle shuffle;
     int layout;
-    bool streams;
     uint8_t indices[WPX_MAX_CHANNELS][WPX_MAX_CHANNELS][VEC_BLOCK_BYTES]; /* [output][input] */
     uint8_t constants[WPX_MAX_CHANNELS][VEC_BLOCK_BYTES];
 } tabled_shuffle;
@@ -38,7 +37,7 @@ typedef struct vec_tables {
 
 /* One side of a row: where its planes or pixels start, and the bytes from a group to the next. */
 typedef struct side {
-    uint8_t *starts[WPX_MAX_OPERANDS];
+    uint8_t *starts[WPX_MAX_FRAMES];
     size_t stride;
 } side;
 
@@ -171,13 +170,14 @@ VEC_INLINE void run_steps(const tabled_shuffle *shuffle, const stretch *work, in
     }
     /* Each layout gets loops of its own, in which its strides are constants. */
     VEC_UNROLL
-    for (int layout = INTERLEAVED; layout <= TO_PLANES; layout++) {
-        if (layout != shuffle->layout || (layout != INTERLEAVED && (inputs < 2 || outputs < 2)))
+    for (int layout = 0; layout <= (FROM_PLANES | TO_PLANES); layout++) {
+        if (layout != shuffle->layout || (layout & FROM_PLANES && inputs < 2) ||
+            (layout & TO_PLANES && outputs < 2))
             continue;
         side src = work->src;
         side dst = work->dst;
-        src.stride = (size_t)(layout == FROM_PLANES ? 1 : inputs) * VEC_BLOCK_BYTES;
-        dst.stride = (size_t)(layout == TO_PLANES ? 1 : outputs) * VEC_BLOCK_BYTES;
+        src.stride = (size_t)(layout & FROM_PLANES ? 1 : inputs) * VEC_BLOCK_BYTES;
+        dst.stride = (size_t)(layout & TO_PLANES ? 1 : outputs) * VEC_BLOCK_BYTES;
         if (work->streams)
             stream_steps(&tables, src, dst, work->steps, inputs, outputs);
         else
@@ -198,7 +198,7 @@ VEC_INLINE void run_with_inputs(const tabled_shuffle *tables, const stretch *wor
 }
 
 static void run(const wpx_task *row, const stretch *work) {
-    const tabled_shuffle *tables = (const tabled_shuffle *)row->plan;
+    const tabled_shuffle *tables = (const tabled_shuffle *)row->stage;
     int32_t inputs = tables->shuffle.routes.inputs;
     if (inputs == 0)
         run_with_inputs(tables, work, 0);
@@ -216,7 +216,7 @@ VEC_INLINE side side_at(const wpx_frame *frames, int32_t x) {
     ptrdiff_t offset = (ptrdiff_t)x * wpx_pixel_bytes(frames);
     side row = {0};
     VEC_UNROLL
-    for (int i = 0; i < WPX_MAX_OPERANDS; i++)
+    for (int i = 0; i < WPX_MAX_FRAMES; i++)
         row.starts[i] = frames[i].data ? frames[i].data + offset : NULL;
     return row;
 }
@@ -231,15 +231,15 @@ static void run_ragged(const wpx_task *row, int32_t first, int32_t pixels) {
     uint8_t out[WPX_MAX_CHANNELS * VEC_BYTES];
     stretch real = stretch_at(row, first, 1, false);
     stretch buffered = {.steps = 1};
-    for (ptrdiff_t i = 0; i < WPX_MAX_OPERANDS; i++) {
+    for (ptrdiff_t i = 0; i < WPX_MAX_FRAMES; i++) {
         buffered.src.starts[i] = in + i * VEC_BYTES;
         buffered.dst.starts[i] = out + i * VEC_BYTES;
     }
-    for (int i = 0; i < WPX_MAX_OPERANDS && real.src.starts[i]; i++)
+    for (int i = 0; i < WPX_MAX_FRAMES && real.src.starts[i]; i++)
         memcpy(buffered.src.starts[i], real.src.starts[i],
                (size_t)pixels * wpx_pixel_bytes(row->src));
     run(row, &buffered);
-    for (int i = 0; i < WPX_MAX_OPERANDS && real.dst.starts[i]; i++)
+    for (int i = 0; i < WPX_MAX_FRAMES && real.dst.starts[i]; i++)
         memcpy(real.dst.starts[i], buffered.dst.starts[i],
                (size_t)pixels * wpx_pixel_bytes(row->dst));
 }
@@ -257,7 +257,7 @@ static void store_pixels(const wpx_task *row, int32_t begin, int32_t end) {
 /* The first pixel that starts a cache line in every output, or the width if none does. */
 static int32_t first_on_a_line(const wpx_task *row) {
     const wpx_frame *dst = row->dst;
-    for (int i = 1; i < WPX_MAX_OPERANDS && dst[i].data; i++)
+    for (int i = 1; i < WPX_MAX_FRAMES && dst[i].data; i++)
         if (((uintptr_t)dst[i].data - (uintptr_t)dst->data) % WPX_CACHE_LINE)
             return dst->width;
     for (int32_t x = 0; x < WPX_MIN(WPX_CACHE_LINE, dst->width); x++)
@@ -269,7 +269,7 @@ static int32_t first_on_a_line(const wpx_task *row) {
 static void shuffle_row(const wpx_task *row) {
     int32_t width = row->dst->width;
     int32_t line_pixels = WPX_CACHE_LINE / wpx_sample_bytes(row->dst->type);
-    int32_t first = ((const tabled_shuffle *)row->plan)->streams ? first_on_a_line(row) : width;
+    int32_t first = row->streams ? first_on_a_line(row) : width;
     int32_t lines = (width - first) / line_pixels;
     if (lines < LEAST_STREAMED_LINES) {
         store_pixels(row, 0, width);
@@ -278,7 +278,7 @@ static void shuffle_row(const wpx_task *row) {
     /* The ends go last, once their lines have come: a store that waits holds up the streamed ones.
      */
     int32_t end = first + lines * line_pixels;
-    for (int i = 0; i < WPX_MAX_OPERANDS && row->dst[i].data; i++) {
+    for (int i = 0; i < WPX_MAX_FRAMES && row->dst[i].data; i++) {
         int32_t size = wpx_pixel_bytes(row->dst);
         for (int32_t at = 0; at < first * size; at += WPX_CACHE_LINE)
             __builtin_prefetch(row->dst[i].data + at);
@@ -291,18 +291,51 @@ static void shuffle_row(const wpx_task *row) {
     store_pixels(row, end, width);
 }
 
-static void shuffle_band(const wpx_task *band) {
-    wpx_run_rows(band, shuffle_row);
-    vec_finish_streaming();
-}
-
-wpx_status wpx_shuffle_simd(const wpx_task *task) {
-    tabled_shuffle tables = {*(const wpx_shuffle *)task->plan, .streams = wpx_suits_streaming(task),
-                             .layout = task->src[1].data   ? FROM_PLANES
-                                       : task->dst[1].data ? TO_PLANES
-                                                           : INTERLEAVED};
+static void shuffle_band(const wpx_task *task) {
+    tabled_shuffle tables = {*(const wpx_shuffle *)task->stage,
+                             .layout = (task->src[1].width ? FROM_PLANES : 0) |
+                                       (task->dst[1].width ? TO_PLANES : 0)};
     make_tables(task, &tables);
     wpx_task tabled = *task;
-    tabled.plan = &tables.shuffle.plan;
-    return wpx_for_each_band(&tabled, shuffle_band);
+    tabled.stage = &tables.shuffle.stage;
+    wpx_run_rows(&tabled, shuffle_row);
+    if (task->streams)
+        vec_finish_streaming();
+}
+
+static bool only_copies(const wpx_task *task) {
+    const wpx_routes *routes = wpx_routes_of(task);
+    bool copies = routes->inputs == routes->outputs && task->src->channels == task->dst->channels;
+    for (int32_t c = 0; c < routes->outputs; c++)
+        copies &= routes->from[c] == c;
+    return copies;
+}
+
+static void copy_row(const wpx_task *row) {
+    if (row->dst->data != row->src->data)
+        memcpy(row->dst->data, row->src->data, (size_t)wpx_row_bytes(row->dst));
+}
+
+static wpx_frame as_bytes(wpx_frame frame) {
+    frame.width = wpx_row_bytes(&frame);
+    frame.channels = 1;
+    frame.type = WPX_TYPE_U8;
+    return frame;
+}
+
+void wpx_shuffle_simd(const wpx_task *task) {
+    if (!only_copies(task)) {
+        shuffle_band(task);
+        return;
+    }
+    wpx_shuffle bytes = {.routes = wpx_straight_routes(1, 1, WPX_TYPE_U8)};
+    for (int32_t i = 0; i < wpx_frame_count(task->dst); i++) {
+        wpx_task plane = {
+            &bytes.stage, task->context, {as_bytes(task->src[i])}, {as_bytes(task->dst[i])},
+            task->begin,  task->end,     .streams = task->streams};
+        if (task->streams)
+            shuffle_band(&plane);
+        else
+            wpx_run_rows(&plane, copy_row);
+    }
 }

@@ -8,8 +8,7 @@
 #include <stdlib.h>
 
 #include "base/error.h"
-#include "base/float_mode.h"
-#include "cpu/parallel.h"
+#include "cpu/memory.h"
 #include "kernels/filter/padding.h"
 #include "kernels/stencil/fft.h"
 #include "kernels/stencil/stencil.h"
@@ -35,7 +34,8 @@ typedef struct tiling {
 
 /* A plane is one channel's spectrum: a line along x for each VEC_DOUBLES frequencies of y. */
 typedef struct fourier_job {
-    const wpx_task *task;
+    const wpx_task *task; /* NULL in the stage's own copy */
+    int32_t bottom;       /* the row after the last to make */
     const wpx_stencil *stencil;
     tiling tiles;
     fft along;
@@ -61,19 +61,19 @@ typedef struct workspace {
     uint8_t *rows; /* the tile's samples, and then its results */
 } workspace;
 
-static tiling tile_by(const wpx_task *task, const wpx_stencil_shape *shape, int32_t width,
+static tiling tile_by(const wpx_frame *src, const wpx_stencil_shape *shape, int32_t width,
                       int32_t height) {
     tiling tiles = {width, height, width - shape->width + 1, height - shape->height + 1, 0, 0};
-    tiles.across = wpx_divide_up(task->src->width, tiles.made_width);
-    tiles.count = tiles.across * wpx_divide_up(task->src->height, 2LL * tiles.made_height);
+    tiles.across = wpx_divide_up(src->width, tiles.made_width);
+    tiles.count = tiles.across * wpx_divide_up(src->height, 2LL * tiles.made_height);
     return tiles;
 }
 
-static tiling cheapest_tiling(const wpx_task *task, const wpx_stencil_shape *shape) {
+static tiling cheapest_tiling(const wpx_request *request, const wpx_stencil_shape *shape) {
     static const int32_t sides[] = {32,  48,  64,  96,  128, 144, 192,
                                     256, 288, 384, 512, 576, 768, 1024};
     const int count = sizeof sides / sizeof *sides;
-    int32_t channels = task->src->channels;
+    int32_t channels = request->src.channels;
     tiling best = {0};
     double least = INFINITY;
     for (int i = 0; i < count * count; i++) {
@@ -83,11 +83,11 @@ static tiling cheapest_tiling(const wpx_task *task, const wpx_stencil_shape *sha
         if (width < shape->width || height < shape->height || pixels > MOST_TILE_PIXELS ||
             pixels * channels > MOST_TILE_SAMPLES)
             continue;
-        tiling tiles = tile_by(task, shape, width, height);
+        tiling tiles = tile_by(&request->src, shape, width, height);
         /* Fitted to timings: the caches matter more than the passes. The weights' transform goes
          * only forwards. */
         double each = 1 + sqrt(pixels * channels) / 800;
-        double turns = (double)wpx_divide_up(tiles.count, task->context->threads);
+        double turns = (double)wpx_divide_up(tiles.count, request->context->threads);
         double cost = pixels * each * (turns * channels + 0.5);
         if (cost < least) {
             least = cost;
@@ -125,13 +125,9 @@ VEC_INLINE void exchange(const fourier_job *job, fft_point *column, fft_point *p
     }
 }
 
-/* Runs as one row of work, which lends it a column. */
-static void transform_weights(const void *argument, int32_t begin, int32_t end, void *scratch) {
-    (void)begin, (void)end;
-    const fourier_job *job = argument;
+static void transform_weights(const fourier_job *job, fft_point *column) {
     const wpx_stencil_shape *shape = &job->stencil->shape;
     double area = (double)job->tiles.width * job->tiles.height;
-    fft_point *column = scratch;
     memset(job->weights, 0, job->plane_points * sizeof *job->weights);
     for (int32_t first = 0; first < shape->width; first += VEC_DOUBLES) {
         memset(column, 0, job->tiles.height * sizeof *column);
@@ -150,7 +146,7 @@ static void transform_weights(const void *argument, int32_t begin, int32_t end, 
 static void copy_in(const fourier_job *job, uint8_t *rows, int32_t x, int32_t y, int32_t width,
                     int32_t height) {
     const wpx_frame *src = job->task->src;
-    const wpx_reach *reach = &job->task->plan->reach;
+    const wpx_reach *reach = &job->task->stage->reach;
     const wpx_edge *edge = &job->stencil->edge;
     for (int32_t j = 0; j < job->tiles.made_height + job->tiles.height; j++, rows += job->pitch) {
         int64_t copied = 0;
@@ -164,7 +160,7 @@ static void copy_in(const fourier_job *job, uint8_t *rows, int32_t x, int32_t y,
 }
 
 VEC_INLINE vec_f64 load_centred(const uint8_t *row, size_t first, wpx_type type) {
-    float centre = (wpx_sample_max(type) + 1) / 2;
+    float centre = (wpx_white(type) + 1) / 2;
     return vec_widen_f32(vec_load_samples(row, first, VEC_FLOATS, type) - centre);
 }
 
@@ -250,7 +246,7 @@ static bool filter_at(const fourier_job *job, const workspace *work, int32_t x, 
     int32_t channels = dst->channels;
     int32_t width = WPX_MIN(job->tiles.made_width, dst->width - x);
     int32_t height =
-        WPX_MIN((holds == BYTES_OF_U16 ? 1 : 2) * job->tiles.made_height, dst->height - y);
+        WPX_MIN((holds == BYTES_OF_U16 ? 1 : 2) * job->tiles.made_height, job->bottom - y);
     copy_in(job, work->rows, x, y, width, height);
     for (int32_t first = 0; first < job->tiles.width * channels; first += VEC_DOUBLES) {
         load_column(job, work, (size_t)first, holds);
@@ -272,28 +268,47 @@ static bool filter_at(const fourier_job *job, const workspace *work, int32_t x, 
     return true;
 }
 
-static void filter_pairs(const void *argument, int32_t begin, int32_t end, void *scratch) {
-    const fourier_job *job = argument;
+/* Makes the pair of tiles in that column whose top row is `y`. */
+static void filter_pair(const fourier_job *job, int64_t column, int32_t y) {
     const wpx_frame *src = job->task->src;
     const tiling *tiles = &job->tiles;
-    workspace work = {.column = scratch};
+    workspace work = {.column = job->task->scratch};
     work.planes = work.column + tiles->height;
     work.rows = (uint8_t *)(work.planes + src->channels * job->plane_points);
     content whole = src->type == WPX_TYPE_U8 ? TWO_TILES_OF_U8 : TWO_TILES_OF_U16;
     /* A float shows too many of a sum's digits for the first try to be worth it. */
     bool hopeless = job->doubt > 0 && job->task->dst->type == WPX_TYPE_F32;
-    for (int32_t i = begin; i < end; i++) {
-        int32_t x = (int32_t)(i % tiles->across * tiles->made_width);
-        int32_t y = (int32_t)(i / tiles->across * 2 * tiles->made_height);
-        if (!hopeless && filter_at(job, &work, x, y, whole))
-            continue;
-        filter_at(job, &work, x, y, BYTES_OF_U16);
-        if (tiles->made_height < src->height - y)
-            filter_at(job, &work, x, y + tiles->made_height, BYTES_OF_U16);
-    }
+    int32_t x = (int32_t)(column * tiles->made_width);
+    if (!hopeless && filter_at(job, &work, x, y, whole))
+        return;
+    filter_at(job, &work, x, y, BYTES_OF_U16);
+    if (tiles->made_height < job->bottom - y)
+        filter_at(job, &work, x, y + tiles->made_height, BYTES_OF_U16);
 }
 
-static void measure_weights(fourier_job *job) {
+static fourier_job job_of(const wpx_task *task, int32_t bottom) {
+    fourier_job job = *(const fourier_job *)task->stage->owned;
+    job.task = task;
+    job.bottom = bottom;
+    return job;
+}
+
+static void filter_rows(const wpx_task *task) {
+    fourier_job job = job_of(task, task->end);
+    for (int32_t y = task->begin; y < task->end; y += 2 * job.tiles.made_height)
+        for (int64_t column = 0; column < job.tiles.across; column++)
+            filter_pair(&job, column, y);
+}
+
+/* Whole rows of tiles would be too few to share among many threads. */
+static void filter_pairs(const wpx_task *task) {
+    fourier_job job = job_of(task, task->dst->height);
+    for (int32_t i = task->begin; i < task->end; i++)
+        filter_pair(&job, i % job.tiles.across,
+                    (int32_t)(i / job.tiles.across * 2 * job.tiles.made_height));
+}
+
+static void measure_weights(fourier_job *job, wpx_type type) {
     const wpx_stencil *stencil = job->stencil;
     double squares = 0;
     for (int32_t i = 0; i < stencil->shape.width * stencil->shape.height; i++) {
@@ -302,62 +317,55 @@ static void measure_weights(fourier_job *job) {
         squares += weight * weight;
     }
     double norms = 32768 * sqrt(2.0 * job->tiles.width * job->tiles.height * squares);
-    if (job->task->src->type == WPX_TYPE_U16)
+    if (type == WPX_TYPE_U16)
         job->doubt = round(ldexp(norms, -ACCURATE_BITS));
 }
 
-static wpx_status run(const fourier_job *job) {
-    const wpx_task *task = job->task;
-    size_t column_bytes = job->tiles.height * sizeof(fft_point);
-    size_t plane_bytes = task->src->channels * job->plane_points * sizeof(fft_point);
-    wpx_row_work weights = {task->plan->operation, transform_weights, job, 1, 1, column_bytes};
-    wpx_row_work tiles = {
-        .operation = task->plan->operation,
-        .run = filter_pairs,
-        .job = job,
-        .rows = (int32_t)job->tiles.count,
-        .row_cost = (int64_t)plane_bytes,
-        .scratch_bytes = column_bytes + plane_bytes + job->pitch * 2 * job->tiles.height,
-    };
-    WPX_TRY(wpx_parallel_rows(1, &weights));
-    return wpx_parallel_rows(task->context->threads, &tiles);
-}
-
-static wpx_status prepare_and_run(const wpx_task *task) {
-    const wpx_stencil *stencil = (const wpx_stencil *)task->plan;
-    tiling tiles = cheapest_tiling(task, &stencil->shape);
+static fourier_job lay_out(const wpx_stencil *stencil, const wpx_request *request) {
+    tiling tiles = cheapest_tiling(request, &stencil->shape);
     /* Odd pitches spread a column over the cache's sets. */
     ptrdiff_t line_points = tiles.width + 1;
-    int64_t row_bytes = (int64_t)tiles.width * wpx_pixel_bytes(task->dst) + VEC_BYTES;
-    fourier_job job = {task,
-                       stencil,
-                       tiles,
-                       .line_points = line_points,
-                       .plane_points = line_points * (tiles.height / VEC_DOUBLES),
-                       .pitch = wpx_round_up(row_bytes, WPX_CACHE_LINE) | WPX_CACHE_LINE};
-    measure_weights(&job);
-    size_t bytes =
-        job.plane_points * sizeof(fft_point) + (tiles.width + tiles.height) * sizeof(fft_root);
-    job.weights = aligned_alloc(VEC_BYTES, bytes);
-    if (!job.weights)
-        return WPX_FAIL(WPX_ERROR_OUT_OF_MEMORY,
-                        "%s: no host memory for the kernel's spectrum of %zu bytes",
-                        task->plan->operation, bytes);
-    fft_root *roots = (fft_root *)(job.weights + job.plane_points);
-    job.along = fft_prepare(tiles.width, roots);
-    job.down = fft_prepare(tiles.height, roots + tiles.width);
-    wpx_status status = run(&job);
-    free(job.weights);
-    return status;
+    int64_t row_bytes = (int64_t)tiles.width * wpx_pixel_bytes(&request->dst) + VEC_BYTES;
+    return (fourier_job){.stencil = stencil,
+                         .tiles = tiles,
+                         .line_points = line_points,
+                         .plane_points = line_points * (tiles.height / VEC_DOUBLES),
+                         .pitch = wpx_round_up(row_bytes, WPX_CACHE_LINE) | WPX_CACHE_LINE};
 }
 
-#ifndef FOURIER_KERNEL
-#define FOURIER_KERNEL wpx_stencil_fourier
+#ifndef USE_FOURIER
+#define USE_FOURIER wpx_stencil_use_fourier
 #endif
 
-wpx_status FOURIER_KERNEL(const wpx_task *task) {
-    femode_t callers = wpx_use_default_float_mode();
-    wpx_status status = prepare_and_run(task);
-    fesetmode(&callers);
-    return status;
+/* The stage owns a job, followed by the weights' spectrum, a column to make it in, and the roots.
+ */
+wpx_status USE_FOURIER(wpx_stencil *stencil, const wpx_request *request) {
+    wpx_stage *stage = &stencil->stage;
+    fourier_job job = lay_out(stencil, request);
+    const tiling *tiles = &job.tiles;
+    size_t job_bytes = (size_t)wpx_round_up(sizeof job, WPX_CACHE_LINE);
+    size_t bytes = job_bytes + (job.plane_points + tiles->height) * sizeof(fft_point) +
+                   (tiles->width + tiles->height) * sizeof(fft_root);
+    stage->owned = wpx_host_alloc(bytes);
+    if (!stage->owned)
+        return WPX_FAIL(WPX_ERROR_OUT_OF_MEMORY,
+                        "%s: no host memory for the kernel's spectrum of %zu bytes",
+                        stage->operation, bytes);
+    job.weights = (fft_point *)((uint8_t *)stage->owned + job_bytes);
+    fft_point *column = job.weights + job.plane_points;
+    fft_root *roots = (fft_root *)(column + tiles->height);
+    job.along = fft_prepare(tiles->width, roots);
+    job.down = fft_prepare(tiles->height, roots + tiles->width);
+    measure_weights(&job, request->src.type);
+    transform_weights(&job, column);
+    memcpy(stage->owned, &job, sizeof job);
+
+    stage->cpu = filter_rows;
+    stage->band_rows = stage->warm_up_rows = 2 * tiles->made_height;
+    stage->cpu_whole = filter_pairs;
+    stage->whole_pieces = (int32_t)tiles->count;
+    stage->scratch_bytes =
+        (tiles->height + request->src.channels * job.plane_points) * sizeof(fft_point) +
+        job.pitch * 2 * tiles->height;
+    return WPX_OK;
 }

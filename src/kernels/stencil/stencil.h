@@ -38,7 +38,7 @@ typedef struct wpx_stencil_shape {
 } wpx_stencil_shape;
 
 typedef struct wpx_stencil {
-    wpx_plan plan;
+    wpx_stage stage;
     wpx_stencil_shape shape;
     wpx_edge edge;
     const wpx_tap *weights; /* by columns */
@@ -72,10 +72,15 @@ WPX_INLINE wpx_stencil_span wpx_stencil_span_of(const wpx_stencil_shape *shape, 
     return span;
 }
 
-WPX_EXTERN wpx_status wpx_stencil_reference(const wpx_task *task);
-WPX_EXTERN wpx_status wpx_stencil_simd(const wpx_task *task);
-WPX_EXTERN wpx_status wpx_stencil_fourier(const wpx_task *task);
-WPX_EXTERN wpx_status wpx_stencil_fourier_avx512(const wpx_task *task);
+/* Completes a stencil whose shape, edge and weights are set. */
+wpx_status wpx_stencil_choose_kernel(wpx_stencil *stencil, const wpx_request *request);
+
+/* Each of these gives it a CPU kernel. */
+wpx_status wpx_stencil_use_reference(wpx_stencil *stencil, const wpx_request *request);
+wpx_status wpx_stencil_use_simd(wpx_stencil *stencil, const wpx_request *request);
+wpx_status wpx_stencil_use_fourier(wpx_stencil *stencil, const wpx_request *request);
+wpx_status wpx_stencil_use_fourier_avx512(wpx_stencil *stencil, const wpx_request *request);
+
 WPX_EXTERN wpx_status wpx_stencil_cuda(const wpx_task *task);
 WPX_EXTERN wpx_status wpx_stencil_cuda_fused(const wpx_task *task);
 WPX_EXTERN wpx_status wpx_stencil_cuda_tensor(const wpx_task *task);

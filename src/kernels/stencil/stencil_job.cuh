@@ -20,7 +20,7 @@ struct StencilJob : Images {
     }
 
     static const wpx_stencil &stencil_of(const wpx_task *task) {
-        return *reinterpret_cast<const wpx_stencil *>(task->plan);
+        return *reinterpret_cast<const wpx_stencil *>(task->stage);
     }
 
     __device__ const wpx_tap *taps() const {

@@ -169,7 +169,7 @@ __global__ __launch_bounds__(TILE_THREADS, 2) void filter_planes(const __grid_co
 
 wpx_status wpx_stencil_cuda_planes(const wpx_task *task) {
     using namespace wpx;
-    const auto *stencil = reinterpret_cast<const wpx_stencil *>(task->plan);
+    const auto *stencil = reinterpret_cast<const wpx_stencil *>(task->stage);
     const wpx_stencil_shape &shape = stencil->shape;
     Job job = {{task, int(wpx_divide_up(task->dst->width, TILE_WIDTH))},
                1,

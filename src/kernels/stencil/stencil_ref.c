@@ -1,5 +1,4 @@
 /* The definition of a 2-D filter, one sample at a time. */
-#include "cpu/parallel.h"
 #include "kernels/stencil/stencil.h"
 
 /* `rows` has a source row, or NULL for the constant, for each row of the kernel. */
@@ -22,12 +21,11 @@ static float filter_sample(const wpx_stencil *stencil, const wpx_frame *src,
                         : wpx_finish_real(&shape->finish, sum.total, 0);
 }
 
-static void filter_rows(const void *job, int32_t begin, int32_t end, void *scratch) {
-    const wpx_task *task = job;
-    const wpx_stencil *stencil = (const wpx_stencil *)task->plan;
+static void filter_rows(const wpx_task *task) {
+    const wpx_stencil *stencil = (const wpx_stencil *)task->stage;
     const wpx_frame *src = task->src;
-    const uint8_t **rows = scratch;
-    for (int32_t y = begin; y < end; y++) {
+    const uint8_t **rows = task->scratch;
+    for (int32_t y = task->begin; y < task->end; y++) {
         for (int32_t j = 0; j < stencil->shape.height; j++)
             rows[j] = wpx_border_row(src, y + j - stencil->shape.anchor_y, stencil->edge.border);
         for (int32_t i = 0; i < wpx_row_samples(src); i++)
@@ -37,15 +35,9 @@ static void filter_rows(const void *job, int32_t begin, int32_t end, void *scrat
     }
 }
 
-wpx_status wpx_stencil_reference(const wpx_task *task) {
-    const wpx_stencil_shape *shape = &((const wpx_stencil *)task->plan)->shape;
-    wpx_row_work work = {
-        .operation = task->plan->operation,
-        .run = filter_rows,
-        .job = task,
-        .rows = task->src->height,
-        .row_cost = (int64_t)wpx_row_bytes(task->src) * shape->width * shape->height,
-        .scratch_bytes = shape->height * sizeof(uint8_t *),
-    };
-    return wpx_parallel_rows(task->context->threads, &work);
+wpx_status wpx_stencil_use_reference(wpx_stencil *stencil, const wpx_request *request) {
+    (void)request;
+    stencil->stage.cpu = filter_rows;
+    stencil->stage.scratch_bytes = stencil->shape.height * sizeof(uint8_t *);
+    return WPX_OK;
 }

@@ -222,7 +222,7 @@ wpx_status launch_strips(const wpx_task *task, const wpx_stencil *stencil, wpx_s
 
 wpx_status wpx_stencil_cuda_tensor(const wpx_task *task) {
     using namespace wpx;
-    const auto *stencil = reinterpret_cast<const wpx_stencil *>(task->plan);
+    const auto *stencil = reinterpret_cast<const wpx_stencil *>(task->stage);
     const wpx_stencil_shape &shape = stencil->shape;
     wpx_stencil_span span = wpx_stencil_span_of(&shape, task->src->channels);
     bool upright = shape.width <= shape.height;

@@ -1,11 +1,5 @@
-/* Turns a convolution's parameters into a 2-D or a separable filter, and chooses its kernel. */
-#include <float.h>
-#include <stdio.h>
-#include <stdlib.h>
-
-#include "base/error.h"
-#include "base/params.h"
-#include "core/validate.h"
+/* Turns a convolution's parameters into a 2-D or a separable filter. */
+#include "engine/descriptor.h"
 #include "kernels/doubles/doubles.h"
 #include "kernels/filter/float_error.h"
 #include "kernels/separable/separable.h"
@@ -13,31 +7,74 @@
 
 enum {
     /* Up to here, fixed-point weights in one pass beat float ones in two. */
-    SMALL_SEPARABLE_WEIGHTS = 81,
-    /* From this many, other than zeros, a Fourier transform beats 16-bit multiplications. */
-    LEAST_FOURIER_WEIGHTS = 320
+    SMALL_SEPARABLE_WEIGHTS = 81
 };
 
-/* What `prepare` has checked. */
-typedef struct request {
+#define WEIGHTS(field, text)                                                                       \
+    { WPX_FIELD(convolve, field, "W", WEIGHTS), .help = (text) }
+#define LENGTH(field, text)                                                                        \
+    {                                                                                              \
+        WPX_FIELD(convolve, field, "N", INTEGER), .help = (text), WPX_RANGE(1, WPX_MAX_TAPS),      \
+                                                  .fallback_text = "3 for a named one"             \
+    }
+
+static const wpx_parameter parameters[] = {
+    {WPX_FIELD(convolve, named, "NAME", CHOICE), .help = "a kernel by its name",
+     .fallback_text = "none",
+     .choices = (const char *const[]){"box", "sobel-x", "sobel-y", "laplacian", "emboss", "sharpen",
+                                      NULL}},
+    LENGTH(width, "the kernel's columns"),
+    LENGTH(height, "the kernel's rows"),
+    WEIGHTS(weights, "a kernel, by rows"),
+    WEIGHTS(weights_x, "a separable kernel's weights along x"),
+    WEIGHTS(weights_y, "a separable kernel's weights along y"),
+    {WPX_POINT_FIELD(convolve, anchor), .help = "the weight on the pixel, from 0",
+     WPX_RANGE(0, WPX_MAX_TAPS - 1), .fallback_text = "the middle", .rules = WPX_RULE_WHOLE},
+    {WPX_FIELD(convolve, bias, "V", NUMBER), .help = "is added to each result",
+     WPX_RANGE(-FLT_MAX, FLT_MAX)},
+    {WPX_FIELD(convolve, normalize, NULL, FLAG), .help = "divide the weights by their sum"},
+    {WPX_FIELD(convolve, flip, NULL, FLAG),
+     .help = "true convolution: turn the kernel half a circle"},
+    WPX_TYPE_PARAMETER(convolve),
+    WPX_BORDER_PARAMETER(convolve, .fallback = WPX_BORDER_REFLECT101),
+    WPX_BORDER_VALUE_PARAMETER(convolve),
+    {0},
+};
+
+typedef struct convolution {
     wpx_weights weights;
     double bias;
     wpx_edge edge;
     wpx_type type;
     wpx_type result_type;
-} request;
+} convolution;
 
-static wpx_status check_formats(const wpx_image *src, const wpx_image *dst) {
-    wpx_format as_float = wpx_format_make(WPX_TYPE_F32, wpx_format_channels(src->format));
-    if (dst->format != src->format && dst->format != as_float)
-        return WPX_FAIL(WPX_ERROR_MISMATCH,
-                        "convolve: src is %s but dst is %s: give dst the same format, or %s",
-                        wpx_format_name(src->format), wpx_format_name(dst->format),
-                        wpx_format_name(as_float));
-    return wpx_check_same_order("convolve", src, dst);
+static wpx_status complete(void *params) {
+    const wpx_convolve_params *convolve = params;
+    WPX_TRY(wpx_check_weights(convolve));
+    return wpx_check_border("convolve", convolve->border, convolve->border_value);
 }
 
-static wpx_float_bound bound_stencil(const request *wanted, const wpx_stencil_shape *shape) {
+static size_t count_weights(const void *params, const wpx_parameter *parameter) {
+    const wpx_convolve_params *convolve = params;
+    return (size_t)(parameter->offset == offsetof(wpx_convolve_params, weights_y)
+                        ? 1
+                        : convolve->width) *
+           (parameter->offset == offsetof(wpx_convolve_params, weights_x) ? 1 : convolve->height);
+}
+
+static wpx_status shape(const wpx_arguments *step) {
+    wpx_type from = wpx_format_type(step->src->format);
+    wpx_type to = wpx_format_type(step->result->format);
+    if (to == from || to == WPX_TYPE_F32)
+        return WPX_OK;
+    return WPX_REFUSE(WPX_ERROR_MISMATCH, "convolve",
+                      "the result's `type` is %s, but the source is %s: use %s%s",
+                      wpx_type_name(to), wpx_format_name(step->src->format), wpx_type_name(from),
+                      from == WPX_TYPE_F32 ? "" : " or f32");
+}
+
+static wpx_float_bound bound_stencil(const convolution *wanted, const wpx_stencil_shape *shape) {
     wpx_float_bound samples = wpx_bound_of_samples(wanted->type);
     wpx_float_sum sum = wpx_empty_float_sum();
     for (int32_t i = 0; i < shape->width; i++) {
@@ -50,7 +87,7 @@ static wpx_float_bound bound_stencil(const request *wanted, const wpx_stencil_sh
 }
 
 /* Whether float weights keep an integer result within 1. `stencil` is NULL for two passes. */
-static bool floats_will_do(const request *wanted, const wpx_stencil_shape *stencil) {
+static bool floats_will_do(const convolution *wanted, const wpx_stencil_shape *stencil) {
     if (wanted->result_type == WPX_TYPE_F32)
         return true;
     const wpx_weights *weights = &wanted->weights;
@@ -68,13 +105,13 @@ static double *copy_list(const wpx_weight_list *list, double *to) {
     return to;
 }
 
-static wpx_status plan_doubles(const wpx_context *context, const wpx_image *src,
-                               const request *wanted, wpx_plan **plan) {
+static wpx_status plan_doubles(const wpx_request *request, const convolution *wanted,
+                               wpx_stage **stage) {
     const wpx_weights *weights = &wanted->weights;
     wpx_doubles_shape shape = {weights->width,    weights->height,    weights->anchor_x,
                                weights->anchor_y, weights->separable, .bias = wanted->bias};
     double *room;
-    WPX_TRY(wpx_plan_doubles("convolve", context, src->format, &shape, &wanted->edge, plan, &room));
+    WPX_TRY(wpx_plan_doubles(request, &shape, &wanted->edge, stage, &room));
     if (weights->separable)
         copy_list(&weights->y, copy_list(&weights->x, room));
     else
@@ -82,14 +119,13 @@ static wpx_status plan_doubles(const wpx_context *context, const wpx_image *src,
     return WPX_OK;
 }
 
-static wpx_status plan_separable(const wpx_context *context, const wpx_image *src,
-                                 const request *wanted, wpx_plan **plan) {
-    static const char *const variants[] = {"separable_u8", "separable_u16", "separable_f32"};
+static wpx_status plan_separable(const wpx_request *request, const convolution *wanted,
+                                 wpx_stage **stage) {
     if (!floats_will_do(wanted, NULL))
-        return plan_doubles(context, src, wanted, plan);
+        return plan_doubles(request, wanted, stage);
     const wpx_weights *weights = &wanted->weights;
     wpx_separable *filter;
-    WPX_TRY(wpx_separable_alloc("convolve", weights->width + weights->height, &filter));
+    WPX_TRY(wpx_separable_alloc(request, weights->width + weights->height, &filter));
     wpx_tap *taps = wpx_separable_taps(filter);
     filter->x = (wpx_axis){taps, weights->width, weights->anchor_x};
     filter->y = (wpx_axis){taps + weights->width, weights->height, weights->anchor_y};
@@ -99,88 +135,19 @@ static wpx_status plan_separable(const wpx_context *context, const wpx_image *sr
         (taps++)->real = (float)wpx_listed_weight(&weights->y, j);
     filter->edge = wanted->edge;
     filter->finish.bias = (float)wanted->bias;
-    wpx_separable_choose_kernel(filter, context, src, variants[wanted->type - WPX_TYPE_U8]);
-    *plan = &filter->plan;
+    char variant[WPX_KERNEL_NAME_BYTES];
+    stpcpy(stpcpy(variant, "separable_"), wpx_type_name(wanted->type));
+    wpx_separable_choose_kernel(filter, request, variant);
+    *stage = &filter->stage;
     return WPX_OK;
 }
 
-static bool fits_tensor(const wpx_stencil_shape *shape, const wpx_gpu *gpu, int32_t channels) {
-    wpx_stencil_span span = wpx_stencil_span_of(shape, channels);
-    return shape->fixed && !shape->wide &&
-           WPX_MAX(shape->width, shape->height) <= WPX_STENCIL_LAUNCH_SIZE &&
-           span.reach <= WPX_STENCIL_TENSOR_REACH &&
-           WPX_STENCIL_TENSOR_SHARED_BYTES +
-                   shape->height * span.windows * WPX_STENCIL_WINDOW_SHARED_BYTES <=
-               gpu->shared_bytes;
-}
-
-static bool fits_fused(const wpx_stencil_shape *shape) {
-    return !shape->fixed && shape->width <= WPX_STENCIL_LAUNCH_SIZE &&
-           shape->height <= WPX_STENCIL_FUSED_HEIGHT;
-}
-
-static bool suits_fourier(const wpx_stencil *stencil) {
-    int32_t count = 0;
-    for (int32_t i = 0; i < stencil->shape.width * stencil->shape.height; i++)
-        count += stencil->weights[i].fixed != 0;
-    return stencil->shape.wide || (stencil->shape.fixed && count >= LEAST_FOURIER_WEIGHTS);
-}
-
-static void choose_cpu_kernel(wpx_stencil *stencil, const wpx_context *context,
-                              const char *variant) {
-    char name[WPX_KERNEL_NAME_BYTES];
-    bool fourier = context->path != WPX_PATH_REFERENCE && suits_fourier(stencil);
-    snprintf(name, sizeof name, "%s%s", variant, fourier ? "_fourier" : "");
-    wpx_plan_choose(&stencil->plan,
-                    WPX_CPU_KERNEL(context, wpx_stencil_reference,
-                                   fourier ? WPX_WIDEST_KERNEL(context, wpx_stencil_fourier)
-                                           : wpx_stencil_simd),
-                    name, context->path);
-}
-
-static void choose_gpu_kernel(wpx_stencil *stencil, const wpx_context *context, int32_t channels,
-                              const char *variant) {
-    const wpx_stencil_shape *shape = &stencil->shape;
-    wpx_plan *plan = &stencil->plan;
-    bool tensor = context->path >= WPX_PATH_CUDA_TENSOR;
-    if (tensor && fits_tensor(shape, &context->gpu, channels))
-        wpx_plan_choose(plan, WPX_GPU_KERNEL(wpx_stencil_cuda_tensor), variant,
-                        WPX_PATH_CUDA_TENSOR);
-    else if (tensor && shape->fixed && wpx_stencil_is_large(shape))
-        wpx_plan_choose(plan, WPX_GPU_KERNEL(wpx_stencil_cuda_planes), variant,
-                        WPX_PATH_CUDA_TENSOR);
-    else if (context->path >= WPX_PATH_CUDA_FUSED && fits_fused(shape))
-        wpx_plan_choose(plan, WPX_GPU_KERNEL(wpx_stencil_cuda_fused), variant, WPX_PATH_CUDA_FUSED);
-    else
-        wpx_plan_choose(plan, WPX_GPU_KERNEL(wpx_stencil_cuda), variant, WPX_PATH_CUDA);
-    if (shape->width * shape->height > WPX_STENCIL_LAUNCH_WEIGHTS) {
-        plan->table = stencil->weights;
-        plan->table_bytes = sizeof(wpx_tap) * shape->width * shape->height;
-    }
-}
-
-static void choose_kernel(wpx_stencil *stencil, const wpx_context *context, wpx_format format) {
-    static const char *const float_variants[] = {"u8_float", "u16", "f32"};
-    static const char *const wide_variants[] = {"u8_wide", "u16_wide"};
-    const wpx_stencil_shape *shape = &stencil->shape;
-    int32_t type = (int32_t)wpx_format_type(format) - WPX_TYPE_U8;
-    const char *variant = shape->wide    ? wide_variants[type]
-                          : shape->fixed ? "u8"
-                                         : float_variants[type];
-    stencil->plan.reach =
-        wpx_reach_of(shape->width, shape->height, shape->anchor_x, shape->anchor_y);
-    if (wpx_on_gpu(context))
-        choose_gpu_kernel(stencil, context, wpx_format_channels(format), variant);
-    else
-        choose_cpu_kernel(stencil, context, variant);
-}
-
-static wpx_status plan_stencil(const wpx_context *context, const wpx_image *src,
-                               const request *wanted, wpx_plan **plan) {
+static wpx_status plan_stencil(const wpx_request *request, const convolution *wanted,
+                               wpx_stage **stage) {
     const wpx_weights *weights = &wanted->weights;
     size_t table_bytes = sizeof(wpx_tap) * weights->width * weights->height;
-    WPX_TRY(wpx_plan_alloc("convolve", sizeof(wpx_stencil) + table_bytes, plan));
-    wpx_stencil *stencil = (wpx_stencil *)*plan;
+    WPX_TRY(wpx_stage_alloc(request, sizeof(wpx_stencil) + table_bytes, stage));
+    wpx_stencil *stencil = (wpx_stencil *)*stage;
     wpx_tap *taps = (wpx_tap *)(stencil + 1);
     stencil->weights = taps;
     stencil->edge = wanted->edge;
@@ -194,44 +161,55 @@ static wpx_status plan_stencil(const wpx_context *context, const wpx_image *src,
     wpx_try_fixed_point(weights, wanted->bias, wanted->type, wanted->result_type, &stencil->shape,
                         taps);
     if (!stencil->shape.fixed && !floats_will_do(wanted, &stencil->shape)) {
-        free(stencil);
-        return plan_doubles(context, src, wanted, plan);
+        wpx_stage_free(*stage);
+        return plan_doubles(request, wanted, stage);
     }
     for (int32_t i = 0; !stencil->shape.fixed && i < weights->width; i++)
         for (int32_t j = 0; j < weights->height; j++)
             (taps++)->real = (float)wpx_weight_at(weights, i, j);
-    choose_kernel(stencil, context, src->format);
-    return WPX_OK;
+    wpx_status status = wpx_stencil_choose_kernel(stencil, request);
+    if (status != WPX_OK)
+        wpx_stage_free(*stage);
+    return status;
 }
 
-static wpx_status prepare(const wpx_context *context, const wpx_call *call, wpx_plan **plan) {
-    const wpx_image *src = call->src[0].image;
-    const wpx_image *dst = call->dst[0].image;
-    wpx_convolve_params params;
-    WPX_TRY(check_formats(src, dst));
-    WPX_TRY(WPX_READ_PARAMS("convolve", convolve, border_value, call->params, &params));
-    request wanted = {.bias = params.bias,
-                      .type = wpx_format_type(src->format),
-                      .result_type = wpx_format_type(dst->format)};
-    WPX_TRY(wpx_read_weights(&params, &wanted.weights));
-    WPX_TRY(wpx_check_range("convolve", "bias", params.bias, -FLT_MAX, FLT_MAX));
-    WPX_TRY(wpx_check_reserved("convolve", params.reserved));
-    WPX_TRY(wpx_read_edge("convolve", params.border, WPX_BORDER_REFLECT101, params.border_value,
-                          src->format, &wanted.edge));
+static wpx_status plan_stage(const wpx_request *request, const void *params, wpx_stage **stage) {
+    const wpx_convolve_params *convolve = params;
+    convolution wanted = {
+        wpx_weights_of(convolve), convolve->bias,
+        wpx_make_edge(convolve->border, convolve->border_value, request->src.type),
+        request->src.type, request->dst.type};
     bool small = wanted.weights.width * wanted.weights.height <= SMALL_SEPARABLE_WEIGHTS;
     if (wanted.weights.separable && !(small && wanted.result_type == WPX_TYPE_U8))
-        return plan_separable(context, src, &wanted, plan);
-    return plan_stencil(context, src, &wanted, plan);
+        return plan_separable(request, &wanted, stage);
+    return plan_stencil(request, &wanted, stage);
 }
 
-static const wpx_operation convolve = {.name = "convolve", .prepare = prepare};
+const wpx_descriptor wpx_convolve_descriptor = {
+    {"convolve", "Filter by weights of your own, or by a named kernel",
+     "The kernel is applied as it is written, as in OpenCV's filter2D. A result of f32\n"
+     "keeps the signs and fractions of a kernel such as Sobel's.",
+     WPX_OPERATION_FILTER, .types = WPX_EVERY_TYPE},
+    parameters,
+    WPX_PARAMS_OF(convolve, border_value),
+    .reserved = {offsetof(wpx_convolve_params, reserved), offsetof(wpx_convolve_params, spare)},
+    .type_offset = offsetof(wpx_convolve_params, type),
+    .complete = complete,
+    .count_weights = count_weights,
+    .shape = shape,
+    .plan = plan_stage,
+};
 
 wpx_status wpx_convolve(wpx_context *context, const wpx_image *src, const wpx_image *dst,
                         const wpx_convolve_params *params) {
-    return wpx_run_once(&convolve, context, WPX_ONE_TO_ONE(src, dst, params));
+    return wpx_run_operation(&wpx_convolve_descriptor, context, src, dst, params);
 }
 
 wpx_status wpx_convolve_plan(wpx_context *context, const wpx_image *src, const wpx_image *dst,
                              const wpx_convolve_params *params, wpx_plan **plan) {
-    return wpx_plan_create(&convolve, context, WPX_ONE_TO_ONE(src, dst, params), plan);
+    return wpx_plan_operation(&wpx_convolve_descriptor, context, src, dst, params, plan);
+}
+
+wpx_status wpx_chain_convolve(wpx_chain *chain, const wpx_convolve_params *params) {
+    return wpx_chain_operation(&wpx_convolve_descriptor, chain, params);
 }

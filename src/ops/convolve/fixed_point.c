@@ -16,7 +16,7 @@ typedef struct magnitudes {
 } magnitudes;
 
 static magnitudes measure(const wpx_weights *weights, double bias, wpx_type type) {
-    magnitudes sizes = {weights->width * weights->height, wpx_sample_max(type), .sum = fabs(bias)};
+    magnitudes sizes = {weights->width * weights->height, wpx_white(type), .sum = fabs(bias)};
     double squares = 0;
     for (int32_t i = 0; i < weights->width; i++)
         for (int32_t j = 0; j < weights->height; j++) {

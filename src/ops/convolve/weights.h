@@ -26,7 +26,10 @@ typedef struct wpx_weights {
     wpx_weight_list y;
 } wpx_weights;
 
-wpx_status wpx_read_weights(const wpx_convolve_params *params, wpx_weights *weights);
+/* What the checks of each single parameter leave to check. */
+wpx_status wpx_check_weights(const wpx_convolve_params *params);
+
+wpx_weights wpx_weights_of(const wpx_convolve_params *params);
 
 /* Of the list's sum in floats, when each run of `group` weights is added up by itself. */
 wpx_float_bound wpx_bound_list(const wpx_weight_list *list, int32_t group, wpx_float_bound input);

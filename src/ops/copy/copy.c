@@ -1,70 +1,42 @@
+/* Within a device, a copy is a program without instructions. Between them, it is CUDA's. */
 #include <stdio.h>
-#include <string.h>
 #include <warpix/copy.h>
 
-#include "base/error.h"
 #include "core/validate.h"
-#include "cpu/parallel.h"
-#include "kernels/shuffle/shuffle.h"
+#include "engine/descriptor.h"
 
-typedef struct copy_job {
-    wpx_frame src;
-    wpx_frame dst;
-} copy_job;
-
-static void copy_rows(const void *argument, int32_t begin, int32_t end, void *scratch) {
-    (void)scratch;
-    const copy_job *job = argument;
-    int64_t row_bytes = wpx_row_bytes(&job->src);
-    if (job->src.pitch == row_bytes && job->dst.pitch == row_bytes) {
-        memcpy(wpx_row(&job->dst, begin), wpx_row(&job->src, begin), row_bytes * (end - begin));
-        return;
-    }
-    for (int32_t y = begin; y < end; y++)
-        memcpy(wpx_row(&job->dst, y), wpx_row(&job->src, y), row_bytes);
+static void compile(const wpx_arguments *step, wpx_program *program) {
+    (void)step, (void)program;
 }
 
-static wpx_frame as_bytes(const wpx_frame *frame) {
-    return (wpx_frame){
-        frame->data, frame->pitch, wpx_row_bytes(frame), frame->height, 1, WPX_TYPE_U8, 0};
-}
-
-static wpx_status copy_on_cpu(const wpx_context *context, const copy_job *job) {
-    wpx_shuffle bytes = {{.operation = "copy"}, wpx_straight_routes(1, 1, WPX_TYPE_U8)};
-    wpx_task task = {
-        &bytes.plan, context, {as_bytes(&job->src)}, {as_bytes(&job->dst)}, .images = 1};
-    wpx_kernel streaming = WPX_CPU_KERNEL(context, NULL, wpx_shuffle_simd);
-    if (streaming && wpx_suits_streaming(&task))
-        return streaming(&task);
-    wpx_row_work work = {"copy", copy_rows, job, job->src.height, wpx_row_bytes(&job->src), 0};
-    return wpx_parallel_rows(context->threads, &work);
-}
+static const wpx_descriptor copy_by_kernel = {
+    {"copy", .kind = WPX_OPERATION_COPY, .types = WPX_EVERY_TYPE}, .compile = compile};
 
 /* `overlaps` says that the caller does not wait for the copy. */
 static wpx_status copy_batch(wpx_context *context, const wpx_view *src, const wpx_view *dst,
                              bool overlaps) {
-    if (!wpx_on_gpu(context)) {
-        for (int64_t i = 0; i < src->count; i++)
-            WPX_TRY(
-                copy_on_cpu(context, &(copy_job){wpx_view_frame(src, i), wpx_view_frame(dst, i)}));
-        return WPX_OK;
-    }
-    wpx_frame from = wpx_view_frame(src, 0);
-    wpx_frame to = wpx_view_frame(dst, 0);
     bool is_upload = dst->memory == WPX_MEMORY_DEVICE;
     /* Managed memory is left out, since the caller's kernels may well be writing it. */
-    if (overlaps && (is_upload ? src : dst)->memory == WPX_MEMORY_PINNED)
+    bool transfers =
+        overlaps && (is_upload ? src : dst)->memory == WPX_MEMORY_PINNED && src->planes == 1;
+    wpx_frame from = wpx_view_frame(src, 0, 0);
+    wpx_frame to = wpx_view_frame(dst, 0, 0);
+    if (transfers)
         return wpx_gpu_transfer("copy", &context->gpu, &from, &to, src->count, is_upload);
     WPX_TRY(wpx_gpu_await_caller("copy", &context->gpu));
-    return wpx_gpu_copy_frames("copy", &context->gpu, &from, &to, src->count);
+    for (int32_t plane = 0; plane < src->planes; plane++) {
+        from = wpx_view_frame(src, 0, plane);
+        to = wpx_view_frame(dst, 0, plane);
+        WPX_TRY(wpx_gpu_copy_frames("copy", &context->gpu, &from, &to, src->count));
+    }
+    return WPX_OK;
 }
 
 static wpx_status copy_views(wpx_context *context, const wpx_view *src, const wpx_view *dst,
                              bool asynchronous) {
     bool pageable = src->memory == WPX_MEMORY_HOST || dst->memory == WPX_MEMORY_HOST;
-    bool waits =
-        wpx_on_gpu(context) && (pageable || (dst->memory != WPX_MEMORY_DEVICE && !asynchronous));
-    if (wpx_on_gpu(context) && pageable)
+    bool waits = pageable || (dst->memory != WPX_MEMORY_DEVICE && !asynchronous);
+    if (pageable)
         WPX_TRY(wpx_refuse_in_capture("copy", context,
                                       "a graph cannot copy pageable host memory: use "
                                       "WPX_MEMORY_PINNED and wpx_copy_async"));
@@ -82,20 +54,15 @@ static wpx_status copy_views(wpx_context *context, const wpx_view *src, const wp
         WPX_TRY(wpx_await_caller("copy", context));
         WPX_TRY(wpx_gpu_wait("copy", &context->gpu));
     }
-    snprintf(context->last_kernel, sizeof context->last_kernel, "%s",
-             wpx_on_gpu(context) ? "copy_cuda" : "copy_cpu");
+    snprintf(context->last_kernel, sizeof context->last_kernel, "copy_cuda");
     return WPX_OK;
-}
-
-static wpx_status plan_shuffle(const wpx_context *context, const wpx_call *call, wpx_plan **plan) {
-    return wpx_copy_plan("copy", context, call->src[0].image->format, plan);
 }
 
 /* Within a GPU, a kernel takes any pitch and a whole batch at the speed of a plain copy. */
 static bool suits_kernel(const wpx_context *context, const wpx_view *src, const wpx_view *dst) {
-    return wpx_on_gpu(context) && src->memory == WPX_MEMORY_DEVICE &&
-           dst->memory == WPX_MEMORY_DEVICE && src->gpu == context->gpu.ordinal &&
-           dst->gpu == context->gpu.ordinal && !wpx_same_pixels(src, dst);
+    return src->memory == WPX_MEMORY_DEVICE && dst->memory == WPX_MEMORY_DEVICE &&
+           src->gpu == context->gpu.ordinal && dst->gpu == context->gpu.ordinal &&
+           !wpx_same_pixels(src, dst);
 }
 
 static wpx_status check_and_copy(wpx_context *context, const wpx_image *src, const wpx_image *dst,
@@ -106,10 +73,14 @@ static wpx_status check_and_copy(wpx_context *context, const wpx_image *src, con
     WPX_TRY(wpx_resolve_view("copy", "dst", context, dst, WPX_ACCESS_COPY, &to));
     WPX_TRY(wpx_check_same_size("copy", &from, &to));
     WPX_TRY(wpx_check_same_count("copy", &from, &to));
-    WPX_TRY(wpx_check_same_format("copy", src, dst));
-    static const wpx_operation as_shuffle = {.name = "copy", .prepare = plan_shuffle};
-    if (suits_kernel(context, &from, &to))
-        return wpx_run_once(&as_shuffle, context, WPX_ONE_TO_ONE(src, dst, NULL));
+    if (src->format != dst->format)
+        return WPX_FAIL(WPX_ERROR_MISMATCH,
+                        "copy: src is %s but dst is %s: make dst %s, or use wpx_convert",
+                        wpx_format_name(src->format), wpx_format_name(dst->format),
+                        wpx_format_name(src->format));
+    WPX_TRY(wpx_check_same_meaning("copy", src, dst));
+    if (!wpx_on_gpu(context) || suits_kernel(context, &from, &to))
+        return wpx_run_operation(&copy_by_kernel, context, src, dst, NULL);
     return copy_views(context, &from, &to, asynchronous);
 }
 

@@ -1,54 +1,55 @@
-/* A fill is a shuffle whose channels are all constants. */
-#include <float.h>
+/* A fill is a route whose channels are all constants. */
 #include <warpix/channels.h>
 
-#include "base/error.h"
-#include "kernels/shuffle/shuffle.h"
-#include "pixel/sample.h"
+#include "core/validate.h"
+#include "engine/descriptor.h"
 
-typedef struct fill_params {
-    const double *values;
-    int32_t count;
-} fill_params;
+static const wpx_parameter parameters[] = {
+    {WPX_FIELD(fill, value, "V[,V...]", PIXEL), .help = "of every pixel",
+     .rules = WPX_RULE_MAY_BE_NAN | WPX_RULE_MAY_BE_INFINITE},
+    {0},
+};
 
-static wpx_status check_value(int32_t index, double value, wpx_format format) {
-    wpx_type type = wpx_format_type(format);
-    if (type == WPX_TYPE_F32) {
-        if (!isfinite(value) || fabs(value) <= FLT_MAX)
-            return WPX_OK;
-        return WPX_FAIL(WPX_ERROR_ARGUMENT,
-                        "fill: values[%d] is %.10g: for %s, use a number that a float holds", index,
-                        value, wpx_format_name(format));
+static void compile(const wpx_arguments *step, wpx_program *program) {
+    const wpx_fill_params *fill = step->params;
+    wpx_format format = step->result->format;
+    wpx_instruction route = {WPX_FORMULA_ROUTE, wpx_format_type(format),
+                             .channels = wpx_format_channels(format)};
+    for (int32_t c = 0; c < route.channels; c++) {
+        route.from[c] = WPX_CONSTANT_CHANNEL;
+        route.a[c] = wpx_round_to_type((float)fill->value[c], route.type);
     }
-    if (value >= 0 && value <= wpx_sample_max(type) && value == floor(value))
-        return WPX_OK;
-    return WPX_FAIL(WPX_ERROR_ARGUMENT,
-                    "fill: values[%d] is %.10g: for %s, use a whole number from 0 to %g", index,
-                    value, wpx_format_name(format), wpx_sample_max(type));
+    wpx_program_append(program, &route);
 }
 
-static wpx_status prepare(const wpx_context *context, const wpx_call *call, wpx_plan **plan) {
-    const fill_params *params = call->params;
-    wpx_format format = call->dst[0].image->format;
-    wpx_type type = wpx_format_type(format);
-    wpx_routes routes = {.outputs = wpx_format_channels(format)};
-    if (!params->values)
-        return WPX_FAIL(WPX_ERROR_ARGUMENT, "fill: values is NULL: pass an array of doubles");
-    if (params->count != 1 && params->count != routes.outputs)
-        return WPX_FAIL(WPX_ERROR_MISMATCH,
-                        "fill: count is %d, but dst is %s: give one value, or one for each channel",
-                        params->count, wpx_format_name(format));
-    for (int32_t c = 0; c < routes.outputs; c++) {
-        int32_t index = params->count == 1 ? 0 : c;
-        WPX_TRY(check_value(index, params->values[index], format));
-        wpx_route_constant(&routes, c, type, (float)params->values[index]);
-    }
-    return wpx_shuffle_plan("fill", context, type, &routes, plan);
-}
+const wpx_descriptor wpx_fill_descriptor = {
+    {"fill", "Paint every pixel in one colour",
+     "The result has the source's size, type and channels.", WPX_OPERATION_FILL,
+     .types = WPX_EVERY_TYPE},
+    parameters,
+    WPX_PARAMS_OF(fill, value),
+    .reserved = {offsetof(wpx_fill_params, reserved)},
+    .compile = compile,
+};
 
 wpx_status wpx_fill(wpx_context *context, const wpx_image *dst, const double *values,
                     int32_t count) {
-    static const wpx_operation fill = {.name = "fill", .prepare = prepare};
-    fill_params params = {values, count};
-    return wpx_run_once(&fill, context, &(wpx_call){.dst = {{"dst", dst}}, .params = &params});
+    WPX_TRY(wpx_check_described("fill", "dst", dst));
+    int32_t channels = wpx_format_channels(dst->format);
+    if (!values)
+        return WPX_FAIL(WPX_ERROR_ARGUMENT, "fill: values is NULL: pass an array of doubles");
+    if (count != 1 && count != channels)
+        return WPX_FAIL(WPX_ERROR_MISMATCH,
+                        "fill: count is %d, but dst is %s: give one value, or one for each channel",
+                        count, wpx_format_name(dst->format));
+    wpx_fill_params params = {WPX_PARAMS_INIT(fill)};
+    for (int32_t c = 0; c < channels; c++)
+        params.value[c] = values[count == 1 ? 0 : c];
+    wpx_side side = {dst, 1, (const char *[]){"dst"}};
+    return wpx_run_sides(context, &(wpx_step){&wpx_fill_descriptor.about, .params = &params}, side,
+                         side);
+}
+
+wpx_status wpx_chain_fill(wpx_chain *chain, const wpx_fill_params *params) {
+    return wpx_chain_operation(&wpx_fill_descriptor, chain, params);
 }

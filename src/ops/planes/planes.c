@@ -1,71 +1,79 @@
-/* Split and merge: between one interleaved image and a plane for each channel. */
+/* Split and merge change the layout, where the planes of one side are images of their own. */
 #include <warpix/channels.h>
 
-#include "base/error.h"
 #include "core/validate.h"
-#include "kernels/shuffle/shuffle.h"
+#include "engine/shapes.h"
 
-/* Comes before the spine's checks, since `count` says how much of `planes` may be read. */
-static wpx_status list_planes(const char *operation, wpx_operand whole, const wpx_image *planes,
-                              int32_t count, wpx_operand *list) {
-    static const char *const names[] = {"planes[0]", "planes[1]", "planes[2]", "planes[3]"};
-    WPX_TRY(wpx_check_described(operation, whole.name, whole.image));
+static const char *const plane_names[] = {"planes[0]", "planes[1]", "planes[2]", "planes[3]"};
+
+static wpx_status check_plane(const char *operation, const char *name, const wpx_image *plane,
+                              const char *whole_name, const wpx_image *whole) {
+    WPX_TRY(wpx_check_described(operation, name, plane));
+    wpx_view own = wpx_describe_view(name, plane);
+    wpx_view of_whole = wpx_describe_view(whole_name, whole);
+    WPX_TRY(wpx_check_same_size(operation, &own, &of_whole));
+    wpx_format wanted = wpx_format_make(wpx_format_type(whole->format), 1);
+    if (plane->format != wanted)
+        return WPX_FAIL(WPX_ERROR_MISMATCH, "%s: %s is %s, but %s is %s: make each plane %s",
+                        operation, name, wpx_format_name(plane->format), whole_name,
+                        wpx_format_name(whole->format), wpx_format_name(wanted));
+    return WPX_OK;
+}
+
+static wpx_status check_planes(const char *operation, const char *whole_name,
+                               const wpx_image *whole, const wpx_image *planes, int32_t count) {
+    WPX_TRY(wpx_check_described(operation, whole_name, whole));
     if (!planes)
         return WPX_FAIL(WPX_ERROR_ARGUMENT, "%s: planes is NULL: pass an array of wpx_image",
                         operation);
-    int32_t channels = wpx_format_channels(whole.image->format);
+    int32_t channels = wpx_format_channels(whole->format);
     if (count != channels && !(channels == 4 && count == 3))
         return WPX_FAIL(WPX_ERROR_MISMATCH, "%s: count is %d, but %s is %s: give %d plane%s%s",
-                        operation, count, whole.name, wpx_format_name(whole.image->format),
-                        channels, channels > 1 ? "s" : "",
-                        channels == 4 ? ", or 3 without alpha" : "");
+                        operation, count, whole_name, wpx_format_name(whole->format), channels,
+                        channels > 1 ? "s" : "", channels == 4 ? ", or 3 without alpha" : "");
     for (int32_t c = 0; c < count; c++)
-        list[c] = (wpx_operand){names[c], &planes[c]};
+        WPX_TRY(check_plane(operation, plane_names[c], &planes[c], whole_name, whole));
     return WPX_OK;
 }
 
-static wpx_status check_planes(const char *operation, wpx_operand whole, const wpx_operand *planes,
-                               int32_t count) {
-    wpx_format wanted = wpx_format_make(wpx_format_type(whole.image->format), 1);
-    for (int32_t c = 0; c < count; c++)
-        if (planes[c].image->format != wanted)
-            return WPX_FAIL(WPX_ERROR_MISMATCH, "%s: %s is %s, but %s is %s: make each plane %s",
-                            operation, planes[c].name, wpx_format_name(planes[c].image->format),
-                            whole.name, wpx_format_name(whole.image->format),
-                            wpx_format_name(wanted));
+/* Planes say nothing of what they mean. */
+static wpx_status shape(const wpx_arguments *step) {
+    *step->result = wpx_shape_of(step->dst);
     return WPX_OK;
 }
 
-static wpx_status prepare_split(const wpx_context *context, const wpx_call *call, wpx_plan **plan) {
-    int32_t count = *(const int32_t *)call->params;
-    wpx_format format = call->src[0].image->format;
-    wpx_type type = wpx_format_type(format);
-    WPX_TRY(check_planes("split", call->src[0], call->dst, count));
-    wpx_routes routes = wpx_straight_routes(wpx_format_channels(format), count, type);
-    return wpx_shuffle_plan("split", context, type, &routes, plan);
+static void compile(const wpx_arguments *step, wpx_program *program) {
+    wpx_instruction route = {WPX_FORMULA_ROUTE, program->type,
+                             wpx_format_channels(step->result->format), .from = {0, 1, 2, 3}};
+    if (route.channels > program->channels) {
+        route.from[3] = WPX_CONSTANT_CHANNEL;
+        route.a[3] = wpx_white(route.type);
+    }
+    wpx_program_append(program, &route);
 }
 
-static wpx_status prepare_merge(const wpx_context *context, const wpx_call *call, wpx_plan **plan) {
-    int32_t count = *(const int32_t *)call->params;
-    wpx_format format = call->dst[0].image->format;
-    wpx_type type = wpx_format_type(format);
-    WPX_TRY(check_planes("merge", call->dst[0], call->src, count));
-    wpx_routes routes = wpx_straight_routes(count, wpx_format_channels(format), type);
-    return wpx_shuffle_plan("merge", context, type, &routes, plan);
-}
+/* They are not in the list of operations, since a step has one source and one destination. */
+static const wpx_descriptor split = {
+    {"split", .kind = WPX_OPERATION_SHUFFLE, .types = WPX_EVERY_TYPE},
+    .shape = shape,
+    .compile = compile};
+static const wpx_descriptor merge = {
+    {"merge", .kind = WPX_OPERATION_SHUFFLE, .types = WPX_EVERY_TYPE},
+    .shape = shape,
+    .compile = compile};
 
 wpx_status wpx_split(wpx_context *context, const wpx_image *src, const wpx_image *planes,
                      int32_t count) {
-    static const wpx_operation split = {.name = "split", .prepare = prepare_split};
-    wpx_call call = {.src = {{"src", src}}, .params = &count};
-    WPX_TRY(list_planes(split.name, call.src[0], planes, count, call.dst));
-    return wpx_run_once(&split, context, &call);
+    WPX_TRY(check_planes("split", "src", src, planes, count));
+    return wpx_run_sides(context, &(wpx_step){.operation = &split.about},
+                         (wpx_side){src, 1, (const char *[]){"src"}},
+                         (wpx_side){planes, count, plane_names});
 }
 
 wpx_status wpx_merge(wpx_context *context, const wpx_image *planes, int32_t count,
                      const wpx_image *dst) {
-    static const wpx_operation merge = {.name = "merge", .prepare = prepare_merge};
-    wpx_call call = {.dst = {{"dst", dst}}, .params = &count};
-    WPX_TRY(list_planes(merge.name, call.dst[0], planes, count, call.src));
-    return wpx_run_once(&merge, context, &call);
+    WPX_TRY(check_planes("merge", "dst", dst, planes, count));
+    return wpx_run_sides(context, &(wpx_step){.operation = &merge.about},
+                         (wpx_side){planes, count, plane_names},
+                         (wpx_side){dst, 1, (const char *[]){"dst"}});
 }

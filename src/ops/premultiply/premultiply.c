@@ -1,77 +1,98 @@
-/* Plans premultiplying and its reverse, and holds their reference kernel. */
-#include "kernels/pointwise/alpha.h"
-
+/* Premultiplying, and its reverse. */
 #include <warpix/channels.h>
 
-#include "base/error.h"
-#include "core/validate.h"
-#include "kernels/pointwise/convert.h"
+#include "engine/descriptor.h"
 
-static void reference_row(const wpx_task *row) {
-    bool divides = ((const wpx_weighting *)row->plan)->divides;
-    int channels = row->dst->channels;
-    for (int32_t at = 0; at < wpx_row_samples(row->dst); at += channels) {
-        float pixel[4] = {0};
-        for (int c = 0; c < channels; c++)
-            pixel[c] = wpx_load_sample(row->src->data, at + c, row->src->type);
-        wpx_weigh_pixel(pixel, channels, divides, divides ? row->dst->type : row->src->type);
-        for (int c = 0; c < channels; c++)
-            wpx_store_sample(row->dst->data, at + c, row->dst->type, pixel[c]);
-    }
-}
+static const wpx_parameter parameters[] = {WPX_TYPE_PARAMETER(premultiply), {0}};
 
-static wpx_status reference(const wpx_task *task) {
-    return wpx_for_each_row(task, reference_row);
-}
-
-static wpx_status check_formats(const char *operation, const wpx_operand *straight,
-                                const wpx_operand *weighted) {
-    wpx_format given = straight->image->format;
-    int32_t channels = wpx_format_channels(given);
-    if (channels != 2 && channels != 4)
+/* `from` is the alpha that the source has, if it states one. */
+static wpx_status check_alpha(const wpx_arguments *step, wpx_alpha from, wpx_alpha to) {
+    wpx_format format = step->src->format;
+    if (wpx_format_channels(format) % 2)
         return WPX_FAIL(WPX_ERROR_MISMATCH,
-                        "%s: %s is %s, which has no alpha: give 2 or 4 channels, with alpha last",
-                        operation, straight->name, wpx_format_name(given));
-    wpx_format reals = wpx_format_make(WPX_TYPE_F32, channels);
-    if (weighted->image->format == given || weighted->image->format == reals)
-        return WPX_OK;
-    return WPX_FAIL(WPX_ERROR_MISMATCH,
-                    "%s: %s is %s but %s is %s: the premultiplied image must be %s%s%s", operation,
-                    straight->name, wpx_format_name(given), weighted->name,
-                    wpx_format_name(weighted->image->format), wpx_format_name(reals),
-                    given == reals ? "" : " or ", given == reals ? "" : wpx_format_name(given));
-}
-
-static wpx_status prepare(const char *operation, bool divides, const wpx_context *context,
-                          const wpx_call *call, wpx_plan **plan) {
-    WPX_TRY(
-        check_formats(operation, divides ? call->dst : call->src, divides ? call->src : call->dst));
-    WPX_TRY(wpx_check_same_order(operation, call->src->image, call->dst->image));
-    WPX_TRY(wpx_plan_alloc(operation, sizeof(wpx_weighting), plan));
-    ((wpx_weighting *)*plan)->divides = divides;
-    wpx_choose_by_types(*plan, context, call, WPX_CPU_KERNEL(context, reference, wpx_weigh_simd),
-                        WPX_GPU_KERNEL(wpx_weigh_cuda));
+                        "%s: src is %s, which has no alpha: give 2 or 4 channels, with alpha last",
+                        step->operation, wpx_format_name(format));
+    if (step->src->alpha == to)
+        return WPX_FAIL(WPX_ERROR_MISMATCH, "%s: src's alpha is %s already: leave this step out",
+                        step->operation, from == WPX_ALPHA_STRAIGHT ? "premultiplied" : "straight");
+    if (step->src->alpha)
+        step->result->alpha = to;
+    else if (step->dst && step->dst->alpha == from)
+        return WPX_FAIL(WPX_ERROR_MISMATCH,
+                        "%s: dst's alpha is that of the source, not the result: change it",
+                        step->operation);
     return WPX_OK;
 }
 
-static wpx_status prepare_product(const wpx_context *context, const wpx_call *call,
-                                  wpx_plan **plan) {
-    return prepare("premultiply", false, context, call, plan);
+static wpx_status check_types(const wpx_arguments *step, wpx_format straight, wpx_format weighted) {
+    if (wpx_format_type(weighted) == wpx_format_type(straight) ||
+        wpx_format_type(weighted) == WPX_TYPE_F32)
+        return WPX_OK;
+    return WPX_FAIL(WPX_ERROR_MISMATCH,
+                    "%s: src is %s but the result is %s: the premultiplied image must be f32, or "
+                    "of the straight one's type",
+                    step->operation, wpx_format_name(step->src->format),
+                    wpx_format_name(step->result->format));
 }
 
-static wpx_status prepare_quotient(const wpx_context *context, const wpx_call *call,
-                                   wpx_plan **plan) {
-    return prepare("unpremultiply", true, context, call, plan);
+static wpx_status shape_product(const wpx_arguments *step) {
+    WPX_TRY(check_alpha(step, WPX_ALPHA_STRAIGHT, WPX_ALPHA_PREMULTIPLIED));
+    return check_types(step, step->src->format, step->result->format);
 }
+
+static wpx_status shape_quotient(const wpx_arguments *step) {
+    WPX_TRY(check_alpha(step, WPX_ALPHA_PREMULTIPLIED, WPX_ALPHA_STRAIGHT));
+    return check_types(step, step->result->format, step->src->format);
+}
+
+static void append(wpx_formula formula, const wpx_image *result, wpx_program *program) {
+    wpx_program_append(program,
+                       &(wpx_instruction){formula, wpx_format_type(result->format),
+                                          .channels = wpx_format_channels(result->format)});
+}
+
+static void compile_product(const wpx_arguments *step, wpx_program *program) {
+    append(WPX_FORMULA_PREMULTIPLY, step->result, program);
+}
+
+static void compile_quotient(const wpx_arguments *step, wpx_program *program) {
+    append(WPX_FORMULA_UNPREMULTIPLY, step->result, program);
+}
+
+const wpx_descriptor wpx_premultiply_descriptor = {
+    {"premultiply", "Multiply the colours by alpha",
+     "Alpha is the last of 2 or 4 channels. A result of f32 keeps the source's range.",
+     WPX_OPERATION_POINTWISE, .types = WPX_EVERY_TYPE},
+    parameters,
+    WPX_PARAMS_OF(premultiply, type),
+    .type_offset = offsetof(wpx_premultiply_params, type),
+    .shape = shape_product,
+    .compile = compile_product,
+};
+
+const wpx_descriptor wpx_unpremultiply_descriptor = {
+    {"unpremultiply", "Divide the colours by alpha",
+     "This undoes premultiply. A source of f32 is taken to have the result's range.",
+     WPX_OPERATION_POINTWISE, .types = WPX_EVERY_TYPE},
+    parameters,
+    WPX_PARAMS_OF(premultiply, type),
+    .type_offset = offsetof(wpx_premultiply_params, type),
+    .shape = shape_quotient,
+    .compile = compile_quotient,
+};
 
 wpx_status wpx_premultiply(wpx_context *context, const wpx_image *src, const wpx_image *dst) {
-    static const wpx_operation premultiply = {
-        .name = "premultiply", .prepare = prepare_product, .works_in_place = true};
-    return wpx_run_once(&premultiply, context, WPX_ONE_TO_ONE(src, dst, NULL));
+    return wpx_run_operation(&wpx_premultiply_descriptor, context, src, dst, NULL);
 }
 
 wpx_status wpx_unpremultiply(wpx_context *context, const wpx_image *src, const wpx_image *dst) {
-    static const wpx_operation unpremultiply = {
-        .name = "unpremultiply", .prepare = prepare_quotient, .works_in_place = true};
-    return wpx_run_once(&unpremultiply, context, WPX_ONE_TO_ONE(src, dst, NULL));
+    return wpx_run_operation(&wpx_unpremultiply_descriptor, context, src, dst, NULL);
+}
+
+wpx_status wpx_chain_premultiply(wpx_chain *chain, const wpx_premultiply_params *params) {
+    return wpx_chain_operation(&wpx_premultiply_descriptor, chain, params);
+}
+
+wpx_status wpx_chain_unpremultiply(wpx_chain *chain, const wpx_premultiply_params *params) {
+    return wpx_chain_operation(&wpx_unpremultiply_descriptor, chain, params);
 }

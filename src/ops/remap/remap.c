@@ -1,8 +1,14 @@
-/* Checks a remap's maps and parameters. */
-#include "base/error.h"
-#include "base/params.h"
 #include "core/validate.h"
+#include "engine/descriptor.h"
 #include "kernels/gather/warp.h"
+
+static const wpx_parameter parameters[] = {
+    WPX_INTERPOLATION_PARAMETER(remap, .fallback = WPX_INTERPOLATION_LINEAR),
+    WPX_BORDER_PARAMETER(remap, .fallback = WPX_BORDER_CONSTANT),
+    {WPX_FIELD(remap, border_value, "V[,V...]", PIXEL),
+     .help = "outside, and where a map holds no position", .rules = WPX_RULE_MAY_BE_NAN},
+    {0},
+};
 
 static wpx_status check_maps(const wpx_image *map_x, const wpx_image *map_y) {
     if (map_x->format != WPX_F32C1 && map_x->format != WPX_F32C2)
@@ -21,44 +27,50 @@ static wpx_status check_maps(const wpx_image *map_x, const wpx_image *map_y) {
     return WPX_OK;
 }
 
-/* Here every border has a value, for the positions that are no place at all, and a float's may be
- * NaN to mark them. */
-static wpx_status read_edge(const wpx_remap_params *params, wpx_format format, wpx_edge *edge) {
-    bool floats = wpx_format_type(format) == WPX_TYPE_F32;
-    double numbers[WPX_MAX_CHANNELS] = {0};
-    WPX_TRY(wpx_read_edge("remap", params->border, WPX_BORDER_CONSTANT, numbers, format, edge));
-    wpx_border border = edge->border;
-    for (int c = 0; c < WPX_MAX_CHANNELS; c++)
-        numbers[c] = floats && isnan(params->border_value[c]) ? 0 : params->border_value[c];
-    WPX_TRY(wpx_read_edge("remap", WPX_BORDER_CONSTANT, border, numbers, format, edge));
-    edge->border = border;
-    for (int c = 0; c < WPX_MAX_CHANNELS; c++)
-        if (isnan(params->border_value[c]))
-            wpx_store_sample(edge->pixel, c, WPX_TYPE_F32, NAN);
-    return WPX_OK;
+static wpx_status shape(const wpx_arguments *step) {
+    const wpx_image *map_x = step->operands[0];
+    const wpx_image *map_y = step->operands[1];
+    WPX_TRY(check_maps(map_x, map_y));
+    step->result->width = map_x->width;
+    step->result->height = map_x->height;
+    if (!map_y)
+        return WPX_OK;
+    wpx_view x = wpx_describe_view("map_x", map_x);
+    wpx_view y = wpx_describe_view("map_y", map_y);
+    return wpx_check_same_size("remap", &y, &x);
 }
 
-static wpx_status prepare(const wpx_context *context, const wpx_call *call, wpx_plan **plan) {
-    const wpx_image *src = call->src[0].image;
-    wpx_remap_params params = {0};
-    wpx_warp warp = {0};
-    WPX_TRY(wpx_check_same_format("remap", src, call->dst[0].image));
-    WPX_TRY(check_maps(call->src[1].image, call->src[2].image));
-    if (call->params)
-        WPX_TRY(WPX_READ_PARAMS("remap", remap, border_value, call->params, &params));
-    WPX_TRY(wpx_check_reserved("remap", params.reserved));
-    WPX_TRY(wpx_read_interpolation("remap", params.interpolation, WPX_INTERPOLATION_LINEAR,
-                                   &warp.taps));
-    WPX_TRY(read_edge(&params, src->format, &warp.edge));
-    return wpx_warp_plan("remap", context, &warp, plan);
+static wpx_status plan_stage(const wpx_request *request, const void *params, wpx_stage **stage) {
+    const wpx_remap_params *remap = params;
+    wpx_warp warp = {wpx_taps_of(remap->interpolation),
+                     wpx_make_edge(remap->border, remap->border_value, request->src.type),
+                     .reads_maps = true};
+    return wpx_plan_warp(request, &warp, stage);
 }
+
+const wpx_descriptor wpx_remap_descriptor = {
+    {"remap",
+     "Move pixels as two maps say",
+     "Each pixel is sampled from the position that the maps hold for it, where whole\n"
+     "numbers are pixel centres. The result has the size of the maps.",
+     WPX_OPERATION_WARP,
+     WPX_EVERY_TYPE,
+     {"map_x", "map_y"}},
+    parameters,
+    WPX_PARAMS_OF(remap, border_value),
+    .reserved = {offsetof(wpx_remap_params, reserved)},
+    .shape = shape,
+    .plan = plan_stage,
+};
 
 wpx_status wpx_remap(wpx_context *context, const wpx_image *src, const wpx_image *dst,
                      const wpx_image *map_x, const wpx_image *map_y,
                      const wpx_remap_params *params) {
-    static const wpx_operation remap = {.name = "remap", .prepare = prepare, .resamples = true};
-    wpx_call call = {.src = {{"src", src}, {"map_x", map_x}, {map_y ? "map_y" : NULL, map_y}},
-                     .dst = {{"dst", dst}},
-                     .params = params};
-    return wpx_run_once(&remap, context, &call);
+    return wpx_step_run(context, &(wpx_step){&wpx_remap_descriptor.about, params, {map_x, map_y}},
+                        src, dst);
+}
+
+wpx_status wpx_chain_remap(wpx_chain *chain, const wpx_image *map_x, const wpx_image *map_y,
+                           const wpx_remap_params *params) {
+    return wpx_chain_add(chain, &(wpx_step){&wpx_remap_descriptor.about, params, {map_x, map_y}});
 }

@@ -1,101 +1,147 @@
-/* Turns two strings of channel letters into a shuffle. */
-#include <string.h>
+/* Turns two strings of channel letters into a route. */
 #include <warpix/channels.h>
 
-#include "base/error.h"
-#include "kernels/shuffle/shuffle.h"
+#include "engine/shapes.h"
 
-typedef struct reorder_params {
-    const char *from;
-    const char *to;
-} reorder_params;
+#define NAME "reorder"
+
+static const wpx_parameter parameters[] = {
+    {WPX_FIELD(reorder, from, "LETTERS", TEXT), .help = "the source's channels",
+     .fallback_text = "y, ya, rgb or rgba"},
+    {WPX_FIELD(reorder, to, "LETTERS", TEXT),
+     .help = "the result's channels, such as bgr, rgba or yyy", .rules = WPX_RULE_REQUIRED},
+    {0},
+};
 
 /* In lower case. */
-typedef char letters[WPX_MAX_CHANNELS + 1];
+typedef struct letters {
+    char text[WPX_MAX_CHANNELS + 1];
+} letters;
 
-/* A colour that is named must stand where the order puts it, and may stand elsewhere too. */
-static wpx_status check_order(const char *field, const char *text, wpx_operand view,
-                              const letters names) {
-    if (!view.image->order || strlen(names) < 3)
-        return WPX_OK;
-    bool is_rgb = view.image->order == WPX_ORDER_RGB;
-    const char *colours = is_rgb ? "rgb" : "bgr";
-    for (int c = 0; colours[c]; c++)
-        if (names[c] != colours[c] && strchr(names, colours[c]))
-            return WPX_FAIL(WPX_ERROR_MISMATCH,
-                            "reorder: %s is \"%s\", but %s's order is %s: start it with \"%s\", or "
-                            "change the view's order",
-                            field, text, view.name, is_rgb ? "RGB" : "BGR", colours);
-    return WPX_OK;
-}
-
-static wpx_status read_letters(const char *field, const char *text, wpx_operand view,
-                               letters names) {
-    if (!text)
-        return WPX_FAIL(WPX_ERROR_ARGUMENT,
-                        "reorder: %s is NULL: give a letter for each channel of %s, as in \"rgb\"",
-                        field, view.name);
-    size_t channels = (size_t)wpx_format_channels(view.image->format);
-    if (strnlen(text, channels + 1) != channels)
-        return WPX_FAIL(WPX_ERROR_MISMATCH,
-                        "reorder: %s is \"%.32s\", but %s is %s: give %zu letter%s, one for each "
-                        "channel",
-                        field, text, view.name, wpx_format_name(view.image->format), channels,
-                        channels > 1 ? "s" : "");
-    /* Not tolower, which follows the caller's locale. */
+/* Not by tolower, which follows the caller's locale. */
+static letters letters_of(const char *text) {
+    letters lower = {""};
     for (size_t c = 0; c < WPX_MAX_CHANNELS && text[c]; c++)
-        names[c] = (char)(text[c] >= 'A' && text[c] <= 'Z' ? text[c] - 'A' + 'a' : text[c]);
-    return check_order(field, text, view, names);
+        lower.text[c] = (char)(text[c] >= 'A' && text[c] <= 'Z' ? text[c] - 'A' + 'a' : text[c]);
+    return lower;
 }
 
-static wpx_status check_source_letters(const char *text, const letters from) {
-    for (const char *name = from; *name; name++)
+static const char *source_text(const wpx_arguments *step) {
+    static const char *const usual[][2] = {
+        {"y", "y"}, {"ya", "ya"}, {"rgb", "bgr"}, {"rgba", "bgra"}};
+    const char *from = ((const wpx_reorder_params *)step->params)->from;
+    return from ? from
+                : usual[wpx_format_channels(step->src->format) - 1]
+                       [step->src->order == WPX_ORDER_BGR];
+}
+
+static wpx_status complete(void *params) {
+    const wpx_reorder_params *reorder = params;
+    letters from = letters_of(reorder->from ? reorder->from : "");
+    for (const char *name = from.text; *name; name++)
         if (*name < 'a' || *name > 'z' || strchr(name + 1, *name))
-            return WPX_FAIL(WPX_ERROR_ARGUMENT,
-                            "reorder: from is \"%s\": give each channel a different letter, a to z",
-                            text);
+            return WPX_REFUSE(WPX_ERROR_ARGUMENT, NAME,
+                              "`from` is \"%.32s\": give each channel a different letter, a to z",
+                              reorder->from);
+    size_t count = strnlen(reorder->to, WPX_MAX_CHANNELS + 1);
+    if (count < 1 || count > WPX_MAX_CHANNELS)
+        return WPX_REFUSE(
+            WPX_ERROR_MISMATCH, NAME,
+            "`to` is \"%.32s\": give a letter for each of 1 to 4 channels, such as bgr",
+            reorder->to);
     return WPX_OK;
 }
 
-static wpx_status prepare(const wpx_context *context, const wpx_call *call, wpx_plan **plan) {
-    const reorder_params *params = call->params;
-    wpx_format src = call->src[0].image->format;
-    wpx_format dst = call->dst[0].image->format;
-    wpx_type type = wpx_format_type(src);
-    wpx_routes routes = {.inputs = wpx_format_channels(src), .outputs = wpx_format_channels(dst)};
-    if (wpx_format_type(dst) != type)
-        return WPX_FAIL(WPX_ERROR_MISMATCH,
-                        "reorder: src is %s but dst is %s: make dst %s, and change the type with "
-                        "wpx_convert",
-                        wpx_format_name(src), wpx_format_name(dst),
-                        wpx_format_name(wpx_format_make(type, routes.outputs)));
-    letters from = "";
-    letters to = "";
-    WPX_TRY(read_letters("from", params->from, call->src[0], from));
-    WPX_TRY(check_source_letters(params->from, from));
-    WPX_TRY(read_letters("to", params->to, call->dst[0], to));
-
-    for (int32_t c = 0; c < routes.outputs; c++) {
-        const char *source = strchr(from, to[c]);
-        if (source)
-            routes.from[c] = (int32_t)(source - from);
-        else if (to[c] == '0')
-            wpx_route_constant(&routes, c, type, 0);
-        else if (to[c] == '1' || to[c] == 'a')
-            wpx_route_opaque(&routes, c, type);
-        else
-            return WPX_FAIL(WPX_ERROR_ARGUMENT,
-                            "reorder: to is \"%s\", but from, \"%s\", has no '%c': use its "
-                            "letters, 0 for zero, or 1 or a for opaque",
-                            params->to, params->from, params->to[c]);
-    }
-    return wpx_shuffle_plan("reorder", context, type, &routes, plan);
+/* A colour that is named must stand where the view's order puts it, and may stand elsewhere too. */
+static wpx_status check_view(const char *parameter, const char *text, const char *name,
+                             const wpx_image *view) {
+    size_t channels = (size_t)wpx_format_channels(view->format);
+    if (strnlen(text, channels + 1) != channels)
+        return WPX_REFUSE(
+            WPX_ERROR_MISMATCH, NAME,
+            "`%s` is \"%.32s\", but %s is %s: give %zu letter%s, one for each channel", parameter,
+            text, name, wpx_format_name(view->format), channels, channels > 1 ? "s" : "");
+    bool is_rgb = view->order == WPX_ORDER_RGB;
+    const char *colours = is_rgb ? "rgb" : "bgr";
+    letters names = letters_of(text);
+    for (int c = 0; view->order && channels >= 3 && colours[c]; c++)
+        if (names.text[c] != colours[c] && strchr(names.text, colours[c]))
+            return WPX_REFUSE(WPX_ERROR_MISMATCH, NAME,
+                              "`%s` is \"%s\", but %s's order is %s: start it with \"%s\", or "
+                              "change the view's order",
+                              parameter, text, name, is_rgb ? "RGB" : "BGR", colours);
+    return WPX_OK;
 }
+
+/* The result states what the source states, as far as that still holds. */
+static void follow_meaning(const char *from, const char *to, wpx_image *result) {
+    size_t count = strlen(to);
+    if (result->order)
+        result->order = strncmp(to, "rgb", 3) == 0   ? WPX_ORDER_RGB
+                        : strncmp(to, "bgr", 3) == 0 ? WPX_ORDER_BGR
+                                                     : WPX_ORDER_DEFAULT;
+    if (count % 2 || to[count - 1] != from[strlen(from) - 1])
+        result->alpha = WPX_ALPHA_DEFAULT;
+}
+
+static wpx_status shape(const wpx_arguments *step) {
+    const char *to_text = ((const wpx_reorder_params *)step->params)->to;
+    WPX_TRY(check_view("from", source_text(step), "src", step->src));
+    if (step->dst)
+        WPX_TRY(check_view("to", to_text, "dst", step->dst));
+    letters from = letters_of(source_text(step));
+    letters to = letters_of(to_text);
+    for (const char *name = to.text; *name; name++)
+        if (!strchr(from.text, *name) && !strchr("01a", *name))
+            return WPX_REFUSE(WPX_ERROR_ARGUMENT, NAME,
+                              "`to` is \"%s\", but the source's channels, \"%s\", have no '%c': "
+                              "use those letters, 0 for "
+                              "zero, or 1 or a for opaque%s",
+                              to_text, source_text(step), to_text[name - to.text],
+                              from.text[0] == 'y' ? ", such as yyy for RGB" : "");
+    wpx_format format = step->src->format;
+    step->result->format =
+        wpx_format_like(format, wpx_format_type(format), (int32_t)strlen(to.text));
+    follow_meaning(from.text, to.text, step->result);
+    return WPX_OK;
+}
+
+static void compile(const wpx_arguments *step, wpx_program *program) {
+    letters from = letters_of(source_text(step));
+    letters to = letters_of(((const wpx_reorder_params *)step->params)->to);
+    wpx_instruction route = {WPX_FORMULA_ROUTE, wpx_format_type(step->src->format),
+                             .channels = (int32_t)strlen(to.text)};
+    for (int32_t c = 0; c < route.channels; c++) {
+        const char *source = strchr(from.text, to.text[c]);
+        route.from[c] = (int8_t)(source ? source - from.text : WPX_CONSTANT_CHANNEL);
+        route.a[c] = source || to.text[c] == '0' ? 0 : wpx_white(route.type);
+    }
+    wpx_program_append(program, &route);
+}
+
+const wpx_descriptor wpx_reorder_descriptor = {
+    {NAME, "Swap, add or drop channels",
+     "Each letter of the result's is one of the source's channels, or 0 for zero, or 1\n"
+     "for the full value. An a that the source lacks is opaque.",
+     WPX_OPERATION_SHUFFLE, .types = WPX_EVERY_TYPE},
+    parameters,
+    WPX_PARAMS_OF(reorder, to),
+    .reserved = {offsetof(wpx_reorder_params, reserved)},
+    .complete = complete,
+    .shape = shape,
+    .compile = compile,
+};
 
 wpx_status wpx_reorder(wpx_context *context, const wpx_image *src, const wpx_image *dst,
                        const char *from, const char *to) {
-    static const wpx_operation reorder = {
-        .name = "reorder", .prepare = prepare, .works_in_place = true};
-    reorder_params params = {from, to};
-    return wpx_run_once(&reorder, context, WPX_ONE_TO_ONE(src, dst, &params));
+    if (!from || !to)
+        return WPX_REFUSE(WPX_ERROR_ARGUMENT, NAME,
+                          "`%s` is NULL: give a letter for each channel of %s, as in \"rgb\"",
+                          from ? "to" : "from", from ? "dst" : "src");
+    wpx_reorder_params params = {WPX_PARAMS_INIT(reorder), .from = from, .to = to};
+    return wpx_run_operation(&wpx_reorder_descriptor, context, src, dst, &params);
+}
+
+wpx_status wpx_chain_reorder(wpx_chain *chain, const wpx_reorder_params *params) {
+    return wpx_chain_operation(&wpx_reorder_descriptor, chain, params);
 }

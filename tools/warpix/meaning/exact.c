@@ -61,10 +61,12 @@ wpx_status prepare_exact(mixing *self) {
     self->exact = calloc(1, sizeof *self->exact + columns * sizeof(struct column));
     if (!self->exact)
         return WPX_FAIL(WPX_ERROR_OUT_OF_MEMORY, "out of memory for a row of sums");
+    if (!sharpens)
+        WPX_TRY(wpx_check_weights(&chosen->weights.convolve));
     if (sharpens)
         read_gaussian(&chosen->weights.blur, self->exact);
     else
-        WPX_TRY(wpx_read_weights(&chosen->weights.convolve, &self->exact->weights));
+        self->exact->weights = wpx_weights_of(&chosen->weights.convolve);
     /* Each result is made of two sums. */
     self->float_error = 2 * bound_error(self, &self->exact->weights);
     return WPX_OK;

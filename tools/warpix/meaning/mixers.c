@@ -104,9 +104,9 @@ static double sum_of(const wpx_weight_list *list) {
 }
 
 bool meaning_keeps_levels(wpx_convolve_params params) {
-    wpx_weights weights;
-    if (params.bias != 0 || wpx_read_weights(&params, &weights) != WPX_OK)
+    if (params.bias != 0 || wpx_check_weights(&params) != WPX_OK)
         return false;
+    wpx_weights weights = wpx_weights_of(&params);
     double gain =
         weights.separable ? sum_of(&weights.x) * sum_of(&weights.y) : sum_of(&weights.by_rows);
     return fabs(gain - 1) <= GAIN_SLACK;

@@ -1,0 +1,19 @@
+/* Failures that carry their parameter and their step as data. */
+#ifndef WPX_BASE_REFUSAL_H
+#define WPX_BASE_REFUSAL_H
+
+#include "base/error.h"
+
+/* The message becomes "operation: reason". In the reason's format, each parameter's name stands
+ * between backquotes, and the first is the one at fault:
+ *     WPX_REFUSE(WPX_ERROR_ARGUMENT, "blur", "`sigma` is %g: give `size` too", sigma) */
+#define WPX_REFUSE(status, ...) (wpx_set_refusal(__VA_ARGS__), (status))
+
+void wpx_set_refusal(const char *operation, const char *format, ...)
+    __attribute__((format(printf, 2, 3)));
+
+/* Adds a chain's step, counted from 1, or a list's image, counted from 0, to the latest failure. */
+void wpx_blame_step(int32_t step);
+void wpx_blame_image(int32_t index);
+
+#endif

@@ -1,0 +1,18 @@
+#include "cpu/memory.h"
+
+#include <stdbool.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+
+#define HUGE_PAGE_BYTES ((size_t)2 << 20)
+
+/* With small pages, the first touch of a large image takes longer than a filter does. */
+void *wpx_host_alloc(size_t bytes) {
+    bool is_large = bytes >= 2 * HUGE_PAGE_BYTES;
+    void *data;
+    if (posix_memalign(&data, is_large ? HUGE_PAGE_BYTES : WPX_CACHE_LINE, bytes) != 0)
+        return NULL;
+    if (is_large)
+        (void)madvise(data, bytes, MADV_HUGEPAGE);
+    return data;
+}

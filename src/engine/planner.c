@@ -1,0 +1,204 @@
+#include "engine/planner.h"
+
+#include <stdlib.h>
+
+#include "base/float_mode.h"
+#include "core/validate.h"
+#include "engine/shapes.h"
+
+static void start_from(wpx_planner *planner, int32_t from, const wpx_image *shape) {
+    wpx_pointwise_work *pending = &planner->pending;
+    planner->input = (wpx_input){from, {0, 0, shape->width, shape->height}};
+    pending->program.type = wpx_format_type(shape->format);
+    pending->program.channels = wpx_format_channels(shape->format);
+    pending->program.count = 0;
+    pending->is_planar = pending->wants_planes = wpx_format_planes(shape->format) > 1;
+}
+
+static wpx_status add_node(wpx_planner *planner, wpx_node node) {
+    wpx_schedule *schedule = planner->schedule;
+    wpx_node *nodes = realloc(schedule->nodes, (schedule->count + 1) * sizeof node);
+    if (!nodes) {
+        wpx_stage_free(node.stage);
+        return WPX_FAIL(WPX_ERROR_OUT_OF_MEMORY, "%s: no host memory for a plan",
+                        planner->recipe->name);
+    }
+    schedule->nodes = nodes;
+    nodes[schedule->count++] = node;
+    return WPX_OK;
+}
+
+wpx_status wpx_planner_add(wpx_planner *planner, wpx_stage *stage, const wpx_input *inputs,
+                           int32_t input_count, const wpx_image *result) {
+    wpx_node node = {stage,
+                     .input_count = input_count,
+                     .width = result->width,
+                     .height = result->height,
+                     .format = result->format,
+                     .last_step = planner->step};
+    memcpy(node.inputs, inputs, input_count * sizeof *inputs);
+    WPX_TRY(add_node(planner, node));
+    start_from(planner, planner->schedule->count - 1, result);
+    return WPX_OK;
+}
+
+/* With nothing pending, this adds a copy. */
+static wpx_status add_pointwise_node(wpx_planner *planner) {
+    const wpx_recipe *recipe = planner->recipe;
+    wpx_pointwise_work *pending = &planner->pending;
+    wpx_rectangle area = planner->input.area;
+    const char *name = recipe->step_count
+                           ? recipe->steps[planner->first_pending_step].operation->about.name
+                           : "copy";
+    wpx_request request = {name, planner->context, .src = {.width = area.width}};
+    wpx_stage *stage;
+    WPX_TRY(wpx_plan_pointwise(&request, pending, &stage));
+    wpx_format format =
+        wpx_format_with_layout(wpx_format_make(pending->program.type, pending->program.channels),
+                               pending->is_planar ? WPX_LAYOUT_PLANAR : WPX_LAYOUT_INTERLEAVED);
+    WPX_TRY(add_node(planner, (wpx_node){stage,
+                                         {planner->input},
+                                         !stage->reads_nothing,
+                                         area.width,
+                                         area.height,
+                                         format,
+                                         .last_step = planner->last_pending_step}));
+    planner->input = (wpx_input){planner->schedule->count - 1, {0, 0, area.width, area.height}};
+    return WPX_OK;
+}
+
+wpx_status wpx_planner_settle(wpx_planner *planner) {
+    while (!wpx_is_finished(&planner->pending))
+        WPX_TRY(add_pointwise_node(planner));
+    return WPX_OK;
+}
+
+static void note_pending_step(wpx_planner *planner) {
+    if (wpx_is_finished(&planner->pending))
+        planner->first_pending_step = planner->step;
+    planner->last_pending_step = planner->step;
+}
+
+wpx_status wpx_planner_program(wpx_planner *planner, wpx_program **program) {
+    *program = &planner->pending.program;
+    if ((*program)->count > WPX_MOST_INSTRUCTIONS - WPX_MOST_INSTRUCTIONS_OF_A_STEP)
+        WPX_TRY(wpx_planner_settle(planner));
+    note_pending_step(planner);
+    return WPX_OK;
+}
+
+wpx_status wpx_planner_convert(wpx_planner *planner, wpx_type type, bool planar) {
+    wpx_program *program = &planner->pending.program;
+    if (type == wpx_type_after(program, program->count) && planar == planner->pending.wants_planes)
+        return WPX_OK;
+    WPX_TRY(wpx_planner_program(planner, &program));
+    wpx_program_append_cast(program, type);
+    planner->pending.wants_planes = planar;
+    return WPX_OK;
+}
+
+static wpx_status convert_to(wpx_planner *planner, wpx_format format) {
+    return wpx_planner_convert(planner, wpx_format_type(format), wpx_format_planes(format) > 1);
+}
+
+/* Takes *shape from the step's source to its result. */
+static wpx_status plan_step(wpx_planner *planner, const wpx_image *dst, wpx_image *shape) {
+    const wpx_checked_step *step = &planner->recipe->steps[planner->step];
+    const wpx_descriptor *operation = step->operation;
+    wpx_image src = *shape;
+    wpx_arguments arguments = {operation->about.name, step->params, &src, .dst = dst,
+                               .result = shape};
+    for (int32_t i = 0; i < step->operand_count; i++)
+        arguments.operands[i] = &planner->recipe->operands->images[step->first_operand + i];
+    WPX_TRY(wpx_find_result(operation, &arguments));
+    planner->schedule->works_in_place &= operation->compile != NULL;
+    planner->schedule->moves_channels |= operation->about.kind == WPX_OPERATION_SHUFFLE;
+
+    if (operation->compile) {
+        wpx_program *program;
+        WPX_TRY(wpx_planner_program(planner, &program));
+        operation->compile(&arguments, program);
+    } else if (operation->view) {
+        /* Pending work does not mind coming after it. */
+        wpx_rectangle part = operation->view(&arguments);
+        wpx_rectangle *area = &planner->input.area;
+        *area = (wpx_rectangle){area->x + part.x, area->y + part.y, part.width, part.height};
+    } else {
+        WPX_TRY(wpx_plan_mixing(planner, step, &arguments));
+    }
+    return convert_to(planner, shape->format);
+}
+
+static bool ends_with_result(const wpx_planner *planner) {
+    const wpx_schedule *schedule = planner->schedule;
+    const wpx_input *input = &planner->input;
+    return schedule->count && input->from == schedule->count - 1 &&
+           input->area.width == schedule->nodes[input->from].width &&
+           input->area.height == schedule->nodes[input->from].height;
+}
+
+static wpx_status plan_steps(wpx_planner *planner, const wpx_image *dst) {
+    const wpx_recipe *recipe = planner->recipe;
+    wpx_schedule *schedule = planner->schedule;
+    for (int32_t i = 0; i < recipe->step_count; i++) {
+        planner->step = i;
+        wpx_status status =
+            plan_step(planner, i + 1 == recipe->step_count ? dst : NULL, &schedule->result);
+        if (status != WPX_OK && recipe->is_chain)
+            wpx_blame_step(i + 1);
+        WPX_TRY(status);
+    }
+    if (dst && !recipe->step_count) {
+        WPX_TRY(wpx_fit_result(&(wpx_arguments){recipe->name, .src = &schedule->src, .dst = dst,
+                                                .result = &schedule->result}));
+        WPX_TRY(convert_to(planner, dst->format));
+    }
+    note_pending_step(planner);
+    WPX_TRY(wpx_planner_settle(planner));
+    if (!ends_with_result(planner))
+        WPX_TRY(add_pointwise_node(planner));
+    wpx_node *last = &schedule->nodes[schedule->count - 1];
+    last->last_step = planner->step;
+    if (!schedule->main_kernel)
+        schedule->main_kernel = last->stage->kernel_name;
+    return WPX_OK;
+}
+
+static bool is_all_pointwise(const wpx_recipe *recipe) {
+    bool is = true;
+    for (int32_t i = 0; i < recipe->step_count; i++)
+        is &= !recipe->steps[i].operation->plan;
+    return is;
+}
+
+wpx_status wpx_schedule_make(const wpx_recipe *recipe, const wpx_context *context,
+                             const wpx_image *src, const wpx_image *dst, wpx_purpose purpose,
+                             wpx_schedule *schedule) {
+    wpx_image shape = wpx_shape_of(src);
+    *schedule = (wpx_schedule){.src = shape, .result = shape, .works_in_place = true};
+    /* Zeroing its program would be a noticeable part of a small call. */
+    wpx_planner planner;
+    planner.recipe = recipe;
+    planner.context = context;
+    planner.schedule = schedule;
+    planner.step = planner.first_pending_step = planner.last_pending_step = 0;
+    planner.pending.is_for_a_list = purpose == WPX_FOR_A_LIST && is_all_pointwise(recipe);
+    start_from(&planner, WPX_FROM_SOURCE, src);
+
+    femode_t callers = wpx_use_default_float_mode();
+    wpx_status status = plan_steps(&planner, dst);
+    fesetmode(&callers);
+    if (status == WPX_OK)
+        wpx_schedule_lay_out(schedule, context, purpose);
+    else
+        wpx_schedule_free(schedule);
+    return status;
+}
+
+void wpx_schedule_free(wpx_schedule *schedule) {
+    for (int32_t i = 0; i < schedule->count; i++)
+        wpx_stage_free(schedule->nodes[i].stage);
+    free(schedule->nodes);
+    schedule->nodes = NULL;
+    schedule->count = 0;
+}

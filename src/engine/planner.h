@@ -1,0 +1,40 @@
+/* Turns steps into nodes, one after another. Pointwise work is held back until something else needs
+ * its result, so that all of it that stands together becomes one program. */
+#ifndef WPX_ENGINE_PLANNER_H
+#define WPX_ENGINE_PLANNER_H
+
+#include "engine/schedule.h"
+#include "kernels/pointwise/pointwise.h"
+
+typedef struct wpx_planner {
+    const wpx_recipe *recipe;
+    const wpx_context *context;
+    wpx_schedule *schedule;
+    int32_t step;
+
+    /* The image so far is `input` after `pending`. */
+    wpx_input input;
+    wpx_pointwise_work pending;
+    int32_t first_pending_step;
+    int32_t last_pending_step;
+} wpx_planner;
+
+/* The pending program, with room for WPX_MOST_INSTRUCTIONS_OF_A_STEP more. */
+wpx_status wpx_planner_program(wpx_planner *planner, wpx_program **program);
+
+/* Asks for the image so far in that type and layout. */
+wpx_status wpx_planner_convert(wpx_planner *planner, wpx_type type, bool planar);
+
+/* Gives the pending work its nodes, after which `input` is the image so far. */
+wpx_status wpx_planner_settle(wpx_planner *planner);
+
+/* Adds a node, whose result becomes the image so far. Nothing may be pending. It takes the stage,
+ * even if it fails. */
+wpx_status wpx_planner_add(wpx_planner *planner, wpx_stage *stage, const wpx_input *inputs,
+                           int32_t input_count, const wpx_image *result);
+
+/* Plans a step of a filter or a warp, in any format. */
+wpx_status wpx_plan_mixing(wpx_planner *planner, const wpx_checked_step *step,
+                           const wpx_arguments *arguments);
+
+#endif

@@ -1,0 +1,144 @@
+#include "engine/workspace.h"
+
+#include <stdlib.h>
+
+wpx_status wpx_reserve_host(const char *operation, wpx_workspace *workspace, size_t bytes) {
+    if (bytes <= workspace->host_bytes)
+        return WPX_OK;
+    free(workspace->host);
+    workspace->host = wpx_host_alloc(bytes);
+    workspace->host_bytes = workspace->host ? bytes : 0;
+    if (!workspace->host)
+        return WPX_FAIL(
+            WPX_ERROR_OUT_OF_MEMORY,
+            "%s: no host memory for %zu bytes of scratch: use fewer threads or a smaller image",
+            operation, bytes);
+    return WPX_OK;
+}
+
+static wpx_status run_on_cpu(const wpx_run *run, wpx_workspace *workspace) {
+    wpx_cpu_share share = wpx_share_cpu(run);
+    WPX_TRY(wpx_reserve_host(run->name, workspace, share.bytes));
+    wpx_run_on_cpu(run, &share, workspace->host);
+    return WPX_OK;
+}
+
+/* Waits for the runs that use it. */
+static void free_gpu_memory(wpx_workspace *workspace) {
+    wpx_gpu_scope scope;
+    if (workspace->owner && wpx_gpu_enter("plan_destroy", workspace->owner, &scope) == WPX_OK) {
+        if (workspace->gpu)
+            (void)wpx_gpu_free("plan_destroy", WPX_MEMORY_DEVICE, workspace->gpu);
+        if (workspace->fence)
+            (void)wpx_gpu_fence_destroy("plan_destroy", workspace->fence);
+        wpx_gpu_leave(&scope);
+    }
+    *workspace = (wpx_workspace){.host = workspace->host, .host_bytes = workspace->host_bytes};
+}
+
+void wpx_workspace_free(wpx_workspace *workspace) {
+    free_gpu_memory(workspace);
+    free(workspace->host);
+}
+
+static wpx_status reserve_gpu(const wpx_run *run, wpx_workspace *workspace, size_t bytes) {
+    const wpx_gpu *gpu = &run->context->gpu;
+    if (bytes <= workspace->gpu_bytes && workspace->owner == gpu->working)
+        return WPX_OK;
+    free_gpu_memory(workspace);
+    workspace->owner = gpu->working;
+    void *memory;
+    WPX_TRY(wpx_gpu_fence_create(run->name, &workspace->fence));
+    WPX_TRY(wpx_gpu_alloc(run->name, WPX_MEMORY_DEVICE, bytes, &memory));
+    workspace->gpu = memory;
+    workspace->gpu_bytes = bytes;
+    return WPX_OK;
+}
+
+wpx_status wpx_workspace_prepare(wpx_workspace *workspace, const wpx_run *run) {
+    if (!wpx_on_gpu(run->context))
+        return wpx_reserve_host(run->name, workspace, wpx_share_cpu(run).bytes);
+    size_t bytes = wpx_gpu_bytes(run);
+    if (!bytes)
+        return WPX_OK;
+    WPX_TRY(wpx_refuse_in_capture(run->name, run->context,
+                                  "making this plan uploads a table: make it before the capture"));
+    WPX_TRY(reserve_gpu(run, workspace, bytes));
+    WPX_TRY(wpx_upload_tables(run, workspace->gpu));
+    /* The plan may run next on any stream. */
+    return wpx_gpu_wait(run->name, &run->context->gpu);
+}
+
+static wpx_status upload_and_run(const wpx_run *run, uint8_t *memory, size_t bytes) {
+    WPX_TRY(wpx_upload_tables(run, memory));
+    return wpx_run_on_gpu(run, memory, bytes);
+}
+
+wpx_status wpx_run_borrowing(const wpx_run *run, wpx_context *context) {
+    if (!wpx_on_gpu(context)) {
+        wpx_workspace workspace = {0};
+        wpx_status status = run_on_cpu(run, &workspace);
+        free(workspace.host);
+        return status;
+    }
+    size_t bytes = wpx_gpu_bytes(run);
+    if (bytes)
+        WPX_TRY(wpx_refuse_in_capture(run->name, context,
+                                      "this call needs GPU memory that outlives it: capture a "
+                                      "chain, or make a plan beforehand and capture wpx_plan_run"));
+    WPX_TRY(wpx_await_caller(run->name, context));
+    if (!bytes)
+        return wpx_run_on_gpu(run, NULL, 0);
+    void *memory;
+    wpx_gpu_free_after_graphs(context->gpu.working);
+    WPX_TRY(wpx_gpu_borrow(run->name, &context->gpu, bytes, &memory));
+    wpx_status status = upload_and_run(run, memory, bytes);
+    wpx_status given_back = wpx_gpu_give_back(run->name, &context->gpu, memory);
+    return given_back == WPX_OK ? status : given_back;
+}
+
+/* Runs on different streams take turns at the memory. */
+static wpx_status run_in_turn(const wpx_run *run, const wpx_workspace *workspace, bool uploads) {
+    const wpx_gpu *gpu = &run->context->gpu;
+    WPX_TRY(wpx_gpu_fence_await(run->name, gpu, workspace->fence));
+    WPX_TRY((uploads ? upload_and_run : wpx_run_on_gpu)(run, workspace->gpu, workspace->gpu_bytes));
+    return wpx_gpu_fence_signal(run->name, gpu, workspace->fence);
+}
+
+wpx_status wpx_run_prepared(const wpx_run *run, wpx_workspace *workspace) {
+    if (!wpx_on_gpu(run->context))
+        return run_on_cpu(run, workspace);
+    bool writes_memory = workspace->gpu_bytes > wpx_gpu_table_bytes(run);
+    bool capturing = false;
+    if (writes_memory)
+        WPX_TRY(wpx_gpu_is_capturing(run->name, &run->context->gpu, &capturing));
+    WPX_TRY(wpx_await_caller(run->name, run->context));
+    /* A graph cannot wait for a fence from outside itself. */
+    if (!writes_memory || capturing)
+        return wpx_run_on_gpu(run, workspace->gpu, workspace->gpu_bytes);
+    return run_in_turn(run, workspace, false);
+}
+
+wpx_status wpx_run_growing(const wpx_run *run, wpx_workspace *workspace, const void *tables) {
+    if (!wpx_on_gpu(run->context))
+        return run_on_cpu(run, workspace);
+    const wpx_gpu *gpu = &run->context->gpu;
+    size_t bytes = wpx_gpu_bytes(run);
+    WPX_TRY(wpx_await_caller(run->name, run->context));
+    if (!bytes)
+        return wpx_run_on_gpu(run, NULL, 0);
+    bool capturing;
+    WPX_TRY(wpx_gpu_is_capturing(run->name, gpu, &capturing));
+    wpx_gpu_free_after_graphs(gpu->working);
+    if (capturing) {
+        void *memory;
+        WPX_TRY(wpx_gpu_alloc_for_graph(run->name, gpu, bytes, &memory));
+        return upload_and_run(run, memory, bytes);
+    }
+    WPX_TRY(reserve_gpu(run, workspace, bytes));
+    bool uploads = workspace->tables != tables;
+    workspace->tables = NULL;
+    WPX_TRY(run_in_turn(run, workspace, uploads));
+    workspace->tables = tables;
+    return WPX_OK;
+}
