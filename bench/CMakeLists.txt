@@ -1,7 +1,9 @@
 # The rest of the CPU's benchmark is cpu.py.
-add_executable(bench_busy cpu_busy.c)
-warpix_compile_options(bench_busy)
-target_link_libraries(bench_busy PRIVATE warpix)
+foreach(name busy chains)
+  add_executable(bench_${name} cpu_${name}.c)
+  warpix_compile_options(bench_${name})
+  target_link_libraries(bench_${name} PRIVATE warpix)
+endforeach()
 
 if(NOT WARPIX_HAS_CUDA)
   return()

@@ -15,5 +15,6 @@ function(warpix_libraries name alias)
       LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR} ARCHIVE_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
   endforeach()
   set_target_properties(${name} PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)
-  target_link_options(${name} PRIVATE LINKER:--version-script=${PROJECT_SOURCE_DIR}/src/exports.map)
+  target_link_options(${name} PRIVATE LINKER:-Bsymbolic-functions
+    LINKER:--version-script=${PROJECT_SOURCE_DIR}/src/exports.map)
 endfunction()

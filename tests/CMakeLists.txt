@@ -48,6 +48,11 @@ warpix_test(quota warpix_static cpu)
 warpix_test(pool warpix_static cpu)
 target_link_options(test_pool PRIVATE LINKER:--wrap=pthread_create,--wrap=wpx_process_quota)
 
+warpix_test(allocations warpix_static cpu cuda)
+foreach(symbol malloc calloc realloc wpx_host_alloc wpx_gpu_alloc wpx_gpu_borrow)
+  target_link_options(test_allocations PRIVATE LINKER:--wrap=${symbol})
+endforeach()
+
 warpix_test(mocked warpix_static cpu)
 foreach(symbol wpx_gpu_open wpx_gpu_close wpx_gpu_begin_call wpx_gpu_end_call
                wpx_gpu_locate malloc calloc realloc wpx_host_alloc)
@@ -60,7 +65,7 @@ if(WARPIX_CLI)
 endif()
 
 if(WARPIX_HAS_CUDA)
-  foreach(name cloud_graphs cuda cuda_order cuda_order_per_thread)
+  foreach(name chain_graphs cloud_graphs cuda cuda_order cuda_order_per_thread)
     warpix_test(${name} warpix cuda)
     target_link_libraries(test_${name} PRIVATE CUDA::cudart_static)
   endforeach()

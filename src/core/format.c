@@ -1,11 +1,4 @@
-/* A format is its type in the high half, a bit for planes, and its channels in the low byte. */
-#include "pixel/frame.h"
-
-enum {
-    TYPE_SHIFT = 16,
-    PLANAR = 0x100,
-    CHANNEL_MASK = 0xff
-};
+#include "core/format.h"
 
 #define NAMES(type)                                                                                \
     {                                                                                              \
@@ -29,13 +22,17 @@ static bool is_type(wpx_type type) {
 static wpx_format make(wpx_type type, int32_t channels, bool planar) {
     if (!is_type(type) || channels < 1 || channels > WPX_MAX_CHANNELS)
         return WPX_FORMAT_DEFAULT;
-    return (wpx_format)(type << TYPE_SHIFT | (planar && channels > 1 ? PLANAR : 0) | channels);
+    return (wpx_format)(type << WPX_TYPE_SHIFT | (planar && channels > 1 ? WPX_PLANAR_BIT : 0) |
+                        channels);
 }
 
 /* `format` itself, or WPX_FORMAT_DEFAULT, all of whose parts are 0. */
 static wpx_format known(wpx_format format) {
-    wpx_type type = (wpx_type)(format >> TYPE_SHIFT);
-    bool is_known = make(type, (int32_t)(format & CHANNEL_MASK), format & PLANAR) == format;
+    /* The low half is C1 to C4, or P2 to P4. */
+    uint32_t low = format & ((1 << WPX_TYPE_SHIFT) - 1);
+    bool is_known =
+        is_type((wpx_type)(format >> WPX_TYPE_SHIFT)) &&
+        (low - 1 < WPX_MAX_CHANNELS || low - (WPX_PLANAR_BIT + 2) < WPX_MAX_CHANNELS - 1);
     return is_known ? format : WPX_FORMAT_DEFAULT;
 }
 
@@ -46,31 +43,33 @@ wpx_format wpx_format_make(wpx_type type, int32_t channels) {
 wpx_format wpx_format_with_layout(wpx_format format, wpx_layout layout) {
     if (layout != WPX_LAYOUT_INTERLEAVED && layout != WPX_LAYOUT_PLANAR)
         return WPX_FORMAT_DEFAULT;
-    return make(wpx_format_type(format), wpx_format_channels(format), layout == WPX_LAYOUT_PLANAR);
+    format = known(format);
+    return make((wpx_type)(format >> WPX_TYPE_SHIFT), (int32_t)(format & WPX_CHANNEL_MASK),
+                layout == WPX_LAYOUT_PLANAR);
 }
 
 wpx_type wpx_format_type(wpx_format format) {
-    return (wpx_type)(known(format) >> TYPE_SHIFT);
+    return (wpx_type)(known(format) >> WPX_TYPE_SHIFT);
 }
 
 int32_t wpx_format_channels(wpx_format format) {
-    return (int32_t)(known(format) & CHANNEL_MASK);
+    return (int32_t)(known(format) & WPX_CHANNEL_MASK);
 }
 
 wpx_layout wpx_format_layout(wpx_format format) {
     if (!known(format))
         return WPX_LAYOUT_DEFAULT;
-    return format & PLANAR ? WPX_LAYOUT_PLANAR : WPX_LAYOUT_INTERLEAVED;
+    return format & WPX_PLANAR_BIT ? WPX_LAYOUT_PLANAR : WPX_LAYOUT_INTERLEAVED;
 }
 
 int32_t wpx_format_pixel_bytes(wpx_format format) {
-    return wpx_format_channels(format) * wpx_sample_bytes(wpx_format_type(format));
+    return wpx_format_step(known(format)) * wpx_format_planes(known(format));
 }
 
 const char *wpx_format_name(wpx_format format) {
     if (!known(format))
         return "unknown";
-    return names[wpx_format_type(format)][!!(format & PLANAR)][wpx_format_channels(format)];
+    return names[wpx_format_type(format)][!!(format & WPX_PLANAR_BIT)][wpx_format_channels(format)];
 }
 
 const char *wpx_type_name(wpx_type type) {

@@ -126,7 +126,9 @@ wpx_status wpx_image_alloc_pitched(wpx_context *context, wpx_image *image, int64
 
 static int64_t default_pitch(const wpx_context *context, int64_t width, wpx_format format,
                              wpx_memory memory) {
-    /* A width out of range is refused later; it must only not overflow here. */
+    /* A width or format out of range is refused later; it must only do no harm here. */
+    if (!wpx_format_type(format))
+        return 0;
     int64_t pitch = WPX_MAX(0, WPX_MIN(width, WPX_MAX_ROW_BYTES)) * wpx_format_step(format);
     if (default_memory(context, memory) == WPX_MEMORY_DEVICE && pitch > DEVICE_PITCH_MULTIPLE)
         return wpx_round_up(pitch, DEVICE_PITCH_MULTIPLE);

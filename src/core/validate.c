@@ -285,7 +285,7 @@ wpx_view wpx_describe_view(const char *name, const wpx_image *image) {
                       .first = {.pitch = pitch,
                                 .width = image->width,
                                 .height = image->height,
-                                .channels = planes > 1 ? 1 : wpx_format_channels(image->format),
+                                .channels = wpx_format_interleaved(image->format),
                                 .type = wpx_format_type(image->format)},
                       .planes = planes,
                       .plane_stride = image->plane_stride,

@@ -3,6 +3,7 @@
 #define WPX_CORE_VALIDATE_H
 
 #include "core/context.h"
+#include "core/format.h"
 
 /* A view that has passed every check. */
 typedef struct wpx_view {
@@ -22,15 +23,6 @@ static inline wpx_frame wpx_view_frame(const wpx_view *view, int64_t index, int3
     frame.stride = view->count > 1 ? view->stride : 0;
     frame.data += index * frame.stride + plane * view->plane_stride;
     return frame;
-}
-
-static inline int32_t wpx_format_planes(wpx_format format) {
-    return wpx_format_layout(format) == WPX_LAYOUT_PLANAR ? wpx_format_channels(format) : 1;
-}
-
-/* The bytes from a pixel to its neighbour in the row. */
-static inline int32_t wpx_format_step(wpx_format format) {
-    return wpx_format_pixel_bytes(format) / wpx_format_planes(format);
 }
 
 /* Takes 64-bit values, so that nothing is cut short before it is judged. */

@@ -9,7 +9,7 @@ static wpx_frame frame_between(const wpx_node *node, const wpx_between *between,
                        node->pitch,
                        node->width,
                        node->height,
-                       wpx_format_channels(node->format) / planes,
+                       wpx_format_interleaved(node->format),
                        wpx_format_type(node->format),
                        between->images > 1 ? planes * node->plane_stride : 0,
                        .ring_rows = node->ring_rows};

@@ -115,6 +115,7 @@ TEST(mismatches) {
     rgb.order = WPX_ORDER_RGB;
     bgr.order = WPX_ORDER_BGR;
     assert_refused(wpx_blur(context, &rgb, &bgr, &good), WPX_ERROR_MISMATCH, "RGB", "BGR");
+    bgr.order = WPX_ORDER_RGB;
     rgb.height = bgr.height = 2;
     rgb.batch_count = 3;
     rgb.batch_stride = 2 * rgb.pitch;

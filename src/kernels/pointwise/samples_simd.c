@@ -115,13 +115,59 @@ VEC_INLINE void look_block_up(const stretch *part, const uint8_t *from, vec_f32 
         values[i] = (vec_f32)vec_gather(tables, offsets + i * VEC_FLOATS);
 }
 
+/* A plain conversion is the commonest program, and stays in registers from its load to its store.
+ */
+VEC_INLINE void scale_between(const pattern *constants, const uint8_t *src, wpx_type from,
+                              uint8_t *dst, wpx_type to, size_t blocks, bool streams) {
+    const pattern held = *constants;
+    for (; blocks; blocks--) {
+        VEC_UNROLL
+        for (int step = 0; step < PERIOD; step++) {
+            vec_f32 values[STEP_VECTORS];
+            prefetch_step(src, from);
+            if (!streams)
+                prefetch_step(dst, to);
+            load_step(src, from, values);
+            VEC_UNROLL
+            for (int i = 0; i < STEP_VECTORS; i++) {
+                int phase = (step * STEP_VECTORS + i) % PERIOD;
+                values[i] = wpx_scale(values[i], held.a[phase], held.b[phase]);
+            }
+            store_step(dst, to, values, streams);
+            src += (size_t)STEP_SAMPLES * wpx_sample_bytes(from);
+            dst += (size_t)STEP_SAMPLES * wpx_sample_bytes(to);
+        }
+    }
+}
+
+VEC_INLINE void scale_from(const stretch *part, const uint8_t *src, wpx_type from, uint8_t *dst,
+                           size_t blocks, bool streams) {
+#define SCALE(to) scale_between(part->patterns, src, from, dst, to, blocks, streams);
+    WPX_WITH_TYPE(part->to, SCALE)
+#undef SCALE
+}
+
+static void scale_blocks(const stretch *part, const uint8_t *src, uint8_t *dst, size_t blocks,
+                         bool streams) {
+#define SCALE(from)                                                                                \
+    streams ? scale_from(part, src, from, dst, blocks, true)                                       \
+            : scale_from(part, src, from, dst, blocks, false);
+    WPX_WITH_TYPE(part->from, SCALE)
+#undef SCALE
+}
+
 static void run_blocks(const stretch *part, const uint8_t *src, uint8_t *dst, size_t blocks,
                        bool streams) {
     const wpx_program *program = &part->stage->program;
+    if (!part->stage->tables && program->count == 1 &&
+        program->instructions->formula == WPX_FORMULA_SCALE) {
+        scale_blocks(part, src, dst, blocks, streams);
+        return;
+    }
     size_t src_bytes = (size_t)BLOCK_SAMPLES * wpx_sample_bytes(part->from);
     size_t dst_bytes = (size_t)BLOCK_SAMPLES * wpx_sample_bytes(part->to);
-    for (; blocks--; src += src_bytes, dst += dst_bytes) {
-        vec_f32 values[BLOCK_VECTORS] = {{0}};
+    vec_f32 values[BLOCK_VECTORS] = {{0}};
+    for (; blocks; blocks--, src += src_bytes, dst += dst_bytes) {
         if (part->stage->tables) {
             look_block_up(part, src, values);
         } else {
@@ -151,10 +197,11 @@ static void run_samples(stretch *part, size_t samples, bool streams) {
     part->first_channel = channel_at(part, (int32_t)ragged);
     if (!ragged)
         return;
-    uint8_t block[BLOCK_SAMPLES * sizeof(float)] = {0};
-    memcpy(block, part->src - ragged * src_size, ragged * src_size);
-    run_blocks(part, block, block, 1, false);
-    memcpy(part->dst - ragged * dst_size, block, ragged * dst_size);
+    uint8_t in[BLOCK_SAMPLES * sizeof(float)] = {0};
+    uint8_t out[BLOCK_SAMPLES * sizeof(float)];
+    memcpy(in, part->src - ragged * src_size, ragged * src_size);
+    run_blocks(part, in, out, 1, false);
+    memcpy(part->dst - ragged * dst_size, out, ragged * dst_size);
 }
 
 static void run_row(const wpx_task *row) {

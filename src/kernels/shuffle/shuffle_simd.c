@@ -50,31 +50,33 @@ VEC_INLINE bool is_four_to_four(int inputs, int outputs) {
 }
 
 /* Where a sample starts among its group's blocks, laid end to end. */
-static int32_t place_in_group(const wpx_routes *routes, const wpx_frame *frame, int32_t channel,
-                              int32_t pixel) {
-    int32_t size = wpx_sample_bytes(frame->type);
-    if (frame->channels > 1)
-        return (pixel * frame->channels + channel) * size;
-    if (is_four_to_four(routes->inputs, routes->outputs))
+VEC_INLINE uint32_t place_in_group(bool is_direct, uint32_t channels, uint32_t size,
+                                   uint32_t channel, uint32_t pixel) {
+    if (channels > 1)
+        return (pixel * channels + channel) * size;
+    if (is_direct)
         return pixel * size / 4 * VEC_BLOCK_BYTES + 4 * channel + pixel * size % 4;
     return channel * VEC_BLOCK_BYTES + pixel * size;
 }
 
-static void make_tables(const wpx_task *task, tabled_shuffle *tables) {
-    const wpx_routes *routes = wpx_routes_of(task);
-    int32_t size = wpx_sample_bytes(task->dst->type);
+VEC_INLINE void make_tables(const wpx_task *task, uint32_t size, tabled_shuffle *tables) {
+    const wpx_routes routes = *wpx_routes_of(task);
+    bool is_direct = is_four_to_four(routes.inputs, routes.outputs);
+    uint32_t src_channels = (uint32_t)task->src->channels;
+    uint32_t dst_channels = (uint32_t)task->dst->channels;
     memset(tables->indices, VEC_NO_BYTE, sizeof tables->indices);
-    for (int32_t c = 0; c < routes->outputs; c++) {
-        for (int32_t pixel = 0; pixel < VEC_BLOCK_BYTES / size; pixel++) {
-            int32_t to = place_in_group(routes, task->dst, c, pixel);
-            int32_t output = to / VEC_BLOCK_BYTES;
+    for (uint32_t c = 0; c < (uint32_t)routes.outputs; c++) {
+        for (uint32_t pixel = 0; pixel < VEC_BLOCK_BYTES / size; pixel++) {
+            uint32_t to = place_in_group(is_direct, dst_channels, size, c, pixel);
+            uint32_t output = to / VEC_BLOCK_BYTES;
             to %= VEC_BLOCK_BYTES;
-            if (routes->from[c] == WPX_CONSTANT_CHANNEL) {
-                memcpy(&tables->constants[output][to], &routes->constant[c], (size_t)size);
+            if (routes.from[c] == WPX_CONSTANT_CHANNEL) {
+                memcpy(&tables->constants[output][to], &routes.constant[c], size);
                 continue;
             }
-            int32_t from = place_in_group(routes, task->src, routes->from[c], pixel);
-            for (int32_t byte = 0; byte < size; byte++)
+            uint32_t from =
+                place_in_group(is_direct, src_channels, size, (uint32_t)routes.from[c], pixel);
+            for (uint32_t byte = 0; byte < size; byte++)
                 tables->indices[output][from / VEC_BLOCK_BYTES][to + byte] =
                     (uint8_t)(from % VEC_BLOCK_BYTES + byte);
         }
@@ -295,7 +297,9 @@ static void shuffle_band(const wpx_task *task) {
     tabled_shuffle tables = {*(const wpx_shuffle *)task->stage,
                              .layout = (task->src[1].width ? FROM_PLANES : 0) |
                                        (task->dst[1].width ? TO_PLANES : 0)};
-    make_tables(task, &tables);
+#define MAKE(type) make_tables(task, WPX_SAMPLE_BYTES(type), &tables);
+    WPX_WITH_TYPE(task->dst->type, MAKE)
+#undef MAKE
     wpx_task tabled = *task;
     tabled.stage = &tables.shuffle.stage;
     wpx_run_rows(&tabled, shuffle_row);

@@ -67,6 +67,9 @@ static bool suits_kernel(const wpx_context *context, const wpx_view *src, const 
 
 static wpx_status check_and_copy(wpx_context *context, const wpx_image *src, const wpx_image *dst,
                                  bool asynchronous) {
+    /* The commonest call needs its views checked only once. */
+    if (!wpx_on_gpu(context) && src && dst && src->format == dst->format)
+        return wpx_run_operation(&copy_by_kernel, context, src, dst, NULL);
     wpx_view from;
     wpx_view to;
     WPX_TRY(wpx_resolve_view("copy", "src", context, src, WPX_ACCESS_COPY, &from));
@@ -79,7 +82,7 @@ static wpx_status check_and_copy(wpx_context *context, const wpx_image *src, con
                         wpx_format_name(src->format), wpx_format_name(dst->format),
                         wpx_format_name(src->format));
     WPX_TRY(wpx_check_same_meaning("copy", src, dst));
-    if (!wpx_on_gpu(context) || suits_kernel(context, &from, &to))
+    if (suits_kernel(context, &from, &to))
         return wpx_run_operation(&copy_by_kernel, context, src, dst, NULL);
     return copy_views(context, &from, &to, asynchronous);
 }
