@@ -124,8 +124,7 @@ def test_commands_within_sentences_exist(warpix, page):
 def test_c_names_exist():
     headers = [
         *(ROOT / "include").rglob("*.h"),
-        ROOT / "src/ops/plan.h",
-        ROOT / "src/pixel/frame.h",
+        *(ROOT / "src").rglob("*.h"),
     ]
     name = re.compile(r"\b(?:wpx|WPX)_\w+")
     known = {found for header in headers for found in name.findall(header.read_text())}
