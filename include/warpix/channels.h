@@ -19,17 +19,26 @@ WPX_API wpx_status wpx_merge(wpx_context *context, const wpx_image *planes, int3
  *     wpx_reorder(context, &src, &dst, "bgr", "rgba")
  * Each letter of `to` is one of `from`, or '0' for zero, or '1' for opaque; an 'a' that `from`
  * lacks is opaque too. So "y" to "yyy" makes grey RGB. A view's stated `order` must agree with its
- * letters. The types are equal. `dst` may be the very view that `src` is. */
+ * letters. The types are equal. `dst` may be the very view that `src` is. Where straight alpha is
+ * dropped, the colours are laid over white, or over the background that a step names. */
 WPX_API wpx_status wpx_reorder(wpx_context *context, const wpx_image *src, const wpx_image *dst,
                                const char *from, const char *to);
 
 typedef struct wpx_reorder_params {
-    uint32_t struct_size;
+    WPX_STRUCT_SIZE;
     int32_t reserved; /* 0 */
     /* Default: "y", "ya", "rgb" or "rgba" by the channels, or "bgr" or "bgra" in that order. */
     const char *from;
     const char *to;
+    /* What shows through where straight alpha is dropped: each from 0 to 1. Default: 1, white. */
+    wpx_optional background_red;
+    wpx_optional background_green;
+    wpx_optional background_blue;
 } wpx_reorder_params;
+
+#define WPX_OPTIONALS_OF_reorder                                                                   \
+    WPX_OPTIONALS(WPX_PRESET(background_red) WPX_PRESET(background_green)                          \
+                      WPX_PRESET(background_blue))
 
 WPX_API wpx_status wpx_chain_reorder(wpx_chain *chain, const wpx_reorder_params *params);
 

@@ -18,7 +18,8 @@ typedef enum wpx_parameter_kind {
     WPX_PARAMETER_CHOICE = 6,   /* an enum, whose values count `choices` from 1 */
     WPX_PARAMETER_PIXEL = 7,    /* double[4], a value for each channel */
     WPX_PARAMETER_WEIGHTS = 8,  /* const double *, to as many as other parameters say */
-    WPX_PARAMETER_TEXT = 9      /* const char * */
+    WPX_PARAMETER_TEXT = 9,     /* const char * */
+    WPX_PARAMETER_COLOUR = 10 /* three wpx_optional, NAME_red, NAME_green and NAME_blue */
 } wpx_parameter_kind;
 
 typedef enum wpx_rule {
@@ -87,7 +88,7 @@ typedef union wpx_any_params {
 WPX_API void wpx_params_init(const wpx_operation *operation, wpx_any_params *params);
 
 /* Checks numbers that a user gave, and stores them in the parameter's field. `count` is 2 for a
- * point, 1 to 4 for a pixel, where one value serves every channel, and otherwise 1. */
+ * point, 3 for a colour, 1 to 4 for a pixel, where one value serves every channel, and otherwise 1. */
 WPX_API wpx_status wpx_params_set_numbers(const wpx_operation *operation,
                                           const wpx_parameter *parameter, const double *numbers,
                                           int32_t count, wpx_any_params *params);

@@ -19,6 +19,7 @@
 #include <warpix/convolve.h>
 #include <warpix/copy.h>
 #include <warpix/image.h>
+#include <warpix/mix.h>
 #include <warpix/operation.h>
 #include <warpix/plan.h>
 #include <warpix/rig.h>

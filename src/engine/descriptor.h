@@ -5,6 +5,7 @@
 
 #include <float.h>
 #include <warpix/chain.h>
+#include <warpix/mix.h>
 
 #include "base/refusal.h"
 #include "kernels/pointwise/program.h"
@@ -54,6 +55,12 @@ typedef struct wpx_descriptor {
     wpx_status (*plan)(const wpx_request *request, const void *params, wpx_stage **stage);
     /* A view gives the part of the source that is its result. */
     wpx_rectangle (*view)(const wpx_arguments *step);
+
+    /* A filter needs this for straight alpha; a warp is an average without it. It makes *mix, as
+     * engine/mix.h says, for samples of the request's source type. It also changes `params`, so
+     * that on floats `plan` uses those very weights, and no gain or bias. The engine fills in the
+     * border and the interpolation from the parameters of those names. */
+    wpx_status (*describe)(const wpx_request *request, void *params, wpx_mix **mix);
 } wpx_descriptor;
 
 #define WPX_EVERY_TYPE ((2 << WPX_LAST_TYPE) - 2)

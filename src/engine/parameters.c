@@ -47,7 +47,7 @@ static void describe_range(const wpx_parameter *parameter, char phrase[PHRASE_BY
         snprintf(phrase, PHRASE_BYTES, "%s %s %.10g to %.10g", kind, from, least, parameter->most);
 }
 
-/* `axis` names a point's coordinate, and is otherwise "". */
+/* `axis` names a part of a point or a colour, and is otherwise "". */
 static wpx_status check_number(const char *operation, const wpx_parameter *parameter,
                                const char *axis, double value) {
     if (is_in_range(parameter, value))
@@ -59,10 +59,14 @@ static wpx_status check_number(const char *operation, const wpx_parameter *param
 }
 
 static const char *axis_of(const wpx_parameter *parameter, int index) {
+    if (parameter->kind == WPX_PARAMETER_COLOUR)
+        return (const char *[]){"'s red", "'s green", "'s blue"}[index];
     return parameter->kind == WPX_PARAMETER_POINT ? (const char *[]){"'s x", "'s y"}[index] : "";
 }
 
 static int32_t count_numbers(const wpx_parameter *parameter) {
+    if (parameter->kind == WPX_PARAMETER_COLOUR)
+        return 3;
     return parameter->kind == WPX_PARAMETER_POINT ? 2 : 1;
 }
 
@@ -129,6 +133,7 @@ static wpx_status read_field(const char *operation, const wpx_parameter *paramet
         return read_number(operation, parameter, *(int32_t *)field);
     case WPX_PARAMETER_OPTIONAL:
     case WPX_PARAMETER_POINT:
+    case WPX_PARAMETER_COLOUR:
         return read_optionals(operation, parameter, field);
     case WPX_PARAMETER_CHOICE:
         return read_choice(operation, parameter, field);
@@ -297,7 +302,7 @@ wpx_status wpx_params_set_numbers(const wpx_operation *operation, const wpx_para
     if (count != count_numbers(parameter))
         return WPX_REFUSE(WPX_ERROR_ARGUMENT, operation->name, "`%s` has %d number%s: give %s",
                           parameter->name, count, count == 1 ? "" : "s",
-                          kind == WPX_PARAMETER_POINT ? "two, x and y" : "one");
+                          kind == WPX_PARAMETER_POINT ? "two, x and y" : kind == WPX_PARAMETER_COLOUR ? "three, red, green and blue" : "one");
     for (int32_t i = 0; i < count; i++)
         WPX_TRY(check_number(operation->name, parameter, axis_of(parameter, i), numbers[i]));
     if (kind == WPX_PARAMETER_NUMBER)

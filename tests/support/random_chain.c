@@ -30,6 +30,7 @@ static wpx_status draw_parameter(random_step *step, const wpx_parameter *paramet
             numbers[i] = random_between(0, 1);
     }
     int count = parameter->kind == WPX_PARAMETER_POINT   ? 2
+                : parameter->kind == WPX_PARAMETER_COLOUR ? 3
                 : parameter->kind == WPX_PARAMETER_PIXEL ? random_between(1, 4)
                                                          : 1;
     if (parameter->kind != WPX_PARAMETER_CHOICE)
@@ -92,7 +93,7 @@ static bool try_step(random_step *step, const wpx_operation *operation, wpx_imag
     wpx_params_init(operation, &step->params);
     const wpx_parameter *parameter;
     for (int i = 0; (parameter = wpx_parameter_at(operation, i)); i++)
-        if (parameter->kind < WPX_PARAMETER_WEIGHTS &&
+        if (parameter->kind != WPX_PARAMETER_WEIGHTS && parameter->kind != WPX_PARAMETER_TEXT &&
             (random_bits() % 5 < 2 || parameter->rules & WPX_RULE_REQUIRED))
             (void)draw_parameter(step, parameter);
     if (strcmp(operation->name, "convolve") == 0)

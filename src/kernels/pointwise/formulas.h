@@ -10,6 +10,12 @@ WPX_LANES_INLINE wpx_reals wpx_scale(wpx_reals sample, wpx_reals scale, wpx_real
     return wpx_fma(sample, scale, offset);
 }
 
-#define WPX_SAMPLE_FORMULAS(X) X(WPX_FORMULA_SCALE, wpx_scale)
+/* Unlike a product with the reciprocal, this is correctly rounded. */
+WPX_LANES_INLINE wpx_reals wpx_quotient(wpx_reals sample, wpx_reals divisor, wpx_reals unused) {
+    (void)unused;
+    return sample / divisor;
+}
+
+#define WPX_SAMPLE_FORMULAS(X) X(WPX_FORMULA_SCALE, wpx_scale) X(WPX_FORMULA_QUOTIENT, wpx_quotient)
 
 #endif

@@ -21,14 +21,10 @@ static bool only_routes(const wpx_program *program) {
     return program->count == starts_with(program, WPX_FORMULA_ROUTE);
 }
 
-static bool is_weighing(wpx_formula formula) {
-    return formula == WPX_FORMULA_PREMULTIPLY || formula == WPX_FORMULA_UNPREMULTIPLY;
-}
-
 static bool weighs_later(const wpx_program *program, int32_t first) {
     bool weighs = false;
     for (int32_t i = first; i < program->count; i++)
-        weighs |= is_weighing(program->instructions[i].formula);
+        weighs |= wpx_is_alpha_formula(program->instructions[i].formula);
     return weighs;
 }
 
@@ -143,7 +139,7 @@ static bool has_own_kernel(const wpx_pointwise_work *work) {
     if (work->is_for_a_list || program->count != 1 ||
         (work->is_planar != work->wants_planes && program->channels > 1))
         return false;
-    if (is_weighing(only->formula))
+    if (only->formula == WPX_FORMULA_PREMULTIPLY || only->formula == WPX_FORMULA_UNPREMULTIPLY)
         return !work->is_planar && !wpx_is_half(program->type) && !wpx_is_half(only->type);
     return only->formula == WPX_FORMULA_SCALE && wpx_is_uniform(only);
 }

@@ -15,9 +15,8 @@ static float apply_formula(const wpx_instruction *instruction, int32_t channel, 
 static void apply(const wpx_instruction *instruction, wpx_type type, float *pixel) {
     float before[WPX_MAX_CHANNELS];
     memcpy(before, pixel, sizeof before);
-    bool divides = instruction->formula == WPX_FORMULA_UNPREMULTIPLY;
-    if (divides || instruction->formula == WPX_FORMULA_PREMULTIPLY)
-        wpx_weigh_pixel(pixel, instruction->channels, divides, divides ? instruction->type : type);
+    if (wpx_is_alpha_formula(instruction->formula))
+        wpx_apply_alpha(instruction, type, pixel, instruction->channels);
     for (int32_t c = 0; c < instruction->channels; c++) {
         int8_t from = instruction->from[c];
         if (instruction->formula == WPX_FORMULA_ROUTE)

@@ -17,9 +17,13 @@ enum {
 typedef enum wpx_formula {
     /* Channel c becomes channel from[c], or the constant a[c]. The type stays. */
     WPX_FORMULA_ROUTE,
-    /* The colours are multiplied or divided by alpha: see alpha.h. */
+    /* These need a pixel's alpha to change its colours: see alpha.h. */
     WPX_FORMULA_PREMULTIPLY,
     WPX_FORMULA_UNPREMULTIPLY,
+    WPX_FORMULA_WEIGH,       /* to f32 */
+    WPX_FORMULA_FLAG_HIDDEN, /* to f32 */
+    WPX_FORMULA_DIVIDE_SUMS, /* from f32 in which opaque is a[1], with gain a[0] and bias b[0] */
+    WPX_FORMULA_FLATTEN,     /* over the colour a; the type stays */
 #define WPX_NAME_FORMULA(name, function) name,
     WPX_SAMPLE_FORMULAS(WPX_NAME_FORMULA)
 #undef WPX_NAME_FORMULA
@@ -42,7 +46,11 @@ typedef struct wpx_program {
 } wpx_program;
 
 WPX_INLINE bool wpx_is_sample_formula(wpx_formula formula) {
-    return formula > WPX_FORMULA_UNPREMULTIPLY;
+    return formula > WPX_FORMULA_FLATTEN;
+}
+
+WPX_INLINE bool wpx_is_alpha_formula(wpx_formula formula) {
+    return formula != WPX_FORMULA_ROUTE && !wpx_is_sample_formula(formula);
 }
 
 /* The type and channels of the pixel after `count` instructions. */

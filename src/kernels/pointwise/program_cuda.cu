@@ -106,15 +106,14 @@ __device__ void apply(const wpx_instruction &instruction, wpx_type type, Pixels 
 #undef CHANGE
     if (wpx_is_sample_formula(instruction.formula))
         return;
-    bool divides = instruction.formula == WPX_FORMULA_UNPREMULTIPLY;
 #pragma unroll
     for (int k = 0; k < LANE_PIXELS; k++) {
         if (instruction.formula == WPX_FORMULA_ROUTE)
             route(instruction, pixels[k]);
         else if (instruction.channels == 4)
-            wpx_weigh_pixel(pixels[k], 4, divides, divides ? instruction.type : type);
+            wpx_apply_alpha(&instruction, type, pixels[k], 4);
         else
-            wpx_weigh_pixel(pixels[k], 2, divides, divides ? instruction.type : type);
+            wpx_apply_alpha(&instruction, type, pixels[k], 2);
     }
 }
 

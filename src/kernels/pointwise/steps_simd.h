@@ -4,6 +4,7 @@
 
 #include "cpu/memory.h"
 #include "cpu/vector_halves.h"
+#include "cpu/vector_lanes.h"
 #include "cpu/vector_lookup.h"
 
 enum {
@@ -30,6 +31,16 @@ VEC_INLINE void load_step(const uint8_t *from, wpx_type type, vec_f32 values[STE
         else
             values[i] = vec_load_samples(from, i * VEC_FLOATS, VEC_FLOATS, type);
     }
+}
+
+/* From a pixel in each four lanes to a channel in each vector, or back. Of two channels, the vectors
+ * then hold two pixels. */
+VEC_INLINE void transpose_step(vec_f32 values[STEP_VECTORS]) {
+    vec words[STEP_VECTORS] = {(vec)values[0], (vec)values[1], (vec)values[2], (vec)values[3]};
+    vec_transpose(words);
+    VEC_UNROLL
+    for (int i = 0; i < STEP_VECTORS; i++)
+        values[i] = (vec_f32)words[i];
 }
 
 /* Two vectors as one of 16-bit lanes, for any type but f32. */

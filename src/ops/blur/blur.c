@@ -1,6 +1,6 @@
 #include <warpix/blur.h>
 
-#include "engine/descriptor.h"
+#include "engine/mix.h"
 #include "kernels/gaussian/arithmetic.h"
 
 #define SIGMA(field, ...)                                                                          \
@@ -83,6 +83,30 @@ static wpx_status plan_stage(const wpx_request *request, const void *params, wpx
     return wpx_plan_gaussian(request, &wanted, stage);
 }
 
+/* Floats get more taps for a sigma than u8 does, but a sigma that suits u8 is not refused. */
+static wpx_status sample_for_floats(const wpx_request *request, const wpx_blur_params *blur,
+                                    double sigma, const char *name, int32_t *size,
+                                    wpx_gaussian *gaussian) {
+    axis chosen;
+    WPX_TRY(choose_axis(request, blur, (axis){sigma, *size}, name, &chosen));
+    *size = *size || blur->size
+                ? chosen.size
+                : (int32_t)fmin(wpx_gaussian_size(chosen.sigma, WPX_TYPE_F32), WPX_MAX_TAPS);
+    wpx_gaussian_sample(*size, chosen.sigma, gaussian);
+    return WPX_OK;
+}
+
+static wpx_status describe(const wpx_request *request, void *params, wpx_mix **mix) {
+    wpx_blur_params *blur = params;
+    wpx_gaussian x;
+    wpx_gaussian y;
+    WPX_TRY(sample_for_floats(request, blur, blur->sigma_x, "sigma_x", &blur->size_x, &x));
+    WPX_TRY(sample_for_floats(request, blur, blur->sigma_y, "sigma_y", &blur->size_y, &y));
+    WPX_TRY(wpx_mix_of_gaussians(request, &x, &y, mix));
+    (*mix)->ignores_alpha = blur->like == WPX_LIKE_OPENCV;
+    return WPX_OK;
+}
+
 const wpx_descriptor wpx_blur_descriptor = {
     {"blur", "Gaussian blur",
      "Give a sigma, a size or both. Up to 31 taps for 8 bits, and 129 for 16, the\n"
@@ -94,6 +118,7 @@ const wpx_descriptor wpx_blur_descriptor = {
     .reserved = {offsetof(wpx_blur_params, reserved)},
     .complete = complete,
     .plan = plan_stage,
+    .describe = describe,
 };
 
 wpx_status wpx_blur(wpx_context *context, const wpx_image *src, const wpx_image *dst,

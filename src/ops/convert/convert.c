@@ -34,13 +34,20 @@ static void compile(const wpx_arguments *step, wpx_program *program) {
     bool keeps_values = convert->scale.value == 1 && convert->offset == 0;
     if (keeps_values && from == to)
         return;
-    wpx_instruction *scale =
-        wpx_program_append_formula(program, WPX_FORMULA_SCALE, to, (float)convert->scale.value,
-                                   keeps_values ? -0.0f : (float)convert->offset);
-    if (step->src->alpha == WPX_ALPHA_STRAIGHT) {
-        scale->a[scale->channels - 1] = wpx_white(to) / wpx_white(from);
-        scale->b[scale->channels - 1] = -0.0f;
+    bool has_alpha = step->src->alpha == WPX_ALPHA_STRAIGHT;
+    /* No float is 1/255, so only a division gives the nearest float to every alpha. */
+    bool divides_alpha = has_alpha && wpx_is_integer(from) && !wpx_is_integer(to);
+    wpx_instruction *scale = wpx_program_append_formula(
+        program, WPX_FORMULA_SCALE, divides_alpha ? WPX_TYPE_F32 : to, (float)convert->scale.value,
+        keeps_values ? -0.0f : (float)convert->offset);
+    int32_t last = scale->channels - 1;
+    if (has_alpha) {
+        scale->a[last] = divides_alpha ? 1 : wpx_white(to) / wpx_white(from);
+        scale->b[last] = -0.0f;
     }
+    if (divides_alpha)
+        wpx_program_append_formula(program, WPX_FORMULA_QUOTIENT, to, 1, 0)->a[last] =
+            wpx_white(from);
 }
 
 const wpx_descriptor wpx_convert_descriptor = {

@@ -1,5 +1,5 @@
 /* Turns a convolution's parameters into a 2-D or a separable filter. */
-#include "engine/descriptor.h"
+#include "engine/mix.h"
 #include "kernels/doubles/doubles.h"
 #include "kernels/filter/float_error.h"
 #include "kernels/separable/separable.h"
@@ -105,6 +105,13 @@ static double *copy_list(const wpx_weight_list *list, double *to) {
     return to;
 }
 
+static void copy_weights(const wpx_weights *weights, double *to) {
+    if (weights->separable)
+        copy_list(&weights->y, copy_list(&weights->x, to));
+    else
+        copy_list(&weights->by_rows, to);
+}
+
 static wpx_status plan_doubles(const wpx_request *request, const convolution *wanted,
                                wpx_stage **stage) {
     const wpx_weights *weights = &wanted->weights;
@@ -112,10 +119,7 @@ static wpx_status plan_doubles(const wpx_request *request, const convolution *wa
                                weights->anchor_y, weights->separable, .bias = wanted->bias};
     double *room;
     WPX_TRY(wpx_plan_doubles(request, &shape, &wanted->edge, stage, &room));
-    if (weights->separable)
-        copy_list(&weights->y, copy_list(&weights->x, room));
-    else
-        copy_list(&weights->by_rows, room);
+    copy_weights(weights, room);
     return WPX_OK;
 }
 
@@ -185,6 +189,39 @@ static wpx_status plan_stage(const wpx_request *request, const void *params, wpx
     return plan_stencil(request, &wanted, stage);
 }
 
+/* 0 unless all the weights have one sign. */
+static double sum_of_one_sign(const wpx_weight_list *list) {
+    double sum = 0;
+    bool has_sign[2] = {false, false};
+    for (int32_t i = 0; i < list->count; i++) {
+        double value = list->values ? list->values[i] : 1;
+        sum += value;
+        has_sign[value < 0] |= value != 0;
+    }
+    return has_sign[0] && has_sign[1] ? 0 : sum / list->divisor;
+}
+
+static wpx_status describe(const wpx_request *request, void *params, wpx_mix **mix) {
+    wpx_convolve_params *convolve = params;
+    wpx_weights weights = wpx_weights_of(convolve);
+    double gain = weights.separable ? sum_of_one_sign(&weights.x) * sum_of_one_sign(&weights.y)
+                                    : sum_of_one_sign(&weights.by_rows);
+    wpx_mix outline = {gain != 0 ? WPX_MIX_AVERAGE : WPX_MIX_DIFFERENCE,
+                       .separable = weights.separable,
+                       .width = weights.width,
+                       .height = weights.height,
+                       .anchor_x = weights.anchor_x,
+                       .anchor_y = weights.anchor_y,
+                       .gain = gain != 0 ? gain : 1,
+                       .bias = convolve->bias};
+    WPX_TRY(wpx_mix_alloc(request, outline, mix));
+    convolve->bias = 0;
+    convolve->normalize |= gain != 0;
+    weights = wpx_weights_of(convolve);
+    copy_weights(&weights, (*mix)->weights);
+    return WPX_OK;
+}
+
 const wpx_descriptor wpx_convolve_descriptor = {
     {"convolve", "Filter by weights of your own, or by a named kernel",
      "The kernel is applied as it is written, as in OpenCV's filter2D. A result of f32\n"
@@ -198,6 +235,7 @@ const wpx_descriptor wpx_convolve_descriptor = {
     .count_weights = count_weights,
     .shape = shape,
     .plan = plan_stage,
+    .describe = describe,
 };
 
 wpx_status wpx_convolve(wpx_context *context, const wpx_image *src, const wpx_image *dst,

@@ -10,6 +10,9 @@ static const wpx_parameter parameters[] = {
      .fallback_text = "y, ya, rgb or rgba"},
     {WPX_FIELD(reorder, to, "LETTERS", TEXT),
      .help = "the result's channels, such as bgr, rgba or yyy", .rules = WPX_RULE_REQUIRED},
+    {.name = "background", .symbol = "R,G,B", .kind = WPX_PARAMETER_COLOUR,
+     .offset = offsetof(wpx_reorder_params, background_red),
+     .help = "shows through where straight alpha is dropped", WPX_RANGE(0, 1), .fallback = 1},
     {0},
 };
 
@@ -106,9 +109,39 @@ static wpx_status shape(const wpx_arguments *step) {
     return WPX_OK;
 }
 
+/* Alpha that has only changed its place, as in "argb", is still there for whoever reads it. */
+static bool uncovers_colour(const char *from, const char *to) {
+    size_t channels = strlen(from);
+    size_t count = strlen(to);
+    bool keeps_all = count == channels && strspn(from, to) == channels;
+    bool ends_in_alpha = count % 2 == 0 && to[count - 1] == from[channels - 1];
+    return !keeps_all && !ends_in_alpha && strcspn(from, to) < channels - 1;
+}
+
+/* A colour that is not named r, g or b is known by its place. */
+static double background_of(const wpx_arguments *step, const char *from, int32_t channel) {
+    static const char names[] = "rgb";
+    const wpx_reorder_params *reorder = step->params;
+    double rgb[] = {reorder->background_red.value, reorder->background_green.value,
+                    reorder->background_blue.value};
+    if (strlen(from) == 2)
+        return 0.299 * rgb[0] + 0.587 * rgb[1] + 0.114 * rgb[2];
+    const char *name = strchr(names, from[channel]);
+    return rgb[name ? name - names : step->src->order == WPX_ORDER_BGR ? 2 - channel : channel];
+}
+
+static void append_flattening(const wpx_arguments *step, const char *from, wpx_program *program) {
+    wpx_type type = wpx_format_type(step->src->format);
+    wpx_instruction *flatten = wpx_program_append_formula(program, WPX_FORMULA_FLATTEN, type, 0, 0);
+    for (int32_t c = 0; c < flatten->channels - 1; c++)
+        flatten->a[c] = (float)(background_of(step, from, c) * wpx_white(type));
+}
+
 static void compile(const wpx_arguments *step, wpx_program *program) {
     letters from = letters_of(source_text(step));
     letters to = letters_of(((const wpx_reorder_params *)step->params)->to);
+    if (step->src->alpha == WPX_ALPHA_STRAIGHT && uncovers_colour(from.text, to.text))
+        append_flattening(step, from.text, program);
     wpx_instruction route = {WPX_FORMULA_ROUTE, wpx_format_type(step->src->format),
                              .channels = (int32_t)strlen(to.text)};
     for (int32_t c = 0; c < route.channels; c++) {
@@ -125,7 +158,7 @@ const wpx_descriptor wpx_reorder_descriptor = {
      "for the full value. An a that the source lacks is opaque.",
      WPX_OPERATION_SHUFFLE, .types = WPX_EVERY_TYPE},
     parameters,
-    WPX_PARAMS_OF(reorder, to),
+    WPX_PARAMS_OF(reorder, background_blue),
     .reserved = {offsetof(wpx_reorder_params, reserved)},
     .complete = complete,
     .shape = shape,

@@ -1,6 +1,6 @@
 #include <warpix/sharpen.h>
 
-#include "engine/descriptor.h"
+#include "engine/mix.h"
 #include "kernels/gaussian/arithmetic.h"
 
 static const wpx_parameter parameters[] = {
@@ -42,6 +42,18 @@ static wpx_status plan_stage(const wpx_request *request, const void *params, wpx
     return wpx_plan_gaussian(request, &wanted, stage);
 }
 
+/* The taps are those of the source's own type, since the amount magnifies any further ones. */
+static wpx_status describe(const wpx_request *request, void *params, wpx_mix **mix) {
+    wpx_sharpen_params *sharpen = params;
+    WPX_TRY(wpx_complete_size(request, "sigma", sharpen->sigma, &sharpen->size));
+    wpx_gaussian gaussian;
+    wpx_gaussian_sample(sharpen->size, sharpen->sigma, &gaussian);
+    WPX_TRY(wpx_mix_of_gaussians(request, &gaussian, &gaussian, mix));
+    (*mix)->kind = WPX_MIX_SHARPENING;
+    (*mix)->amount = sharpen->amount.value;
+    return WPX_OK;
+}
+
 const wpx_descriptor wpx_sharpen_descriptor = {
     {"sharpen", "Unsharp mask", "The result is picture + amount * (picture - blurred picture).",
      WPX_OPERATION_FILTER, .types = WPX_EVERY_TYPE},
@@ -49,6 +61,7 @@ const wpx_descriptor wpx_sharpen_descriptor = {
     WPX_PARAMS_OF(sharpen, border_value),
     .complete = complete,
     .plan = plan_stage,
+    .describe = describe,
 };
 
 wpx_status wpx_sharpen(wpx_context *context, const wpx_image *src, const wpx_image *dst,
