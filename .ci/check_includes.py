@@ -97,7 +97,6 @@ def violations(root: Path) -> list[str]:
         for top in SEARCH_PATHS
         for path in sorted((root / top).rglob("*"))
         if path.suffix in SUFFIXES
-        if not path.is_relative_to(root / "tools/warpix/meaning")  # it uses the library's internals
         for include in includes_of(root, path.relative_to(root))
     ]
     found = [

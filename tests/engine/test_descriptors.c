@@ -12,7 +12,7 @@ static void for_each_parameter(void (*check)(const wpx_operation *, const wpx_pa
 }
 
 static bool has_range(const wpx_parameter *parameter) {
-    return parameter->kind <= WPX_PARAMETER_INTEGER;
+    return parameter->kind <= WPX_PARAMETER_INTEGER || parameter->kind == WPX_PARAMETER_COLOUR;
 }
 
 static void check_description(const wpx_operation *operation, const wpx_parameter *parameter) {
@@ -55,7 +55,8 @@ static void write_field(const wpx_parameter *parameter, double value, wpx_any_pa
     unsigned char *field = params->bytes + parameter->offset;
     if (parameter->kind == WPX_PARAMETER_NUMBER)
         memcpy(field, &value, sizeof value);
-    else if (parameter->kind == WPX_PARAMETER_OPTIONAL || parameter->kind == WPX_PARAMETER_POINT)
+    else if (parameter->kind == WPX_PARAMETER_OPTIONAL || parameter->kind == WPX_PARAMETER_POINT ||
+             parameter->kind == WPX_PARAMETER_COLOUR)
         memcpy(field, &WPX_GIVEN(value), sizeof(wpx_optional));
     else
         memcpy(field, &(int32_t){(int32_t)value}, sizeof(int32_t));
@@ -78,8 +79,10 @@ static wpx_status set(const wpx_operation *operation, const wpx_parameter *param
                       double value) {
     wpx_any_params params;
     wpx_params_init(operation, &params);
-    return wpx_params_set_numbers(operation, parameter, (double[]){value, value},
-                                  1 + (parameter->kind == WPX_PARAMETER_POINT), &params);
+    int count =
+        parameter->kind == WPX_PARAMETER_COLOUR ? 3 : 1 + (parameter->kind == WPX_PARAMETER_POINT);
+    return wpx_params_set_numbers(operation, parameter, (double[]){value, value, value}, count,
+                                  &params);
 }
 
 static void check_range(const wpx_operation *operation, const wpx_parameter *parameter) {

@@ -5,8 +5,6 @@ find_library(YAML_LIBRARY yaml REQUIRED)
 warpix_tool_library(warpix_diff diff)
 target_link_libraries(warpix_diff PUBLIC warpix_static PRIVATE m)
 
-add_subdirectory(meaning)
-
 warpix_tool_library(warpix_text common text)
 target_link_libraries(warpix_text PUBLIC warpix_io_static PRIVATE m)
 
@@ -14,9 +12,9 @@ warpix_tool_library(warpix_rgbd_files rgbd)
 target_include_directories(warpix_rgbd_files SYSTEM PRIVATE ${YAML_INCLUDE_DIR})
 target_link_libraries(warpix_rgbd_files PUBLIC warpix_text PRIVATE ${YAML_LIBRARY} m)
 
-warpix_tool_library(warpix_commands args batch cloud commands console operations pictures)
+warpix_tool_library(warpix_commands args batch cloud commands console meaning operations pictures)
 target_link_libraries(warpix_commands PUBLIC
-  warpix_diff warpix_doctor warpix_meaning warpix_rgbd_files Threads::Threads m)
+  warpix_diff warpix_doctor warpix_rgbd_files Threads::Threads m)
 
 add_executable(warpix_cli main.c)
 warpix_compile_options(warpix_cli)

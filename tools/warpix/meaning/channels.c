@@ -2,37 +2,12 @@
  */
 #include <ctype.h>
 
-#include "base/error.h"
-#include "meaning/scratch.h"
+#include "common/failure.h"
+#include "meaning/steps.h"
 
 const char *meaning_letters(wpx_format format) {
     static const char *const letters[] = {"y", "ya", "rgb", "rgba"};
     return letters[wpx_format_channels(format) - 1];
-}
-
-/* Lays the colours over the background, as a save without alpha does. Alpha keeps its value. */
-static void flatten(const meaning_call *call, sample_grid src, sample_grid flat) {
-    const double *rgb = call->background;
-    double luma = 0.299 * rgb[0] + 0.587 * rgb[1] + 0.114 * rgb[2];
-    double white = meaning_white(src.type);
-    double half = src.type == WPX_TYPE_F32 ? 0 : 0.5;
-    mark missing = mark_of(call->src->meaning);
-    int last = src.channels - 1;
-    for (int32_t y = 0; y < src.height; y++)
-        for (int32_t x = 0; x < src.width; x++) {
-            double alpha = sample_at(src, x, y, last);
-            double opacity = opacity_of(alpha, white);
-            set_sample(flat, x, y, last, alpha);
-            for (int c = 0; c < last; c++) {
-                double sample = sample_at(src, x, y, c);
-                double behind = (last == 1 ? luma : rgb[c]) * white;
-                double seen = opacity > 0 ? sample * opacity + behind * (1 - opacity) : behind;
-                if (is_missing(missing, sample))
-                    set_sample(flat, x, y, c, sample);
-                else
-                    set_valid(flat, x, y, c, half > 0 ? floor(seen + half) : seen, missing);
-            }
-        }
 }
 
 /* Whether a letter of a reorder names one of the source's channels, other than alpha. */
@@ -40,61 +15,60 @@ static bool names_band(meant_image source, char letter) {
     return memchr(meaning_letters(source.image->format), letter, (size_t)bands_of(source)) != NULL;
 }
 
-/* Alpha that has only changed its place, as in "argb", is still there for whoever reads it. */
-static bool uncovers_colour(meant_image source, const char *to) {
-    const char *from = meaning_letters(source.image->format);
-    size_t count = strlen(to);
-    bool keeps_all = count == strlen(from) && strspn(from, to) == count;
-    bool ends_in_alpha = count % 2 == 0 && to[count - 1] == 'a';
-    return source.meaning.has_alpha && !keeps_all && !ends_in_alpha && strpbrk(to, "rgby");
-}
-
-static wpx_status reorder(meaning_call *call, scratch *spare, const char *to) {
+static void follow_letters(const meaning_call *call, const char *to) {
     meant_image source = *call->src;
-    const wpx_image *image = source.image;
-    mirror src;
-    mirror flat;
-    if (!call->channels_alone && uncovers_colour(source, to)) {
-        WPX_TRY(fetch_image(spare, image, &src));
-        if (least_opacity(src.grid) < 1) {
-            WPX_TRY(mirror_new_image(spare, image, src.grid.type, &flat));
-            flatten(call, src.grid, flat.grid);
-            WPX_TRY(send_image(spare, &flat));
-            image = &flat.device;
-        }
-    }
-    WPX_TRY(note_kernel(call, wpx_reorder(call->context, image, call->dst->image,
-                                          meaning_letters(image->format), to)));
-
     meaning *stated = &call->dst->meaning;
     int count = (int)strlen(to);
     char last = to[count - 1];
-    *stated = source.meaning;
     stated->has_alpha = count % 2 == 0 && last != '0' && !names_band(source, last);
-    int carried = 0;
-    const char *from = meaning_letters(image->format);
+    bool carries_band = false;
+    const char *from = meaning_letters(source.image->format);
     for (int c = 0; c < count; c++) {
         const char *letter = strchr(from, to[c]);
         stated->bands[c] = letter ? source.meaning.bands[letter - from] : (wpx_band_source){0};
-        carried += names_band(source, to[c]);
+        carries_band |= names_band(source, to[c]);
     }
-    stated->has_nodata &= carried > 0;
-    if (!stated->has_nodata || carried == bands_of(*call->dst))
+    stated->has_nodata &= carries_band;
+}
+
+/* Marks just what was missing, though a constant or a blend with the background may equal the mark,
+ * and a missing sample may have been blended. */
+static wpx_status mend_marks(const meaning_call *call, scratch *spare, const char *to) {
+    meant_image source = *call->src;
+    const meant_image *result = call->dst;
+    bool may_miss =
+        result->meaning.has_nodata || wpx_format_type(source.image->format) == WPX_TYPE_F32;
+    bool may_blend = may_miss && weighs_alpha(call, NULL);
+    bool has_new_band = false;
+    for (int c = 0; result->meaning.has_nodata && c < bands_of(*result); c++)
+        has_new_band |= !names_band(source, to[c]);
+    if (!may_blend && !has_new_band)
         return WPX_OK;
+    mirror src;
     mirror dst;
-    WPX_TRY(fetch_image(spare, call->dst->image, &dst));
-    for (int c = 0; c < bands_of(*call->dst); c++)
-        if (!names_band(source, to[c]))
-            keep_off_mark(dst.grid, c, mark_of(*stated));
+    WPX_TRY(fetch_image(spare, source.image, &src));
+    WPX_TRY(fetch_image(spare, result->image, &dst));
+    const char *from = meaning_letters(source.image->format);
+    mark missing = mark_of(result->meaning);
+    for (int c = 0; c < bands_of(*result); c++) {
+        keep_off_mark(dst.grid, c, missing);
+        if (names_band(source, to[c]))
+            copy_missing(src.grid, (int)(strchr(from, to[c]) - from), dst.grid, c, missing);
+    }
     return send_image(spare, &dst);
 }
 
-wpx_status meaning_reorder(meaning_call *call, const char *to) {
-    char lower[5] = {0};
-    for (size_t i = 0; to[i] && i < sizeof lower - 1; i++)
-        lower[i] = (char)tolower((unsigned char)to[i]);
+/* A shuffle names the result's channels in its parameter `to`. */
+wpx_status run_shuffle(meaning_call *call, const wpx_step *step) {
+    WPX_TRY(run_step(call, step, weighs_alpha(call, NULL)));
+    wpx_any_params params = *(const wpx_any_params *)step->params;
+    const char *const *text = field_named(step->operation, &params, "to");
+    char to[5] = {0};
+    for (int c = 0; c < wpx_format_channels(call->dst->image->format); c++)
+        to[c] = (char)tolower((unsigned char)(*text)[c]);
+    follow_letters(call, to);
     scratch spare = start_scratch(call);
-    return finish_scratch(&spare, reorder(call, &spare, lower));
+    return finish_scratch(&spare, mend_marks(call, &spare, to));
 }
 
 wpx_status meaning_split(meaning_call *call) {

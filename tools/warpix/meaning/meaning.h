@@ -1,10 +1,9 @@
-/* The operations, for pictures whose samples are not all plain numbers. A file may say that its
- * last channel is alpha, or that one value marks missing data. The public operations know neither.
- * These call them so that hidden colour stays hidden, opaque stays opaque, and missing stays
- * missing.
+/* Runs a step on a picture whose samples are not all plain numbers. A file may say that its last
+ * channel is alpha, or that one value marks missing data.
  *
- * A picture that needs none of that gets the public operation's bytes. The further arithmetic runs
- * on the host for every device, so the bytes do not depend on the device. */
+ * The library knows what to do with alpha. It is told of alpha only where the picture has some
+ * transparency, so that an opaque one gets the colours that it would get without alpha. Missing
+ * samples are dealt with here, on the host for every device, so the bytes do not depend on that. */
 #ifndef WPX_MEANING_MEANING_H
 #define WPX_MEANING_MEANING_H
 
@@ -56,22 +55,31 @@ typedef struct meaning_pixel {
 /* The sample that is white, or opaque. */
 double meaning_white(wpx_type type);
 
-/* `outside` takes the place of the parameters' border_value. Without one, the constant border is
- * missing data in a picture that marks any, transparent in one with transparency, or else black. */
-wpx_status meaning_blur(meaning_call *call, wpx_blur_params params, meaning_pixel outside);
-wpx_status meaning_sharpen(meaning_call *call, wpx_sharpen_params params, meaning_pixel outside);
-wpx_status meaning_convolve(meaning_call *call, wpx_convolve_params params, meaning_pixel outside);
-wpx_status meaning_swirl(meaning_call *call, wpx_swirl_params params, meaning_pixel outside);
-wpx_status meaning_remap(meaning_call *call, const wpx_image maps[2], wpx_remap_params params,
-                         meaning_pixel outside);
+/* Runs any of the library's steps, as its operation's kind requires. `given` takes the place of its
+ * parameter that is a pixel. Without one, the constant border is missing data in a picture that
+ * marks any, transparent in one with transparency, or else black. */
+wpx_status meaning_run(meaning_call *call, const wpx_step *step, meaning_pixel given);
 
-/* Whether a flat picture keeps its value: the weights add up to 1, and there is no bias. */
-bool meaning_keeps_levels(wpx_convolve_params params);
+/* What the call's source holds. */
+typedef struct meaning_findings {
+    bool has_missing;
+    bool has_transparency; /* by which filters and warps are to weigh */
+} meaning_findings;
+
+/* Reads the picture on the host, unless its meaning and type rule both out. */
+wpx_status meaning_survey(const meaning_call *call, meaning_findings *found);
+
+/* The parameters that meaning_run uses: the step's, with its pixel, background and border filled
+ * in. The findings then cover what that border brings in. No sample is read, and no destination. */
+wpx_status meaning_complete(const meaning_call *call, const wpx_step *step, meaning_pixel given,
+                            meaning_findings *found, wpx_any_params *params);
+
+/* Whether a filter keeps a flat picture's value: the weights add up to 1, and there is no bias. */
+bool meaning_keeps_levels(const wpx_step *step);
 
 /* The source's channels, as a reorder names them: "y", "ya", "rgb" or "rgba". */
 const char *meaning_letters(wpx_format format);
 
-wpx_status meaning_reorder(meaning_call *call, const char *to);
 wpx_status meaning_split(meaning_call *call);
 
 /* The last of 2 or 4 planes becomes alpha if it `may_be_alpha`, and could be. The result has the
@@ -83,9 +91,6 @@ wpx_status meaning_copy(meaning_call *call, const wpx_image *part);
 
 /* Paints `part`, which is a view of the destination, and leaves the rest of that alone. */
 wpx_status meaning_fill(meaning_call *call, const wpx_image *part, meaning_pixel paint);
-
-/* Alpha follows only the type's range. A mark that the new type lacks becomes its nearest value. */
-wpx_status meaning_convert(meaning_call *call, wpx_convert_params params);
 
 /* A conversion that keeps the values may give a blank picture, where ranges were meant. */
 typedef struct meaning_blank {

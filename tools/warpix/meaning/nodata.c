@@ -1,7 +1,9 @@
 /* Mixing the pixels of a picture that has missing samples, by normalised convolution. Each sample
- * gets a weight, which is 0 if it is missing. The mixer runs on the weighted samples and on the
+ * gets a weight, which is 0 if it is missing. The mean is taken of the weighted samples and of the
  * weights, and the quotient of the two results is the mean of the valid samples. */
-#include "base/error.h"
+#include <stdlib.h>
+
+#include "common/failure.h"
 #include "meaning/exact.h"
 
 /* Cubic weights can cancel, which would magnify a quotient without bound. A linear warp whose
@@ -21,7 +23,50 @@ static int gap_of(mark missing, double sample) {
     return is_missing(missing, sample) ? GAP_MARK : GAP_NONE;
 }
 
-/* Runs the mixer's footprint over the source's gaps, into a new image of that type. */
+static bool is_cubic(const mixing *self) {
+    return self->mix->interpolation == WPX_INTERPOLATION_CUBIC;
+}
+
+typedef enum pass {
+    PASS_MEAN,
+    PASS_FOOTPRINT /* a warp's nearest sample, or the plain mean of all that a filter reaches */
+} pass;
+
+static wpx_status run_filter(const mixing *self, pass wanted, const wpx_image *src,
+                             const wpx_image *dst, const double outside[4]) {
+    const wpx_mix *mix = self->mix;
+    wpx_convolve_params params = {WPX_PARAMS_INIT(convolve),
+                                  .width = mix->width,
+                                  .height = mix->height,
+                                  .anchor_x = WPX_GIVEN(mix->anchor_x),
+                                  .anchor_y = WPX_GIVEN(mix->anchor_y),
+                                  .border = mix->border};
+    if (mix->uses_border_value)
+        memcpy(params.border_value, outside, sizeof params.border_value);
+    if (wanted == PASS_FOOTPRINT) {
+        params.named = WPX_KERNEL_BOX;
+    } else if (mix->separable) {
+        params.weights_x = mix->weights;
+        params.weights_y = mix->weights + mix->width;
+    } else {
+        params.weights = mix->weights;
+    }
+    return wpx_convolve(self->call->context, src, dst, &params);
+}
+
+static wpx_status run_pass(const mixing *self, pass wanted, const wpx_image *src,
+                           const wpx_image *dst, const double outside[4]) {
+    if (self->mix->weights)
+        return run_filter(self, wanted, src, dst, outside);
+    wpx_any_params params;
+    wpx_step warp = with_outside(self, outside, &params);
+    wpx_interpolation *interpolation = field_named(warp.operation, &params, "interpolation");
+    if (interpolation && wanted == PASS_FOOTPRINT)
+        *interpolation = WPX_INTERPOLATION_NEAREST;
+    return wpx_step_run(self->call->context, &warp, src, dst);
+}
+
+/* Runs the footprint over the source's gaps, into a new image of that type. */
 static wpx_status trace_gaps(mixing *self, wpx_type type, sample_grid *traced) {
     const meaning_call *call = self->call;
     sample_grid src = self->src.grid;
@@ -38,8 +83,7 @@ static wpx_status trace_gaps(mixing *self, wpx_type type, sample_grid *traced) {
         outside[c] = gap_of(self->missing, self->outside[c]);
     WPX_TRY(send_image(&self->scratch, &gaps));
     WPX_TRY(scratch_image(&self->scratch, call->dst->image, type, &image));
-    WPX_TRY(run_pass(call->context, self->mixer->footprint, &gaps.device, &image, self->border,
-                     outside));
+    WPX_TRY(run_pass(self, PASS_FOOTPRINT, &gaps.device, &image, outside));
     WPX_TRY(fetch_image(&self->scratch, &image, &result));
     *traced = result.grid;
     return WPX_OK;
@@ -58,7 +102,7 @@ wpx_status spread_mark(mixing *self, sample_grid result) {
     return WPX_OK;
 }
 
-/* What the two runs of the mixer gave. */
+/* What the two means gave. */
 typedef struct quotient {
     sample_grid sums;
     sample_grid weights;
@@ -84,7 +128,7 @@ static void weigh_pixel(const mixing *self, double *pixel, double opaque, quotie
     }
 }
 
-/* Runs the mixer's mean over what weigh_pixel makes of the source, which `input` is to hold. */
+/* Takes the mean of what weigh_pixel makes of the source, which `input` is to hold. */
 static wpx_status mix_weighed(mixing *self, const mirror *input, quotient *range,
                               sample_grid *mixed) {
     meaning_call *call = self->call;
@@ -100,35 +144,34 @@ static wpx_status mix_weighed(mixing *self, const mirror *input, quotient *range
                 set_sample(input->grid, x, y, c, pixel[c]);
         }
     memcpy(pixel, self->outside, sizeof pixel);
-    if (uses_outside(self->mixer, self->border))
+    if (self->mix->uses_border_value)
         weigh_pixel(self, pixel, opaque, range);
 
     wpx_image image;
     mirror result;
     WPX_TRY(send_image(&self->scratch, input));
     WPX_TRY(scratch_image(&self->scratch, call->dst->image, WPX_TYPE_F32, &image));
-    WPX_TRY(note_kernel(call, run_pass(call->context, self->mixer->weights, &input->device, &image,
-                                       self->border, pixel)));
+    WPX_TRY(note_kernel(call, run_pass(self, PASS_MEAN, &input->device, &image, pixel)));
     WPX_TRY(fetch_image(&self->scratch, &image, &result));
     *mixed = result.grid;
     return WPX_OK;
 }
 
-/* The mixer's result, before its gain and bias. */
+/* The step's result, before its gain and bias. */
 static double mixed_sample(const mixing *self, const quotient *parts, int32_t x, int32_t y, int c) {
-    const mixer *chosen = self->mixer;
+    const wpx_mix *mix = self->mix;
     double mean = parts->here.samples[c] / parts->here.weights[c];
-    if (chosen->kind != MIXER_WARP || !chosen->overshoots || parts->least[c] == parts->most[c]) {
+    if (!is_cubic(self) || parts->least[c] == parts->most[c]) {
         mean = mean < parts->least[c] ? parts->least[c] : mean;
         mean = mean > parts->most[c] ? parts->most[c] : mean;
     }
-    if (chosen->kind != MIXER_SHARPEN)
+    if (mix->kind != WPX_MIX_SHARPENING)
         return mean;
     sample_grid src = self->src.grid;
     if (self->weighs && c < self->bands && !(sample_at(src, x, y, self->bands) > 0))
         return mean;
     double sample = sample_at(src, x, y, c);
-    return sample + chosen->amount * (sample - mean);
+    return sample + mix->amount * (sample - mean);
 }
 
 /* Writes a pixel's alpha, and returns it as a share of opaque. */
@@ -137,7 +180,7 @@ static double finish_alpha(const mixing *self, const quotient *parts, sample_gri
     double alpha = mixed_sample(self, parts, x, y, self->bands);
     double opaque = meaning_white(self->src.grid.type);
     if (!self->weighs) {
-        alpha = alpha * self->mixer->gain + self->mixer->bias;
+        alpha = alpha * self->mix->gain + self->mix->bias;
         set_sample(dst, x, y, self->bands, alpha / opaque * meaning_white(dst.type));
         return 1;
     }
@@ -147,18 +190,17 @@ static double finish_alpha(const mixing *self, const quotient *parts, sample_gri
 
 static void finish_pixel(const mixing *self, const quotient *parts, sample_grid dst, int32_t x,
                          int32_t y) {
-    const mixer *chosen = self->mixer;
-    bool is_warp = chosen->kind == MIXER_WARP;
+    const wpx_mix *mix = self->mix;
+    bool is_warp = mix->interpolation != 0;
     double opacity = self->bands < dst.channels ? finish_alpha(self, parts, dst, x, y) : 1;
-    double least_weight = is_warp && chosen->overshoots ? LEAST_CUBIC_WEIGHT * opacity : 0;
+    double least_weight = is_cubic(self) ? LEAST_CUBIC_WEIGHT * opacity : 0;
     for (int c = 0; c < self->bands; c++) {
         int gap = is_warp ? (int)sample_at(parts->gaps, x, y, c)
                           : gap_of(self->missing, sample_at(self->src.grid, x, y, c));
         if (gap == GAP_NONE && opacity == 0)
             set_valid(dst, x, y, c, 0, self->missing);
         else if (gap == GAP_NONE && parts->here.weights[c] > least_weight)
-            set_valid(dst, x, y, c,
-                      mixed_sample(self, parts, x, y, c) * chosen->gain + chosen->bias,
+            set_valid(dst, x, y, c, mixed_sample(self, parts, x, y, c) * mix->gain + mix->bias,
                       self->missing);
         else
             set_sample(dst, x, y, c, gap == GAP_NAN ? NAN : self->missing.value);
@@ -174,21 +216,22 @@ wpx_status leave_out_missing(mixing *self) {
     WPX_TRY(mirror_new_image(&self->scratch, call->src->image, WPX_TYPE_F32, &input));
     WPX_TRY(mix_weighed(self, &input, NULL, &parts.weights));
     WPX_TRY(mix_weighed(self, &input, &parts, &parts.sums));
-    if (self->mixer->kind == MIXER_WARP)
+    if (self->mix->interpolation)
         WPX_TRY(trace_gaps(self, WPX_TYPE_U8, &parts.gaps));
     WPX_TRY(mirror_image(&self->scratch, call->dst->image, &result));
-    const mixer *chosen = self->mixer;
-    double gain = chosen->kind == MIXER_SHARPEN ? chosen->amount : fmax(fabs(chosen->gain), 1);
-    bool in_doubles = needs_doubles(self, gain);
+    column_sums *columns = NULL;
+    if (needs_doubles(self) && !(columns = calloc(result.grid.width + 1, sizeof *columns)))
+        return WPX_FAIL(WPX_ERROR_OUT_OF_MEMORY, "out of memory for a row of sums");
     for (int32_t y = 0; y < result.grid.height; y++)
         for (int32_t x = 0; x < result.grid.width; x++) {
-            if (in_doubles)
-                parts.here = sum_in_doubles(self, x, y);
-            for (int c = 0; !in_doubles && c < result.grid.channels; c++) {
+            if (columns)
+                parts.here = sum_in_doubles(self, columns, x, y);
+            for (int c = 0; !columns && c < result.grid.channels; c++) {
                 parts.here.samples[c] = sample_at(parts.sums, x, y, c);
                 parts.here.weights[c] = sample_at(parts.weights, x, y, c);
             }
             finish_pixel(self, &parts, result.grid, x, y);
         }
+    free(columns);
     return send_image(&self->scratch, &result);
 }

@@ -2,7 +2,7 @@
 
 #include <float.h>
 
-#include "base/error.h"
+#include "common/failure.h"
 
 /* Files spell the largest float with few digits or many, so all that lie beyond this are alike. */
 #define NEARLY_FLT_MAX 3.4028e38
@@ -79,12 +79,14 @@ void carry_mark(sample_grid src, int src_channel, mark src_mark, sample_grid dst
         }
 }
 
-void carry_alpha(sample_grid src, sample_grid dst) {
-    int last = src.channels - 1;
-    double scale = meaning_white(dst.type) / meaning_white(src.type);
+void copy_missing(sample_grid src, int src_channel, sample_grid dst, int dst_channel,
+                  mark missing) {
     for (int32_t y = 0; y < src.height; y++)
-        for (int32_t x = 0; x < src.width; x++)
-            set_sample(dst, x, y, last, sample_at(src, x, y, last) * scale);
+        for (int32_t x = 0; x < src.width; x++) {
+            double sample = sample_at(src, x, y, src_channel);
+            if (is_missing(missing, sample))
+                set_sample(dst, x, y, dst_channel, sample);
+        }
 }
 
 bool has_missing_sample(sample_grid grid, int bands, mark missing) {
@@ -96,14 +98,11 @@ bool has_missing_sample(sample_grid grid, int bands, mark missing) {
     return found;
 }
 
-double least_opacity(sample_grid grid) {
+bool is_opaque(sample_grid grid) {
     double opaque = meaning_white(grid.type);
-    double least = opaque;
-    for (int32_t y = 0; y < grid.height && least > 0; y++)
-        for (int32_t x = 0; x < grid.width && least > 0; x++) {
-            double alpha = sample_at(grid, x, y, grid.channels - 1);
-            if (!(alpha >= least))
-                least = alpha;
-        }
-    return opacity_of(least, opaque);
+    bool is = true;
+    for (int32_t y = 0; y < grid.height && is; y++)
+        for (int32_t x = 0; x < grid.width; x++)
+            is &= sample_at(grid, x, y, grid.channels - 1) >= opaque;
+    return is;
 }

@@ -1,4 +1,5 @@
-/* The samples of an image in host memory, as numbers of any type. */
+/* The samples of an image in host memory, as numbers. Like a file's, they are interleaved u8, u16
+ * or f32. */
 #ifndef WPX_MEANING_SAMPLES_H
 #define WPX_MEANING_SAMPLES_H
 
@@ -6,7 +7,6 @@
 #include <string.h>
 
 #include "meaning/meaning.h"
-#include "pixel/sample.h"
 
 typedef struct sample_grid {
     uint8_t *data;
@@ -25,8 +25,18 @@ static inline int bands_of(meant_image picture) {
 }
 
 static inline double sample_at(sample_grid grid, int32_t x, int32_t y, int channel) {
-    return wpx_load_sample(grid.data + y * grid.pitch, (int64_t)x * grid.channels + channel,
-                           grid.type);
+    const uint8_t *row = grid.data + y * grid.pitch;
+    size_t index = (size_t)x * grid.channels + channel;
+    if (grid.type == WPX_TYPE_U8)
+        return row[index];
+    if (grid.type == WPX_TYPE_U16) {
+        uint16_t whole;
+        memcpy(&whole, row + index * sizeof whole, sizeof whole);
+        return whole;
+    }
+    float real;
+    memcpy(&real, row + index * sizeof real, sizeof real);
+    return real;
 }
 
 /* As the operations store a result: integers round half to even and saturate, and NaN gives 0. */
@@ -90,13 +100,12 @@ void keep_off_mark(sample_grid grid, int channel, mark missing);
 void carry_mark(sample_grid src, int src_channel, mark src_mark, sample_grid dst, int dst_channel,
                 mark dst_mark);
 
-/* Copies the last channel from one type's range to the other's. */
-void carry_alpha(sample_grid src, sample_grid dst);
+/* Copies only the missing samples of a channel, between images of one type. */
+void copy_missing(sample_grid src, int src_channel, sample_grid dst, int dst_channel, mark missing);
 
 bool has_missing_sample(sample_grid grid, int bands, mark missing);
 
-/* The least alpha, as a share of opaque from 0 to 1. */
-double least_opacity(sample_grid grid);
+bool is_opaque(sample_grid grid);
 
 /* Alpha as a share of opaque, from 0 to 1. */
 static inline double opacity_of(double alpha, double opaque) {

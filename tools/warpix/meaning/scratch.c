@@ -3,7 +3,7 @@
 #include <assert.h>
 #include <stdio.h>
 
-#include "base/error.h"
+#include "common/failure.h"
 
 scratch start_scratch(const meaning_call *call) {
     return (scratch){.context = call->context,
@@ -18,13 +18,19 @@ wpx_status finish_scratch(scratch *self, wpx_status status) {
     return status;
 }
 
-static wpx_status allocate(scratch *self, const wpx_image *like, wpx_type type, wpx_memory memory,
-                           wpx_image *image) {
-    assert(self->count < MOST_SCRATCH_IMAGES);
+wpx_status count_scratch(scratch *self, const wpx_image *like, wpx_type type) {
     wpx_format format = wpx_format_make(type, wpx_format_channels(like->format));
     self->bytes_left -= (int64_t)like->width * like->height * wpx_format_pixel_bytes(format);
     if (self->bytes_left < 0)
         return WPX_FAIL(WPX_ERROR_OUT_OF_MEMORY, "the picture needs more than its share of memory");
+    return WPX_OK;
+}
+
+static wpx_status allocate(scratch *self, const wpx_image *like, wpx_type type, wpx_memory memory,
+                           wpx_image *image) {
+    assert(self->count < MOST_SCRATCH_IMAGES);
+    WPX_TRY(count_scratch(self, like, type));
+    wpx_format format = wpx_format_make(type, wpx_format_channels(like->format));
     wpx_image *made = &self->images[self->count];
     WPX_TRY(wpx_image_alloc(self->context, made, like->width, like->height, format, memory));
     self->count++;

@@ -19,6 +19,9 @@ scratch start_scratch(const meaning_call *call);
 /* Frees every image, and returns `status`. */
 wpx_status finish_scratch(scratch *self, wpx_status status);
 
+/* Counts such an image as scratch_image makes against the limit, where the library will make it. */
+wpx_status count_scratch(scratch *self, const wpx_image *like, wpx_type type);
+
 /* A new image on the device, with the size and channels of `like`. */
 wpx_status scratch_image(scratch *self, const wpx_image *like, wpx_type type, wpx_image *image);
 

@@ -128,7 +128,8 @@ static wpx_status apply(meaning_call *call, const void *settings, const wpx_imag
         .precise = blur->precise,
         .like = blur->like,
     };
-    return meaning_blur(call, params, outside_of(&blur->border));
+    wpx_step step = {wpx_operation_named("blur"), .params = &params};
+    return meaning_run(call, &step, outside_of(&blur->border));
 }
 
 const operation blur_operation = {

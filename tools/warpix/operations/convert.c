@@ -49,7 +49,8 @@ static wpx_status apply(meaning_call *call, const void *settings, const wpx_imag
         WPX_TRY(check_scale_is_plain(call, convert->offset));
     wpx_convert_params params = {WPX_PARAMS_INIT(convert), .scale = convert->scale,
                                  .offset = convert->offset};
-    return meaning_convert(call, params);
+    wpx_step step = {wpx_operation_named("convert"), .params = &params};
+    return meaning_run(call, &step, (meaning_pixel){0});
 }
 
 const operation convert_operation = {

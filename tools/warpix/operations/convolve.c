@@ -188,7 +188,8 @@ static void add_changes(const void *settings, wpx_save_params *params) {
     const convolve_settings *convolve = settings;
     if (convolve->type == WPX_TYPE_F32)
         params->changes |= WPX_CHANGE_CONVERTED;
-    if (!meaning_keeps_levels(params_of(convolve)))
+    wpx_convolve_params own = params_of(convolve);
+    if (!meaning_keeps_levels(&(wpx_step){wpx_operation_named("convolve"), .params = &own}))
         params->changes |= WPX_CHANGE_RESCALED;
 }
 
@@ -210,7 +211,8 @@ static wpx_status apply(meaning_call *call, const void *settings, const wpx_imag
     (void)maps;
     const convolve_settings *convolve = settings;
     wpx_convolve_params params = params_of(convolve);
-    return meaning_convolve(call, params, outside_of(&convolve->border));
+    wpx_step step = {wpx_operation_named("convolve"), .params = &params};
+    return meaning_run(call, &step, outside_of(&convolve->border));
 }
 
 const operation convolve_operation = {

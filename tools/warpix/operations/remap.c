@@ -106,7 +106,8 @@ static wpx_status apply(meaning_call *call, const void *settings, const wpx_imag
     const remap_settings *remap = settings;
     wpx_remap_params params = {WPX_PARAMS_INIT(remap), .interpolation = remap->interpolation,
                                .border = remap->border.mode};
-    return meaning_remap(call, maps, params, outside_of(&remap->border));
+    wpx_step step = {wpx_operation_named("remap"), &params, {&maps[0], &maps[1]}};
+    return meaning_run(call, &step, outside_of(&remap->border));
 }
 
 const operation remap_operation = {

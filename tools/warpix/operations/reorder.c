@@ -44,7 +44,11 @@ static bool fit(const void *settings, picture_shape *shape) {
 
 static wpx_status apply(meaning_call *call, const void *settings, const wpx_image *maps) {
     (void)maps;
-    return meaning_reorder(call, ((const reorder_settings *)settings)->to);
+    wpx_reorder_params params = {WPX_PARAMS_INIT(reorder),
+                                 .from = meaning_letters(call->src->image->format),
+                                 .to = ((const reorder_settings *)settings)->to};
+    wpx_step step = {wpx_operation_named("reorder"), .params = &params};
+    return meaning_run(call, &step, (meaning_pixel){0});
 }
 
 const operation reorder_operation = {

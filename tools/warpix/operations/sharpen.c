@@ -63,7 +63,8 @@ static wpx_status apply(meaning_call *call, const void *settings, const wpx_imag
         WPX_PARAMS_INIT(sharpen),  .size = sharpen->size,          .sigma = sharpen->sigma,
         .amount = sharpen->amount, .border = sharpen->border.mode, .precise = sharpen->precise,
     };
-    return meaning_sharpen(call, params, outside_of(&sharpen->border));
+    wpx_step step = {wpx_operation_named("sharpen"), .params = &params};
+    return meaning_run(call, &step, outside_of(&sharpen->border));
 }
 
 const operation sharpen_operation = {

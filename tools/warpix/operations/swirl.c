@@ -96,7 +96,8 @@ static wpx_status apply(meaning_call *call, const void *settings, const wpx_imag
         .interpolation = swirl->interpolation,
         .border = swirl->border.mode,
     };
-    return meaning_swirl(call, params, outside_of(&swirl->border));
+    wpx_step step = {wpx_operation_named("swirl"), .params = &params};
+    return meaning_run(call, &step, outside_of(&swirl->border));
 }
 
 const operation swirl_operation = {

@@ -1,20 +1,17 @@
-/* Changing the sample type or the scale. */
-#include "base/error.h"
-#include "meaning/scratch.h"
+/* Steps that change each pixel's values, and perhaps their type. */
+#include "common/failure.h"
+#include "meaning/steps.h"
 
 /* A level that still looks black among 255. */
 #define DARK_LEVEL 16
 
-static wpx_status convert(meaning_call *call, scratch *spare, wpx_convert_params params) {
+/* A mark that the new type lacks becomes its nearest value. */
+static wpx_status carry_marks(const meaning_call *call, scratch *spare) {
     const meant_image *source = call->src;
     meaning *stated = &call->dst->meaning;
-    wpx_type from = wpx_format_type(source->image->format);
     wpx_type to = wpx_format_type(call->dst->image->format);
-    WPX_TRY(
-        note_kernel(call, wpx_convert(call->context, source->image, call->dst->image, &params)));
-    *stated = source->meaning;
-    bool loses_nan = from == WPX_TYPE_F32 && to != WPX_TYPE_F32;
-    if (!stated->has_alpha && !stated->has_nodata && !loses_nan)
+    bool loses_nan = wpx_format_type(source->image->format) == WPX_TYPE_F32 && to != WPX_TYPE_F32;
+    if (!stated->has_nodata && !loses_nan)
         return WPX_OK;
 
     mirror src;
@@ -24,19 +21,18 @@ static wpx_status convert(meaning_call *call, scratch *spare, wpx_convert_params
     WPX_TRY(fetch_image(spare, source->image, &src));
     stated->has_nodata |= loses_nan && has_missing_sample(src.grid, bands, old_mark);
     stated->nodata = fit_to_type(old_mark.value, to);
-    if (!stated->has_alpha && !stated->has_nodata)
+    if (!stated->has_nodata)
         return WPX_OK;
     WPX_TRY(fetch_image(spare, call->dst->image, &dst));
-    if (stated->has_alpha)
-        carry_alpha(src.grid, dst.grid);
-    for (int c = 0; stated->has_nodata && c < bands; c++)
+    for (int c = 0; c < bands; c++)
         carry_mark(src.grid, c, old_mark, dst.grid, c, mark_of(*stated));
     return send_image(spare, &dst);
 }
 
-wpx_status meaning_convert(meaning_call *call, wpx_convert_params params) {
+wpx_status run_pointwise(meaning_call *call, const wpx_step *step) {
+    WPX_TRY(run_step(call, step, call->src->meaning.has_alpha));
     scratch spare = start_scratch(call);
-    return finish_scratch(&spare, convert(call, &spare, params));
+    return finish_scratch(&spare, carry_marks(call, &spare));
 }
 
 /* Counts of the valid samples other than 0, which is the same value at any scale. */

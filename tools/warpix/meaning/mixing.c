@@ -1,0 +1,99 @@
+/* Chooses how a filter or a warp runs on what a picture holds. */
+#include "meaning/mixing.h"
+
+#include "common/failure.h"
+
+wpx_step with_outside(const mixing *self, const double outside[4], wpx_any_params *params) {
+    wpx_step step = *self->step;
+    *params = *(const wpx_any_params *)step.params;
+    step.params = params;
+    double *pixel = pixel_among(step.operation, params);
+    if (pixel && self->mix->uses_border_value)
+        memcpy(pixel, outside, 4 * sizeof *outside);
+    return step;
+}
+
+/* The library weighs in floats, of which it keeps whole images unless it can work in bands. */
+static wpx_status count_floats(mixing *self) {
+    const wpx_image *src = self->call->src->image;
+    bool is_on_gpu = src->memory != WPX_MEMORY_HOST;
+    if (is_on_gpu || self->mix->interpolation || self->mix->border == WPX_BORDER_WRAP)
+        WPX_TRY(count_scratch(&self->scratch, src, WPX_TYPE_F32));
+    return is_on_gpu ? count_scratch(&self->scratch, self->call->dst->image, WPX_TYPE_F32) : WPX_OK;
+}
+
+static wpx_status run_in_library(mixing *self, bool has_transparency) {
+    /* A filter takes no NaN for its border. What the outside reaches is marked afterwards. */
+    double outside[4];
+    for (int c = 0; c < 4; c++)
+        outside[c] = isnan(self->outside[c]) ? 0 : self->outside[c];
+    wpx_any_params params;
+    wpx_step step = with_outside(self, outside, &params);
+    if (has_transparency)
+        WPX_TRY(count_floats(self));
+    return run_step(self->call, &step, has_transparency);
+}
+
+/* Alpha that was filtered as a plain channel into floats still has its old type's range. */
+static wpx_status rescale_alpha(mixing *self) {
+    mirror dst;
+    WPX_TRY(fetch_image(&self->scratch, self->call->dst->image, &dst));
+    sample_grid grid = dst.grid;
+    double opaque = meaning_white(wpx_format_type(self->call->src->image->format));
+    for (int32_t y = 0; y < grid.height; y++)
+        for (int32_t x = 0; x < grid.width; x++)
+            set_sample(grid, x, y, self->bands, sample_at(grid, x, y, self->bands) / opaque);
+    return send_image(&self->scratch, &dst);
+}
+
+static wpx_status make_opaque(const meaning_call *call) {
+    const wpx_image *dst = call->dst->image;
+    const char *letters = meaning_letters(dst->format);
+    return wpx_reorder(call->context, dst, dst, letters, letters[0] == 'y' ? "y1" : "rgb1");
+}
+
+static wpx_status finish_marks(mixing *self, bool has_missing) {
+    const meant_image *result = self->call->dst;
+    mirror dst;
+    WPX_TRY(fetch_image(&self->scratch, result->image, &dst));
+    for (int c = 0; result->meaning.has_nodata && c < self->bands; c++)
+        keep_off_mark(dst.grid, c, self->missing);
+    if (has_missing)
+        WPX_TRY(spread_mark(self, dst.grid));
+    return send_image(&self->scratch, &dst);
+}
+
+static wpx_status choose_and_run(mixing *self, meaning_findings found) {
+    const meaning_call *call = self->call;
+    const meant_image *src = call->src;
+    if (found.has_missing)
+        WPX_TRY(fetch_image(&self->scratch, src->image, &self->src));
+    if (found.has_missing && self->mix->kind != WPX_MIX_DIFFERENCE)
+        return leave_out_missing(self);
+    WPX_TRY(run_in_library(self, found.has_transparency));
+    if (self->weighs && !found.has_transparency)
+        WPX_TRY(make_opaque(call));
+    if (src->meaning.has_alpha && !self->weighs && src->image->format != call->dst->image->format)
+        WPX_TRY(rescale_alpha(self));
+    return found.has_missing || src->meaning.has_nodata ? finish_marks(self, found.has_missing)
+                                                        : WPX_OK;
+}
+
+wpx_status run_mixing(meaning_call *call, const wpx_step *step, meaning_findings found) {
+    wpx_mix *mix;
+    WPX_TRY(wpx_mix_create(step, wpx_format_type(call->src->image->format), &mix));
+    mixing self = {call,
+                   step,
+                   mix,
+                   start_scratch(call),
+                   .bands = bands_of(*call->src),
+                   .weighs = weighs_alpha(call, mix),
+                   .missing = mark_of(call->src->meaning)};
+    wpx_any_params params = *(const wpx_any_params *)step->params;
+    const double *outside = pixel_among(step->operation, &params);
+    if (outside)
+        memcpy(self.outside, outside, sizeof self.outside);
+    wpx_status status = choose_and_run(&self, found);
+    wpx_mix_destroy(mix);
+    return finish_scratch(&self.scratch, status);
+}
