@@ -18,7 +18,7 @@ bool wpx_can_tabulate(const wpx_program *program, int32_t count) {
 }
 
 static history trace_back(const wpx_program *program, int8_t channel) {
-    history found = {0};
+    history found = {.channel = {channel}}; /* a program may be empty */
     for (int32_t i = program->count - 1; i >= 0; i--) {
         const wpx_instruction *instruction = &program->instructions[i];
         if (instruction->formula == WPX_FORMULA_ROUTE) {
