@@ -67,6 +67,10 @@ static void assert_field_refused(const wpx_operation *operation, const wpx_param
     wpx_any_params params;
     wpx_chain *chain;
     wpx_params_init(operation, &params);
+    const wpx_parameter *other;
+    for (int i = 0; (other = wpx_parameter_at(operation, i)); i++)
+        if (other->kind == WPX_PARAMETER_TEXT && other->rules & WPX_RULE_REQUIRED)
+            assert_ok(wpx_params_set_text(operation, other, "y", &params));
     write_field(parameter, value, &params);
     assert_ok(wpx_chain_create(&chain));
     assert_blames(operation, parameter,
