@@ -15,7 +15,7 @@ wpx_status wpx_mix_alloc(const wpx_request *request, wpx_mix outline, wpx_mix **
         return WPX_FAIL(WPX_ERROR_OUT_OF_MEMORY, "%s: no host memory for its weights",
                         request->operation);
     **mix = outline;
-    (*mix)->weights = count ? (double *)(*mix + 1) : NULL;
+    (*mix)->weights = (double *)(*mix + 1);
     return WPX_OK;
 }
 
@@ -84,6 +84,8 @@ wpx_status wpx_describe_step(const wpx_descriptor *operation, const wpx_request 
                         "does",
                         request->operation);
     wpx_mix *made = *mix;
+    if (!made->width)
+        made->weights = NULL;
     made->interpolation = (wpx_interpolation)choice_of(operation, params, "interpolation",
                                                        is_warp ? WPX_INTERPOLATION_LINEAR : 0);
     made->border = (wpx_border)choice_of(operation, params, "border", WPX_BORDER_REPLICATE);

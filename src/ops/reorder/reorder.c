@@ -10,9 +10,13 @@ static const wpx_parameter parameters[] = {
      .fallback_text = "y, ya, rgb or rgba"},
     {WPX_FIELD(reorder, to, "LETTERS", TEXT),
      .help = "the result's channels, such as bgr, rgba or yyy", .rules = WPX_RULE_REQUIRED},
-    {.name = "background", .symbol = "R,G,B", .kind = WPX_PARAMETER_COLOUR,
+    {.name = "background",
+     .symbol = "R,G,B",
+     .kind = WPX_PARAMETER_COLOUR,
      .offset = offsetof(wpx_reorder_params, background_red),
-     .help = "shows through where straight alpha is dropped", WPX_RANGE(0, 1), .fallback = 1},
+     .help = "shows through where straight alpha is dropped",
+     WPX_RANGE(0, 1),
+     .fallback = 1},
     {0},
 };
 
@@ -124,7 +128,7 @@ static double background_of(const wpx_arguments *step, const char *from, int32_t
     const wpx_reorder_params *reorder = step->params;
     double rgb[] = {reorder->background_red.value, reorder->background_green.value,
                     reorder->background_blue.value};
-    if (strlen(from) == 2)
+    if (wpx_format_channels(step->src->format) == 2)
         return 0.299 * rgb[0] + 0.587 * rgb[1] + 0.114 * rgb[2];
     const char *name = strchr(names, from[channel]);
     return rgb[name ? name - names : step->src->order == WPX_ORDER_BGR ? 2 - channel : channel];
@@ -133,7 +137,7 @@ static double background_of(const wpx_arguments *step, const char *from, int32_t
 static void append_flattening(const wpx_arguments *step, const char *from, wpx_program *program) {
     wpx_type type = wpx_format_type(step->src->format);
     wpx_instruction *flatten = wpx_program_append_formula(program, WPX_FORMULA_FLATTEN, type, 0, 0);
-    for (int32_t c = 0; c < flatten->channels - 1; c++)
+    for (int32_t c = 0; c < WPX_MIN(flatten->channels, WPX_MAX_CHANNELS) - 1; c++)
         flatten->a[c] = (float)(background_of(step, from, c) * wpx_white(type));
 }
 

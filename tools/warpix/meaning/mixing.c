@@ -23,10 +23,12 @@ static wpx_status count_floats(mixing *self) {
 }
 
 static wpx_status run_in_library(mixing *self, bool has_transparency) {
-    /* A filter takes no NaN for its border. What the outside reaches is marked afterwards. */
+    /* A border takes only finite marks. What the outside reaches is marked afterwards. */
     double outside[4];
     for (int c = 0; c < 4; c++)
-        outside[c] = isnan(self->outside[c]) ? 0 : self->outside[c];
+        outside[c] = isfinite(self->outside[c]) || !is_missing(self->missing, self->outside[c])
+                         ? self->outside[c]
+                         : 0;
     wpx_any_params params;
     wpx_step step = with_outside(self, outside, &params);
     if (has_transparency)

@@ -191,7 +191,7 @@ static double finish_alpha(const mixing *self, const quotient *parts, sample_gri
 static void finish_pixel(const mixing *self, const quotient *parts, sample_grid dst, int32_t x,
                          int32_t y) {
     const wpx_mix *mix = self->mix;
-    bool is_warp = mix->interpolation != 0;
+    bool is_warp = parts->gaps.data != NULL;
     double opacity = self->bands < dst.channels ? finish_alpha(self, parts, dst, x, y) : 1;
     double least_weight = is_cubic(self) ? LEAST_CUBIC_WEIGHT * opacity : 0;
     for (int c = 0; c < self->bands; c++) {
