@@ -124,20 +124,21 @@ static bool uncovers_colour(const char *from, const char *to) {
 
 /* A colour that is not named r, g or b is known by its place. */
 static double background_of(const wpx_arguments *step, const char *from, int32_t channel) {
-    static const char names[] = "rgb";
     const wpx_reorder_params *reorder = step->params;
     double rgb[] = {reorder->background_red.value, reorder->background_green.value,
                     reorder->background_blue.value};
     if (wpx_format_channels(step->src->format) == 2)
         return 0.299 * rgb[0] + 0.587 * rgb[1] + 0.114 * rgb[2];
-    const char *name = strchr(names, from[channel]);
-    return rgb[name ? name - names : step->src->order == WPX_ORDER_BGR ? 2 - channel : channel];
+    char name = from[channel];
+    if (!strchr("rgb", name))
+        name = (step->src->order == WPX_ORDER_BGR ? "bgr" : "rgb")[channel];
+    return name == 'r' ? rgb[0] : name == 'g' ? rgb[1] : rgb[2];
 }
 
 static void append_flattening(const wpx_arguments *step, const char *from, wpx_program *program) {
     wpx_type type = wpx_format_type(step->src->format);
     wpx_instruction *flatten = wpx_program_append_formula(program, WPX_FORMULA_FLATTEN, type, 0, 0);
-    for (int32_t c = 0; c < WPX_MIN(flatten->channels, WPX_MAX_CHANNELS) - 1; c++)
+    for (int32_t c = 0; c < flatten->channels - 1; c++)
         flatten->a[c] = (float)(background_of(step, from, c) * wpx_white(type));
 }
 
