@@ -28,6 +28,7 @@ def print_call_costs() -> None:
         "convert": partial(warpix.convert, pixel, np.float32),
         "merge": partial(warpix.merge, warpix.split(pixel)),
         "split": partial(warpix.split, pixel),
+        "chain of blur and convert": partial(warpix.Chain().blur(1).convert(np.float32), pixel),
     }
     print("| call on one pixel | microseconds |\n|---|---|")
     for name, call in calls.items():

@@ -109,4 +109,8 @@ typedef struct wpx_step {
 WPX_API wpx_status wpx_step_run(wpx_context *context, const wpx_step *step, const wpx_image *src,
                                 const wpx_image *dst);
 
+/* What wpx_chain_result gives for a chain of this step alone. It plans nothing, so it is quick and
+ * allocates nothing, but a run may still refuse the step. `result` may be `src`. */
+WPX_API wpx_status wpx_step_result(const wpx_step *step, const wpx_image *src, wpx_image *result);
+
 #endif

@@ -14,7 +14,18 @@
 /* Raises the exception that stands for `status`, with wpx_last_error(). Returns NULL. */
 PyObject *raise_status(wpx_status status);
 
+/* The same for a failure of `operation`, whose parameters the message names by their keywords. */
+PyObject *raise_status_of(const wpx_operation *operation, wpx_status status);
+
 /* Raises ArgumentError, with a message as from PyUnicode_FromFormat. Returns false. */
 bool refuse(const char *format, ...);
+
+/* The same, for a message that goes on from the parameter's keyword. `operation` may be NULL. */
+bool refuse_parameter(const wpx_operation *operation, const char *parameter, const char *format,
+                      ...);
+
+/* Each adds to the pending exception where it arose. They count from 0, and return false. */
+bool blame_step(int32_t index);
+bool blame_image(int32_t index);
 
 #endif

@@ -1,52 +1,73 @@
 #include "call.h"
 
+static int32_t count_arrays(const call *self) {
+    return self->src_count + self->dst_count + self->operand_count;
+}
+
 void close_call(call *self) {
     if (self->taken)
         put_back_context(self->taken);
-    for (int32_t i = 0; self->buffers && i < self->src_count + self->dst_count; i++)
-        PyBuffer_Release(&self->buffers[i]);
-    PyMem_Free(self->buffers);
+    for (int32_t i = 0; self->held && i < count_arrays(self); i++)
+        PyBuffer_Release(&self->held[i].buffer);
+    PyMem_Free(self->held);
     PyMem_Free(self->src);
 }
 
-static bool view_all(PyObject *arrays, bool are_outputs, Py_buffer *buffers, wpx_image *images) {
-    for (Py_ssize_t i = 0; i < PyTuple_Size(arrays); i++) {
-        PyObject *array = PyTuple_GetItem(arrays, i);
-        if (array != Py_None && !view_array(array, are_outputs, &buffers[i], &images[i]))
+static bool view_all(call *self, PyObject *const *arrays) {
+    for (int32_t i = 0; i < count_arrays(self); i++) {
+        wpx_image *image = &self->src[i];
+        bool is_output = image >= self->dst && image < self->operands;
+        int read_as = is_output           ? self->dst_axes
+                      : image < self->dst ? self->src_axes
+                                          : AXES_INTERLEAVED;
+        if (arrays[i] == Py_None)
+            continue;
+        held_array *held = &self->held[i];
+        held->ndim = view_array(arrays[i], read_as, is_output, &held->buffer, image);
+        if (!held->ndim)
             return false;
     }
     return true;
 }
 
-static bool fill_call(PyObject *arrays, call *self) {
-    int gpu = 0;
-    PyObject *stream = NULL;
-    PyObject *sources = NULL;
-    PyObject *outputs = NULL;
-    if (!PyArg_ParseTuple(arrays, "iO!O!O!", &gpu, &PyLong_Type, &stream, &PyTuple_Type, &sources,
-                          &PyTuple_Type, &outputs))
-        return false;
-    self->src_count = (int32_t)PyTuple_Size(sources);
-    self->dst_count = (int32_t)PyTuple_Size(outputs);
-    self->src = PyMem_Calloc((size_t)self->src_count + self->dst_count + 1, sizeof *self->src);
-    self->buffers = PyMem_Calloc((size_t)self->src_count + self->dst_count, sizeof *self->buffers);
-    if (!self->src || !self->buffers)
+bool fill_call(call *self, int gpu, void *stream, PyObject *const *arrays) {
+    self->src = PyMem_Calloc((size_t)count_arrays(self) + 1, sizeof *self->src);
+    self->held = PyMem_Calloc((size_t)count_arrays(self), sizeof *self->held);
+    if (!self->src || !self->held)
         return PyErr_NoMemory() != NULL;
     self->dst = self->src + self->src_count;
-    if (!view_all(sources, false, self->buffers, self->src) ||
-        !view_all(outputs, true, self->buffers + self->src_count, self->dst))
+    self->operands = self->dst + self->dst_count;
+    if (!view_all(self, arrays))
         return false;
     self->taken = take_context(gpu);
     if (!self->taken)
         return false;
     self->context = self->taken->context;
     if (gpu != ON_THE_CPU)
-        (void)wpx_context_set_stream(self->context, PyLong_AsVoidPtr(stream));
+        (void)wpx_context_set_stream(self->context, stream);
     return true;
 }
 
+static bool parse_call(PyObject *given, call *self) {
+    int gpu = 0;
+    PyObject *stream = NULL;
+    PyObject *tuple = NULL;
+    if (!PyArg_ParseTuple(given, "iO!O!|iiii", &gpu, &PyLong_Type, &stream, &PyTuple_Type, &tuple,
+                          &self->src_count, &self->dst_count, &self->src_axes, &self->dst_axes))
+        return false;
+    int32_t count = (int32_t)PyTuple_Size(tuple);
+    self->operand_count = count - self->src_count - self->dst_count;
+    PyObject **arrays = (PyObject **)PyMem_Calloc((size_t)count, sizeof(PyObject *));
+    for (int32_t i = 0; arrays && i < count; i++)
+        arrays[i] = PyTuple_GetItem(tuple, i);
+    bool ok =
+        arrays ? fill_call(self, gpu, PyLong_AsVoidPtr(stream), arrays) : PyErr_NoMemory() != NULL;
+    PyMem_Free((void *)arrays);
+    return ok;
+}
+
 int open_call(PyObject *arrays, void *self) {
-    if (arrays && fill_call(arrays, self))
+    if (arrays && parse_call(arrays, self))
         return Py_CLEANUP_SUPPORTED;
     close_call(self);
     return 0;

@@ -160,7 +160,7 @@ static bool read_page(PyObject *given, page *self) {
     params.profile = self->profile.buf;
     params.profile_bytes = (uint64_t)self->profile.len;
     self->params = params;
-    if (!view_array(array, false, &self->pixels, &self->image))
+    if (!view_array(array, AXES_INTERLEAVED, false, &self->pixels, &self->image))
         return false;
     self->image.order = is_bgr ? WPX_ORDER_BGR : WPX_ORDER_RGB;
     return true;

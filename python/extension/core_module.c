@@ -1,17 +1,20 @@
 /* warpix._core: the operations. */
-#include "graphs.h"
+#include "call.h"
 
 /* Returns True, or raises BufferError. */
-static PyObject *can_view(PyObject *module, PyObject *array) {
+static PyObject *can_view(PyObject *module, PyObject *arguments) {
     (void)module;
+    PyObject *array = NULL;
+    int read_as = 0;
     Py_buffer buffer = {0};
     wpx_image image;
-    bool ok = view_array(array, false, &buffer, &image);
+    bool ok = PyArg_ParseTuple(arguments, "Oi", &array, &read_as) &&
+              view_array(array, read_as, false, &buffer, &image);
     PyBuffer_Release(&buffer);
     return ok ? Py_NewRef(Py_True) : NULL;
 }
 
-static PyMethodDef functions[] = {{"can_view", can_view, METH_O, NULL}, {0}};
+static PyMethodDef functions[] = {{"can_view", can_view, METH_VARARGS, NULL}, {0}};
 
 static PyModuleDef definition = {PyModuleDef_HEAD_INIT, .m_name = "warpix._core", .m_size = -1,
                                  .m_methods = functions};
@@ -19,8 +22,9 @@ static PyModuleDef definition = {PyModuleDef_HEAD_INIT, .m_name = "warpix._core"
 PyMODINIT_FUNC PyInit__core(void);
 
 PyMODINIT_FUNC PyInit__core(void) {
-    PyMethodDef *const tables[] = {channel_functions, context_functions, filter_functions,
-                                   graph_functions,   rig_functions,     warp_functions};
+    PyMethodDef *const tables[] = {chain_functions, context_functions, descriptor_functions,
+                                   graph_functions, plane_functions,   rig_functions,
+                                   step_functions};
     PyObject *module = PyModule_Create(&definition);
     bool ok = module && PyModule_AddStringConstant(module, "version", wpx_version()) == 0;
     for (size_t i = 0; i < sizeof tables / sizeof tables[0] && ok; i++)

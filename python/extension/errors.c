@@ -1,25 +1,98 @@
 /* The exceptions are defined in _errors.py. */
 #include "binding.h"
 
-/* Takes over `message`, which is NULL if making it failed. */
-static void raise_message(wpx_status status, PyObject *message) {
-    PyObject *errors = message ? PyImport_ImportModule("warpix._errors") : NULL;
-    if (errors)
-        Py_XDECREF(
-            PyObject_CallMethod(errors, "raise_status", "sO", wpx_status_name(status), message));
+enum {
+    MESSAGE_BYTES = 4096
+};
+
+/* Calls a function of _errors.py, with a tuple of arguments as from Py_VaBuildValue. */
+static PyObject *call_errors(const char *function, const char *format, ...) {
+    va_list list;
+    va_start(list, format);
+    PyObject *arguments = Py_VaBuildValue(format, list);
+    va_end(list);
+    PyObject *errors = arguments ? PyImport_ImportModule("warpix._errors") : NULL;
+    PyObject *callable = errors ? PyObject_GetAttrString(errors, function) : NULL;
+    PyObject *result = callable ? PyObject_CallObject(callable, arguments) : NULL;
+    Py_XDECREF(callable);
     Py_XDECREF(errors);
-    Py_XDECREF(message);
+    Py_XDECREF(arguments);
+    return result;
+}
+
+static const char *name_of(const wpx_operation *operation) {
+    return operation ? operation->name : "";
+}
+
+typedef struct spelling {
+    const wpx_operation *operation;
+    PyObject *latest; /* owns the text that the library is reading */
+} spelling;
+
+static const char *spell(const char *parameter, void *argument) {
+    spelling *self = argument;
+    Py_XDECREF(self->latest);
+    self->latest = call_errors("keyword_of", "(ss)", name_of(self->operation), parameter);
+    const char *keyword = self->latest ? PyUnicode_AsUTF8AndSize(self->latest, NULL) : NULL;
+    PyErr_Clear();
+    return keyword;
+}
+
+PyObject *raise_status_of(const wpx_operation *operation, wpx_status status) {
+    /* The reason ends the message, after the names of the step and the operation. */
+    char message[MESSAGE_BYTES];
+    wpx_spell_last_error(NULL, NULL, message, sizeof message);
+    size_t head = strlen(wpx_last_error()) - strlen(message);
+    memcpy(message, wpx_last_error(), head);
+    spelling names = {operation, NULL};
+    wpx_spell_last_error(spell, &names, message + head, sizeof message - head);
+    Py_XDECREF(names.latest);
+    const wpx_error *error = wpx_last_error_data();
+    Py_XDECREF(call_errors("raise_status", "(sNssi)", wpx_status_name(status),
+                           PyUnicode_DecodeFSDefault(message), name_of(operation), error->parameter,
+                           error->step));
+    return NULL;
 }
 
 PyObject *raise_status(wpx_status status) {
-    raise_message(status, PyUnicode_DecodeFSDefault(wpx_last_error()));
-    return NULL;
+    return raise_status_of(NULL, status);
 }
 
 bool refuse(const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    raise_message(WPX_ERROR_ARGUMENT, PyUnicode_FromFormatV(format, arguments));
+    Py_XDECREF(call_errors("raise_status", "(sN)", wpx_status_name(WPX_ERROR_ARGUMENT),
+                           PyUnicode_FromFormatV(format, arguments)));
     va_end(arguments);
     return false;
+}
+
+bool refuse_parameter(const wpx_operation *operation, const char *parameter, const char *format,
+                      ...) {
+    PyErr_Clear();
+    va_list arguments;
+    va_start(arguments, format);
+    Py_XDECREF(call_errors("refuse_parameter", "(ssN)", name_of(operation), parameter,
+                           PyUnicode_FromFormatV(format, arguments)));
+    va_end(arguments);
+    return false;
+}
+
+static bool blame(const char *function, int32_t index) {
+    PyObject *type = NULL;
+    PyObject *error = NULL;
+    PyObject *traceback = NULL;
+    PyErr_Fetch(&type, &error, &traceback);
+    PyErr_NormalizeException(&type, &error, &traceback);
+    Py_XDECREF(call_errors(function, "(Oi)", error, index));
+    PyErr_Restore(type, error, traceback);
+    return false;
+}
+
+bool blame_step(int32_t index) {
+    return blame("blame_step", index);
+}
+
+bool blame_image(int32_t index) {
+    return blame("blame_image", index);
 }

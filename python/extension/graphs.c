@@ -1,5 +1,5 @@
 /* Keeps Python objects alive for as long as the CUDA graphs that use them. */
-#include "graphs.h"
+#include "call.h"
 
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -34,7 +34,8 @@ static void add_to_finished(void *argument) {
         (void)Py_AddPendingCall(drop_finished, NULL);
 }
 
-bool keep_with_graph(wpx_context *context, PyObject *object) {
+/* Gives a reference to the graph that the context's stream is capturing. */
+static bool keep_with_graph(wpx_context *context, PyObject *object) {
     /* Pending calls wait for the main thread, which may be asleep. */
     drop_finished(NULL);
     kept_object *kept = malloc(sizeof *kept);

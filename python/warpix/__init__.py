@@ -1,80 +1,34 @@
 """Image operations that give the same bytes on the CPU and on an NVIDIA GPU.
 
-An image is an H x W, H x W x C or N x H x W x C array of uint8, uint16 or float32, with 1 to 4
-channels. A result is of its input's kind, on its device, and ordered on the current stream.
+An image is an H x W, H x W x C or C x H x W array, with 1 to 4 channels of uint8, uint16, float32,
+float16 or bfloat16. A batch has one more axis before those three. A result is of its input's kind,
+on its device, and ordered on the current stream.
+
+Every operation takes these keywords:
+
+- `out` takes the result.
+- `layout` is "hwc" or "chw". Without it, a last axis of up to 4 is the channels.
+- `alpha` says that the last channel is straight alpha.
 """
+
+# ruff: noqa: F403
+import typing as _typing
 
 from warpix import _core
 from warpix._arrays import Border as Border
+from warpix._arrays import Layout as Layout
 from warpix._arrays import Pixel as Pixel
-from warpix._channels import convert, copy, fill, merge, premultiply, reorder, split, unpremultiply
-from warpix._errors import (
-    ArgumentError,
-    ArrayTypeError,
-    DeviceError,
-    Error,
-    FileError,
-    FileWarning,
-    MissingFileError,
-    OutOfMemoryError,
-)
-from warpix._files import (
-    FileInfo,
-    decode,
-    decode_with_info,
-    encode,
-    load,
-    load_stack,
-    load_with_info,
-    save,
-    save_stack,
-)
-from warpix._filters import blur, convolve, sharpen
-from warpix._rgbd import Camera, Cloud, Intrinsics, Rig, cloud
+from warpix._chain import Chain as Chain
+from warpix._channels import *
+from warpix._errors import *
+from warpix._files import *
+from warpix._filters import *
+from warpix._planes import *
+from warpix._rgbd import *
+from warpix._warps import *
 from warpix._warps import Interpolation as Interpolation
-from warpix._warps import remap, swirl
 
 __version__: str = _core.version
-
-__all__ = [
-    "ArgumentError",
-    "ArrayTypeError",
-    "Camera",
-    "Cloud",
-    "DeviceError",
-    "Error",
-    "FileError",
-    "FileInfo",
-    "FileWarning",
-    "Intrinsics",
-    "MissingFileError",
-    "OutOfMemoryError",
-    "Rig",
-    "blur",
-    "cloud",
-    "convert",
-    "convolve",
-    "copy",
-    "decode",
-    "decode_with_info",
-    "describe",
-    "encode",
-    "fill",
-    "load",
-    "load_stack",
-    "load_with_info",
-    "merge",
-    "premultiply",
-    "remap",
-    "reorder",
-    "save",
-    "save_stack",
-    "set_threads",
-    "sharpen",
-    "split",
-    "swirl",
-    "unpremultiply",
-]
 
 
 def set_threads(threads: int) -> None:
@@ -87,6 +41,13 @@ def describe(gpu: int | None = None) -> str:
     return _core.describe(-1 if gpu is None else gpu)
 
 
-# Pickles and tracebacks then hold the public names.
-for _name in __all__:
-    globals()[_name].__module__ = __name__
+# Each module lists its own public names, and a type checker follows the imports to them.
+if not _typing.TYPE_CHECKING:
+    __all__ = sorted(
+        name
+        for name, value in globals().items()
+        if getattr(value, "__module__", "").startswith(__name__)
+    )
+    # Pickles and tracebacks then hold the public names.
+    for _name in __all__:
+        globals()[_name].__module__ = __name__

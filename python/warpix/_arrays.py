@@ -1,14 +1,14 @@
 """Hands arrays to the extension: as they are if a view describes them, and otherwise as copies."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
-from typing import Any, Literal, Protocol, TypeVar, cast
+from typing import Any, Literal, Protocol, TypeVar
 
 import numpy as np
 
 from warpix import _core
 from warpix._errors import ArgumentError, ArrayTypeError
-from warpix._kinds import NUMPY, ON_THE_CPU, Kind, adopt, adopt_output, is_lazy
+from warpix._kinds import NUMPY, ON_THE_CPU, Kind, adopt_output
 
 
 class HasShape(Protocol):
@@ -20,18 +20,24 @@ class HasShape(Protocol):
 
 Array = TypeVar("Array", bound=HasShape)
 Border = Literal["constant", "replicate", "reflect", "reflect101", "wrap"]
+Layout = Literal["hwc", "chw", "nhwc", "nchw"]
 Numbers = Sequence[float] | HasShape
 Pixel = float | Numbers
 Operand = tuple[Kind, Any]
 Operation = Callable[..., Any]
 
 ABSENT: Operand = (NUMPY, None)
-_DTYPES = ("uint8", "uint16", "float32")
+# In the order of wpx_type, with the library's names.
+DTYPES = {"uint8": "u8", "uint16": "u16", "float32": "f32", "float16": "f16", "bfloat16": "bf16"}
+DTYPE_OF_TYPE = dict(enumerate(DTYPES, 1))
+# What an array's axes mean: array_axes in extension/views.h.
+INTERLEAVED, HWC, CHW, GUESSED_CHW = range(4)
+_AXES = {"hwc": HWC, "nhwc": HWC, "chw": CHW, "nchw": CHW}
 _MOST_CHANNELS = 4
 _NAMES: dict[object, str] = {}  # of the dtypes met so far: NumPy takes long to name one
 
 
-def dtype_name(dtype: Any, what: str = "dtype", allowed: tuple[str, ...] = _DTYPES) -> str:
+def dtype_name(dtype: Any, what: str = "dtype", allowed: Collection[str] = DTYPES) -> str:
     """Of a dtype of any kind, which must be one of those allowed."""
     name = _NAMES.get(dtype)
     if name is None:
@@ -39,15 +45,32 @@ def dtype_name(dtype: Any, what: str = "dtype", allowed: tuple[str, ...] = _DTYP
         if name == str(dtype):
             with suppress(TypeError):
                 name = np.dtype(dtype).name
-        if name in _DTYPES:
+        if name in DTYPES:
             _NAMES[dtype] = name
     if name not in allowed:
-        choices = " or ".join(filter(None, [", ".join(allowed[:-1]), allowed[-1]]))
-        raise ArrayTypeError(f"{what} is {name}: use {choices}")
+        *others, last = allowed
+        choices = " or ".join(filter(None, [", ".join(others), last]))
+        parameter = what.removesuffix("'s dtype")
+        raise ArrayTypeError(f"{what} is {name}: use {choices}").about(
+            parameter if parameter.isidentifier() else None
+        )
     return name
 
 
-def check_image(array: Any, name: str = "the array") -> None:
+def named_axes(layout: object, keyword: str = "layout") -> int:
+    if not isinstance(layout, str) or layout.lower() not in _AXES:
+        raise ArgumentError(f'{keyword} is {layout!r}: use "hwc" or "chw"').about(keyword)
+    return _AXES[layout.lower()]
+
+
+def axes_of(shape: Sequence[int], layout: Layout | None) -> int:
+    """Unless the caller names the layout, the channels are last wherever they can be."""
+    if layout is not None:
+        return named_axes(layout)
+    return GUESSED_CHW if len(shape) > 2 and shape[-1] > _MOST_CHANNELS >= shape[-3] else HWC
+
+
+def check_image(array: Any, name: str = "the array", axes: int = INTERLEAVED) -> None:
     """Refuses what no copy would make an image."""
     dtype_name(array.dtype, f"{name}'s dtype")
     shape = tuple(array.shape)
@@ -55,11 +78,13 @@ def check_image(array: Any, name: str = "the array") -> None:
         raise ArgumentError(
             f"{name}'s shape is {shape}: give H x W, H x W x C or N x H x W x C, none of them 0"
         )
-    if len(shape) > 2 and shape[-1] > _MOST_CHANNELS:
-        raise ArgumentError(
-            f"{name}'s shape is {shape}, which has {shape[-1]} channels: put 1 to 4 channels "
-            "last, and give a stack of grey images as N x H x W x 1"
-        )
+    if len(shape) > 2 and (channels := shape[-3 if axes >= CHW else -1]) > _MOST_CHANNELS:
+        cure = "put 1 to 4 channels last, and give a stack of grey images as N x H x W x 1"
+        if axes >= CHW:
+            cure = "put 1 to 4 channels before the height, as in C x H x W"
+        elif axes == HWC and shape[-3] <= _MOST_CHANNELS:
+            cure = 'put 1 to 4 channels last, or ask for "chw"'
+        raise ArgumentError(f"{name}'s shape is {shape}, which has {channels} channels: {cure}")
 
 
 def _place_name(gpu: int) -> str:
@@ -78,107 +103,94 @@ def _check_together(first_kind: Kind, gpu: int, kind: Kind, array: Any) -> None:
 
 
 def _call(
-    operation: Operation, sources: list[Operand], outputs: list[Operand], params: tuple[object, ...]
+    operation: Operation,
+    sources: Sequence[Operand],
+    outputs: Sequence[Operand],
+    operands: Sequence[Operand],
+    axes: tuple[int, int],
+    params: tuple[object, ...],
+    is_hasty: bool = False,
 ) -> Any:
-    first_kind, first = (sources or outputs)[0]
+    """A hasty call does not export NumPy's arrays, since only those of bfloat16 need it."""
+    first_kind, first = sources[0]
     gpu = first_kind.gpu(first)
-    exported: tuple[list[object], list[object]] = [], []
-    for operands, arrays in ((sources, exported[0]), (outputs, exported[1])):
-        for kind, array in operands:
-            if kind is NUMPY is first_kind or array is None:
-                arrays.append(array)
-                continue
-            if array is not first:
-                _check_together(first_kind, gpu, kind, array)
-            arrays.append(kind.export(array))
-            if operands is outputs:
-                kind.mark_written(array)
+    exported = []
+    for kind, array in (*sources, *outputs, *operands):
+        if (kind is NUMPY is first_kind and is_hasty) or array is None:
+            exported.append(array)
+        elif array is not first:
+            _check_together(first_kind, gpu, kind, array)
+            exported.append(kind.export(array))
+        else:
+            exported.append(exported[0] if exported else kind.export(array))
+    for kind, array in outputs:
+        if kind is not NUMPY:
+            kind.mark_written(array)
     stream = 0 if gpu == ON_THE_CPU else first_kind.stream(gpu)
-    return operation((gpu, stream, tuple(exported[0]), tuple(exported[1])), *params)
+    arrays = gpu, stream, tuple(exported), len(sources), len(outputs), axes[0], axes[1]
+    return operation(arrays, *params)
 
 
-def _is_viewable(kind: Kind, array: Any) -> bool:
+def _is_viewable(kind: Kind, array: Any, axes: int) -> bool:
     try:
-        return array is None or _core.can_view(kind.export(array))
+        return array is None or _core.can_view(kind.export(array), axes)
     except BufferError:
         return False
 
 
-def packed(kind: Kind, array: Any) -> Any:
+def packed(kind: Kind, array: Any, axes: int = INTERLEAVED) -> Any:
     """The array if a view describes it, or else a copy that one does."""
-    if _is_viewable(kind, array):
+    if _is_viewable(kind, array, axes):
         return array
     copy = kind.empty(array, tuple(array.shape), None)
     kind.assign(copy, array)
     return copy
 
 
-def _call_with_copies(
-    operation: Operation, sources: list[Operand], outputs: list[Operand], params: tuple[object, ...]
-) -> Any:
-    for index, (_, array) in enumerate(sources):
+def _pack_all(group: Sequence[Operand], axes: int, name: str) -> list[Operand]:
+    for index, (_, array) in enumerate(group):
         if array is not None:
-            check_image(array, f"input {index}" if len(sources) > 1 else "the array")
+            check_image(array, f"{name} {index}" if len(group) > 1 else name, axes)
+    return [(kind, packed(kind, array, axes)) for kind, array in group]
+
+
+def run(
+    operation: Operation,
+    sources: Sequence[Operand],
+    outputs: Sequence[Operand],
+    params: tuple[object, ...] = (),
+    axes: tuple[int, int] = (INTERLEAVED, INTERLEAVED),
+    operands: Sequence[Operand] = (),
+) -> Any:
+    """`axes` are those of the sources and of the outputs."""
+    try:
+        return _call(operation, sources, outputs, operands, axes, params, True)
+    except BufferError:
+        pass  # so that a later error does not seem to come from this one
+    sources = _pack_all(sources, axes[0], "input" if len(sources) > 1 else "the array")
+    operands = _pack_all(operands, INTERLEAVED, "operand")
+    stand_ins = _pack_all(outputs, axes[1], "out")
     for kind, array in outputs:
-        check_image(array, "out")
-        if kind is NUMPY and not array.flags.writeable:
-            raise ArgumentError("out is read-only: give an array that can be written")
-    stand_ins = [(kind, packed(kind, array)) for kind, array in outputs]
-    sources = [(kind, packed(kind, array)) for kind, array in sources]
-    result = _call(operation, sources, stand_ins, params)
+        if kind is NUMPY and array is not None and not array.flags.writeable:
+            raise ArgumentError("out is read-only: give an array that can be written").about("out")
+    result = _call(operation, sources, stand_ins, operands, axes, params)
     for (kind, output), (_, stand_in) in zip(outputs, stand_ins, strict=True):
         if stand_in is not output:
             kind.assign(output, stand_in)
     return result
 
 
-def run(
-    operation: Operation, sources: list[Operand], outputs: list[Operand], *params: object
-) -> Any:
-    try:
-        return _call(operation, sources, outputs, params)
-    except BufferError:
-        pass  # so that a later error does not seem to come from this one
-    return _call_with_copies(operation, sources, outputs, params)
-
-
-def output_for(
-    source: Operand, out: Any, shape: tuple[int, ...] | None = None, dtype: Any = None
-) -> Operand:
-    """The caller's output, or a new one, by default of the source's shape and dtype."""
-    kind, array = source
-    name = None if dtype is None else dtype_name(dtype)
-    if out is None:
-        return kind, kind.empty(array, array.shape if shape is None else shape, name)
+def given_output(out: Any, dtype: str | None) -> Operand:
     output = adopt_output(out)
-    if name and name != dtype_name(output[1].dtype, "out's dtype"):
-        raise ArgumentError(f"dtype is {name}, but out's is {output[1].dtype}: leave one out")
+    if dtype and dtype != dtype_name(output[1].dtype, "out's dtype"):
+        message = f"dtype is {dtype}, but out's is {output[1].dtype}: leave one out"
+        raise ArgumentError(message).about("dtype")
     return output
 
 
-def transform(
-    operation: Operation,
-    image: Array,
-    out: Array | None,
-    params: tuple[object, ...],
-    dtype: Any = None,
-    if_lazy: Operation | None = None,
-) -> Array:
-    """An operation from one image to another of its shape."""
-    result: Any = out
-    # For a small NumPy array, the general way would take longer than the operation.
-    if type(image) is np.ndarray and (dtype is None or out is None):
-        if out is None:
-            result = np.empty(image.shape, image.dtype if dtype is None else dtype_name(dtype))
-        if type(result) is np.ndarray:
-            try:
-                operation((ON_THE_CPU, 0, (image,), (result,)), *params)
-                return result  # type: ignore[return-value]
-            except BufferError:
-                pass
-    if if_lazy and is_lazy(image):
-        return cast(Array, if_lazy(operation, image, out, params, dtype))
-    source = adopt(image)
-    output = output_for(source, out, None, dtype)
-    run(operation, [source], [output], *params)
-    return cast(Array, output[1]) if out is None else out
+def output_for(
+    source: Operand, out: Any, shape: tuple[int, ...], dtype: str | None = None
+) -> Operand:
+    """The caller's output, or a new one, by default of the source's dtype."""
+    kind, array = source
+    return (kind, kind.empty(array, shape, dtype)) if out is None else given_output(out, dtype)

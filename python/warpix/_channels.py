@@ -1,56 +1,43 @@
 """Operations on each pixel alone."""
 
-from collections.abc import Iterable
-from typing import Any, cast
+from typing import Any, Self
 
-from warpix import _core
-from warpix._arrays import Array, HasShape, Pixel, check_image, output_for, run, transform
-from warpix._errors import ArgumentError
-from warpix._kinds import adopt, adopt_output
+from warpix._arrays import Array, HasShape, Layout, Pixel
+from warpix._calls import apply
+from warpix._kinds import adopt_output
+from warpix._steps import Arguments, Steps, with_format
 
-
-def _with_channels(image: Any, channels: int) -> tuple[int, ...]:
-    """One channel has no axis of its own, except in a batch, which would then look like colour."""
-    if not 2 <= image.ndim <= 4 or (image.ndim > 2 and image.shape[-1] > 4):
-        check_image(image)
-    if image.ndim == 4:
-        return (*image.shape[:3], channels)
-    return (*image.shape[:2], channels) if channels > 1 else tuple(image.shape[:2])
-
-
-def split(a: Array, *, out: Iterable[Array] | None = None) -> tuple[Array, ...]:
-    """Each channel as an H x W image, or for a batch as N x H x W x 1."""
-    source = adopt(a)
-    shape = _with_channels(source[1], 1)
-    channels = source[1].shape[-1] if source[1].ndim > 2 else 1
-    kind, image = source
-    planes = [kind.empty(image, shape, None) for _ in range(channels)] if out is None else list(out)
-    run(_core.split, [source], [(kind, p) if out is None else adopt_output(p) for p in planes])
-    return tuple(planes)
+__all__ = [
+    "convert",
+    "copy",
+    "crop",
+    "fill",
+    "premultiply",
+    "reorder",
+    "unpremultiply",
+]
 
 
-def merge(planes: Iterable[Array], *, out: Array | None = None) -> Array:
-    """Joins up to four planes as channels. Three into an `out` of four get an opaque alpha."""
-    sources = [adopt(plane) for plane in planes]
-    if not 1 <= len(sources) <= 4:
-        raise ArgumentError(f"merge: there are {len(sources)} planes: give 1 to 4")
-    output = output_for(sources[0], out, _with_channels(sources[0][1], len(sources)))
-    run(_core.merge, sources, [output])
-    return cast(Array, output[1]) if out is None else out
+def _with_letters(arguments: Arguments) -> Arguments:
+    arguments["from"], arguments["to"] = arguments["source"], arguments["target"]
+    return arguments
 
 
-def reorder(a: Array, source: str, target: str, *, out: Array | None = None) -> Array:
+def reorder(
+    a: Array,
+    source: str | None,
+    target: str,
+    *,
+    out: Array | None = None,
+    layout: Layout | None = None,
+    alpha: bool = False,
+) -> Array:
     """Swaps, adds or drops channels, which are named by letters: reorder(a, "bgr", "rgba").
 
     Each letter of `target` is one of `source`, "0" for zero or "1" for the full value. An "a" that
-    the source lacks is opaque.
+    the source lacks is opaque. A `source` of None is "y", "ya", "rgb" or "rgba", by the channels.
     """
-    if not 1 <= len(target) <= 4:
-        raise ArgumentError(f"reorder: target is {target!r}: give 1 to 4 letters")
-    image = adopt(a)
-    output = output_for(image, out, _with_channels(image[1], len(target)))
-    run(_core.reorder, [image], [output], source, target)
-    return cast(Array, output[1]) if out is None else out
+    return apply("reorder", a, out, layout, alpha, _with_letters(locals()))
 
 
 def convert(
@@ -59,31 +46,112 @@ def convert(
     scale: float = 1,
     offset: float = 0,
     *,
+    to_layout: Layout | None = None,
     out: HasShape | None = None,
+    layout: Layout | None = None,
+    alpha: bool = False,
 ) -> Any:
-    """a * scale + offset as `dtype`. Integers round half to even and saturate; NaN gives 0."""
-    return transform(_core.convert, a, out, (scale, offset), dtype)
+    """a * scale + offset as `dtype`. Integers round half to even and saturate; NaN gives 0.
+
+    `to_layout` puts the result's channels last or first, and makes it contiguous that way.
+    With `alpha`, the last channel is not scaled, but goes from one dtype's range to the other's.
+    """
+    # Not locals(), since the library's `layout` is the result's.
+    arguments = {"dtype": dtype, "scale": scale, "offset": offset, "to_layout": to_layout}
+    return apply("convert", a, out, layout, alpha, with_format(arguments))
 
 
-def copy(a: Array, *, out: Array | None = None) -> Array:
+def copy(
+    a: Array, *, out: Array | None = None, layout: Layout | None = None, alpha: bool = False
+) -> Array:
     """Copies between any two pitches on one device."""
-    return transform(_core.copy, a, out, ())
+    return apply(None, a, out, layout, alpha, {})
 
 
-def fill(out: Array, value: Pixel) -> Array:
+def crop(
+    a: Array,
+    x: int = 0,
+    y: int = 0,
+    *,
+    width: int | None = None,
+    height: int | None = None,
+    out: Array | None = None,
+    layout: Layout | None = None,
+    alpha: bool = False,
+) -> Array:
+    """Copies a rectangle that lies wholly inside the image, by default up to its far edges."""
+    return apply("crop", a, out, layout, alpha, locals())
+
+
+def fill(
+    out: Array, value: Pixel = 0, *, layout: Layout | None = None, alpha: bool = False
+) -> Array:
     """Sets every pixel of `out` to one number, or to one for each channel, and returns it."""
-    run(_core.fill, [], [adopt_output(out)], value)
+    image = adopt_output(out)[1]
+    apply("fill", image, image, layout, alpha, {"value": value})
     return out
 
 
-def premultiply(a: HasShape, dtype: Any = None, *, out: HasShape | None = None) -> Any:
+def premultiply(
+    a: HasShape,
+    dtype: Any = None,
+    *,
+    out: HasShape | None = None,
+    layout: Layout | None = None,
+    alpha: bool = False,
+) -> Any:
     """Weighs the colours by alpha, the last of 2 or 4 channels, so that filters leave no fringe.
 
     A `dtype` of float32 keeps an integer image's range, and the colours of its faintest pixels.
     """
-    return transform(_core.premultiply, a, out, (), dtype)
+    return apply("premultiply", a, out, layout, alpha, with_format(locals()))
 
 
-def unpremultiply(a: HasShape, dtype: Any = None, *, out: HasShape | None = None) -> Any:
-    """Undoes premultiply. For floats in an integer image's range, give that image's `dtype`."""
-    return transform(_core.unpremultiply, a, out, (), dtype)
+def unpremultiply(
+    a: HasShape,
+    dtype: Any = None,
+    *,
+    out: HasShape | None = None,
+    layout: Layout | None = None,
+    alpha: bool = False,
+) -> Any:
+    """Undoes premultiply. For floats in an integer image's range, give that image's `dtype`.
+
+    It refuses `alpha`, which says that the image is straight already.
+    """
+    return apply("unpremultiply", a, out, layout, alpha, with_format(locals()))
+
+
+class ChannelSteps(Steps):
+    def reorder(self, source: str | None, target: str) -> Self:
+        """Adds warpix.reorder."""
+        return self._then("reorder", locals(), _with_letters)
+
+    def convert(
+        self,
+        dtype: Any = None,
+        scale: float = 1,
+        offset: float = 0,
+        *,
+        to_layout: Layout | None = None,
+    ) -> Self:
+        """Adds warpix.convert."""
+        return self._then("convert", locals(), with_format)
+
+    def crop(
+        self, x: int = 0, y: int = 0, *, width: int | None = None, height: int | None = None
+    ) -> Self:
+        """Adds warpix.crop. Later steps see the rectangle as their whole image."""
+        return self._then("crop", locals())
+
+    def fill(self, value: Pixel = 0) -> Self:
+        """Adds warpix.fill, which paints the result and leaves the source alone."""
+        return self._then("fill", locals())
+
+    def premultiply(self, dtype: Any = None) -> Self:
+        """Adds warpix.premultiply."""
+        return self._then("premultiply", locals(), with_format)
+
+    def unpremultiply(self, dtype: Any = None) -> Self:
+        """Adds warpix.unpremultiply."""
+        return self._then("unpremultiply", locals(), with_format)

@@ -1,10 +1,33 @@
 """The exceptions. Each is also the built-in one that a caller would expect."""
 
-from typing import NoReturn
+from typing import NoReturn, Self
+
+__all__ = [
+    "ArgumentError",
+    "ArrayTypeError",
+    "DeviceError",
+    "Error",
+    "FileError",
+    "FileWarning",
+    "MissingFileError",
+    "OutOfMemoryError",
+]
 
 
 class Error(Exception):
-    """The base of the package's exceptions. Its text is the library's message."""
+    """The base of the package's exceptions. Its text is the library's message.
+
+    `parameter` is the keyword at fault, and `step` the number, from 1, of a chain's step that was
+    refused. Each is None where it does not apply.
+    """
+
+    parameter: str | None = None
+    step: int | None = None
+
+    def about(self, parameter: str | None, step: int | None = None) -> Self:
+        """Sets both, in an expression: a variable that held the error would keep its arrays."""
+        self.parameter, self.step = parameter, step
+        return self
 
 
 class ArgumentError(Error, ValueError):
@@ -45,8 +68,51 @@ _OF_STATUS: dict[str, type[Error]] = {
 }
 
 
-def raise_status(status: str, message: str) -> NoReturn:
-    """The extension modules call this."""
+# Where a keyword is not the name of the library's parameter. "" stands for every operation.
+_KEYWORDS = {
+    "": {"type": "dtype", "layout": "to_layout"},
+    "convolve": {
+        "named": "kernel",
+        "weights": "kernel",
+        "weights_x": "kernel_x",
+        "weights_y": "kernel_y",
+        "width": "size",
+        "height": "size",
+    },
+    "reorder": {"from": "source", "to": "target"},
+}
+
+
+# The extension modules call the rest.
+
+
+def keyword_of(operation: str, parameter: str) -> str:
+    if not operation:
+        return parameter
+    return (_KEYWORDS[""] | _KEYWORDS.get(operation, {})).get(parameter, parameter)
+
+
+def raise_status(
+    status: str, message: str, operation: str = "", parameter: str = "", step: int = 0
+) -> NoReturn:
     # An array's shape has its height first.
     message = message.removesuffix("; width comes first")
-    raise _OF_STATUS.get(status, ArgumentError)(message)
+    keyword = keyword_of(operation, parameter)
+    raise _OF_STATUS.get(status, ArgumentError)(message).about(keyword or None, step or None)
+
+
+def refuse_parameter(operation: str, parameter: str, reason: str) -> NoReturn:
+    keyword = keyword_of(operation, parameter)
+    head = f"{operation}: " if operation else ""
+    raise ArgumentError(f"{head}{keyword} {reason}").about(keyword)
+
+
+def blame_step(error: BaseException, index: int) -> None:
+    if isinstance(error, Error):
+        error.args = (f"chain: step {index + 1}: {error}",)
+        error.step = index + 1
+
+
+def blame_image(error: BaseException, index: int) -> None:
+    if isinstance(error, Error):
+        error.args = (f"list: image {index}: {error}",)

@@ -5,13 +5,25 @@ import os
 import warnings
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Any, Literal, cast
 
 import numpy as np
 
-from warpix._arrays import check_image, packed
+from warpix._arrays import CHW, GUESSED_CHW, Layout, axes_of, check_image, packed
 from warpix._errors import ArgumentError, ArrayTypeError, FileError, FileWarning, MissingFileError
 from warpix._kinds import NUMPY, to_numpy
+
+__all__ = [
+    "FileInfo",
+    "decode",
+    "decode_with_info",
+    "encode",
+    "load",
+    "load_stack",
+    "load_with_info",
+    "save",
+    "save_stack",
+]
 
 Path = str | os.PathLike[str]
 Order = Literal["rgb", "bgr"]
@@ -193,6 +205,23 @@ def load_stack(
     return [array for array, _ in pages], [info for _, info in pages]
 
 
+def _picture(a: Any, layout: Layout | None) -> np.ndarray:
+    """With interleaved channels, and halves as float32, which holds them exactly."""
+    image = to_numpy(a)
+    axes = axes_of(image.shape, layout)
+    check_image(image, axes=axes)
+    if axes == GUESSED_CHW and image.ndim == 3 and len(image) > 1:
+        raise ArgumentError(
+            f"layout is left out, but an array of shape {image.shape} could be colour planes or a "
+            'stack of grey images: give layout="chw" for planes, or use save_stack'
+        ).about("layout")
+    if axes >= CHW and image.ndim > 2:
+        image = np.moveaxis(image, -3, -1)
+    if image.dtype.name == "float16":
+        image = image.astype(np.float32, order="C")
+    return cast(np.ndarray, packed(NUMPY, image))
+
+
 @dataclass(frozen=True)
 class _SaveOptions:
     """The options that save, save_stack and encode share."""
@@ -206,6 +235,7 @@ class _SaveOptions:
     crop: tuple[int, int] | None
     last_channel: LastChannel
     nodata: float | None
+    layout: Layout | None
     in_place: bool = False
 
     def flags(self) -> int:
@@ -222,11 +252,9 @@ class _SaveOptions:
             raise ArrayTypeError(f"info is a {type(info).__name__}: give load_with_info's FileInfo")
         if self.crop is not None and np.shape(self.crop) != (2,):
             raise ArgumentError(f"crop is {self.crop!r}: give the x and y of its top left pixel")
-        image = to_numpy(a)
-        check_image(image)
         colour = self.background
         return (
-            packed(NUMPY, image),
+            _picture(a, self.layout),
             self.quality,
             self.profile or None,
             self.order == "bgr",
@@ -256,6 +284,7 @@ def save(
     crop: tuple[int, int] | None = None,
     last_channel: LastChannel = None,
     nodata: float | None = None,
+    layout: Layout | None = None,
     in_place: bool = False,
 ) -> None:
     """Writes one image, from any device, in the format that the extension or `format` names.
@@ -263,7 +292,8 @@ def save(
     The file appears whole or not at all. What the format cannot hold is converted, with a
     FileWarning; alpha is flattened onto `background`, such as "black" or (255, 128, 0), which is
     white by default. For OpenCV's arrays, give order="bgr". `quality` is for JPEG, from 1 to 100
-    (0: the tables of a JPEG source, or else 95).
+    (0: the tables of a JPEG source, or else 95). Planes need layout="chw". float16 and bfloat16
+    are saved as float32 is.
 
     With the source's `info`, the file keeps its depth, what says how to read the pixels, and the
     date, author and copyright. `metadata` may be "all" or "none" instead. So that these stay true,
@@ -273,7 +303,17 @@ def save(
     """
     name = _encode_path(path)
     options = _SaveOptions(
-        quality, profile, order, metadata, background, changes, crop, last_channel, nodata, in_place
+        quality,
+        profile,
+        order,
+        metadata,
+        background,
+        changes,
+        crop,
+        last_channel,
+        nodata,
+        layout,
+        in_place,
     )
     page = options.page(a, info)
     _warn(path, _codecs().save(lambda _: page, 1, name, format), stacklevel=3)
@@ -293,6 +333,7 @@ def save_stack(
     crop: tuple[int, int] | None = None,
     last_channel: LastChannel = None,
     nodata: float | None = None,
+    layout: Layout | None = None,
     in_place: bool = False,
 ) -> None:
     """As save, for the pages of a TIFF or Netpbm file.
@@ -305,7 +346,17 @@ def save_stack(
     if len(infos) != len(pages):
         raise ArgumentError(f"there are {len(pages)} pages and {len(infos)} infos: give one each")
     options = _SaveOptions(
-        0, profile, order, metadata, background, changes, crop, last_channel, nodata, in_place
+        0,
+        profile,
+        order,
+        metadata,
+        background,
+        changes,
+        crop,
+        last_channel,
+        nodata,
+        layout,
+        in_place,
     )
     notices = _codecs().save(lambda i: options.page(pages[i], infos[i]), len(pages), name, format)
     _warn(path, notices, stacklevel=3)
@@ -325,10 +376,11 @@ def encode(
     crop: tuple[int, int] | None = None,
     last_channel: LastChannel = None,
     nodata: float | None = None,
+    layout: Layout | None = None,
 ) -> bytes:
     """As save, into bytes. `format` is an extension, such as "png"."""
     options = _SaveOptions(
-        quality, profile, order, metadata, background, changes, crop, last_channel, nodata
+        quality, profile, order, metadata, background, changes, crop, last_channel, nodata, layout
     )
     data, notice = _codecs().encode(options.page(a, info), format)
     _warn(None, [notice], stacklevel=3)

@@ -1,45 +1,63 @@
 """Blur, sharpen and convolve."""
 
 from collections.abc import Sequence
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from warpix import _core
-from warpix._arrays import Array, Border, HasShape, Numbers, Pixel, transform
+from warpix._arrays import Array, Border, HasShape, Layout, Numbers, Pixel
+from warpix._calls import apply
 from warpix._errors import ArgumentError
 from warpix._kinds import to_numpy
-from warpix._lazy import filter_chunks
+from warpix._steps import Arguments, Steps, with_format
+
+__all__ = ["blur", "convolve", "sharpen"]
+
+NamedKernel = Literal["box", "sobel-x", "sobel-y", "laplacian", "emboss", "sharpen"]
 
 
 def blur(
     a: Array,
-    sigma: float = 0,
-    size: int = 0,
+    sigma: float | None = None,
+    size: int | None = None,
     border: Border = "reflect101",
     out: Array | None = None,
     *,
-    sigma_x: float = 0,
-    sigma_y: float = 0,
-    size_x: int = 0,
-    size_y: int = 0,
+    sigma_x: float | None = None,
+    sigma_y: float | None = None,
+    size_x: int | None = None,
+    size_y: int | None = None,
     precise: bool = False,
     like: Literal["opencv"] | None = None,
     border_value: Pixel = 0,
+    layout: Layout | None = None,
+    alpha: bool = False,
 ) -> Array:
     """Gaussian blur.
 
-    Give `sigma` in pixels, an odd `size` in taps, or both; whichever is 0 follows from the other.
-    The `_x` and `_y` forms replace them along one axis.
+    Give `sigma` in pixels, an odd `size` in taps, or both; one that is left out, or 0, follows from
+    the other. The `_x` and `_y` forms replace them along one axis.
     `border_value` is for the constant border: one number, or one for each channel.
 
     Up to 31 taps for uint8, and 129 for uint16, the bytes are those of cv2.GaussianBlur. With more
     taps, or with `precise`, they are within 1 of the exact result. like="opencv" gives OpenCV's
     bytes at any size.
     """
-    params = (sigma, size, sigma_x, sigma_y, size_x, size_y, precise, like, border, border_value)
-    return transform(_core.blur, a, out, params, None, filter_chunks)
+    return apply("blur", a, out, layout, alpha, locals())
+
+
+def _is_zero(given: object) -> bool:
+    return isinstance(given, int | float | np.number) and bool(given == 0)
+
+
+def _without_zeros(arguments: Arguments) -> Arguments:
+    """As in a blur, a size or a sigma of 0 follows from the other."""
+    if arguments["size"] is not None:
+        zero = "size" if _is_zero(arguments["size"]) else "sigma"
+        if _is_zero(arguments[zero]):
+            return {**arguments, zero: None}
+    return arguments
 
 
 def sharpen(
@@ -47,20 +65,19 @@ def sharpen(
     sigma: float | None = None,
     amount: float = 1,
     *,
-    size: int = 0,
+    size: int | None = None,
     border: Border = "reflect101",
     out: Array | None = None,
     precise: bool = False,
     border_value: Pixel = 0,
+    layout: Layout | None = None,
+    alpha: bool = False,
 ) -> Array:
     """The unsharp mask, a + amount * (a - blur(a)), rounded once.
 
     The other parameters are blur's. With neither `sigma` nor `size`, sigma is 1.
     """
-    if sigma is None:
-        sigma = 0 if size else 1
-    params = (sigma, size, amount, precise, border, border_value)
-    return transform(_core.sharpen, a, out, params, None, filter_chunks)
+    return apply("sharpen", a, out, layout, alpha, _without_zeros(locals()))
 
 
 def _weights(name: str, given: ArrayLike) -> np.ndarray:
@@ -68,50 +85,62 @@ def _weights(name: str, given: ArrayLike) -> np.ndarray:
     if weights.dtype.kind not in "buifO" or weights.ndim not in (1, 2) or weights.size == 0:
         raise ArgumentError(
             f"{name} is {weights.dtype} of shape {weights.shape}: give a row or rows of numbers"
-        )
-    return np.array(weights, np.float64, ndmin=2)
+        ).about(name)
+    return np.asarray(weights if weights.ndim == 2 else weights[None], np.float64)
 
 
 def _taps(name: str, given: ArrayLike | None) -> np.ndarray:
     taps = _weights(name, [1] if given is None else given)
     if 1 not in taps.shape:
-        raise ArgumentError(f"{name} has shape {taps.shape}: give one row, or use kernel")
+        raise ArgumentError(f"{name} has shape {taps.shape}: give one row, or use kernel").about(
+            name
+        )
     return taps
 
 
-def _describe_kernel(
-    kernel: ArrayLike | None, along_x: ArrayLike | None, along_y: ArrayLike | None, size: Any
-) -> tuple[object, ...]:
-    """The name, width, height, weights, and weights along x and along y."""
+def _with_kernel(arguments: Arguments) -> Arguments:
+    """Adds the library's parameters for the kernel, with the weights as the bytes of doubles."""
+    kernel, size = arguments["kernel"], arguments["size"]
+    along_x, along_y = arguments["kernel_x"], arguments["kernel_y"]
     if (kernel is None) == (along_x is None and along_y is None):
-        raise ArgumentError("convolve: give either kernel, or kernel_x and kernel_y")
+        message = "convolve: give either kernel, or kernel_x and kernel_y"
+        raise ArgumentError(message).about("kernel")
     if isinstance(kernel, str):
-        width, height = size if hasattr(size, "__len__") and len(size) == 2 else (size, size)
-        return kernel, width, height, None, None, None
-    if size != 0:
-        raise ArgumentError(f"size is {size}, which only kernel='box' uses: leave it out")
-    if kernel is None:
+        arguments["named"] = kernel
+        sizes = size if hasattr(size, "__len__") and len(size) == 2 else (size, size)
+        width, height = (None if _is_zero(each) else each for each in sizes)
+    elif size is not None and not _is_zero(size):
+        message = f"size is {size}, which only kernel='box' uses: leave it out"
+        raise ArgumentError(message).about("size")
+    elif kernel is None:
         x, y = _taps("kernel_x", along_x), _taps("kernel_y", along_y)
-        return None, x.size, y.size, None, x.tobytes(), y.tobytes()
-    weights = _weights("kernel", kernel)
-    return None, weights.shape[1], weights.shape[0], weights.tobytes(), None, None
+        arguments["weights_x"], arguments["weights_y"] = x.tobytes(), y.tobytes()
+        width, height = x.size, y.size
+    else:
+        weights = _weights("kernel", kernel)
+        arguments["weights"] = weights.tobytes()
+        height, width = weights.shape
+    arguments["width"], arguments["height"] = width, height
+    return arguments if arguments["dtype"] is None else with_format(arguments)
 
 
 def convolve(
     a: HasShape,
-    kernel: ArrayLike | str | None = None,
+    kernel: ArrayLike | NamedKernel | None = None,
     border: Border = "reflect101",
     *,
     out: HasShape | None = None,
     kernel_x: ArrayLike | None = None,
     kernel_y: ArrayLike | None = None,
-    size: int | Sequence[int] = 0,
+    size: int | Sequence[int] | None = None,
     anchor: Numbers | None = None,
     bias: float = 0,
     normalize: bool = False,
     flip: bool = False,
     dtype: Any = None,
     border_value: Pixel = 0,
+    layout: Layout | None = None,
+    alpha: bool = False,
 ) -> Any:
     """Filters by a kernel as it is written, as cv2.filter2D does; `flip` gives true convolution.
 
@@ -120,6 +149,54 @@ def convolve(
     `kernel_y` instead. `anchor` is the x and y of the weight on the pixel. `normalize` divides the
     weights by their sum, and `bias` is added. A `dtype` of float32 keeps signs and fractions.
     """
-    described = _describe_kernel(kernel, kernel_x, kernel_y, size)
-    params = (described, anchor, bias, normalize, flip, border, border_value)
-    return transform(_core.convolve, a, out, params, dtype, filter_chunks)
+    return apply("convolve", a, out, layout, alpha, _with_kernel(locals()))
+
+
+class FilterSteps(Steps):
+    def blur(
+        self,
+        sigma: float | None = None,
+        size: int | None = None,
+        border: Border = "reflect101",
+        *,
+        sigma_x: float | None = None,
+        sigma_y: float | None = None,
+        size_x: int | None = None,
+        size_y: int | None = None,
+        precise: bool = False,
+        like: Literal["opencv"] | None = None,
+        border_value: Pixel = 0,
+    ) -> Self:
+        """Adds warpix.blur."""
+        return self._then("blur", locals())
+
+    def sharpen(
+        self,
+        sigma: float | None = None,
+        amount: float = 1,
+        *,
+        size: int | None = None,
+        border: Border = "reflect101",
+        precise: bool = False,
+        border_value: Pixel = 0,
+    ) -> Self:
+        """Adds warpix.sharpen."""
+        return self._then("sharpen", locals(), _without_zeros)
+
+    def convolve(
+        self,
+        kernel: ArrayLike | NamedKernel | None = None,
+        border: Border = "reflect101",
+        *,
+        kernel_x: ArrayLike | None = None,
+        kernel_y: ArrayLike | None = None,
+        size: int | Sequence[int] | None = None,
+        anchor: Numbers | None = None,
+        bias: float = 0,
+        normalize: bool = False,
+        flip: bool = False,
+        dtype: Any = None,
+        border_value: Pixel = 0,
+    ) -> Self:
+        """Adds warpix.convolve."""
+        return self._then("convolve", locals(), _with_kernel)

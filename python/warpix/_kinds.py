@@ -1,6 +1,8 @@
 """What differs between NumPy, PyTorch and CuPy. Only a library that the caller uses is imported."""
 
+import importlib
 import sys
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -11,6 +13,19 @@ ON_THE_CPU = -1
 _DLPACK_HOST_DEVICES = (1, 3)
 _PLAIN_PILLOW_MODES = ("L", "LA", "RGB", "RGBA", "I", "I;16", "I;16L", "I;16B", "I;16N", "F")
 _PILLOW_CONVERSIONS = {"1": "L", "La": "LA", "PA": "RGBA", "RGBa": "RGBA"}
+
+
+@cache
+def numpy_dtype(name: str) -> np.dtype[Any]:
+    if name != "bfloat16":
+        return np.dtype(name)
+    try:
+        scalar: type[np.generic] = importlib.import_module("ml_dtypes").bfloat16
+    except ImportError:
+        raise ArrayTypeError(
+            "NumPy has no bfloat16 of its own: install ml_dtypes, or give a PyTorch tensor"
+        ).about("dtype") from None
+    return np.dtype(scalar)
 
 
 class Kind:
@@ -28,6 +43,8 @@ class Kind:
 
     def export(self, array: Any) -> object:
         """What the extension views: an object with the buffer protocol, or a DLPack capsule."""
+        if array.dtype.kind == "V" and array.dtype.name == "bfloat16" and array.dtype.isnative:
+            return (array.view(np.uint16),)
         return array
 
     def mark_written(self, array: Any) -> None:
@@ -36,7 +53,7 @@ class Kind:
     def empty(self, like: Any, shape: tuple[int, ...], dtype: str | None) -> Any:
         if dtype is None and like.dtype.isnative:
             return np.empty(shape, like.dtype)
-        return np.empty(shape, dtype or like.dtype.name)
+        return np.empty(shape, numpy_dtype(dtype or like.dtype.name))
 
     def is_contiguous(self, array: Any) -> bool:
         return bool(array.flags.c_contiguous)
@@ -45,10 +62,19 @@ class Kind:
         target[...] = source
 
     def to_numpy(self, array: Any) -> np.ndarray:
-        return np.asarray(array)
+        """With bfloat16 as float32, which holds it exactly."""
+        is_bfloat = array.dtype.kind == "V" and array.dtype.name == "bfloat16"
+        return np.asarray(array, np.float32 if is_bfloat else None)
 
 
 class Torch(Kind):
+    def __init__(self, library: Any) -> None:
+        super().__init__(library)
+        # Finding these anew would be a noticeable part of a small call.
+        self._is_tracing = library.jit.is_tracing
+        self._to_dlpack = library.utils.dlpack.to_dlpack
+        self._increment_version = library.autograd.graph.increment_version
+
     def gpu(self, array: Any) -> int:
         return int(array.get_device()) if array.is_cuda else ON_THE_CPU
 
@@ -58,17 +84,17 @@ class Torch(Kind):
     def export(self, array: Any) -> object:
         if array.requires_grad and self.library.is_grad_enabled():
             raise ArgumentError("the tensor requires a gradient, and warpix has none: detach() it")
-        if self.library.jit.is_tracing():
+        if self._is_tracing():
             raise ArgumentError("torch.jit.trace cannot record warpix: capture a CUDA graph")
         if array.is_neg():  # its memory holds the opposite of its values
             raise BufferError
         # Unlike __dlpack__, this makes no stream wait.
-        return self.library.utils.dlpack.to_dlpack(array)
+        return self._to_dlpack(array)
 
     def mark_written(self, array: Any) -> None:
         """So that autograd refuses a gradient that needs the old values."""
         if not array.is_inference():
-            self.library.autograd.graph.increment_version(array)
+            self._increment_version(array)
 
     def empty(self, like: Any, shape: tuple[int, ...], dtype: str | None) -> Any:
         return like.new_empty(shape, dtype=dtype and getattr(self.library, dtype))
@@ -77,7 +103,8 @@ class Torch(Kind):
         return bool(array.is_contiguous())
 
     def to_numpy(self, array: Any) -> np.ndarray:
-        return np.asarray(array.numpy(force=True))
+        widened = array.float() if array.dtype == self.library.bfloat16 else array
+        return np.asarray(widened.numpy(force=True))
 
 
 class CuPy(Kind):
@@ -88,21 +115,22 @@ class CuPy(Kind):
         return int(self.library.cuda.get_current_stream(gpu).ptr)
 
     def export(self, array: Any) -> object:
+        is_real = array.dtype.kind in "uf" or array.dtype.name == "bfloat16"
         # DLPack counts strides in samples.
-        if any(stride % array.itemsize for stride in array.strides) or array.dtype.kind not in "uf":
+        if not is_real or any(stride % array.itemsize for stride in array.strides):
             raise BufferError
         return array.__dlpack__(stream=-1)
 
     def empty(self, like: Any, shape: tuple[int, ...], dtype: str | None) -> Any:
         with like.device:
-            return self.library.empty(shape, dtype or like.dtype)
+            return self.library.empty(shape, numpy_dtype(dtype) if dtype else like.dtype)
 
     def assign(self, target: Any, source: Any) -> None:
         with target.device:
             target[...] = source
 
     def to_numpy(self, array: Any) -> np.ndarray:
-        return np.asarray(array.get())
+        return super().to_numpy(array.get())
 
 
 NUMPY = Kind(np)
@@ -155,7 +183,9 @@ def adopt(array: Any) -> tuple[Kind, Any]:
     if kind := _OF_TYPE.get(type(array)) or kind_of(array):
         return kind, array
     if is_lazy(array):
-        raise ArrayTypeError("only blur, convolve and sharpen take a Dask array: compute() it")
+        raise ArrayTypeError(
+            "a Dask array can only be the one image of a step or a chain: compute() it"
+        )
     refuse_mask(array)
     _check_pillow_mode(array)
     if isinstance(array, np.ndarray) or not hasattr(array, "__dlpack_device__"):
@@ -183,7 +213,9 @@ def adopt_output(array: Any) -> tuple[Kind, Any]:
 
 
 def to_numpy(array: Any) -> np.ndarray:
-    if type(array) in (np.ndarray, list):
+    if type(array) is np.ndarray and array.dtype.kind != "V":
+        return array
+    if type(array) is list:
         return np.asarray(array)
     kind, adopted = adopt(array)
     return kind.to_numpy(adopted)

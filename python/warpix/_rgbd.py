@@ -15,6 +15,8 @@ from warpix._arrays import ABSENT, HasShape, Operand, dtype_name, output_for, ru
 from warpix._errors import ArgumentError
 from warpix._kinds import NUMPY, ON_THE_CPU, Kind, adopt, to_numpy
 
+__all__ = ["Camera", "Cloud", "Intrinsics", "Rig", "cloud"]
+
 _PER_THREAD_STREAM = 2  # one handle, which is another stream in each thread
 
 
@@ -110,7 +112,7 @@ def _describe_camera(camera: Camera) -> tuple[object, ...]:
 
 def _kept_by_graph(gpu: int, stream: int, used: object) -> bool:
     """Whether the stream is capturing a graph. If so, `used` lives as long as that does."""
-    return gpu != ON_THE_CPU and bool(_core.keep_if_capturing((gpu, stream, (), ()), used))
+    return gpu != ON_THE_CPU and bool(_core.keep_if_capturing((gpu, stream, ()), used))
 
 
 class Rig:
@@ -153,7 +155,7 @@ class Rig:
             for gpu, (kind, rig) in self._on_device.items():
                 stream = 0 if gpu == ON_THE_CPU else kind.stream(gpu)
                 _kept_by_graph(gpu, stream, rig)
-                _core.set_poses((gpu, stream, (), ()), rig, tuple(map(_bytes_of, poses)))
+                _core.set_poses((gpu, stream, ()), rig, tuple(map(_bytes_of, poses)))
             moved = zip(self._cameras, poses, strict=True)
             self._cameras = tuple(replace(camera, camera_to_world=pose) for camera, pose in moved)
 
@@ -240,6 +242,6 @@ def cloud(
     is_packed = kind.is_contiguous(slots) and getattr(slots.dtype, "isnative", True)
     if tuple(slots.shape) != (rig.pixels, 4) or not is_packed:
         raise ArgumentError(f"out must be contiguous, native, and of shape ({rig.pixels}, 4)")
-    counts = run(rig._fill, frames, [output], kind, bool(organized), order)
+    counts = run(rig._fill, frames, [output], (kind, bool(organized), order))
     used = slots[: sum(counts)]
     return Cloud(used[:, :3], used.view(kind.library.uint8)[:, 12:], counts)

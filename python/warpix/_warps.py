@@ -1,23 +1,16 @@
 """Swirl and remap."""
 
-from typing import Any, Literal, cast
+from typing import Any, Literal, Self
 
-from warpix import _core
-from warpix._arrays import (
-    ABSENT,
-    Array,
-    Border,
-    Numbers,
-    Pixel,
-    check_image,
-    dtype_name,
-    output_for,
-    run,
-    transform,
-)
+from warpix._arrays import Array, Border, Layout, Numbers, Pixel, dtype_name
+from warpix._calls import apply
 from warpix._kinds import adopt
+from warpix._steps import Arguments, Steps
+
+__all__ = ["remap", "swirl"]
 
 Interpolation = Literal["nearest", "linear", "cubic"]
+SwirlStyle = Literal["exponential", "quadratic", "hyperbolic"]
 
 
 def swirl(
@@ -25,13 +18,15 @@ def swirl(
     strength: float | None = None,
     radius: float | None = None,
     *,
-    style: Literal["exponential", "quadratic", "hyperbolic"] = "exponential",
+    style: SwirlStyle = "exponential",
     rotation: float = 0,
     factor: float | None = None,
     center: Numbers | None = None,
     interpolation: Interpolation | None = None,
     border: Border | None = None,
     border_value: Pixel = 0,
+    layout: Layout | None = None,
+    alpha: bool = False,
     out: Array | None = None,
 ) -> Array:
     """Twists the image about `center`, an x and a y that default to the middle.
@@ -41,8 +36,15 @@ def swirl(
     alone. Both default to linear and reflect101. Hyperbolic has `factor` (default 0.005), and
     defaults to nearest and replicate.
     """
-    field = (style, strength, radius, rotation, factor, center)
-    return transform(_core.swirl, a, out, (*field, interpolation, border, border_value))
+    return apply("swirl", a, out, layout, alpha, locals())
+
+
+def _with_maps(arguments: Arguments) -> Arguments:
+    arguments = arguments.copy()
+    for name in ("map_x",) if arguments["map_y"] is None else ("map_x", "map_y"):
+        arguments[name] = adopt(arguments[name])[1]
+        dtype_name(arguments[name].dtype, f"{name}'s dtype", ("float32",))
+    return arguments
 
 
 def remap(
@@ -54,24 +56,45 @@ def remap(
     *,
     out: Array | None = None,
     border_value: Pixel = 0,
+    layout: Layout | None = None,
+    alpha: bool = False,
 ) -> Array:
     """Samples each pixel from the position that the maps hold for it, as cv2.remap does.
 
     The maps are float32, on the image's device, and give the result's height and width. Without
-    `map_y`, `map_x` has two channels, x and y. A batch takes one map, or a batch of them.
+    `map_y`, `map_x` has two channels, x and y, which are last in any `layout`. A batch takes one
+    map, or a batch of them.
     `border_value` is what lies outside the image, and under any `border` it is the result wherever
     a position is NaN or infinite.
     """
-    sources = [adopt(a), adopt(map_x), ABSENT if map_y is None else adopt(map_y)]
-    image, first_map = sources[0][1], sources[1][1]
-    for name, (_, given) in zip(("map_x's dtype", "map_y's dtype"), sources[1:], strict=True):
-        if given is not None:
-            dtype_name(given.dtype, name, ("float32",))
-    if not (2 <= image.ndim <= 4 and 2 <= first_map.ndim <= 4):
-        check_image(image)
-        check_image(first_map, "map_x")
-    size = first_map.shape[1:3] if first_map.ndim == 4 else first_map.shape[:2]
-    shape = (*image.shape[:-3], *size, *image.shape[2:][-1:])
-    output = output_for(sources[0], out, shape)
-    run(_core.remap, sources, [output], interpolation, border, border_value)
-    return cast(Array, output[1]) if out is None else out
+    return apply("remap", a, out, layout, alpha, _with_maps(locals()))
+
+
+class WarpSteps(Steps):
+    def swirl(
+        self,
+        strength: float | None = None,
+        radius: float | None = None,
+        *,
+        style: SwirlStyle = "exponential",
+        rotation: float = 0,
+        factor: float | None = None,
+        center: Numbers | None = None,
+        interpolation: Interpolation | None = None,
+        border: Border | None = None,
+        border_value: Pixel = 0,
+    ) -> Self:
+        """Adds warpix.swirl."""
+        return self._then("swirl", locals())
+
+    def remap(
+        self,
+        map_x: Any,
+        map_y: Any = None,
+        interpolation: Interpolation = "linear",
+        border: Border = "constant",
+        *,
+        border_value: Pixel = 0,
+    ) -> Self:
+        """Adds warpix.remap. The maps stay the caller's, and are read at each call."""
+        return self._then("remap", locals(), _with_maps)

@@ -60,6 +60,27 @@ wpx_status wpx_step_run(wpx_context *context, const wpx_step *step, const wpx_im
                          (wpx_side){dst, 1, (const char *[]){"dst"}});
 }
 
+wpx_status wpx_step_result(const wpx_step *step, const wpx_image *src, wpx_image *result) {
+    WPX_TRY(wpx_check_has_operation("step_result", step));
+    const char *name = step->operation->name;
+    WPX_TRY(wpx_check_described(name, "src", src));
+    if (!result)
+        return WPX_FAIL(WPX_ERROR_ARGUMENT, "%s: result is NULL: pass the address of a wpx_image",
+                        name);
+    wpx_any_params params;
+    wpx_operands operands;
+    wpx_checked_step checked;
+    operands.count = 0;
+    WPX_TRY(wpx_check_step(step, &params, &operands, &checked));
+    wpx_image from = wpx_shape_of(src);
+    wpx_image to = from;
+    wpx_arguments arguments = {name, &params, &from, .result = &to};
+    memcpy(arguments.operands, step->operands, sizeof arguments.operands);
+    WPX_TRY(wpx_find_result(checked.operation, &arguments));
+    *result = to;
+    return WPX_OK;
+}
+
 wpx_status wpx_run_operation(const wpx_descriptor *operation, wpx_context *context,
                              const wpx_image *src, const wpx_image *dst, const void *params) {
     return wpx_step_run(context, &(wpx_step){&operation->about, .params = params}, src, dst);

@@ -255,7 +255,7 @@ const wpx_parameter *wpx_parameter_at(const wpx_operation *operation, int32_t in
 const wpx_parameter *wpx_parameter_named(const wpx_operation *operation, const char *name) {
     if (operation && name)
         for (WPX_EACH_PARAMETER(parameter, wpx_descriptor_of(operation)))
-            if (strcmp(parameter->name, name) == 0)
+            if (parameter->name[0] == name[0] && strcmp(parameter->name, name) == 0)
                 return parameter;
     return NULL;
 }

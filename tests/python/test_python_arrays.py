@@ -111,9 +111,11 @@ def test_a_crop_is_not_copied():
 
 
 @every_kind
-@pytest.mark.parametrize("dtype", ["float64", "int8", "int16", "int32", "float16", "bool"])
+@pytest.mark.parametrize("dtype", ["float64", "int8", "int16", "int32", "bool"])
 def test_an_unsupported_dtype_names_those_that_work(kind, dtype):
-    with pytest.raises(TypeError, match=f"dtype is {dtype}: use uint8, uint16 or float32"):
+    with pytest.raises(
+        TypeError, match=f"dtype is {dtype}: use uint8, uint16, float32, float16 or"
+    ):
         blur(put(kind, noise(4, 4, dtype=dtype)))
 
 
@@ -123,7 +125,7 @@ def test_shapes_that_are_no_image(kind):
         with pytest.raises(ValueError, match="give H x W, H x W x C or N x H x W x C"):
             blur(put(kind, np.zeros(shape, np.uint8)))
     with pytest.raises(ValueError, match="put 1 to 4 channels last"):
-        blur(put(kind, noise(3, 20, 30)))
+        blur(put(kind, noise(5, 20, 30)))
 
 
 @every_kind

@@ -9,6 +9,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from kinds import assert_same, noise
+from random_steps import as_chain, assert_same_bytes, one_by_one, random_case
 
 import warpix as wpx
 
@@ -41,6 +42,35 @@ def test_chunks_give_the_whole_images_bytes(name, border):
         assert_same(lazy.compute(scheduler="sync"), expected)
 
 
+@pytest.mark.parametrize("seed", range(60))
+def test_random_chains_give_the_whole_images_bytes(seed):
+    pixels, steps, options = random_case(seed, warps=False)
+    rng = np.random.default_rng(seed)
+    chunks = [int(rng.integers(max(size // 3, 1), size + 1)) for size in pixels.shape]
+    chain, source = as_chain(steps), da.from_array(pixels, chunks)
+    expected = chain(pixels, **options)
+    results = [chain(source, **options)]
+    if not options["alpha"]:
+        results.append(one_by_one(steps, source, options["layout"]))
+    for lazy in results:
+        assert (lazy.shape, lazy.dtype) == (expected.shape, expected.dtype)
+        assert_same_bytes(lazy.compute(scheduler="sync"), expected)
+
+
+def test_a_mirror_reads_further_than_the_kernels_reach_together():
+    pixels = noise(40, 40, dtype="float32")
+    chain = wpx.Chain().convolve(noise(6, 6), anchor=(0, 0)).convolve(noise(6, 6), anchor=(5, 5))
+    chunks = (1, 1, 18, 18, 1, 1)
+    assert_same(chain(da.from_array(pixels, (chunks, chunks))).compute(), chain(pixels))
+
+
+def test_chunks_follow_a_crop_and_a_change_of_axes():
+    chain = wpx.Chain().crop(3, 12).blur(1).reorder("rgb", "bgra").convert(to_layout="chw")
+    lazy = chain(da.from_array(noise(30, 20, 3), (10, 10, 1)))
+    assert lazy.chunks == ((4,), (8, 10), (7, 10))
+    assert_same(wpx.copy(lazy).compute(), chain(noise(30, 20, 3)))
+
+
 def test_each_task_of_a_store_writes_one_of_the_inputs_chunks():
     """A chunked store loses writes where two tasks share a chunk."""
 
@@ -67,10 +97,15 @@ def test_nothing_is_computed_but_mistakes_are_refused_at_once():
     assert len({wpx.blur(lazy, 1).name, wpx.blur(lazy, 1.1).name, wpx.sharpen(lazy).name}) == 3
     for call, error in [
         (lambda: wpx.blur(lazy, -1), "blur: sigma is -1"),
-        (lambda: wpx.blur(lazy.astype(float), 1), "use uint8, uint16 or float32"),
+        (lambda: wpx.blur(lazy.astype(float), 1), "use uint8, uint16, float32"),
         (lambda: wpx.blur(lazy, 1, out=lazy), "result is lazy"),
         (lambda: wpx.blur(lazy[lazy[:, 0] > 0], 1), "compute_chunk_sizes"),
-        (lambda: wpx.swirl(lazy), "only blur, convolve and sharpen"),
+        (lambda: wpx.swirl(lazy), "^swirl: a pixel may come from anywhere"),
+        (lambda: wpx.Chain().blur(1).swirl()(lazy), "step 2: swirl: a pixel may come"),
+        (lambda: wpx.Chain().blur(1).premultiply()(lazy), "step 2: premultiply: src is u8x1"),
+        (lambda: wpx.crop(lazy, 40), "^crop: x is 40"),
+        (lambda: wpx.reorder(da.stack([lazy] * 3), "rgb", "bgr"), "stack of grey images"),
+        (lambda: wpx.split(lazy), "compute"),
     ]:
         with pytest.raises(wpx.Error, match=error):
             call()

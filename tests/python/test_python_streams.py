@@ -20,6 +20,7 @@ OPERATIONS = {
     "swirl": partial(wpx.swirl, strength=3),
     "convert": partial(wpx.convert, scale=0.5),
     "copy": wpx.copy,
+    "chain": wpx.Chain().blur(40).sharpen().convert(scale=0.5),
 }
 every_operation = pytest.mark.parametrize("operation", OPERATIONS.values(), ids=OPERATIONS)
 PIXELS = noise(120, 150, 3)

@@ -1,0 +1,51 @@
+"""Runs one list of steps again and again, on any thread."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from warpix import _core
+from warpix._arrays import ABSENT, Layout, Operand, run
+from warpix._steps import Step, axes_of_all, needs_of, run_steps
+
+
+class Runner:
+    """The library's chain serves one thread at a time, so each call takes one that is idle."""
+
+    def __init__(self, steps: Sequence[Step]) -> None:
+        self.steps = tuple(steps)
+        self._needs = needs_of(steps)
+        self.create()
+        self._idle: dict[int, list[object]] = {}  # for each device, where their scratch is
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return Runner, (self.steps,)
+
+    def create(self) -> object:
+        """A chain of the library's, which checks the parameters."""
+        return _core.create_chain(self.steps, len(self._needs[0]))
+
+    def run(
+        self,
+        sources: Sequence[Operand],
+        outs: Sequence[Any] | None,
+        layout: Layout | None,
+        alpha: int,
+    ) -> list[Any]:
+        kind, first = sources[0]
+        idle = self._idle.setdefault(kind.gpu(first), [])
+        try:
+            chain = idle.pop()
+        except IndexError:
+            chain = None
+        chain = chain or self.create()
+        try:
+            return run_steps(_core.run_chain, (chain,), self._needs, sources, outs, layout, alpha)
+        finally:
+            idle.append(chain)
+
+    def describe(self, sources: Sequence[Operand], layout: Layout | None, alpha: int) -> str:
+        axes = axes_of_all(sources, layout)
+        outputs, params = [ABSENT] * len(sources), (alpha, self.create())
+        return str(
+            run(_core.describe_chain, sources, outputs, params, (axes, axes), self._needs[0])
+        )

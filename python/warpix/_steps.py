@@ -1,0 +1,135 @@
+"""A step is the name of an operation with its arguments. This runs steps on arrays in memory."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from itertools import repeat
+from typing import Any, Self
+
+from warpix._arrays import (
+    ABSENT,
+    CHW,
+    DTYPE_OF_TYPE,
+    DTYPES,
+    Layout,
+    Operand,
+    Operation,
+    axes_of,
+    dtype_name,
+    given_output,
+    named_axes,
+    run,
+)
+from warpix._descriptors import DESCRIPTORS
+from warpix._errors import ArgumentError
+from warpix._kinds import adopt
+
+Arguments = dict[str, Any]
+Step = tuple[str, Arguments]
+# Of a list of steps: their operands, and the result's axes and dtype where the steps name those.
+Needs = tuple[list[Operand], int | None, str | None]
+
+_DTYPE_NAMES = {short: name for name, short in DTYPES.items()}
+
+
+class Steps:
+    """The base of the classes that give Chain its methods, each beside its functions."""
+
+    def _then(
+        self, name: str, arguments: Arguments, adapt: Callable[[Arguments], Arguments] = dict
+    ) -> Self:
+        """A chain with one more step. `adapt` turns its keywords into the library's parameters."""
+        raise NotImplementedError
+
+
+def with_format(arguments: Arguments) -> Arguments:
+    """Adds the library's parameters for `dtype` and `to_layout`."""
+    if arguments["dtype"] is not None:
+        arguments["type"] = DTYPES[dtype_name(arguments["dtype"])]
+    if arguments.get("to_layout") is not None:
+        is_planar = named_axes(arguments["to_layout"], "to_layout") == CHW
+        arguments["layout"] = "planar" if is_planar else "interleaved"
+    return arguments
+
+
+def needs_of(steps: Sequence[Step]) -> Needs:
+    operands: list[Operand] = []
+    axes = dtype = None
+    for name, arguments in steps:
+        for operand in DESCRIPTORS[name].operands:
+            given = arguments[operand]
+            operands.append(ABSENT if given is None else adopt(given))
+        if arguments.get("to_layout") is not None:
+            axes = named_axes(arguments["to_layout"])
+        dtype = _DTYPE_NAMES[arguments["type"]] if "type" in arguments else None
+    return operands, axes, dtype
+
+
+def axes_of_all(sources: Sequence[Operand], layout: Layout | None) -> int:
+    readings = {axes_of(array.shape, layout) for _, array in sources if array.ndim > 2}
+    if len(readings) > 1:
+        raise ArgumentError(
+            "layout is left out, but some images seem to have their channels first and some last: "
+            'give them one layout, and name it "hwc" or "chw"'
+        ).about("layout")
+    return readings.pop() if readings else axes_of((), layout)
+
+
+def _make(
+    sources: Sequence[Operand],
+    results: list[Any],
+    index: int,
+    shape: tuple[int, ...],
+    type: int,
+    is_channels_last: bool,
+) -> object:
+    """The extension calls this for each output that it needs."""
+    kind, like = sources[index]
+    if is_channels_last:
+        shape = (*shape[:-3], *shape[-2:], shape[-3])
+    array = kind.empty(like, shape, DTYPE_OF_TYPE[type])
+    results.append(kind.library.moveaxis(array, -1, -3) if is_channels_last else array)
+    return kind.export(results[-1])
+
+
+def run_steps(
+    runner: Operation,
+    work: tuple[object, ...],
+    needs: Needs,
+    sources: Sequence[Operand],
+    outs: Sequence[Any] | None,
+    layout: Layout | None,
+    alpha: int,
+) -> list[Any]:
+    """Calls run_step or run_chain, which take `work` last, and returns a result for each source."""
+    operands, result_axes, dtype = needs
+    results = [] if outs is None else list(outs)
+
+    make = partial(_make, sources, results) if outs is None else None
+    is_one = len(sources) == 1
+    axes = axes_of(sources[0][1].shape, layout) if is_one else axes_of_all(sources, layout)
+    if outs is None:
+        outputs = [ABSENT] * len(sources)
+    else:
+        outputs = (
+            [given_output(outs[0], dtype)]
+            if is_one
+            else list(map(given_output, outs, repeat(dtype)))
+        )
+    run(runner, sources, outputs, (alpha, make, *work), (axes, result_axes or axes), operands)
+    return results
+
+
+def _frozen(value: Any) -> Any:
+    if hasattr(value, "tolist") and not isinstance(value, type):
+        value = value.tolist()
+    if isinstance(value, Sequence) and not isinstance(value, str | bytes):
+        return tuple(map(_frozen, value))
+    return value
+
+
+def kept_step(name: str, arguments: Arguments) -> Step:
+    """A step for later, with its own copy of everything but the operands."""
+    descriptor = DESCRIPTORS[name]
+    names = [parameter.name for parameter in descriptor.parameters]
+    kept = {key: _frozen(arguments[key]) for key in [*names, "to_layout"] if key in arguments}
+    return name, kept | {operand: arguments[operand] for operand in descriptor.operands}
