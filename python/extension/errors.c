@@ -1,6 +1,8 @@
 /* The exceptions are defined in _errors.py. */
 #include "binding.h"
 
+#include <stdio.h>
+
 enum {
     MESSAGE_BYTES = 4096
 };
@@ -43,7 +45,7 @@ PyObject *raise_status_of(const wpx_operation *operation, wpx_status status) {
     char message[MESSAGE_BYTES];
     wpx_spell_last_error(NULL, NULL, message, sizeof message);
     size_t head = strlen(wpx_last_error()) - strlen(message);
-    memcpy(message, wpx_last_error(), head);
+    snprintf(message, sizeof message, "%s", wpx_last_error());
     spelling names = {operation, NULL};
     wpx_spell_last_error(spell, &names, message + head, sizeof message - head);
     Py_XDECREF(names.latest);

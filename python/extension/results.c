@@ -11,14 +11,13 @@ form form_of(const wpx_image *image, int ndim, array_axes read_as) {
                                       wpx_format_layout(image->format) != WPX_LAYOUT_PLANAR)};
 }
 
-/* A pixel is one of the source's or of the result's. */
-static bool check_pixels(const step *self, int32_t before, int32_t after) {
+static bool check_pixels(const step *self, int32_t channels) {
     for (int32_t i = 0; i < self->pixel_count; i++) {
         struct counted_pixel pixel = self->pixels[i];
-        if (pixel.count != before && pixel.count != after)
+        if (pixel.count != channels)
             return refuse_parameter(self->of_library.operation, pixel.parameter->name,
                                     "has %d numbers: give one, or one for each of the %d channels",
-                                    pixel.count, after);
+                                    pixel.count, channels);
     }
     return true;
 }
@@ -40,7 +39,7 @@ bool follow_step(route along, int32_t index, form *self) {
     wpx_status status = wpx_step_result(&next->of_library, &self->image, &self->image);
     if (status != WPX_OK)
         raise_status_of(next->of_library.operation, status);
-    if (status != WPX_OK || !check_pixels(next, before, channels_of(self)))
+    if (status != WPX_OK || !check_pixels(next, before))
         return along.is_chain && blame_step(index);
     if (next->layout) {
         self->channels_first = next->layout == WPX_LAYOUT_PLANAR;

@@ -27,8 +27,11 @@ static wpx_status copy(wpx_context *context, const wpx_image *src, const wpx_ima
 
 /* A name of None is a copy, which has no step. */
 static bool read_route(PyObject *name, PyObject *parameters, step *room, route *along) {
-    *along = (route){room, .count = name != Py_None};
-    return !along->count || read_step(name, parameters, true, room);
+    *along = (route){0};
+    if (name == Py_None)
+        return true;
+    *along = (route){room, .count = 1};
+    return read_step(name, parameters, true, room);
 }
 
 static bool run_opened(call *self, step *alone, route along, wpx_alpha alpha, PyObject *make) {
@@ -101,12 +104,12 @@ static PyObject *try_ndarrays(PyObject *const *given) {
         !is_plain(given[OUT], given[NDARRAY]) || given[LAYOUT] != Py_None ||
         !PyBool_Check(given[ALPHA]) ||
         !read_route(given[NAME], given[PARAMETERS], &alone, &along) ||
-        (along.count && alone.layout))
+        (along.steps && along.steps->layout))
         return NULL;
     PyObject *arrays[2 + WPX_MAX_OPERANDS] = {given[SOURCE], given[OUT]};
     call self = {.src_count = 1,
                  .dst_count = 1,
-                 .operand_count = along.count ? find_operands(&alone, given, arrays + 2) : 0,
+                 .operand_count = along.steps ? find_operands(along.steps, given, arrays + 2) : 0,
                  .src_axes = AXES_HWC,
                  .dst_axes = AXES_HWC};
     wpx_alpha alpha = given[ALPHA] == Py_True ? WPX_ALPHA_STRAIGHT : WPX_ALPHA_DEFAULT;

@@ -73,6 +73,10 @@ static bool set_parameter(step *self, const wpx_parameter *wanted, PyObject *giv
         return read_numbers(given, numbers) == 2
                    ? set_numbers(self, wanted, numbers, 2)
                    : refuse_given(self, wanted, given, "an x and a y");
+    case WPX_PARAMETER_COLOUR:
+        return read_numbers(given, numbers) == 3
+                   ? set_numbers(self, wanted, numbers, 3)
+                   : refuse_given(self, wanted, given, "a red, a green and a blue, from 0 to 1");
     case WPX_PARAMETER_PIXEL:
         return set_pixel(self, wanted, given);
     case WPX_PARAMETER_CHOICE:

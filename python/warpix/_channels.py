@@ -2,7 +2,7 @@
 
 from typing import Any, Self
 
-from warpix._arrays import Array, HasShape, Layout, Pixel
+from warpix._arrays import Array, HasShape, Layout, Numbers, Pixel
 from warpix._calls import apply
 from warpix._kinds import adopt_output
 from warpix._steps import Arguments, Steps, with_format
@@ -28,6 +28,7 @@ def reorder(
     source: str | None,
     target: str,
     *,
+    background: Numbers | None = None,
     out: Array | None = None,
     layout: Layout | None = None,
     alpha: bool = False,
@@ -36,6 +37,9 @@ def reorder(
 
     Each letter of `target` is one of `source`, "0" for zero or "1" for the full value. An "a" that
     the source lacks is opaque. A `source` of None is "y", "ya", "rgb" or "rgba", by the channels.
+
+    With `alpha`, a target that drops it shows the colours over `background`: a red, a green and a
+    blue, each from 0 to 1. That is white by default.
     """
     return apply("reorder", a, out, layout, alpha, _with_letters(locals()))
 
@@ -123,7 +127,9 @@ def unpremultiply(
 
 
 class ChannelSteps(Steps):
-    def reorder(self, source: str | None, target: str) -> Self:
+    def reorder(
+        self, source: str | None, target: str, *, background: Numbers | None = None
+    ) -> Self:
         """Adds warpix.reorder."""
         return self._then("reorder", locals(), _with_letters)
 

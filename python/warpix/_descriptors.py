@@ -8,7 +8,7 @@ from warpix import _core
 # The values of wpx_operation_kind and wpx_parameter_kind.
 OperationKind = IntEnum("OperationKind", "COPY SHUFFLE POINTWISE FILTER WARP FILL")
 ParameterKind = IntEnum(
-    "ParameterKind", "NUMBER OPTIONAL POINT INTEGER FLAG CHOICE PIXEL WEIGHTS TEXT"
+    "ParameterKind", "NUMBER OPTIONAL POINT INTEGER FLAG CHOICE PIXEL WEIGHTS TEXT COLOUR"
 )
 
 

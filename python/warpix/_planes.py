@@ -1,7 +1,6 @@
 """Split and merge, which have several images on one side, and so are no steps of a chain."""
 
 from collections.abc import Iterable
-from itertools import repeat
 from typing import Any
 
 from warpix import _core
@@ -40,8 +39,10 @@ def split(
     axes, size, channels = _read(image, layout)
     if out is None:
         shape = _with_channels(size, 1, axes)
-        planes = [kind.empty(image, shape, None) for _ in range(channels)]
-        outputs = list(zip(repeat(kind), planes))
+        planes, outputs = [], []
+        for _ in range(channels):
+            planes.append(kind.empty(image, shape, None))
+            outputs.append((kind, planes[-1]))
     else:
         planes = list(out)
         outputs = list(map(adopt_output, planes))

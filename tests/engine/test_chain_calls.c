@@ -98,6 +98,9 @@ TEST(missing_arguments) {
     assert_refused(wpx_chain_run_list(own.context, own.chain, &own.src, &own.dst, 0), status,
                    "count is 0");
     assert_refused(wpx_chain_result(own.chain, &own.src, NULL), status, "NULL");
+    assert_refused(
+        wpx_step_result(&(wpx_step){.operation = wpx_operation_named("sharpen")}, &own.src, NULL),
+        status, "result is NULL");
     assert_refused(wpx_step_run(own.context, &(wpx_step){0}, &own.src, &own.dst), status,
                    "operation is NULL");
     assert_refused(wpx_step_run(own.context,

@@ -57,7 +57,7 @@ def random_case(seed, warps=True):
             height, width = height - arguments["y"], arguments["width"]
         elif name == "remap":
             height, width = arguments["map_x"].shape[:2]
-    return pixels, steps, {"layout": layout, "alpha": False}
+    return pixels, steps, {"layout": layout}
 
 
 def as_chain(steps):

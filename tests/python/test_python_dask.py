@@ -49,12 +49,20 @@ def test_random_chains_give_the_whole_images_bytes(seed):
     chunks = [int(rng.integers(max(size // 3, 1), size + 1)) for size in pixels.shape]
     chain, source = as_chain(steps), da.from_array(pixels, chunks)
     expected = chain(pixels, **options)
-    results = [chain(source, **options)]
-    if not options["alpha"]:
-        results.append(one_by_one(steps, source, options["layout"]))
-    for lazy in results:
+    for lazy in [chain(source, **options), one_by_one(steps, source, **options)]:
         assert (lazy.shape, lazy.dtype) == (expected.shape, expected.dtype)
         assert_same_bytes(lazy.compute(scheduler="sync"), expected)
+
+
+def test_alpha_keeps_its_meaning_from_step_to_step():
+    pixels = noise(30, 40, 4)
+    start = wpx.Chain().blur(1).crop(1, 2).sharpen(border="wrap")
+    for chain in [
+        start.reorder("rgba", "bgr", background=(1, 0, 0)).blur(1, border="wrap"),
+        start.premultiply().blur(1, border="wrap").unpremultiply().crop(1).convert("uint16", 2),
+    ]:
+        lazy = chain(da.from_array(pixels, 13), alpha=True)
+        assert_same(lazy.compute(scheduler="sync"), chain(pixels, alpha=True))
 
 
 def test_a_mirror_reads_further_than_the_kernels_reach_together():

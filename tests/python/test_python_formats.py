@@ -6,7 +6,7 @@ from functools import partial
 
 import numpy as np
 import pytest
-from kinds import KINDS, assert_same, library_for, noise, put
+from kinds import KINDS, assert_same, fetch, library_for, noise, put
 
 import warpix as wpx
 
@@ -193,3 +193,33 @@ def test_alpha_follows_its_own_range_through_a_conversion(kind):
     expected = np.concatenate([pixels[..., :3] * np.uint16(2), pixels[..., 3:] * np.uint16(257)], 2)
     assert_same(wpx.convert(put(kind, pixels), "uint16", 2, alpha=True), expected)
     assert_same(wpx.Chain().convert("uint16", 2)(put(kind, pixels), alpha=True), expected)
+
+
+@every_kind
+def test_alpha_keeps_hidden_colour_from_showing(kind):
+    pixels = np.full((9, 11, 4), [255, 0, 0, 255], np.uint8)
+    pixels[:, 5:] = 0, 255, 0, 0
+    positions = put(kind, POSITIONS)
+    for call in [
+        partial(wpx.blur, sigma=1),
+        partial(wpx.convolve, kernel="box"),
+        partial(wpx.swirl, strength=2),
+        partial(wpx.remap, map_x=positions),
+        wpx.Chain().blur(1).swirl(),
+    ]:
+        plain, weighed = (fetch(call(put(kind, pixels), alpha=alpha)) for alpha in [False, True])
+        assert plain[plain[..., 3] > 0, 1].any()
+        assert not weighed[weighed[..., 3] > 0, 1].any()
+        planes = call(put(kind, channels_first(pixels)), layout="chw", alpha=True)
+        assert_same(planes, channels_first(weighed))
+
+
+def test_dropped_alpha_shows_the_background():
+    pixels = np.uint8([[[10, 20, 30, 255], [10, 20, 30, 0]]])
+    flatten = partial(wpx.reorder, pixels, "rgba", "bgr", alpha=True)
+    assert flatten().tolist() == [[[30, 20, 10], [255, 255, 255]]]
+    assert flatten(background=(1, 0.2, 0)).tolist() == [[[30, 20, 10], [0, 51, 255]]]
+    for background in [(255, 0, 0), "black"]:
+        with pytest.raises(wpx.ArgumentError, match="0 to 1") as raised:
+            flatten(background=background)
+        assert raised.value.parameter == "background"

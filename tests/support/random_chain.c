@@ -29,10 +29,10 @@ static wpx_status draw_parameter(random_step *step, const wpx_parameter *paramet
         if (parameter->kind == WPX_PARAMETER_FLAG || parameter->kind == WPX_PARAMETER_PIXEL)
             numbers[i] = random_between(0, 1);
     }
-    int count = parameter->kind == WPX_PARAMETER_POINT   ? 2
+    int count = parameter->kind == WPX_PARAMETER_POINT    ? 2
                 : parameter->kind == WPX_PARAMETER_COLOUR ? 3
-                : parameter->kind == WPX_PARAMETER_PIXEL ? random_between(1, 4)
-                                                         : 1;
+                : parameter->kind == WPX_PARAMETER_PIXEL  ? random_between(1, 4)
+                                                          : 1;
     if (parameter->kind != WPX_PARAMETER_CHOICE)
         return wpx_params_set_numbers(step->operation, parameter, numbers, count, &step->params);
     int choices = 0;
@@ -169,6 +169,9 @@ wpx_image run_steps(wpx_context *context, const random_chain *drawn, const wpx_i
         wpx_image result;
         wpx_step step = step_of(&drawn->steps[i], &drawn->steps[i].map);
         assert_ok(find_result(&drawn->steps[i], &image, &result));
+        wpx_image unplanned;
+        assert_ok(wpx_step_result(&step, &image, &unplanned));
+        assert_memory_equal(&unplanned, &result, sizeof result);
         assert_ok(wpx_image_alloc_like(NULL, &result, &result, WPX_MEMORY_HOST));
         assert_ok(wpx_step_run(context, &step, &image, &result));
         wpx_image_free(&image);
