@@ -48,6 +48,7 @@ NppStreamContext bench_npp_stream(void);
 #endif
 
 void bench_blur(void);
+void bench_chains(void);
 void bench_channels(void);
 void bench_cloud(void);
 void bench_convolve(void);

@@ -5,7 +5,7 @@
 #include "cuda/gpu.h"
 
 enum {
-    WPX_KERNEL_NAME_BYTES = 48
+    WPX_KERNEL_NAME_BYTES = 64
 };
 
 struct wpx_context {

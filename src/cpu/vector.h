@@ -90,12 +90,15 @@ VEC_INLINE void vec_store(void *to, vec value, size_t bytes) {
     memcpy(to, &value, bytes);
 }
 
-/* wpx_load_sample and wpx_store_sample for `count` samples, at most VEC_FLOATS. */
+/* wpx_load_sample and wpx_store_sample for `count` samples, at most VEC_FLOATS, of a working type.
+ * The type is a constant, so the traps cost nothing. */
 VEC_INLINE vec_f32 vec_load_samples(const uint8_t *row, size_t index, size_t count, wpx_type type) {
     size_t size = (size_t)wpx_sample_bytes(type);
     vec raw = vec_load(row + index * size, count * size);
     if (type == WPX_TYPE_F32)
         return (vec_f32)raw;
+    if (type != WPX_TYPE_U8 && type != WPX_TYPE_U16)
+        __builtin_trap();
     vec whole = type == WPX_TYPE_U8 ? vec_widen_u8(raw) : vec_widen_u16(raw);
     return __builtin_convertvector((vec_s32)whole, vec_f32);
 }
@@ -104,9 +107,11 @@ VEC_INLINE void vec_store_samples(uint8_t *row, size_t index, size_t count, wpx_
                                   vec_f32 value) {
     size_t size = (size_t)wpx_sample_bytes(type);
     vec raw = (vec)value;
-    if (type != WPX_TYPE_F32) {
+    if (type == WPX_TYPE_U8 || type == WPX_TYPE_U16) {
         raw = vec_round(value, wpx_white(type));
         raw = vec_pack_u32(raw, raw);
+    } else if (type != WPX_TYPE_F32) {
+        __builtin_trap();
     }
     if (type == WPX_TYPE_U8)
         raw = vec_pack_u16(raw, raw);

@@ -36,6 +36,16 @@ __device__ inline uint4 read_unaligned(const uint8_t *bytes, unsigned shift) {
             __funnelshift_r(low.z, low.w, bits), __funnelshift_r(low.w, high, bits)};
 }
 
+// An address in shared memory as a number, to which a dot product can add a scaled byte in one
+// instruction.
+__device__ inline uint32_t shared_address(const void *pointer) {
+    return uint32_t(__cvta_generic_to_shared(pointer));
+}
+template <class Value>
+__device__ Value shared_value(uint32_t address) {
+    return *static_cast<const Value *>(__cvta_shared_to_generic(address));
+}
+
 __device__ inline bool rows_start_on_chunks(const wpx_frame &frame) {
     return wpx_row_address_bits(&frame) % CHUNK == 0;
 }
@@ -67,11 +77,9 @@ struct Segment {
 // segments.
 class StripGrid {
   public:
-    StripGrid(const wpx_frame &dst, int images, int halo, int blocks_at_once) : height(dst.height) {
+    StripGrid(const wpx_frame &dst, int images, int halo, int blocks_at_once)
+        : StripGrid(dst, halo) {
         constexpr int LONGEST_STEPS = 32, SIDE_COST = 3;
-        lefts = int(wpx_divide_up(halo + CHUNK, STRIP_BYTES));
-        inner = WPX_MAX((wpx_row_bytes(&dst) - halo - CHUNK) / STRIP_BYTES - lefts, 0);
-        sides = int(wpx_divide_up(wpx_row_bytes(&dst), STRIP_BYTES)) - inner;
         int64_t steps = wpx_divide_up(height, STEP_ROWS);
         int64_t cost = inner + SIDE_COST * sides;
         int64_t slots =
@@ -84,13 +92,23 @@ class StripGrid {
         side_blocks = unsigned(sides * wpx_divide_up(height, side_rows));
     }
 
+    // For one of many images, whose blocks run in waves. Their number does not depend on the halo.
+    static __host__ __device__ StripGrid of_even_segments(const wpx_frame &dst, int halo) {
+        constexpr int ROWS = 8 * STEP_ROWS;
+        StripGrid grid(dst, halo);
+        grid.inner_rows = grid.side_rows = ROWS;
+        grid.side_blocks = unsigned(grid.sides * wpx_divide_up(dst.height, ROWS));
+        return grid;
+    }
+
     int64_t blocks() const {
         return side_blocks + inner * wpx_divide_up(height, inner_rows);
     }
 
-    __device__ Segment segment() const {
-        bool at_side = blockIdx.x < side_blocks;
-        unsigned index = at_side ? blockIdx.x : blockIdx.x - side_blocks;
+    __device__ Segment segment(unsigned first_block = 0) const {
+        unsigned block = blockIdx.x - first_block;
+        bool at_side = block < side_blocks;
+        unsigned index = at_side ? block : block - side_blocks;
         unsigned across = at_side ? sides : inner;
         int rows = at_side ? side_rows : inner_rows;
         int y = int(index / across) * rows, strip = int(index % across);
@@ -101,8 +119,14 @@ class StripGrid {
   private:
     int height;
     int inner, sides, lefts; // strips; of those at the sides, `lefts` come before the inner ones
-    int inner_rows, side_rows;
-    unsigned side_blocks;
+    int inner_rows = 0, side_rows = 0;
+    unsigned side_blocks = 0;
+
+    __host__ __device__ StripGrid(const wpx_frame &dst, int halo) : height(dst.height) {
+        lefts = int(wpx_divide_up(halo + CHUNK, STRIP_BYTES));
+        inner = WPX_MAX((wpx_row_bytes(&dst) - halo - CHUNK) / STRIP_BYTES - lefts, 0);
+        sides = int(wpx_divide_up(wpx_row_bytes(&dst), STRIP_BYTES)) - inner;
+    }
 };
 
 // Reads the strip and HALO more bytes on each side into a ring of SLOTS steps.
@@ -283,6 +307,16 @@ class StripReader {
     }
 };
 
+// What a writer does to a thread's chunk on its way out, and to a byte that lies `offset` from it.
+struct Unchanged {
+    __device__ uint4 operator()(uint4 chunk) const {
+        return chunk;
+    }
+    __device__ uint8_t operator()(uint8_t byte, int /*offset*/) const {
+        return byte;
+    }
+};
+
 // Writes a strip from two slots in turn, so that one can be filled while the other is written.
 class StripWriter {
   public:
@@ -317,23 +351,30 @@ class StripWriter {
         return shared.slots + slot * SLOT_BYTES;
     }
 
+    // Where this thread's chunk starts in the strip.
+    __device__ int chunk_column() const {
+        return from - row_in_step() * PITCH;
+    }
+
     // Writes a step's rows from `slot`.
-    __device__ void write(int slot) const {
+    template <class Change>
+    __device__ void write(int slot, const Change &change) const {
         const uint8_t *chunk = slot_bytes(slot) + from;
         bool live = rows_left > 0;
+        __builtin_assume(__isGlobal(to));
         if (whole) {
-            uint4 value = *reinterpret_cast<const uint4 *>(chunk);
+            uint4 value = change(*reinterpret_cast<const uint4 *>(chunk));
             if (live && has_chunk)
                 *reinterpret_cast<uint4 *>(to) = value;
         } else {
             uint8_t byte = first_byte != NONE ? chunk[first_byte] : 0;
-            uint4 value = read_unaligned(chunk, from);
+            uint4 value = change(read_unaligned(chunk, from));
             if (live && first_byte != NONE)
-                to[first_byte] = byte;
+                to[first_byte] = change(byte, first_byte);
             if (live && has_chunk)
                 *reinterpret_cast<uint4 *>(to) = value;
             if (live && second_byte != NONE)
-                to[second_byte] = chunk[second_byte];
+                to[second_byte] = change(chunk[second_byte], second_byte);
         }
     }
 
@@ -366,9 +407,10 @@ __device__ void start_stream(Reader &reader) {
 
 // Calls take(step) when a step's rows are in the ring. From step `lag` on, it then calls
 // make(step, slot), which fills the writer's slot with the rows that came `lag` steps before.
-template <int AHEAD, class Reader, class Take, class Make>
+// write(slot) sends each filled slot to memory.
+template <int AHEAD, class Reader, class Take, class Make, class Write>
 __device__ void run_stream(Reader &reader, StripWriter &writer, Segment segment, unsigned lag,
-                           Take take, Make make) {
+                           Take take, Make make, Write write) {
     unsigned steps = (segment.rows + STEP_ROWS - 1) / STEP_ROWS + lag;
     for (unsigned step = 0; step < steps; step++) {
         reader.template receive<AHEAD>(step % Reader::SLOT_COUNT);
@@ -377,7 +419,7 @@ __device__ void run_stream(Reader &reader, StripWriter &writer, Segment segment,
         __syncthreads();
         reader.request((step + AHEAD) % Reader::SLOT_COUNT);
         if (step > lag)
-            writer.write((step - 1) % 2);
+            write((step - 1) % 2);
         take(step);
         reader.advance();
         if (step >= lag) {
@@ -386,7 +428,7 @@ __device__ void run_stream(Reader &reader, StripWriter &writer, Segment segment,
         }
     }
     __syncthreads();
-    writer.write((steps - 1) % 2);
+    write((steps - 1) % 2);
 }
 
 } // namespace wpx

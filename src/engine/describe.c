@@ -19,7 +19,7 @@ static void describe_pass(FILE *text, const wpx_schedule *schedule, const wpx_re
 }
 
 char *wpx_schedule_describe(const wpx_schedule *schedule, const wpx_recipe *recipe,
-                            bool is_one_launch) {
+                            bool shares_launches) {
     char *description = NULL;
     size_t length;
     FILE *text = open_memstream(&description, &length);
@@ -29,11 +29,11 @@ char *wpx_schedule_describe(const wpx_schedule *schedule, const wpx_recipe *reci
         if (!schedule->nodes[i].ends_pass)
             continue;
         describe_pass(text, schedule, recipe, i);
+        if (shares_launches && schedule->nodes[i].stage->count_blocks)
+            fputs(" (one launch for the list)", text);
         if (i + 1 < schedule->count)
             fputc('\n', text);
     }
-    if (is_one_launch)
-        fputs(" (one launch for the list)", text);
     bool has_failed = ferror(text);
     if (fclose(text) == 0 && !has_failed)
         return description;

@@ -1,5 +1,6 @@
 /* Filters and warps in every format. Their kernels know interleaved u8, u16 and f32. Halves are
- * widened to f32 and the result rounded once, and each plane is an image of one channel.
+ * widened to f32 and the result rounded once, by the kernel if it can, and each plane is an image
+ * of one channel.
  *
  * Straight alpha is mixed in floats, since integers would lose the colours of faint pixels. An
  * instruction before the kernel weighs the pixels, and usually one after it divides the sums, so
@@ -11,8 +12,15 @@
 #include "kernels/straight/straight.h"
 
 static wpx_type working_type(wpx_format format) {
-    wpx_type type = wpx_format_type(format);
-    return wpx_is_half(type) ? WPX_TYPE_F32 : type;
+#define KEEP(type) return type;
+    WPX_WITH_WORKING_TYPE(wpx_format_type(format), KEEP)
+#undef KEEP
+    return WPX_TYPE_F32;
+}
+
+/* Of the images that the stage reads and writes. */
+static wpx_type stored_type(const wpx_stage *stage, wpx_format format) {
+    return stage->takes_halves ? wpx_format_type(format) : working_type(format);
 }
 
 /* One stage serves all the planes only if it has one border value for them. */
@@ -61,7 +69,7 @@ static wpx_status add_mixing_node(wpx_planner *planner, const wpx_checked_step *
                                   const wpx_arguments *arguments, wpx_stage *stage,
                                   bool in_planes) {
     wpx_status status =
-        wpx_planner_convert(planner, working_type(arguments->src->format), in_planes);
+        wpx_planner_convert(planner, stored_type(stage, arguments->src->format), in_planes);
     if (status == WPX_OK)
         status = wpx_planner_settle(planner);
     if (status != WPX_OK) {
@@ -75,14 +83,14 @@ static wpx_status add_mixing_node(wpx_planner *planner, const wpx_checked_step *
                         {0, 0, arguments->operands[i]->width, arguments->operands[i]->height}};
     wpx_image result = *arguments->result;
     result.format = wpx_format_with_layout(
-        wpx_format_make(working_type(result.format), wpx_format_channels(result.format)),
+        wpx_format_make(stored_type(stage, result.format), wpx_format_channels(result.format)),
         in_planes ? WPX_LAYOUT_PLANAR : WPX_LAYOUT_INTERLEAVED);
     planner->schedule->main_kernel = stage->kernel_name;
     return wpx_planner_add(planner, stage, inputs, 1 + step->operand_count, &result);
 }
 
 static wpx_status plan_channels_alone(wpx_planner *planner, const wpx_checked_step *step,
-                           const wpx_arguments *arguments) {
+                                      const wpx_arguments *arguments) {
     const wpx_descriptor *operation = step->operation;
     const wpx_image *src = arguments->src;
     wpx_type type = wpx_format_type(src->format);
@@ -95,7 +103,8 @@ static wpx_status plan_channels_alone(wpx_planner *planner, const wpx_checked_st
         WPX_TRY(check_as_floats(arguments->operation, "src, as floats,", src));
     }
     wpx_request request = {arguments->operation, planner->context, frame_of(src, in_planes),
-                           frame_of(arguments->result, in_planes)};
+                           frame_of(arguments->result, in_planes),
+                           wpx_is_half(type) ? type : WPX_TYPE_DEFAULT};
     wpx_stage *stage = NULL;
     WPX_TRY(operation->plan(&request, params, &stage));
     return stage ? add_mixing_node(planner, step, arguments, stage, in_planes) : WPX_OK;
@@ -121,9 +130,9 @@ static wpx_status append(wpx_planner *planner, const wpx_instruction *instructio
 static wpx_status plan_sums(wpx_planner *planner, const straight_step *straight) {
     wpx_arguments floats = *straight->arguments;
     wpx_type type = wpx_format_type(floats.src->format);
-    wpx_instruction weigh = {
-        straight->mix->kind == WPX_MIX_DIFFERENCE ? WPX_FORMULA_FLAG_HIDDEN : WPX_FORMULA_WEIGH,
-        WPX_TYPE_F32, .channels = wpx_format_channels(floats.src->format)};
+    wpx_instruction weigh = {straight->mix->kind == WPX_MIX_DIFFERENCE ? WPX_FORMULA_FLAG_HIDDEN
+                                                                       : WPX_FORMULA_WEIGH,
+                             WPX_TYPE_F32, .channels = wpx_format_channels(floats.src->format)};
     WPX_TRY(append(planner, &weigh));
     float outside[WPX_MAX_CHANNELS];
     for (int32_t c = 0; c < WPX_MAX_CHANNELS; c++)
@@ -158,7 +167,7 @@ static wpx_status plan_with_last_stage(wpx_planner *planner, const straight_step
                                        bool has_sums) {
     const wpx_arguments *arguments = straight->arguments;
     wpx_request request = {arguments->operation, planner->context, frame_of(arguments->src, false),
-                           frame_of(arguments->result, false)};
+                           frame_of(arguments->result, false), WPX_TYPE_DEFAULT};
     wpx_edge edge = wpx_make_edge(straight->mix->border, straight->outside, request.src.type);
     WPX_TRY(wpx_planner_convert(planner, request.src.type, false));
     WPX_TRY(wpx_planner_settle(planner));
@@ -195,8 +204,8 @@ wpx_status wpx_plan_mixing(wpx_planner *planner, const wpx_checked_step *step,
     wpx_any_params params;
     round_pixels(operation, step->params, type, &params);
     wpx_mix *mix;
-    WPX_TRY(wpx_describe_step(operation, &(wpx_request){arguments->operation, .src = {.type = type}},
-                              &params, &mix));
+    WPX_TRY(wpx_describe_step(
+        operation, &(wpx_request){arguments->operation, .src = {.type = type}}, &params, &mix));
     const wpx_parameter *border_value = wpx_parameter_named(&operation->about, "border_value");
     double unused[WPX_MAX_CHANNELS] = {0};
     straight_step straight = {step, arguments, mix, &params,

@@ -70,15 +70,30 @@ static wpx_status add_item(wpx_plan *plan, const wpx_recipe *recipe, const wpx_c
     return WPX_OK;
 }
 
-/* Whether the first image's stage serves them all, and takes a list. */
-static bool suits_one_launch(const wpx_plan *plan) {
+static bool mean_the_same(const wpx_image *one, const wpx_image *other) {
+    return one->format == other->format && one->order == other->order && one->alpha == other->alpha;
+}
+
+/* Whether the two differ only in their sizes. A crop that keeps all of one image changes its nodes.
+ */
+static bool are_alike(const wpx_schedule *one, const wpx_schedule *other) {
+    bool alike = one->count == other->count && mean_the_same(&one->src, &other->src) &&
+                 mean_the_same(&one->result, &other->result);
+    for (int32_t i = 0; alike && i < one->count; i++)
+        alike = one->nodes[i].last_step == other->nodes[i].last_step &&
+                !strcmp(one->nodes[i].stage->kernel_name, other->nodes[i].stage->kernel_name);
+    return alike;
+}
+
+/* Whether some stage takes a list, and any image's then serves them all. */
+static bool shares_launches(const wpx_plan *plan) {
     const wpx_schedule *first = plan->schedules;
-    bool suits = plan->count > 1;
-    for (const wpx_schedule *each = first; each < first + plan->schedule_count; each++)
-        suits &= each->count == 1 && each->nodes->stage->count_blocks &&
-                 each->src.format == first->src.format && each->src.order == first->src.order &&
-                 each->src.alpha == first->src.alpha && each->result.format == first->result.format;
-    return suits;
+    bool shares = false;
+    for (int32_t i = 0; plan->count > 1 && i < first->count; i++)
+        shares |= first->nodes[i].stage->count_blocks != NULL;
+    for (int32_t i = 1; shares && i < plan->schedule_count; i++)
+        shares = are_alike(first, &plan->schedules[i]);
+    return shares;
 }
 
 static wpx_status refuse_memory(const char *operation) {
@@ -98,7 +113,7 @@ static wpx_status fill_plan(wpx_plan *plan, const wpx_recipe *recipe, const wpx_
     for (int32_t i = 0; i < plan->count; i++)
         WPX_TRY(
             of_image(add_item(plan, recipe, context, src, dst, i, &table_bytes), i, plan->count));
-    if (suits_one_launch(plan) && !(plan->list = calloc(count, sizeof *plan->list)))
+    if (shares_launches(plan) && !(plan->list = calloc(count * WPX_MAX_FRAMES, sizeof *plan->list)))
         return refuse_memory(plan->name);
     plan->description = wpx_schedule_describe(plan->schedules, recipe, plan->list);
     return plan->description ? WPX_OK : refuse_memory(plan->name);

@@ -5,6 +5,7 @@
 #include "base/float_mode.h"
 #include "core/validate.h"
 #include "engine/shapes.h"
+#include "kernels/pointwise/epilogue.h"
 
 static void start_from(wpx_planner *planner, int32_t from, const wpx_image *shape) {
     wpx_pointwise_work *pending = &planner->pending;
@@ -42,6 +43,11 @@ wpx_status wpx_planner_add(wpx_planner *planner, wpx_stage *stage, const wpx_inp
     return WPX_OK;
 }
 
+static wpx_format format_of_source(const wpx_pointwise_work *work) {
+    return wpx_format_with_layout(wpx_format_make(work->program.type, work->program.channels),
+                                  work->is_planar ? WPX_LAYOUT_PLANAR : WPX_LAYOUT_INTERLEAVED);
+}
+
 /* With nothing pending, this adds a copy. */
 static wpx_status add_pointwise_node(wpx_planner *planner) {
     const wpx_recipe *recipe = planner->recipe;
@@ -53,21 +59,38 @@ static wpx_status add_pointwise_node(wpx_planner *planner) {
     wpx_request request = {name, planner->context, .src = {.width = area.width}};
     wpx_stage *stage;
     WPX_TRY(wpx_plan_pointwise(&request, pending, &stage));
-    wpx_format format =
-        wpx_format_with_layout(wpx_format_make(pending->program.type, pending->program.channels),
-                               pending->is_planar ? WPX_LAYOUT_PLANAR : WPX_LAYOUT_INTERLEAVED);
     WPX_TRY(add_node(planner, (wpx_node){stage,
                                          {planner->input},
                                          !stage->reads_nothing,
                                          area.width,
                                          area.height,
-                                         format,
+                                         format_of_source(pending),
                                          .last_step = planner->last_pending_step}));
     planner->input = (wpx_input){planner->schedule->count - 1, {0, 0, area.width, area.height}};
     return WPX_OK;
 }
 
+static bool ends_with_result(const wpx_planner *planner) {
+    const wpx_schedule *schedule = planner->schedule;
+    const wpx_input *input = &planner->input;
+    return schedule->count && input->from == schedule->count - 1 &&
+           input->area.width == schedule->nodes[input->from].width &&
+           input->area.height == schedule->nodes[input->from].height;
+}
+
+static wpx_status offer_to_last_node(wpx_planner *planner) {
+    wpx_node *last = &planner->schedule->nodes[planner->input.from];
+    WPX_TRY(wpx_offer_epilogue(planner->context, last->stage, &planner->pending));
+    if (wpx_is_finished(&planner->pending)) {
+        last->format = format_of_source(&planner->pending);
+        last->last_step = planner->last_pending_step;
+    }
+    return WPX_OK;
+}
+
 wpx_status wpx_planner_settle(wpx_planner *planner) {
+    if (!wpx_is_finished(&planner->pending) && ends_with_result(planner))
+        WPX_TRY(offer_to_last_node(planner));
     while (!wpx_is_finished(&planner->pending))
         WPX_TRY(add_pointwise_node(planner));
     return WPX_OK;
@@ -129,14 +152,6 @@ static wpx_status plan_step(wpx_planner *planner, const wpx_image *dst, wpx_imag
     return convert_to(planner, shape->format);
 }
 
-static bool ends_with_result(const wpx_planner *planner) {
-    const wpx_schedule *schedule = planner->schedule;
-    const wpx_input *input = &planner->input;
-    return schedule->count && input->from == schedule->count - 1 &&
-           input->area.width == schedule->nodes[input->from].width &&
-           input->area.height == schedule->nodes[input->from].height;
-}
-
 static wpx_status plan_steps(wpx_planner *planner, const wpx_image *dst) {
     const wpx_recipe *recipe = planner->recipe;
     wpx_schedule *schedule = planner->schedule;
@@ -164,13 +179,6 @@ static wpx_status plan_steps(wpx_planner *planner, const wpx_image *dst) {
     return WPX_OK;
 }
 
-static bool is_all_pointwise(const wpx_recipe *recipe) {
-    bool is = true;
-    for (int32_t i = 0; i < recipe->step_count; i++)
-        is &= !recipe->steps[i].operation->plan;
-    return is;
-}
-
 wpx_status wpx_schedule_make(const wpx_recipe *recipe, const wpx_context *context,
                              const wpx_image *src, const wpx_image *dst, wpx_purpose purpose,
                              wpx_schedule *schedule) {
@@ -182,7 +190,7 @@ wpx_status wpx_schedule_make(const wpx_recipe *recipe, const wpx_context *contex
     planner.context = context;
     planner.schedule = schedule;
     planner.step = planner.first_pending_step = planner.last_pending_step = 0;
-    planner.pending.is_for_a_list = purpose == WPX_FOR_A_LIST && is_all_pointwise(recipe);
+    planner.pending.is_for_a_list = purpose == WPX_FOR_A_LIST;
     start_from(&planner, WPX_FROM_SOURCE, src);
 
     femode_t callers = wpx_use_default_float_mode();

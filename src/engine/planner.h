@@ -25,7 +25,8 @@ wpx_status wpx_planner_program(wpx_planner *planner, wpx_program **program);
 /* Asks for the image so far in that type and layout. */
 wpx_status wpx_planner_convert(wpx_planner *planner, wpx_type type, bool planar);
 
-/* Gives the pending work its nodes, after which `input` is the image so far. */
+/* Gives the pending work its nodes, after which `input` is the image so far. Work that can be
+ * tables may join the last node instead, whose old result then no longer exists. */
 wpx_status wpx_planner_settle(wpx_planner *planner);
 
 /* Adds a node, whose result becomes the image so far. Nothing may be pending. It takes the stage,

@@ -22,8 +22,8 @@ typedef struct wpx_run {
     const wpx_item *items;
     int32_t count;
     const wpx_view *operands;
-    /* Room on the host for an entry for each item, if one launch can do them all; otherwise NULL.
-     */
+    /* If the items can share launches, room on the host for WPX_MAX_FRAMES entries for each: one
+     * for each plane. Otherwise NULL. */
     wpx_listed_image *list;
 } wpx_run;
 

@@ -5,7 +5,7 @@
 
 enum {
     MOST_GRID_ROWS = 65535,
-    BYTES_FOR_A_BATCH = 256 << 20 /* beyond this, a batch goes through a chain in parts */
+    BYTES_FOR_A_BATCH = 256 << 20 /* beyond this, a batch or a list goes through a chain in parts */
 };
 
 size_t wpx_gpu_table_bytes(const wpx_run *run) {
@@ -16,9 +16,15 @@ size_t wpx_gpu_table_bytes(const wpx_run *run) {
 }
 
 static size_t list_bytes(const wpx_run *run) {
-    return run->list
-               ? (size_t)wpx_round_up(run->count * (int64_t)sizeof *run->list, WPX_GPU_ALIGNMENT)
-               : 0;
+    int64_t entries = run->list ? (int64_t)run->count * WPX_MAX_FRAMES : 0;
+    return (size_t)wpx_round_up(entries * (int64_t)sizeof *run->list, WPX_GPU_ALIGNMENT);
+}
+
+static size_t most_scratch_bytes(const wpx_run *run) {
+    size_t bytes = 0;
+    for (const wpx_item *item = run->items; item < run->items + run->count; item++)
+        bytes = WPX_MAX(bytes, item->schedule->gpu_scratch_bytes);
+    return bytes;
 }
 
 static int64_t images_that_fit(const wpx_item *item, size_t bytes) {
@@ -28,12 +34,15 @@ static int64_t images_that_fit(const wpx_item *item, size_t bytes) {
 }
 
 size_t wpx_gpu_bytes(const wpx_run *run) {
-    size_t bytes = 0;
-    for (const wpx_item *item = run->items; item < run->items + run->count; item++)
-        bytes = WPX_MAX(bytes,
-                        item->schedule->gpu_scratch_bytes +
-                            item->schedule->whole_bytes * images_that_fit(item, BYTES_FOR_A_BATCH));
-    return wpx_gpu_table_bytes(run) + list_bytes(run) + bytes;
+    size_t for_one = 0;
+    size_t for_all = 0;
+    for (const wpx_item *item = run->items; item < run->items + run->count; item++) {
+        size_t each = item->schedule->whole_bytes;
+        for_one = WPX_MAX(for_one, each * images_that_fit(item, BYTES_FOR_A_BATCH));
+        for_all = WPX_MIN(for_all + each, BYTES_FOR_A_BATCH);
+    }
+    return wpx_gpu_table_bytes(run) + list_bytes(run) + most_scratch_bytes(run) +
+           WPX_MAX(for_one, run->list ? for_all : 0);
 }
 
 wpx_status wpx_upload_tables(const wpx_run *run, uint8_t *memory) {
@@ -123,16 +132,29 @@ static wpx_status run_node(const group *images, int32_t index) {
     return WPX_OK;
 }
 
-static wpx_status run_item(const wpx_run *run, const wpx_item *item, uint8_t *memory, size_t used,
-                           size_t bytes) {
-    size_t scratch_bytes = item->schedule->gpu_scratch_bytes;
-    int64_t at_once = images_that_fit(item, bytes - used - scratch_bytes);
-    group images = {run, item, .between = {.images = at_once}};
-    if (memory) {
-        images.tables = memory + item->table_offset;
-        images.scratch = memory + used;
-        images.between.whole = images.scratch + scratch_bytes;
+/* A run's device memory, as offsets from `start`. That is NULL if it needs none. */
+typedef struct room {
+    uint8_t *start;
+    size_t list;
+    size_t scratch;
+    size_t between;
+    size_t between_bytes;
+} room;
+
+/* Its results between the nodes start `offset` bytes into the room for those. */
+static group group_of(const wpx_run *run, const wpx_item *item, const room *memory, size_t offset) {
+    group images = {run, item, .images = 1, .between = {.images = 1}};
+    if (memory->start) {
+        images.tables = memory->start + item->table_offset;
+        images.scratch = memory->start + memory->scratch;
+        images.between.whole = memory->start + memory->between + offset;
     }
+    return images;
+}
+
+static wpx_status run_item(const wpx_run *run, const wpx_item *item, const room *memory) {
+    group images = group_of(run, item, memory, 0);
+    int64_t at_once = images.between.images = images_that_fit(item, memory->between_bytes);
     for (; images.first < item->dst->count; images.first += at_once) {
         images.images = (int32_t)WPX_MIN(at_once, item->dst->count - images.first);
         for (int32_t i = 0; i < item->schedule->count; i++)
@@ -141,33 +163,71 @@ static wpx_status run_item(const wpx_run *run, const wpx_item *item, uint8_t *me
     return WPX_OK;
 }
 
-/* Writes the list's entries, and gives the task that serves them all. False if there is none. */
-static bool make_list(const wpx_run *run, wpx_task *task) {
-    int64_t blocks = 0;
-    for (int32_t i = 0; i < run->count; i++) {
-        if (run->items[i].dst->count > 1)
-            return false;
-        *task = task_of(&(group){run, &run->items[i], .images = 1}, 0, 0);
-        wpx_join_rows(task);
-        run->list[i] = wpx_list_image(task);
-        run->list[i].first_block = (uint32_t)blocks;
-        blocks += task->stage->count_blocks(task->stage, task->dst->width, task->dst->height);
+/* Adds an image's node to the task for the list, or else launches it. */
+static wpx_status enlist(const group *image, int32_t index, wpx_task *all) {
+    const wpx_node *node = &image->item->schedule->nodes[index];
+    if (!node->stage->count_blocks)
+        return run_node(image, index);
+    for (int32_t plane = 0; plane < wpx_plane_runs(node); plane++) {
+        wpx_task task = task_of(image, index, plane);
+        int64_t blocks = node->stage->count_blocks(&task);
+        if (!blocks || all->list_blocks + blocks > INT32_MAX) {
+            WPX_TRY(launch(&task));
+            continue;
+        }
+        if (!all->list_count)
+            *all = task;
+        wpx_listed_image *entry = &image->run->list[all->list_count++];
+        *entry = wpx_list_image(&task);
+        entry->first_block = (uint32_t)all->list_blocks;
+        all->list_blocks += blocks;
     }
-    task->list_count = run->count;
-    task->list_blocks = blocks;
-    return blocks <= INT32_MAX;
+    return WPX_OK;
+}
+
+/* Takes the items through each node together. */
+static wpx_status run_list(const wpx_run *run, const wpx_item *first, const wpx_item *end,
+                           const room *memory) {
+    for (int32_t i = 0; i < first->schedule->count; i++) {
+        wpx_task all = {0};
+        size_t offset = 0;
+        for (const wpx_item *item = first; item < end; item++) {
+            group image = group_of(run, item, memory, offset);
+            WPX_TRY(enlist(&image, i, &all));
+            offset += item->schedule->whole_bytes;
+        }
+        if (!all.list_count)
+            continue;
+        all.list = (const wpx_listed_image *)(memory->start + memory->list);
+        WPX_TRY(wpx_gpu_upload(run->name, &run->context->gpu, run->list,
+                               memory->start + memory->list, all.list_count * sizeof *run->list));
+        WPX_TRY(all.stage->gpu(&all));
+    }
+    return WPX_OK;
+}
+
+/* How many items from `first` on can share launches: single images, whose results all fit. */
+static int32_t count_sharing(const wpx_run *run, const wpx_item *first, size_t bytes) {
+    const wpx_item *item = first;
+    for (; run->list && item < run->items + run->count; item++) {
+        if (item->dst->count != 1 || item->schedule->whole_bytes > bytes)
+            break;
+        bytes -= item->schedule->whole_bytes;
+    }
+    return (int32_t)(item - first);
 }
 
 wpx_status wpx_run_on_gpu(const wpx_run *run, uint8_t *memory, size_t bytes) {
-    size_t table_bytes = wpx_gpu_table_bytes(run);
-    wpx_task task;
-    if (run->list && make_list(run, &task)) {
-        task.list = (const wpx_listed_image *)(memory + table_bytes);
-        WPX_TRY(wpx_gpu_upload(run->name, &run->context->gpu, run->list, memory + table_bytes,
-                               run->count * sizeof *run->list));
-        return task.stage->gpu(&task);
+    room parts = {.list = wpx_gpu_table_bytes(run)};
+    parts.start = memory;
+    parts.scratch = parts.list + list_bytes(run);
+    parts.between = parts.scratch + most_scratch_bytes(run);
+    parts.between_bytes = bytes - parts.between;
+    for (const wpx_item *item = run->items; item < run->items + run->count;) {
+        int32_t count = count_sharing(run, item, parts.between_bytes);
+        WPX_TRY(count > 1 ? run_list(run, item, item + count, &parts)
+                          : run_item(run, item, &parts));
+        item += WPX_MAX(count, 1);
     }
-    for (const wpx_item *item = run->items; item < run->items + run->count; item++)
-        WPX_TRY(run_item(run, item, memory, table_bytes + list_bytes(run), bytes));
     return WPX_OK;
 }

@@ -153,6 +153,6 @@ wpx_rectangle wpx_source_region(const wpx_schedule *schedule, wpx_rectangle part
 
 /* The text of wpx_plan_describe, from malloc; NULL without memory. */
 char *wpx_schedule_describe(const wpx_schedule *schedule, const wpx_recipe *recipe,
-                            bool is_one_launch);
+                            bool shares_launches);
 
 #endif

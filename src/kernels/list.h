@@ -26,7 +26,7 @@ static inline wpx_listed_pixels wpx_list_pixels(const wpx_frame *planes) {
     return pixels;
 }
 
-/* Of a task whose stage takes planes. */
+/* Of a task for one image, with one source. */
 static inline wpx_listed_image wpx_list_image(const wpx_task *task) {
     wpx_listed_image image = {wpx_list_pixels(task->src),
                               wpx_list_pixels(task->dst),

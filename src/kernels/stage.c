@@ -14,8 +14,10 @@ wpx_status wpx_stage_alloc(const wpx_request *request, size_t bytes, wpx_stage *
 }
 
 void wpx_stage_free(wpx_stage *stage) {
-    if (stage)
-        free(stage->owned);
+    if (!stage)
+        return;
+    free(stage->owned);
+    free(stage->epilogue);
     free(stage);
 }
 
@@ -34,8 +36,12 @@ void wpx_stage_choose(wpx_stage *stage, wpx_gpu_kernel kernel, const char *varia
     wpx_stage_name(stage, variant, path);
 }
 
-wpx_status wpx_refuse_type(const wpx_task *task) {
+wpx_status wpx_refuse_types(const char *operation, const char *kernel, wpx_type from, wpx_type to) {
     return WPX_FAIL(WPX_ERROR_MISMATCH, "%s: %s has no code from %s to %s: convert the image first",
-                    task->stage->operation, task->stage->kernel_name,
-                    wpx_type_name(task->src->type), wpx_type_name(task->dst->type));
+                    operation, kernel, wpx_type_name(from), wpx_type_name(to));
+}
+
+wpx_status wpx_refuse_type(const wpx_task *task) {
+    return wpx_refuse_types(task->stage->operation, task->stage->kernel_name, task->src->type,
+                            task->dst->type);
 }

@@ -14,6 +14,7 @@ enum {
 };
 
 typedef struct wpx_stage wpx_stage;
+struct wpx_epilogue;
 
 /* What a stage is prepared for. The frames have no pixels. */
 typedef struct wpx_request {
@@ -21,6 +22,9 @@ typedef struct wpx_request {
     const wpx_context *context;
     wpx_frame src;
     wpx_frame dst;
+    /* If the source is really halves, their type. The frames then say f32, and the engine converts
+     * unless the stage `takes_halves`. */
+    wpx_type half_type;
 } wpx_request;
 
 /* A band of one image on the CPU, or a whole batch on a GPU. Kernels trust all of it. */
@@ -61,6 +65,7 @@ struct wpx_stage {
     bool wraps;          /* from the top to the bottom */
     bool reads_anywhere; /* as a warp does */
     bool reads_nothing;
+    bool takes_halves;
     bool takes_planes; /* otherwise, it is run for each plane alone */
     /* About the bytes that the fastest CPU kernel reads for a row, with more for hard arithmetic.
      */
@@ -79,8 +84,13 @@ struct wpx_stage {
     const void *table; /* what that needs beyond its launch arguments */
     size_t table_bytes;
     size_t gpu_scratch_bytes;
-    /* Set if the kernel takes lists: how many blocks it needs for one image. */
-    int64_t (*count_blocks)(const wpx_stage *stage, int32_t width, int32_t height);
+    /* Set if the kernel takes lists: how many blocks it needs for the task's one image, whose rows
+     * it may join first. 0 asks for a launch of the image's own. */
+    int64_t (*count_blocks)(wpx_task *task);
+
+    /* Optional: whether the kernel can also do this pointwise work. If so, it prepares for that. */
+    bool (*accept_epilogue)(wpx_stage *stage, const struct wpx_epilogue *epilogue);
+    struct wpx_epilogue *epilogue; /* the one that it accepted; is freed with the stage */
 };
 
 /* A build for a processor that has no vector layer holds no SIMD kernels to name. */
@@ -115,6 +125,8 @@ void wpx_stage_name(wpx_stage *stage, const char *variant, wpx_path path);
 
 /* Chooses a GPU kernel, and names it. */
 void wpx_stage_choose(wpx_stage *stage, wpx_gpu_kernel kernel, const char *variant, wpx_path path);
+
+wpx_status wpx_refuse_types(const char *operation, const char *kernel, wpx_type from, wpx_type to);
 
 /* The end of a launcher's choice by type: the task has one that it has no kernel for. */
 WPX_EXTERN wpx_status wpx_refuse_type(const wpx_task *task);

@@ -10,7 +10,8 @@
 enum {
     WPX_MAX_CHANNELS = 4,
     WPX_MAX_PIXEL_BYTES = 16,
-    WPX_LAST_TYPE = WPX_TYPE_BF16
+    WPX_LAST_TYPE = WPX_TYPE_BF16,
+    WPX_TYPE_SLOTS = WPX_LAST_TYPE + 1 /* of a table that is indexed by type */
 };
 
 typedef struct wpx_frame {
@@ -37,6 +38,15 @@ typedef struct wpx_frame {
     case WPX_TYPE_F16: STATEMENT(WPX_TYPE_F16) break;                                              \
     case WPX_TYPE_BF16: STATEMENT(WPX_TYPE_BF16) break;                                            \
     case WPX_TYPE_DEFAULT: break;                                                                  \
+    }
+
+/* The same for the types that every filter and warp works in. It does nothing for any other. */
+#define WPX_WITH_WORKING_TYPE(type, STATEMENT)                                                     \
+    switch (type) {                                                                                \
+    case WPX_TYPE_U8: STATEMENT(WPX_TYPE_U8) break;                                                \
+    case WPX_TYPE_U16: STATEMENT(WPX_TYPE_U16) break;                                              \
+    case WPX_TYPE_F32: STATEMENT(WPX_TYPE_F32) break;                                              \
+    case WPX_TYPE_F16: case WPX_TYPE_BF16: case WPX_TYPE_DEFAULT: break;                           \
     }
 /* clang-format on */
 

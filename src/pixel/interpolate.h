@@ -36,7 +36,7 @@ WPX_LANES_INLINE wpx_reals wpx_interpolate(const wpx_reals *values, int taps, wp
     wpx_reals sum = taps == WPX_LINEAR_TAPS ? wpx_fma(fraction, values[1] - values[0], values[0])
                                             : wpx_cubic(values, fraction, 1);
     /* A neighbour of no weight must not pass on its NaN or infinity. */
-    return type == WPX_TYPE_F32 ? wpx_if_zero(fraction, values[taps / 2 - 1], sum) : sum;
+    return wpx_is_integer(type) ? sum : wpx_if_zero(fraction, values[taps / 2 - 1], sum);
 }
 
 /* Linear u8 is in fixed point, which suits the instructions that multiply and add pairs. */

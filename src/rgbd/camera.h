@@ -58,6 +58,14 @@ WPX_INLINE const float *wpx_row_rays(const wpx_camera *camera, int32_t row) {
     return camera->rays + (int64_t)2 * row * camera->width;
 }
 
+/* Depth is u16 or f32. Code for the other types would cost a GPU registers, so they measure
+ * nothing. */
+WPX_INLINE float wpx_load_depth(const uint8_t *row, int32_t column, wpx_type type) {
+    if (type == WPX_TYPE_U16)
+        return wpx_load_sample(row, column, WPX_TYPE_U16);
+    return type == WPX_TYPE_F32 ? wpx_load_sample(row, column, WPX_TYPE_F32) : 0;
+}
+
 WPX_INLINE float wpx_most_measured(const wpx_camera *camera, wpx_type type) {
     return type == WPX_TYPE_U16 ? camera->most_measured_u16 : camera->most_measured;
 }

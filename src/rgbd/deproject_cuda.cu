@@ -97,14 +97,14 @@ __device__ void load_span(const Capture &capture, Span span, Value (&values)[LAN
 __device__ void load_depths(const Capture &capture, Span span, float (&raw)[LANE_PIXELS]) {
     const uint8_t *row = capture.depth + span.row * capture.depth_pitch;
     auto type = wpx_type(capture.depth_type);
-    if (!capture.aligned)
-        load_span(capture, span, raw, [&](int32_t x) { return wpx_load_sample(row, x, type); });
-    else if (type == WPX_TYPE_U16)
+    if (capture.aligned && type == WPX_TYPE_U16)
         load_span(capture, span, raw,
                   [&](int32_t x) { return reinterpret_cast<const uint16_t *>(row)[x]; });
-    else
+    else if (capture.aligned && type == WPX_TYPE_F32)
         load_span(capture, span, raw,
                   [&](int32_t x) { return reinterpret_cast<const float *>(row)[x]; });
+    else
+        load_span(capture, span, raw, [&](int32_t x) { return wpx_load_depth(row, x, type); });
 }
 
 __device__ wpx_frame color_frame(const Capture &capture, int32_t width, int32_t height) {

@@ -21,8 +21,12 @@ VEC_INLINE pixels load_some(const wpx_camera *camera, const wpx_frame *depth, in
                             int32_t x, size_t count) {
     pixels loaded;
     const uint8_t *samples = wpx_row(depth, row);
-    loaded.raw = depth->type == WPX_TYPE_U16 ? vec_load_samples(samples, x, count, WPX_TYPE_U16)
-                                             : vec_load_samples(samples, x, count, WPX_TYPE_F32);
+    if (depth->type == WPX_TYPE_U16)
+        loaded.raw = vec_load_samples(samples, x, count, WPX_TYPE_U16);
+    else if (depth->type == WPX_TYPE_F32)
+        loaded.raw = vec_load_samples(samples, x, count, WPX_TYPE_F32);
+    else
+        __builtin_trap(); /* deproject.c refuses any other */
     loaded.valid = wpx_in_range(camera, depth->type, loaded.raw);
     loaded.ray =
         wpx_pinhole_ray(camera, __builtin_convertvector(VEC_LANE_NUMBERS + x, vec_f32), row);

@@ -108,7 +108,7 @@ WPX_LANES_INLINE wpx_spot wpx_spot_at(const wpx_camera *camera, const wpx_frame 
     wpx_sight sight = {0, 0, wpx_from_bits(WPX_NAN_BITS)};
     if (column < depth->width && row < depth->height)
         sight = wpx_sight_of(camera, depth->type, wpx_ray_at(camera, column, row),
-                             wpx_load_sample(wpx_row(depth, row), column, depth->type));
+                             wpx_load_depth(wpx_row(depth, row), column, depth->type));
     wpx_spot spot = {sight.x, sight.y, sight.depth};
     return spot;
 }

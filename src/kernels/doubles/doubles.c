@@ -8,6 +8,9 @@ wpx_status wpx_plan_doubles(const wpx_request *request, const wpx_doubles_shape 
                             const wpx_edge *edge, wpx_stage **stage, double **weights) {
     const wpx_context *context = request->context;
     int32_t count = wpx_doubles_weight_count(shape);
+    if (!wpx_is_integer(request->src.type) || request->dst.type != request->src.type)
+        return wpx_refuse_types(request->operation, "the filter in doubles", request->src.type,
+                                request->dst.type);
     WPX_TRY(wpx_stage_alloc(request, sizeof(wpx_doubles) + count * sizeof(double), stage));
     wpx_doubles *filter = (wpx_doubles *)*stage;
     filter->weights = *weights = (double *)(filter + 1);

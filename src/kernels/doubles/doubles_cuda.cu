@@ -113,6 +113,10 @@ wpx_status wpx_doubles_cuda(const wpx_task *task) {
                {}};
     if (!job.table)
         memcpy(job.weights, filter->weights, sizeof(double) * wpx_doubles_weight_count(&job.shape));
-    return launch(task, job.src.type == WPX_TYPE_U8 ? filter_tile<uint8_t> : filter_tile<uint16_t>,
-                  job.tiles_across * wpx_divide_up(job.src.height, TILE_ROWS), THREADS, 0, job);
+    int64_t blocks = job.tiles_across * wpx_divide_up(job.src.height, TILE_ROWS);
+    if (job.src.type == WPX_TYPE_U8)
+        return launch(task, filter_tile<uint8_t>, blocks, THREADS, 0, job);
+    if (job.src.type == WPX_TYPE_U16)
+        return launch(task, filter_tile<uint16_t>, blocks, THREADS, 0, job);
+    return wpx_refuse_type(task);
 }

@@ -131,7 +131,7 @@ static void filter_rows(const wpx_task *task) {
         for (int32_t y = task->begin; y < task->end; y++) {
             if (src->type == WPX_TYPE_U8)
                 filter_row(part, WPX_TYPE_U8, y, wpx_row(task->dst, y));
-            else
+            else if (src->type == WPX_TYPE_U16)
                 filter_row(part, WPX_TYPE_U16, y, wpx_row(task->dst, y));
         }
     }

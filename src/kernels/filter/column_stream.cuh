@@ -142,7 +142,7 @@ class ColumnStream {
                                  : load_one(top + offsets[i]);
         };
         if (sizeof(Sample) == 1 || job.aligned)
-            load_all([](const uint8_t *at) { return __ldg(reinterpret_cast<const Sample *>(at)); });
+            load_all([](const uint8_t *at) { return load_aligned<Sample>(at); });
         else
             load_all([](const uint8_t *at) { return load_unaligned<Sample>(at); });
     }

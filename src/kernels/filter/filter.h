@@ -41,6 +41,14 @@ static inline void wpx_set_reach(wpx_stage *stage, const wpx_edge *edge, int32_t
     stage->wraps = edge->border == WPX_BORDER_WRAP && height > 1;
 }
 
+/* Chooses one of the GPU's fused kernels. They take halves, so this may narrow the edge's constant.
+ */
+void wpx_choose_fused(wpx_stage *stage, const wpx_request *request, wpx_gpu_kernel kernel,
+                      const char *variant, wpx_edge *edge);
+
+/* The `count_blocks` of the tensor kernels. */
+WPX_EXTERN int64_t wpx_count_strip_blocks(wpx_task *task);
+
 /* Whether tap `k` of an axis is the last of its group. */
 static inline bool wpx_ends_tap_group(int32_t k, int32_t count) {
     return (k + 1) % WPX_TAP_GROUP == 0 || k + 1 == count;

@@ -5,11 +5,9 @@
 // whole lines at any alignment.
 #pragma once
 
-#include <string.h>
-#include <type_traits>
-
 #include "cuda/launch.cuh"
 #include "kernels/filter/filter.h"
+#include "kernels/filter/sample_types.cuh"
 
 namespace wpx {
 
@@ -24,7 +22,8 @@ template <class SampleType>
 struct Fixed {
     using Sample = SampleType;
     using Sum = uint32_t;
-    using Total = std::conditional_t<sizeof(Sample) == 1, uint32_t, uint64_t>;
+    static_assert(std::is_same_v<Sample, uint8_t> || std::is_same_v<Sample, uint16_t>);
+    using Total = std::conditional_t<std::is_same_v<Sample, uint8_t>, uint32_t, uint64_t>;
 
     template <class Wide>
     static __device__ Wide add(wpx_tap tap, Sum value, Wide sum) {
@@ -49,12 +48,22 @@ struct Float {
     }
 };
 
+#define WPX_RUN_WITH_FLOATS(type) return run(Float<SampleOf<type>>());
+
 template <class Run>
-wpx_status with_float_taps(wpx_type type, Run run) {
-    if (type == WPX_TYPE_U8)
-        return run(Float<uint8_t>());
-    return type == WPX_TYPE_U16 ? run(Float<uint16_t>()) : run(Float<float>());
+wpx_status with_float_taps(const wpx_task *task, Run run) {
+    WPX_WITH_WORKING_TYPE(task->src->type, WPX_RUN_WITH_FLOATS)
+    return wpx_refuse_type(task);
 }
+
+// For a kernel whose stage `takes_halves`.
+template <class Run>
+wpx_status with_float_taps_on_any_type(const wpx_task *task, Run run) {
+    WPX_WITH_TYPE(task->src->type, WPX_RUN_WITH_FLOATS)
+    return wpx_refuse_type(task);
+}
+
+#undef WPX_RUN_WITH_FLOATS
 
 struct Images {
     wpx_frame src, dst;
@@ -69,13 +78,6 @@ struct Images {
         return wpx_row_address_bits(&frame) % wpx_sample_bytes(frame.type) == 0;
     }
 };
-
-template <class Sample>
-__device__ Sample load_unaligned(const uint8_t *bytes) {
-    Sample value;
-    memcpy(&value, bytes, sizeof value);
-    return value;
-}
 
 // sum[i] += taps[k] * load(i + k) for each k in turn. Loads in order, and nothing that it does not
 // use.
@@ -142,7 +144,7 @@ __device__ void filter_down(typename Math::Sum (&sum)[RUN], const Images &images
     if (!table && column != WPX_OUTSIDE) {
         const uint8_t *next = first + (top + offset) * src.pitch;
         filter_run<Math>(sum, taps, count, [&](int) {
-            Sample value = __ldg(reinterpret_cast<const Sample *>(next));
+            Sample value = load_aligned<Sample>(next);
             next += src.pitch;
             return value;
         });
@@ -157,23 +159,9 @@ __device__ void filter_down(typename Math::Sum (&sum)[RUN], const Images &images
     };
     // A small frame takes as long as its border tiles.
     if (sizeof(Sample) == 1 || images.aligned)
-        filter_listed_rows(
-            [](const uint8_t *at) { return __ldg(reinterpret_cast<const Sample *>(at)); });
+        filter_listed_rows([](const uint8_t *at) { return load_aligned<Sample>(at); });
     else
         filter_listed_rows([](const uint8_t *at) { return load_unaligned<Sample>(at); });
-}
-
-template <class Sample>
-__device__ Sample to_sample(uint32_t rounded) {
-    return Sample(rounded);
-}
-
-template <class Sample>
-__device__ Sample to_sample(float value) {
-    if constexpr (std::is_same_v<Sample, float>)
-        return value;
-    else
-        return Sample(wpx_round_sample(value, sizeof(Sample) == 1 ? WPX_TYPE_U8 : WPX_TYPE_U16));
 }
 
 template <class Sample, int UNROLL, int MOST, class Value>

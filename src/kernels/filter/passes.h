@@ -72,24 +72,23 @@ typedef void wpx_ring_function(const wpx_ring_pass *pass, size_t samples);
 enum {
     WPX_PAIR_BYTES = 4,
     WPX_FILL_MULTIPLE = 64,
-    WPX_SAMPLE_TYPES = 3,
     WPX_PASS_SLACK = 128 /* bytes: a row shorter than a step is still read and written whole */
 };
 
-/* The passes for one instruction set. Arrays are indexed by a type less WPX_TYPE_U8. */
+/* The passes for one instruction set. Arrays are indexed by type, and hold the working types. */
 typedef struct wpx_passes {
     /* Symmetric fixed-point taps: down the columns into sums twice as wide, then along those. */
     wpx_pass_function *down_u8, *along_u8;
     wpx_pass_function *down_u16, *along_u16;
     /* Float taps, from a type to f32 and from f32 to a type. */
-    wpx_pass_function *filter_from[WPX_SAMPLE_TYPES], *filter_to[WPX_SAMPLE_TYPES];
+    wpx_pass_function *filter_from[WPX_TYPE_SLOTS], *filter_to[WPX_TYPE_SLOTS];
 
     /* Symmetric taps on u8: along the rows into pairs of sums, then down those. */
     wpx_ring_function *fill_sums, *fill_fine_sums, *drain_sums, *drain_sharpening;
     /* Signed 16-bit weights on u8. */
     wpx_ring_function *fill_pairs, *drain_signed;
     /* Float weights, from a type and to a type. */
-    wpx_ring_function *fill_floats[WPX_SAMPLE_TYPES], *drain_floats[WPX_SAMPLE_TYPES];
+    wpx_ring_function *fill_floats[WPX_TYPE_SLOTS], *drain_floats[WPX_TYPE_SLOTS];
 } wpx_passes;
 
 extern const wpx_passes wpx_passes_simd, wpx_passes_avx512;

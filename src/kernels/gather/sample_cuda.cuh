@@ -13,7 +13,8 @@ struct Shape {
     static constexpr wpx_type TYPE = SAMPLE_TYPE;
     static constexpr int CHANNELS = CHANNEL_COUNT;
     static constexpr int TAPS = TAP_COUNT;
-    static constexpr int SAMPLE_BYTES = TYPE == WPX_TYPE_F32 ? 4 : TYPE == WPX_TYPE_U16 ? 2 : 1;
+    static_assert(TYPE == WPX_TYPE_U8 || TYPE == WPX_TYPE_U16 || TYPE == WPX_TYPE_F32);
+    static constexpr int SAMPLE_BYTES = WPX_SAMPLE_BYTES(TYPE);
     using Sample = std::conditional_t<SAMPLE_BYTES == 4, uint32_t,
                                       std::conditional_t<SAMPLE_BYTES == 2, uint16_t, uint8_t>>;
     static constexpr int PIXEL_BYTES = CHANNELS * SAMPLE_BYTES;

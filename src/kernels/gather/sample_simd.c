@@ -165,7 +165,7 @@ VEC_INLINE void sample_run(const wpx_warp_job *job, shape of, wpx_run run, int v
         sample_run(job, (shape){WPX_TYPE_##type, channels, taps}, *run, vectors, out);             \
     }
 #define TABLE_ENTRY(type, channels, taps)                                                          \
-    [WPX_TYPE_##type - 1][(channels)-1][(taps) / 2] = sample_##type##_##channels##_##taps,
+    [WPX_TYPE_##type][(channels)-1][(taps) / 2] = sample_##type##_##channels##_##taps,
 #define EACH_TAPS(X, type, channels) X(type, channels, 1) X(type, channels, 2) X(type, channels, 4)
 #define EACH_CHANNELS(X, type)                                                                     \
     EACH_TAPS(X, type, 1) EACH_TAPS(X, type, 2) EACH_TAPS(X, type, 3) EACH_TAPS(X, type, 4)
@@ -174,6 +174,7 @@ VEC_INLINE void sample_run(const wpx_warp_job *job, shape of, wpx_run run, int v
 EACH_SHAPE(SAMPLER)
 
 wpx_run_sampler wpx_run_sampler_for(const wpx_warp_job *job) {
-    static const wpx_run_sampler samplers[3][WPX_MAX_CHANNELS][3] = {EACH_SHAPE(TABLE_ENTRY)};
-    return samplers[job->src.type - 1][job->src.channels - 1][job->warp.taps / 2];
+    static const wpx_run_sampler samplers[WPX_TYPE_SLOTS][WPX_MAX_CHANNELS][3] = {
+        EACH_SHAPE(TABLE_ENTRY)};
+    return samplers[job->src.type][job->src.channels - 1][job->warp.taps / 2];
 }

@@ -69,13 +69,7 @@ __device__ void swirl_positions(const Job &job, int x, int y, wpx_position (&at)
 
 template <int ROWS>
 __device__ void find_positions(const Job &job, int x, int y, wpx_position (&at)[ROWS]) {
-    if (job.warp.swirl.style == WPX_SWIRL_EXPONENTIAL) {
-        swirl_positions<WPX_SWIRL_EXPONENTIAL>(job, x, y, at);
-    } else if (job.warp.swirl.style == WPX_SWIRL_QUADRATIC) {
-        swirl_positions<WPX_SWIRL_QUADRATIC>(job, x, y, at);
-    } else if (job.warp.swirl.style == WPX_SWIRL_HYPERBOLIC) {
-        swirl_positions<WPX_SWIRL_HYPERBOLIC>(job, x, y, at);
-    } else {
+    if (job.warp.reads_maps) {
         int column = x * job.map_x.channels * int(sizeof(float));
         const uint8_t *xs = wpx_row(&job.map_x, y) + column;
         const uint8_t *ys = wpx_row(&job.map_y, y) + column;
@@ -84,6 +78,12 @@ __device__ void find_positions(const Job &job, int x, int y, wpx_position (&at)[
             if (y + i < job.dst.height)
                 at[i] = {*reinterpret_cast<const float *>(xs),
                          *reinterpret_cast<const float *>(ys)};
+    } else if (job.warp.swirl.style == WPX_SWIRL_EXPONENTIAL) {
+        swirl_positions<WPX_SWIRL_EXPONENTIAL>(job, x, y, at);
+    } else if (job.warp.swirl.style == WPX_SWIRL_QUADRATIC) {
+        swirl_positions<WPX_SWIRL_QUADRATIC>(job, x, y, at);
+    } else {
+        swirl_positions<WPX_SWIRL_HYPERBOLIC>(job, x, y, at);
     }
 }
 
@@ -206,13 +206,14 @@ Kernel kernel_for(const Job &job, bool small) {
     int taps = job.warp.taps;
     uint32_t map_bits = wpx_row_address_bits(&job.map_x) | wpx_row_address_bits(&job.map_y);
     int sample_bytes = wpx_sample_bytes(src.type);
-    if (wpx_row_address_bits(&src) % source_alignment(sample_bytes, wpx_pixel_bytes(&src)) ||
-        job.dst_misalignment % sample_bytes || map_bits % sizeof(float))
-        return {warp_unaligned, 1};
-    return src.type == WPX_TYPE_U8 ? kernel_for_channels<WPX_TYPE_U8>(src.channels, taps, small)
-           : src.type == WPX_TYPE_U16
-               ? kernel_for_channels<WPX_TYPE_U16>(src.channels, taps, small)
-               : kernel_for_channels<WPX_TYPE_F32>(src.channels, taps, small);
+    bool is_aligned =
+        wpx_row_address_bits(&src) % source_alignment(sample_bytes, wpx_pixel_bytes(&src)) == 0 &&
+        job.dst_misalignment % sample_bytes == 0 && map_bits % sizeof(float) == 0;
+#define CHOOSE(type) return kernel_for_channels<type>(src.channels, taps, small);
+    if (is_aligned)
+        WPX_WITH_WORKING_TYPE(src.type, CHOOSE)
+#undef CHOOSE
+    return {warp_unaligned, 1};
 }
 
 } // namespace

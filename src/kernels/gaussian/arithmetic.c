@@ -33,15 +33,20 @@ static wpx_tap *taps_of_y(wpx_separable *filter) {
 }
 
 static bool try_opencv(const wpx_blur_request *wanted, wpx_type type, wpx_separable *filter) {
-    int32_t most = type == WPX_TYPE_U8 ? MOST_OPENCV_TAPS_U8 : MOST_OPENCV_TAPS_U16;
-    if (wanted->sharpens || (longest_axis(wanted) > most && !wanted->like_opencv))
+    static const struct {
+        int32_t most_taps;
+        wpx_tap_kind kind;
+    } ways[WPX_TYPE_SLOTS] = {[WPX_TYPE_U8] = {MOST_OPENCV_TAPS_U8, WPX_TAPS_BYTES},
+                              [WPX_TYPE_U16] = {MOST_OPENCV_TAPS_U16, WPX_TAPS_WORDS}};
+    int32_t most = ways[type].most_taps;
+    if (!most || wanted->sharpens || (longest_axis(wanted) > most && !wanted->like_opencv))
         return false;
     uint32_t sum = 1u << 8 * wpx_sample_bytes(type);
     wpx_round_to_sum(wanted->x, sum, wpx_separable_taps(filter));
     filter->x = wpx_mirror_taps(wpx_separable_taps(filter), wanted->x->radius);
     wpx_round_to_sum(wanted->y, sum, taps_of_y(filter));
     filter->y = wpx_mirror_taps(taps_of_y(filter), wanted->y->radius);
-    filter->kind = type == WPX_TYPE_U8 ? WPX_TAPS_BYTES : WPX_TAPS_WORDS;
+    filter->kind = ways[type].kind;
     filter->finish.unit = 1 << 16;
     return true;
 }
@@ -122,7 +127,7 @@ static bool try_finer(const wpx_blur_request *wanted, wpx_separable *filter) {
 }
 
 static bool try_fixed_point(const wpx_blur_request *wanted, wpx_type type, wpx_separable *filter) {
-    if (wanted->precise || type == WPX_TYPE_F32)
+    if (wanted->precise || !wpx_is_integer(type))
         return false;
     return try_opencv(wanted, type, filter) ||
            (type == WPX_TYPE_U8 && (try_sharpening_bytes(wanted, filter) ||
@@ -146,7 +151,7 @@ static bool try_floats(const wpx_blur_request *wanted, wpx_type type, wpx_separa
     wpx_round_to_floats(wanted->y, taps_of_y(filter));
     filter->y = wpx_mirror_taps(taps_of_y(filter), wanted->y->radius);
     filter->kind = WPX_TAPS_FLOAT;
-    if (type == WPX_TYPE_F32)
+    if (!wpx_is_integer(type))
         return true;
     wpx_float_bound columns = bound_pass(wanted->y, &filter->y, wpx_bound_of_samples(type));
     double error = bound_pass(wanted->x, &filter->x, columns).error;
@@ -173,7 +178,7 @@ static wpx_status plan_doubles(const wpx_request *request, const wpx_blur_reques
 }
 
 static const char *variant_of(const wpx_separable *filter, wpx_type type) {
-    static const char *const with_floats[] = {
+    static const char *const with_floats[WPX_TYPE_SLOTS] = {
         [WPX_TYPE_U8] = "u8_float", [WPX_TYPE_U16] = "u16_float", [WPX_TYPE_F32] = "f32"};
     static const char *const fixed[] = {[WPX_TAPS_BYTES] = "u8",
                                         [WPX_TAPS_FINE] = "u8_fine",

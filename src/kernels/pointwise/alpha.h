@@ -21,9 +21,18 @@ WPX_LANES_INLINE wpx_reals wpx_choose(wpx_words mask, wpx_reals then, wpx_reals 
 
 /* The least alpha that has a finite reciprocal for sure, and does not round to 0 in that type. */
 WPX_INLINE float wpx_faintest_alpha(wpx_type type) {
-    if (wpx_is_integer(type))
+    switch (type) {
+    case WPX_TYPE_U8:
+    case WPX_TYPE_U16:
         return 0x1.000002p-1f;
-    return type == WPX_TYPE_F16 ? 0x1.000002p-25f : FLT_MIN;
+    case WPX_TYPE_F16:
+        return 0x1.000002p-25f;
+    case WPX_TYPE_F32:
+    case WPX_TYPE_BF16:
+    case WPX_TYPE_DEFAULT:
+        break;
+    }
+    return FLT_MIN;
 }
 
 /* `straight` is the type of the side that is not premultiplied. An opaque pixel's factor is exactly

@@ -27,6 +27,8 @@ wpx_status launch_straight(const wpx_task &task) {
         std::conditional_t<!DIVIDES && STRAIGHT == WPX_TYPE_U8, PremultiplyBytes, decltype(weigh)>;
     if (task.src->type == task.dst->type)
         return launch_conversion<STRAIGHT, STRAIGHT>(task, WithinType{weigh.channels});
+    if ((DIVIDES ? task.src : task.dst)->type != WPX_TYPE_F32)
+        return wpx_refuse_type(&task);
     // NOLINTNEXTLINE(bugprone-branch-clone): STRAIGHT may be f32
     return launch_conversion<(DIVIDES ? WPX_TYPE_F32 : STRAIGHT),
                              (DIVIDES ? STRAIGHT : WPX_TYPE_F32)>(task, weigh);
@@ -34,13 +36,9 @@ wpx_status launch_straight(const wpx_task &task) {
 
 template <bool DIVIDES>
 wpx_status launch_weighting(const wpx_task &task) {
-    wpx_type straight = DIVIDES ? task.dst->type : task.src->type;
-    if (straight == WPX_TYPE_U8)
-        return launch_straight<DIVIDES, WPX_TYPE_U8>(task);
-    if (straight == WPX_TYPE_U16)
-        return launch_straight<DIVIDES, WPX_TYPE_U16>(task);
-    if (straight == WPX_TYPE_F32)
-        return launch_straight<DIVIDES, WPX_TYPE_F32>(task);
+#define LAUNCH(type) return launch_straight<DIVIDES, type>(task);
+    WPX_WITH_WORKING_TYPE(DIVIDES ? task.dst->type : task.src->type, LAUNCH)
+#undef LAUNCH
     return wpx_refuse_type(&task);
 }
 

@@ -43,7 +43,7 @@ WPX_EXTERN wpx_status wpx_scale_cuda(const wpx_task *task);
 WPX_EXTERN wpx_status wpx_weigh_cuda(const wpx_task *task);
 WPX_EXTERN wpx_status wpx_table_cuda(const wpx_task *task);
 WPX_EXTERN wpx_status wpx_program_cuda(const wpx_task *task);
-WPX_EXTERN int64_t wpx_table_cuda_blocks(const wpx_stage *stage, int32_t width, int32_t height);
-WPX_EXTERN int64_t wpx_program_cuda_blocks(const wpx_stage *stage, int32_t width, int32_t height);
+WPX_EXTERN int64_t wpx_table_cuda_blocks(wpx_task *task);
+WPX_EXTERN int64_t wpx_program_cuda_blocks(wpx_task *task);
 
 #endif

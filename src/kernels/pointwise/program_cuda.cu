@@ -84,14 +84,22 @@ __device__ void round_to(int channels, Pixels &pixels) {
     });
 }
 
-__device__ void route(const wpx_instruction &instruction, float *pixel) {
-    float before[WPX_MAX_CHANNELS] = {pixel[0], pixel[1], pixel[2], pixel[3]};
+// It chooses by the bits of `from`. Comparisons would be compiled to an array in local memory.
+__device__ void route(const wpx_instruction &instruction, Pixels &pixels) {
+    Pixels before;
+    memcpy(before, pixels, sizeof before);
 #pragma unroll
     for (int c = 0; c < WPX_MAX_CHANNELS; c++) {
-        pixel[c] = instruction.a[c];
+        int from = instruction.from[c];
+        if (c < instruction.channels && from != c)
 #pragma unroll
-        for (int from = 0; from < WPX_MAX_CHANNELS; from++)
-            pixel[c] = instruction.from[c] == from ? before[from] : pixel[c];
+            for (int k = 0; k < LANE_PIXELS; k++) {
+                float low = from & 1 ? before[k][1] : before[k][0];
+                float high = from & 1 ? before[k][3] : before[k][2];
+                pixels[k][c] = from == WPX_CONSTANT_CHANNEL ? instruction.a[c]
+                               : from & 2                   ? high
+                                                            : low;
+            }
     }
 }
 
@@ -106,11 +114,13 @@ __device__ void apply(const wpx_instruction &instruction, wpx_type type, Pixels 
 #undef CHANGE
     if (wpx_is_sample_formula(instruction.formula))
         return;
+    if (instruction.formula == WPX_FORMULA_ROUTE) {
+        route(instruction, pixels);
+        return;
+    }
 #pragma unroll
     for (int k = 0; k < LANE_PIXELS; k++) {
-        if (instruction.formula == WPX_FORMULA_ROUTE)
-            route(instruction, pixels[k]);
-        else if (instruction.channels == 4)
+        if (instruction.channels == 4)
             wpx_apply_alpha(&instruction, type, pixels[k], 4);
         else
             wpx_apply_alpha(&instruction, type, pixels[k], 2);
@@ -181,9 +191,10 @@ int span_of(const wpx_program &program) {
 } // namespace
 } // namespace wpx
 
-int64_t wpx_program_cuda_blocks(const wpx_stage *stage, int32_t width, int32_t height) {
-    const wpx_program &program = reinterpret_cast<const wpx_pointwise *>(stage)->program;
-    return wpx::count_blocks(width, height, wpx::span_of(program), wpx::WARPS);
+int64_t wpx_program_cuda_blocks(wpx_task *task) {
+    wpx_join_rows(task);
+    return wpx::count_blocks(task->dst->width, task->dst->height,
+                             wpx::span_of(*wpx_program_of(task)), wpx::WARPS);
 }
 
 wpx_status wpx_program_cuda(const wpx_task *task) {

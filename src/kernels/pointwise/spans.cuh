@@ -47,7 +47,10 @@ class Spans {
 
     // Comes after await_earlier_work.
     __device__ Spot spot() const {
-        return list.is_used() ? spot_in(list.image_of_block()) : spot_in(only);
+        Spot spot = list.is_used() ? spot_in(list.image_of_block()) : spot_in(only);
+        __builtin_assume(__isGlobal(spot.src));
+        __builtin_assume(__isGlobal(spot.dst));
+        return spot;
     }
 
   private:
@@ -60,8 +63,12 @@ class Spans {
     __device__ Spot spot_in(const wpx_listed_image &image) const {
         unsigned index =
             (blockIdx.x - image.first_block) * (blockDim.x / WARP) + threadIdx.x / WARP;
-        unsigned across = unsigned(image.width + span - 1) / span;
-        int x = int(index % across) * span, y = int(index / across);
+        int x = int(index * span), y = x >= image.width;
+        if (image.height > 1) { // joined rows are spared the divisions
+            unsigned across = unsigned(image.width + span - 1) / span;
+            x = int(index % across) * span;
+            y = int(index / across);
+        }
         return {image.src.data + blockIdx.y * src_stride + y * image.src.pitch + x * from.step,
                 image.dst.data + blockIdx.y * dst_stride + y * image.dst.pitch + x * to.step,
                 image.src.plane_stride, image.dst.plane_stride,

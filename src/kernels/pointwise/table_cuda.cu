@@ -1,18 +1,20 @@
 // Runs a program from u8 as look-ups in tables, which each block copies to shared memory.
 //
-// A warp brings 512 pixels into shared memory. In a round, each lane parts its pixels into a run of
-// bytes for each channel, and makes a chunk of results for each channel from those. Results of OUT
-// bytes take OUT rounds, so that a lane's chunks lie as close together as they do for u8.
+// A warp brings 1024 pixels into shared memory. In a round, each lane parts its pixels into a run
+// of bytes for each channel, and makes a chunk of results for each channel from those. Wider
+// results take more rounds, so that a lane's chunks lie as close together as they do for u8.
 #include "kernels/pointwise/spans.cuh"
 #include "kernels/shuffle/planes.cuh"
 
 namespace wpx {
 namespace {
 
-constexpr int WARPS = 8;
-constexpr int SPAN = WARP * CHUNK;
-constexpr int IN_PITCH = stage_chunks(1) * CHUNK; // of the source's planes in shared memory
-constexpr int IN_CHUNKS = WPX_MAX_CHANNELS * stage_chunks(1);
+constexpr int WARPS = 4;
+constexpr int LANE_CHUNKS = 2; // of each channel; with one, finding the span is a third of the work
+constexpr int SPAN = LANE_CHUNKS * WARP * CHUNK;
+constexpr int IN_PITCH =
+    stage_chunks(LANE_CHUNKS) * CHUNK; // of the source's planes in shared memory
+constexpr int IN_CHUNKS = WPX_MAX_CHANNELS * stage_chunks(LANE_CHUNKS);
 
 template <int OUT>
 struct Job {
@@ -72,7 +74,7 @@ __device__ void read_channels(const Layout &from, const Spot &spot, const uint8_
 
 // Makes a chunk of results from channel `from` of `planes`.
 template <int OUT>
-__device__ void look_up(const uint8_t *table, int from, const uint32_t *planes, uint32_t *chunk) {
+__device__ void look_up(uint32_t table, int from, const uint32_t *planes, uint32_t *chunk) {
     constexpr int WORDS = CHUNK_WORDS / OUT;
 #pragma unroll
     for (int i = 0; i < WORDS; i++) {
@@ -84,7 +86,7 @@ __device__ void look_up(const uint8_t *table, int from, const uint32_t *planes, 
 #pragma unroll
         for (int byte = 0; byte < 4; byte++)
             found[byte] =
-                reinterpret_cast<const Unsigned<OUT> *>(table)[__byte_perm(word, 0, 0x4440 + byte)];
+                shared_value<Unsigned<OUT>>(__dp4a(word, unsigned(OUT) << 8 * byte, table));
 #pragma unroll
         for (int k = 0; k < OUT; k++)
             chunk[i * OUT + k] = pack<OUT>(found + k * 4 / OUT);
@@ -111,10 +113,8 @@ __device__ void write_channels(const Layout &to, uint8_t *start, int64_t plane_s
 
 template <int OUT>
 __global__ void __launch_bounds__(WARPS *WARP) run_tables(const __grid_constant__ Job<OUT> job) {
-    constexpr int WORDS = CHUNK_WORDS / OUT, ROUND_PIXELS = SPAN / OUT;
-    // A single round has read all of the source's stage before it writes.
-    constexpr int OUT_START = OUT == 1 ? 0 : IN_CHUNKS;
-    __shared__ uint4 stages[WARPS][OUT_START + IN_CHUNKS];
+    constexpr int WORDS = CHUNK_WORDS / OUT, ROUND_PIXELS = WARP * CHUNK / OUT;
+    __shared__ uint4 stages[WARPS][IN_CHUNKS + stage_chunks(WPX_MAX_CHANNELS)];
     __shared__ uint2 tables[Job<OUT>::PAIRS];
     uint4 *stage = stages[threadIdx.x / WARP];
     uint8_t *in = reinterpret_cast<uint8_t *>(stage);
@@ -139,10 +139,10 @@ __global__ void __launch_bounds__(WARPS *WARP) run_tables(const __grid_constant_
 #pragma unroll
         for (int c = 0; c < WPX_MAX_CHANNELS; c++)
             if (c < to.channels)
-                look_up<OUT>(reinterpret_cast<const uint8_t *>(tables) + job.table_offsets[c],
-                             job.from[c], planes, results + c * CHUNK_WORDS);
+                look_up<OUT>(shared_address(tables) + job.table_offsets[c], job.from[c], planes,
+                             results + c * CHUNK_WORDS);
         write_channels<OUT>(to, spot.dst + x * to.step, spot.dst_plane_stride,
-                            min(ROUND_PIXELS, spot.pixels - x), stage + OUT_START, results);
+                            min(ROUND_PIXELS, spot.pixels - x), stage + IN_CHUNKS, results);
     }
 }
 
@@ -179,8 +179,9 @@ wpx_status launch_tables(const wpx_task &task, void (*store)(const wpx_tables &,
 } // namespace
 } // namespace wpx
 
-int64_t wpx_table_cuda_blocks(const wpx_stage * /*stage*/, int32_t width, int32_t height) {
-    return wpx::count_blocks(width, height, wpx::SPAN, wpx::WARPS);
+int64_t wpx_table_cuda_blocks(wpx_task *task) {
+    wpx_join_rows(task);
+    return wpx::count_blocks(task->dst->width, task->dst->height, wpx::SPAN, wpx::WARPS);
 }
 
 wpx_status wpx_table_cuda(const wpx_task *task) {

@@ -18,11 +18,10 @@ __device__ void store_results(const Images &images, const wpx_finish &finish, in
             else
                 return (total(row) + finish.unit / 2) >> (__ffs(finish.unit) - 1);
         });
-    } else if constexpr (FLOAT || sizeof(Sample) == 1) {
+    } else if constexpr (FLOAT || std::is_same_v<Sample, uint8_t>) {
         store_column_as<Sample, UNROLL, MOST>(images, column, y, rows, [&](int row) {
             const uint8_t *at = wpx_row(&images.src, y + row) + column * int(sizeof(Sample));
-            float centre = images.aligned ? __ldg(reinterpret_cast<const Sample *>(at))
-                                          : load_unaligned<Sample>(at);
+            float centre = images.aligned ? load_aligned<Sample>(at) : load_unaligned<Sample>(at);
             if constexpr (FLOAT)
                 return wpx_finish_real(&finish, total(row), centre);
             else

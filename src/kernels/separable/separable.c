@@ -2,6 +2,7 @@
 #include "kernels/separable/separable.h"
 
 #include "base/error.h"
+#include "kernels/pointwise/epilogue.h"
 
 enum {
     BAND_BYTES = 32 << 20 /* fills a large GPU, and mostly stays in its L2 */
@@ -31,14 +32,32 @@ static void plan_two_passes(wpx_separable *filter, const wpx_frame *src) {
     filter->stage.table_bytes = (filter->x.count + filter->y.count) * sizeof(wpx_tap);
 }
 
-static void choose_gpu_kernel(wpx_separable *filter, const wpx_context *context,
-                              const wpx_frame *src, const char *variant) {
+/* A pixel of three bytes may lie across two windows, so moving its channels needs more halo. */
+static bool accept_epilogue(wpx_stage *stage, const wpx_epilogue *epilogue) {
+    wpx_separable *filter = (wpx_separable *)stage;
+    int32_t spare = epilogue->moves && epilogue->channels == 3 ? 2 : 0;
+    wpx_tensor_layout layout = {0};
+    if (!wpx_tensor_lay_out(filter, epilogue->channels, spare, &layout) ||
+        !(wpx_converts(epilogue) ? layout.converts : layout.is_general))
+        return false;
+    filter->tensor = layout;
+    return true;
+}
+
+static void choose_gpu_kernel(wpx_separable *filter, const wpx_request *request,
+                              const char *variant) {
+    const wpx_context *context = request->context;
+    const wpx_frame *src = &request->src;
     wpx_type type = src->type;
     int32_t channels = src->channels;
     if (context->path >= WPX_PATH_CUDA_TENSOR && filter->kind != WPX_TAPS_FLOAT &&
-        wpx_tensor_lay_out(filter, channels, &filter->tensor)) {
+        wpx_tensor_lay_out(filter, channels, 0, &filter->tensor)) {
         wpx_stage_choose(&filter->stage, WPX_GPU_KERNEL(wpx_separable_cuda_tensor), variant,
                          WPX_PATH_CUDA_TENSOR);
+        if (filter->tensor.is_general) {
+            filter->stage.accept_epilogue = accept_epilogue;
+            filter->stage.count_blocks = WPX_GPU_KERNEL(wpx_count_strip_blocks);
+        }
         return;
     }
     if (wpx_are_fine(filter->kind)) {
@@ -47,8 +66,8 @@ static void choose_gpu_kernel(wpx_separable *filter, const wpx_context *context,
         return;
     }
     if (context->path >= WPX_PATH_CUDA_FUSED && fits_fused(filter)) {
-        wpx_stage_choose(&filter->stage, WPX_GPU_KERNEL(wpx_separable_cuda_fused), variant,
-                         WPX_PATH_CUDA_FUSED);
+        wpx_choose_fused(&filter->stage, request, WPX_GPU_KERNEL(wpx_separable_cuda_fused), variant,
+                         &filter->edge);
         return;
     }
     if (filter->edge.border == WPX_BORDER_CONSTANT)
@@ -69,7 +88,7 @@ void wpx_separable_choose_kernel(wpx_separable *filter, const wpx_request *reque
     stage->row_cost =
         value_bytes * wpx_row_samples(&request->src) * (filter->x.count + filter->y.count) / 2;
     if (wpx_on_gpu(context)) {
-        choose_gpu_kernel(filter, context, &request->src, variant);
+        choose_gpu_kernel(filter, request, variant);
         return;
     }
     wpx_stage_name(stage, variant, context->path);

@@ -94,5 +94,6 @@ WPX_EXTERN wpx_status wpx_separable_fine_cuda(const wpx_task *task);
 WPX_EXTERN wpx_status wpx_separable_cuda_two_pass(const wpx_task *task);
 WPX_EXTERN wpx_status wpx_separable_cuda_fused(const wpx_task *task);
 WPX_EXTERN wpx_status wpx_separable_cuda_tensor(const wpx_task *task);
+WPX_EXTERN wpx_status wpx_separable_cuda_general(const wpx_task *task);
 
 #endif

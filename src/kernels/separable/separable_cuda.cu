@@ -184,6 +184,8 @@ wpx_status wpx_separable_cuda_two_pass(const wpx_task *task) {
     const auto *filter = reinterpret_cast<const wpx_separable *>(task->stage);
     auto run = [&](auto math) { return run_two_passes<decltype(math)>(task, filter); };
     if (filter->kind == WPX_TAPS_FLOAT)
-        return with_float_taps(task->src->type, run);
-    return filter->kind == WPX_TAPS_BYTES ? run(Fixed<uint8_t>()) : run(Fixed<uint16_t>());
+        return with_float_taps(task, run);
+    if (filter->kind == WPX_TAPS_BYTES)
+        return run(Fixed<uint8_t>());
+    return filter->kind == WPX_TAPS_WORDS ? run(Fixed<uint16_t>()) : wpx_refuse_type(task);
 }

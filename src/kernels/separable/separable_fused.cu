@@ -89,6 +89,7 @@ wpx_status wpx_separable_cuda_fused(const wpx_task *task) {
                : history <= 32 ? launch_columns<Math, 32>(task, filter)
                                : launch_columns<Math, WPX_TAP_GROUP>(task, filter);
     };
-    return filter->kind == WPX_TAPS_BYTES ? run(Fixed<uint8_t>())
-                                          : with_float_taps(task->src->type, run);
+    if (filter->kind == WPX_TAPS_FLOAT)
+        return with_float_taps_on_any_type(task, run);
+    return filter->kind == WPX_TAPS_BYTES ? run(Fixed<uint8_t>()) : wpx_refuse_type(task);
 }

@@ -63,8 +63,7 @@ static pass_pair choose_passes(const wpx_passes *passes, const wpx_separable *fi
         return (pass_pair){passes->down_u8, passes->along_u8, 2};
     if (filter->kind == WPX_TAPS_WORDS)
         return (pass_pair){passes->down_u16, passes->along_u16, 4};
-    return (pass_pair){passes->filter_from[src - WPX_TYPE_U8], passes->filter_to[dst - WPX_TYPE_U8],
-                       4};
+    return (pass_pair){passes->filter_from[src], passes->filter_to[dst], 4};
 }
 
 /* Skips zero taps, and splits those that the multiply cannot take. The centre tap pairs with

@@ -14,11 +14,12 @@ static int32_t sample_bytes_of(const tensor_shape *shape) {
     return shape->kind == WPX_TAPS_WORDS ? 2 : 1;
 }
 
-static bool holds(const tensor_shape *shape, const wpx_separable *filter, int32_t channels) {
+static bool holds(const tensor_shape *shape, const wpx_separable *filter, int32_t channels,
+                  int32_t spare) {
     bool takes_taps = shape->kind == filter->kind ||
                       (shape->kind == WPX_TAPS_FINE && filter->kind == WPX_TAPS_BYTES);
     return takes_taps && shape->sharpens == filter->finish.sharpens &&
-           filter->x.anchor * channels * sample_bytes_of(shape) <=
+           filter->x.anchor * channels * sample_bytes_of(shape) + spare <=
                WPX_TENSOR_HALO(shape->windows) &&
            filter->y.count - 1 <= WPX_TENSOR_GROUP * (shape->groups - 1);
 }
@@ -50,6 +51,8 @@ static void lay_out(const wpx_separable *filter, int32_t channels, const tensor_
                                      WPX_TENSOR_COLUMN_WORDS(shape->groups), layout->taps + top);
     uint32_t unit = (uint32_t)filter->finish.unit;
     layout->shape = (int32_t)(shape - shapes);
+    layout->is_general = WPX_TENSOR_IS_GENERAL(shape->kind, shape->groups);
+    layout->converts = WPX_TENSOR_CONVERTS(shape->kind, shape->sharpens, shape->groups);
     layout->scales = (wpx_tensor_scales){
         .result_byte = wpx_are_fine(shape->kind) ? 3 : 2 - x_dropped - y_dropped,
         .result_factor = (1u << 24) / unit,
@@ -59,10 +62,11 @@ static void lay_out(const wpx_separable *filter, int32_t channels, const tensor_
         .gain = wpx_sharpening_gain(&filter->finish)};
 }
 
-bool wpx_tensor_lay_out(const wpx_separable *filter, int32_t channels, wpx_tensor_layout *layout) {
+bool wpx_tensor_lay_out(const wpx_separable *filter, int32_t channels, int32_t spare,
+                        wpx_tensor_layout *layout) {
     for (const tensor_shape *shape = shapes; shape < shapes + sizeof shapes / sizeof *shapes;
          shape++)
-        if (holds(shape, filter, channels)) {
+        if (holds(shape, filter, channels, spare)) {
             lay_out(filter, channels, shape, layout);
             return true;
         }

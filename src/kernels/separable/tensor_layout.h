@@ -40,6 +40,12 @@ enum {
     X(WORDS, false, 9, 9) X(WORDS, false, 17, 9) X(WORDS, false, 33, 9)
 /* clang-format on */
 
+/* The shapes that also take lists and epilogues. Beside a longer filter, a launch costs little. */
+#define WPX_TENSOR_IS_GENERAL(kind, groups) ((kind) != WPX_TAPS_WORDS && (groups) <= 5)
+/* Those of them whose epilogue may change the format. */
+#define WPX_TENSOR_CONVERTS(kind, sharpens, groups)                                                \
+    ((kind) != WPX_TAPS_WORDS && (groups) <= ((sharpens) ? 2 : 3))
+
 /* How the kernel makes samples of its sums. */
 typedef struct wpx_tensor_scales {
     /* Where a result lies in its final sum. A kernel for fine taps multiplies that sum so that the
@@ -56,6 +62,8 @@ typedef struct wpx_tensor_scales {
 
 typedef struct wpx_tensor_layout {
     int32_t shape; /* its place in WPX_TENSOR_SHAPES */
+    bool is_general;
+    bool converts;
     wpx_tensor_scales scales;
     /* The taps along a row lie a pixel apart, with the centre one a window and a halo from the
      * start. Those down a column start a group into their table. A table of 16-bit taps is one
@@ -66,8 +74,9 @@ typedef struct wpx_tensor_layout {
 
 struct wpx_separable;
 
-/* Fills a zeroed layout from fixed-point taps. False if they reach too far for the kernel. */
-bool wpx_tensor_lay_out(const struct wpx_separable *filter, int32_t channels,
+/* Fills a zeroed layout from fixed-point taps, with `spare` more bytes of halo than they need.
+ * False if they reach too far for the kernel. */
+bool wpx_tensor_lay_out(const struct wpx_separable *filter, int32_t channels, int32_t spare,
                         wpx_tensor_layout *layout);
 
 #endif

@@ -48,6 +48,23 @@ struct RowFilter {
                     }
     }
 
+    // The same, but the window's result in each column is that of the column shift(column) from it.
+    template <class Shift>
+    __device__ RowFilter(const Word *words, int g, int t, Shift shift) {
+#pragma unroll
+        for (int n = 0; n < 4; n++) {
+            int column = 8 * (g / 2) + 2 * n + g % 2;
+            int first = WINDOW + 8 * t - column - shift(column);
+#pragma unroll
+            for (int i = 0; i < TAP_BYTES * WINDOWS * 2; i++) {
+                int byte = i / 2 / WINDOWS, w = i / 2 % WINDOWS, k = i % 2;
+                int at = w || k ? first + WINDOW * w + 4 * k : max(first, 0); // word 0 is zeros
+                uint2 &pair = a[byte][n / 2][w][k];
+                (n % 2 ? pair.y : pair.x) = words[byte * WPX_TENSOR_ROW_WORDS(WINDOWS) + at];
+            }
+        }
+    }
+
     // sum += the products with one byte of the taps.
     __device__ void add_products(int (&sum)[2][2][4], int byte, const uint8_t *bytes,
                                  int pitch) const {

@@ -224,11 +224,11 @@ VEC_INLINE bool store_column_as(const fourier_job *job, const workspace *work, s
 /* False if a result is in doubt. */
 static bool store_column(const fourier_job *job, const workspace *work, size_t first,
                          content holds) {
-    if (job->task->dst->type == WPX_TYPE_U8)
-        return store_column_as(job, work, first, TWO_TILES_OF_U8, WPX_TYPE_U8);
-    if (job->task->dst->type == WPX_TYPE_U16)
-        return store_column_as(job, work, first, holds, WPX_TYPE_U16);
-    return store_column_as(job, work, first, holds, WPX_TYPE_F32);
+#define STORE(type)                                                                                \
+    return store_column_as(job, work, first, (type) == WPX_TYPE_U8 ? TWO_TILES_OF_U8 : holds, type);
+    WPX_WITH_WORKING_TYPE(job->task->dst->type, STORE)
+#undef STORE
+    return true;
 }
 
 /* A product with the conjugate correlates. */
@@ -275,7 +275,9 @@ static void filter_pair(const fourier_job *job, int64_t column, int32_t y) {
     workspace work = {.column = job->task->scratch};
     work.planes = work.column + tiles->height;
     work.rows = (uint8_t *)(work.planes + src->channels * job->plane_points);
-    content whole = src->type == WPX_TYPE_U8 ? TWO_TILES_OF_U8 : TWO_TILES_OF_U16;
+    static const content two_tiles_of[WPX_TYPE_SLOTS] = {
+        [WPX_TYPE_U8] = TWO_TILES_OF_U8, [WPX_TYPE_U16] = TWO_TILES_OF_U16};
+    content whole = two_tiles_of[src->type];
     /* A float shows too many of a sum's digits for the first try to be worth it. */
     bool hopeless = job->doubt > 0 && job->task->dst->type == WPX_TYPE_F32;
     int32_t x = (int32_t)(column * tiles->made_width);

@@ -3,6 +3,8 @@
 
 #include <stdio.h>
 
+#include "kernels/pointwise/epilogue.h"
+
 enum {
     /* From this many, other than zeros, a Fourier transform beats 16-bit multiplications. */
     LEAST_FOURIER_WEIGHTS = 320
@@ -23,20 +25,33 @@ static bool fits_fused(const wpx_stencil_shape *shape) {
            shape->height <= WPX_STENCIL_FUSED_HEIGHT;
 }
 
-static void choose_gpu_kernel(wpx_stencil *stencil, const wpx_context *context, int32_t channels,
+/* All the blocks of a row share one band, so it cannot treat their channels differently. The
+ * weights leave no room in a launch for wider tables. */
+static bool accept_epilogue(wpx_stage *stage, const wpx_epilogue *epilogue) {
+    (void)stage;
+    return !epilogue->moves && !wpx_converts(epilogue);
+}
+
+static void use_tensor_kernel(wpx_stage *stage, const char *variant) {
+    wpx_stage_choose(stage, WPX_GPU_KERNEL(wpx_stencil_cuda_tensor), variant, WPX_PATH_CUDA_TENSOR);
+    stage->accept_epilogue = accept_epilogue;
+    stage->count_blocks = WPX_GPU_KERNEL(wpx_count_strip_blocks);
+}
+
+static void choose_gpu_kernel(wpx_stencil *stencil, const wpx_request *request,
                               const char *variant) {
+    const wpx_context *context = request->context;
     const wpx_stencil_shape *shape = &stencil->shape;
     wpx_stage *stage = &stencil->stage;
     bool tensor = context->path >= WPX_PATH_CUDA_TENSOR;
-    if (tensor && fits_tensor(shape, &context->gpu, channels))
-        wpx_stage_choose(stage, WPX_GPU_KERNEL(wpx_stencil_cuda_tensor), variant,
-                         WPX_PATH_CUDA_TENSOR);
+    if (tensor && fits_tensor(shape, &context->gpu, request->src.channels))
+        use_tensor_kernel(stage, variant);
     else if (tensor && shape->fixed && wpx_stencil_is_large(shape))
         wpx_stage_choose(stage, WPX_GPU_KERNEL(wpx_stencil_cuda_planes), variant,
                          WPX_PATH_CUDA_TENSOR);
     else if (context->path >= WPX_PATH_CUDA_FUSED && fits_fused(shape))
-        wpx_stage_choose(stage, WPX_GPU_KERNEL(wpx_stencil_cuda_fused), variant,
-                         WPX_PATH_CUDA_FUSED);
+        wpx_choose_fused(stage, request, WPX_GPU_KERNEL(wpx_stencil_cuda_fused), variant,
+                         &stencil->edge);
     else
         wpx_stage_choose(stage, WPX_GPU_KERNEL(wpx_stencil_cuda), variant, WPX_PATH_CUDA);
     if (shape->width * shape->height > WPX_STENCIL_LAUNCH_WEIGHTS) {
@@ -53,7 +68,8 @@ static bool suits_fourier(const wpx_stencil *stencil) {
 }
 
 static const char *variant_of(const wpx_stencil_shape *shape, wpx_type type) {
-    static const char *const wide[] = {[WPX_TYPE_U8] = "u8_wide", [WPX_TYPE_U16] = "u16_wide"};
+    static const char *const wide[WPX_TYPE_SLOTS] = {
+        [WPX_TYPE_U8] = "u8_wide", [WPX_TYPE_U16] = "u16_wide"};
     if (shape->wide)
         return wide[type];
     return type == WPX_TYPE_U8 && !shape->fixed ? "u8_float" : wpx_type_name(type);
@@ -66,7 +82,7 @@ wpx_status wpx_stencil_choose_kernel(wpx_stencil *stencil, const wpx_request *re
     wpx_set_reach(&stencil->stage, &stencil->edge, shape->width, shape->height, shape->anchor_x,
                   shape->anchor_y);
     if (wpx_on_gpu(context)) {
-        choose_gpu_kernel(stencil, context, request->src.channels, variant);
+        choose_gpu_kernel(stencil, request, variant);
         return WPX_OK;
     }
     bool fourier = suits_fourier(stencil);

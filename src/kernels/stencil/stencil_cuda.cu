@@ -67,8 +67,10 @@ wpx_status wpx_stencil_cuda(const wpx_task *task) {
                       job.tiles_across * wpx_divide_up(job.src.height, ROWS), THREADS, 0, job);
     };
     if (!job.shape.fixed)
-        return with_float_taps(job.src.type, run);
+        return with_float_taps(task, run);
     if (job.src.type == WPX_TYPE_U16)
         return run(Signed<uint16_t, int64_t>());
+    if (job.src.type != WPX_TYPE_U8)
+        return wpx_refuse_type(task);
     return job.shape.wide ? run(Signed<uint8_t, int64_t>()) : run(Signed<uint8_t, int32_t>());
 }

@@ -68,7 +68,7 @@ wpx_status launch_columns(const wpx_task *task, const wpx_stencil *stencil) {
 wpx_status wpx_stencil_cuda_fused(const wpx_task *task) {
     using namespace wpx;
     const auto *stencil = reinterpret_cast<const wpx_stencil *>(task->stage);
-    return with_float_taps(task->src->type, [&](auto math) {
+    return with_float_taps_on_any_type(task, [&](auto math) {
         using Math = decltype(math);
         int history = stencil->shape.height - 1;
         if (stencil->shape.width == 3 && stencil->shape.height == 3)

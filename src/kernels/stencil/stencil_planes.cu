@@ -179,9 +179,12 @@ wpx_status wpx_stencil_cuda_planes(const wpx_task *task) {
         any_digits |= digits_of(stencil->weights[i]);
     while (any_digits >>= 8)
         job.digits++;
-    auto kernel = job.dst.type == WPX_TYPE_U8    ? filter_planes<uint8_t>
-                  : job.dst.type == WPX_TYPE_U16 ? filter_planes<uint16_t>
-                                                 : filter_planes<float>;
-    int64_t tiles = job.tiles_across * wpx_divide_up(job.dst.height, TILE_HEIGHT);
-    return launch(task, kernel, tiles * job.dst.channels, TILE_THREADS, 0, job);
+    int64_t blocks =
+        job.tiles_across * wpx_divide_up(job.dst.height, TILE_HEIGHT) * job.dst.channels;
+#define LAUNCH(type)                                                                               \
+    return launch(task, filter_planes<SampleOf<type>>, blocks, TILE_THREADS, 0, job);
+    if (wpx_is_integer(job.src.type))
+        WPX_WITH_WORKING_TYPE(job.dst.type, LAUNCH)
+#undef LAUNCH
+    return wpx_refuse_type(task);
 }

@@ -9,8 +9,8 @@ static wpx_ring_filter describe_ring(const wpx_stencil *stencil, const wpx_conte
     const wpx_passes *passes = wpx_passes_for(context);
     return (wpx_ring_filter){
         .edge = &stencil->edge,
-        .fill = shape->fixed ? passes->fill_pairs : passes->fill_floats[from - WPX_TYPE_U8],
-        .drain = shape->fixed ? passes->drain_signed : passes->drain_floats[to - WPX_TYPE_U8],
+        .fill = shape->fixed ? passes->fill_pairs : passes->fill_floats[from],
+        .drain = shape->fixed ? passes->drain_signed : passes->drain_floats[to],
         .pass = {.weights = stencil->weights,
                  .width = shape->width,
                  .height = shape->height,

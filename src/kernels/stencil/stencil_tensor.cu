@@ -5,7 +5,7 @@
 // right matrix is one row of the kernel as a band, once for the weights' low bytes and once for
 // their high bytes. An input row is read once, and serves all four.
 #include "cuda/mma.cuh"
-#include "cuda/strip.cuh"
+#include "kernels/filter/strip_work.cuh"
 #include "kernels/stencil/stencil.h"
 
 namespace wpx {
@@ -25,8 +25,9 @@ static_assert(WARP * sizeof(Band) == WPX_STENCIL_WINDOW_SHARED_BYTES);
 
 // HALO bytes to each side, and at most MOST rows and columns. With EXACT rows and one window, the
 // loops unroll and the bands stay in registers; 0 allows any.
-template <int HALO, int MOST, int EXACT>
+template <class WorkType, int HALO, int MOST, int EXACT>
 struct Job {
+    using Work = WorkType;
     static constexpr int HALO_BYTES = HALO, ROWS = EXACT;
     static constexpr int SLOTS = AHEAD + 1 + (MOST + STEP_ROWS - 2) / STEP_ROWS;
     static constexpr int RESIDENT_BLOCKS = MOST <= 17 ? 3 : 2;
@@ -36,12 +37,12 @@ struct Job {
     struct Shared {
         typename Reader::Shared in;
         StripWriter::Shared out;
+        typename Work::Shared work;
     };
-    static_assert(sizeof(Shared) <= WPX_STENCIL_TENSOR_SHARED_BYTES);
+    static_assert(sizeof(Shared) + Work::LEAST_TABLE_BYTES <= WPX_STENCIL_TENSOR_SHARED_BYTES);
 
-    wpx_frame src, dst;
+    Work work;
     wpx_edge edge;
-    StripGrid grid;
     wpx_stencil_shape shape;
     wpx_stencil_span span;
     int16_t weights[MOST * MOST]; // by columns
@@ -49,8 +50,8 @@ struct Job {
 
 // Entry (window * height + row) * 32 + lane.
 template <class Shape>
-__device__ void build_bands(const Shape &job, Band *bands) {
-    int channels = job.src.channels, height = job.shape.height;
+__device__ void build_bands(const Shape &job, int channels, Band *bands) {
+    int height = job.shape.height;
     unsigned reciprocal = (65535 + channels) / channels;
     int g = threadIdx.x % WARP / 4, t = threadIdx.x % 4;
     int start = job.shape.anchor_x * channels - job.span.left + 4 * t - g;
@@ -158,12 +159,14 @@ __launch_bounds__(STRIP_THREADS,
     int height = Shape::ROWS ? Shape::ROWS : job.shape.height;
 
     // Whatever the reader leaves undefined meets only zeros, or makes results that are dropped.
-    Segment segment = job.grid.segment();
-    typename Shape::Reader reader(shared.in, job.src, job.edge, segment, job.shape.anchor_y,
+    auto share = job.work.share(shared.work, Shape::HALO_BYTES);
+    Segment segment = share.segment;
+    typename Shape::Reader reader(shared.in, share.src, job.edge, segment, job.shape.anchor_y,
                                   height - 1 - job.shape.anchor_y, job.span.reach);
-    StripWriter writer(shared.out, job.dst, segment);
+    StripWriter writer(shared.out, share.dst, segment);
     start_stream<AHEAD>(reader);
-    build_bands(job, bands);
+    build_bands(job, share.src.channels, bands);
+    auto write = job.work.prepare_writing(memory, writer, share);
     __syncthreads();
 
     int lane = threadIdx.x % WARP, warp = threadIdx.x / WARP;
@@ -194,7 +197,7 @@ __launch_bounds__(STRIP_THREADS,
             sums[i].write(slot + out + i * StripWriter::PITCH, job.shape.scale);
     };
     run_stream<AHEAD>(
-        reader, writer, segment, lag, [](unsigned) {}, make);
+        reader, writer, segment, lag, [](unsigned) {}, make, write);
 }
 
 template <class Shape>
@@ -204,17 +207,27 @@ wpx_status launch_strips(const wpx_task *task, const wpx_stencil *stencil, wpx_s
     int shared_bytes = int(sizeof(typename Shape::Shared)) +
                        shape.height * span.windows * WPX_STENCIL_WINDOW_SHARED_BYTES;
     int resident = WPX_MIN(Shape::RESIDENT_BLOCKS, gpu->shared_bytes / shared_bytes);
-    Shape job = {
-        task->src[0],
-        task->dst[0],
-        stencil->edge,
-        StripGrid(task->dst[0], task->images, Shape::HALO_BYTES, gpu->multiprocessors * resident),
-        shape,
-        span,
-        {}};
+    Shape job = {{task, Shape::HALO_BYTES, resident, shared_bytes}, stencil->edge, shape, span, {}};
     for (int i = 0; i < shape.width * shape.height; i++)
         job.weights[i] = int16_t(stencil->weights[i].fixed);
-    return launch(task, filter_strip<Shape>, job.grid.blocks(), STRIP_THREADS, shared_bytes, job);
+    return launch(task, filter_strip<Shape>, job.work.blocks(), STRIP_THREADS,
+                  shared_bytes + job.work.further_shared_bytes(), job);
+}
+
+template <class Work>
+wpx_status launch_for_size(const wpx_task *task) {
+    const auto *stencil = reinterpret_cast<const wpx_stencil *>(task->stage);
+    const wpx_stencil_shape &shape = stencil->shape;
+    wpx_stencil_span span = wpx_stencil_span_of(&shape, task->src->channels);
+    bool upright = shape.width <= shape.height;
+    if (upright && shape.height == 3)
+        return launch_strips<Job<Work, 16, 3, 3>>(task, stencil, span);
+    if (upright && shape.height == 5)
+        return launch_strips<Job<Work, 16, 5, 5>>(task, stencil, span);
+    if (span.reach <= 32 && WPX_MAX(shape.width, shape.height) <= 17)
+        return launch_strips<Job<Work, 32, 17, 0>>(task, stencil, span);
+    return launch_strips<Job<Work, WPX_STENCIL_TENSOR_REACH, WPX_STENCIL_LAUNCH_SIZE, 0>>(
+        task, stencil, span);
 }
 
 } // namespace
@@ -222,16 +235,6 @@ wpx_status launch_strips(const wpx_task *task, const wpx_stencil *stencil, wpx_s
 
 wpx_status wpx_stencil_cuda_tensor(const wpx_task *task) {
     using namespace wpx;
-    const auto *stencil = reinterpret_cast<const wpx_stencil *>(task->stage);
-    const wpx_stencil_shape &shape = stencil->shape;
-    wpx_stencil_span span = wpx_stencil_span_of(&shape, task->src->channels);
-    bool upright = shape.width <= shape.height;
-    if (upright && shape.height == 3)
-        return launch_strips<Job<16, 3, 3>>(task, stencil, span);
-    if (upright && shape.height == 5)
-        return launch_strips<Job<16, 5, 5>>(task, stencil, span);
-    if (span.reach <= 32 && WPX_MAX(shape.width, shape.height) <= 17)
-        return launch_strips<Job<32, 17, 0>>(task, stencil, span);
-    return launch_strips<Job<WPX_STENCIL_TENSOR_REACH, WPX_STENCIL_LAUNCH_SIZE, 0>>(task, stencil,
-                                                                                    span);
+    return needs_general_work(task) ? launch_for_size<GeneralWork<ByteEpilogue>>(task)
+                                    : launch_for_size<PlainWork>(task);
 }

@@ -88,7 +88,7 @@ static wpx_float_bound bound_stencil(const convolution *wanted, const wpx_stenci
 
 /* Whether float weights keep an integer result within 1. `stencil` is NULL for two passes. */
 static bool floats_will_do(const convolution *wanted, const wpx_stencil_shape *stencil) {
-    if (wanted->result_type == WPX_TYPE_F32)
+    if (!wpx_is_integer(wanted->result_type))
         return true;
     const wpx_weights *weights = &wanted->weights;
     wpx_float_bound sum = stencil

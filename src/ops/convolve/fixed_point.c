@@ -83,7 +83,7 @@ static void drop_common_twos(wpx_stencil_shape *shape, wpx_tap *taps) {
 /* Half a level or, into f32, what float weights could err by. A little is left for the sum's own
  * rounding to a float, which near 65535 is 1/512. */
 static double allowed_error(const wpx_weights *weights, const magnitudes *sizes, wpx_type to) {
-    if (to == WPX_TYPE_F32)
+    if (!wpx_is_integer(to))
         return (weights->width + weights->height + WPX_TAP_GROUP) * sizes->sum / 0x1p24;
     return to == WPX_TYPE_U8 ? 0.499 : 0.497;
 }
@@ -91,10 +91,10 @@ static double allowed_error(const wpx_weights *weights, const magnitudes *sizes,
 void wpx_try_fixed_point(const wpx_weights *weights, double bias, wpx_type from, wpx_type to,
                          wpx_stencil_shape *shape, wpx_tap *taps) {
     bool large = wpx_stencil_is_large(shape);
-    if (from == WPX_TYPE_F32 || !(large || to == WPX_TYPE_U8))
+    if (!wpx_is_integer(from) || !(large || to == WPX_TYPE_U8))
         return;
     /* A float result keeps every digit of its bias. */
-    double fixed_bias = to == WPX_TYPE_F32 ? 0 : bias;
+    double fixed_bias = wpx_is_integer(to) ? bias : 0;
     magnitudes sizes = measure(weights, fixed_bias, from);
     double allowed = allowed_error(weights, &sizes, to);
     int32_t shift = narrow_shift(&sizes);
@@ -105,7 +105,7 @@ void wpx_try_fixed_point(const wpx_weights *weights, double bias, wpx_type from,
         shape->fixed = shape->wide =
             shift >= 0 && round_weights(weights, fixed_bias, &sizes, shift, shape, taps) <= allowed;
     }
-    if (shape->fixed && to != WPX_TYPE_F32)
+    if (shape->fixed && wpx_is_integer(to))
         shape->finish.bias = 0;
     if (shape->wide)
         drop_common_twos(shape, taps);
