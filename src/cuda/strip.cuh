@@ -111,6 +111,7 @@ class StripGrid {
         unsigned index = at_side ? block : block - side_blocks;
         unsigned across = at_side ? sides : inner;
         int rows = at_side ? side_rows : inner_rows;
+        // NOLINTNEXTLINE(clang-analyzer-core.DivideZero): without inner strips, all are at a side
         int y = int(index / across) * rows, strip = int(index % across);
         strip += !at_side ? lefts : strip >= lefts ? inner : 0;
         return {strip * STRIP_BYTES, y, min(rows, height - y), at_side};

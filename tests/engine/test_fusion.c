@@ -99,8 +99,7 @@ static void check(random_chain *steps, const wpx_image *shapes, int count, int p
     const char *said = wpx_chain_describe(chain);
     if (suite_device() == WPX_DEVICE_CUDA &&
         (count_in(said, "\n") + 1 != passes || count_in(said, mark) != marks))
-        fail_msg("%s: expected %d passes and %d of \"%s\" in:\n%s", wpx_format_name(shapes->format),
-                 passes, marks, mark, said);
+        fail_msg("expected %d passes and %d of \"%s\" in:\n%s", passes, marks, mark, said);
     for (int i = 0; i < count; i++) {
         assert_ok(wpx_copy(tested, &sides[i][1].buffer, &results[i].buffer));
         assert_same_samples(&expected[i], &results[i].view, said);

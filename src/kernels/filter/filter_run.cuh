@@ -48,7 +48,7 @@ struct Float {
     }
 };
 
-#define WPX_RUN_WITH_FLOATS(type) return run(Float<SampleOf<type>>());
+#define WPX_RUN_WITH_FLOATS(type) return run(Float<SampleOf<(type)>>());
 
 template <class Run>
 wpx_status with_float_taps(const wpx_task *task, Run run) {

@@ -90,7 +90,7 @@ __device__ void route(const wpx_instruction &instruction, Pixels &pixels) {
     memcpy(before, pixels, sizeof before);
 #pragma unroll
     for (int c = 0; c < WPX_MAX_CHANNELS; c++) {
-        int from = instruction.from[c];
+        int8_t from = instruction.from[c];
         if (c < instruction.channels && from != c)
 #pragma unroll
             for (int k = 0; k < LANE_PIXELS; k++) {

@@ -188,7 +188,7 @@ wpx_status wpx_table_cuda(const wpx_task *task) {
     using namespace wpx;
     wpx_task joined = *task;
     wpx_join_rows(&joined);
-#define LAUNCH(type) return launch_tables<SIZE_OF<type>>(joined, store_tables<type>);
+#define LAUNCH(type) return launch_tables<SIZE_OF<(type)>>(joined, store_tables<type>);
     WPX_WITH_TYPE(task->dst->type, LAUNCH)
 #undef LAUNCH
     return wpx_refuse_type(task);

@@ -182,7 +182,7 @@ wpx_status wpx_stencil_cuda_planes(const wpx_task *task) {
     int64_t blocks =
         job.tiles_across * wpx_divide_up(job.dst.height, TILE_HEIGHT) * job.dst.channels;
 #define LAUNCH(type)                                                                               \
-    return launch(task, filter_planes<SampleOf<type>>, blocks, TILE_THREADS, 0, job);
+    return launch(task, filter_planes<SampleOf<(type)>>, blocks, TILE_THREADS, 0, job);
     if (wpx_is_integer(job.src.type))
         WPX_WITH_WORKING_TYPE(job.dst.type, LAUNCH)
 #undef LAUNCH
