@@ -72,4 +72,8 @@ WPX_LANES_INLINE wpx_reals wpx_from_bits(wpx_words bits) {
     return value;
 }
 
+WPX_LANES_INLINE wpx_reals wpx_choose(wpx_words mask, wpx_reals then, wpx_reals otherwise) {
+    return wpx_from_bits((wpx_bits_of(then) & mask) | (wpx_bits_of(otherwise) & ~mask));
+}
+
 #endif

@@ -15,10 +15,6 @@ WPX_LANES_INLINE wpx_reals wpx_zero_unless(wpx_words mask, wpx_reals value) {
     return wpx_from_bits(wpx_bits_of(value) & mask);
 }
 
-WPX_LANES_INLINE wpx_reals wpx_choose(wpx_words mask, wpx_reals then, wpx_reals otherwise) {
-    return wpx_from_bits((wpx_bits_of(then) & mask) | (wpx_bits_of(otherwise) & ~mask));
-}
-
 /* The least alpha that has a finite reciprocal for sure, and does not round to 0 in that type. */
 WPX_INLINE float wpx_faintest_alpha(wpx_type type) {
     switch (type) {
