@@ -116,7 +116,7 @@ WPX_API const char *wpx_last_error(void);
 typedef struct wpx_error {
     const char *parameter; /* the name of the one at fault, or "" */
     int32_t step;          /* the step of a chain that was refused, from 1; otherwise 0 */
-    int32_t reserved;
+    int32_t camera;        /* likewise, the camera that wpx_rig_create refused */
 } wpx_error;
 
 WPX_API const wpx_error *wpx_last_error_data(void);

@@ -32,7 +32,7 @@ void wpx_set_last_error(const char *message) {
         memmove(last.message, message, length);
     last.message[length] = last.parameter[0] = '\0';
     last.reason = 0;
-    last.name_count = last.data.step = 0;
+    last.name_count = last.data.step = last.data.camera = 0;
 }
 
 static void copy_name(span name, char copy[NAME_BYTES]) {
@@ -91,6 +91,10 @@ void wpx_blame_step(int32_t step) {
 
 void wpx_blame_image(int32_t index) {
     put_before("list: image", index);
+}
+
+void wpx_blame_camera(int32_t index) {
+    last.data.camera = index + 1;
 }
 
 const char *wpx_last_error(void) {

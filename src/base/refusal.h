@@ -16,4 +16,7 @@ void wpx_set_refusal(const char *operation, const char *format, ...)
 void wpx_blame_step(int32_t step);
 void wpx_blame_image(int32_t index);
 
+/* Notes a camera, counted from 0, that the latest failure's message names already. */
+void wpx_blame_camera(int32_t index);
+
 #endif

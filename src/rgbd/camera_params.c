@@ -3,8 +3,8 @@
 
 #include <stdio.h>
 
-#include "base/error.h"
 #include "base/params.h"
+#include "base/refusal.h"
 #include "rgbd/lens.h"
 #include "rgbd/transform.h"
 
@@ -25,26 +25,27 @@ static bool is_zero(const void *bytes, size_t count) {
 
 static wpx_status check_field(const char *operation, const char *sensor, const char *field,
                               double value, double most) {
-    char name[64];
-    snprintf(name, sizeof name, "%s.%s", sensor, field);
-    return wpx_check_range(operation, name, value, -most, most);
+    if (fabs(value) <= most)
+        return WPX_OK;
+    return WPX_REFUSE(WPX_ERROR_ARGUMENT, operation, "`%s`.%s is %.10g: use a number from %g to %g",
+                      sensor, field, value, -most, most);
 }
 
 static wpx_status check_intrinsics(const char *operation, const char *name,
                                    const wpx_intrinsics *lens) {
     if (WPX_MIN(lens->width, lens->height) < 1 ||
         WPX_MAX(lens->width, lens->height) > WPX_MAX_SENSOR_SIZE)
-        return WPX_FAIL(WPX_ERROR_ARGUMENT,
-                        "%s: %s has a width and height of %dx%d: give the image's, from 1 to %d",
-                        operation, name, lens->width, lens->height, WPX_MAX_SENSOR_SIZE);
+        return WPX_REFUSE(WPX_ERROR_ARGUMENT, operation,
+                          "`%s` has a width and height of %dx%d: give the image's, from 1 to %d",
+                          name, lens->width, lens->height, WPX_MAX_SENSOR_SIZE);
     WPX_TRY(check_field(operation, name, "fx", lens->fx, MOST_PIXELS));
     WPX_TRY(check_field(operation, name, "fy", lens->fy, MOST_PIXELS));
     WPX_TRY(check_field(operation, name, "cx", lens->cx, MOST_PIXELS));
     WPX_TRY(check_field(operation, name, "cy", lens->cy, MOST_PIXELS));
     if (fmin(fabs(lens->fx), fabs(lens->fy)) < LEAST_FOCAL)
-        return WPX_FAIL(WPX_ERROR_ARGUMENT,
-                        "%s: %s has fx %g and fy %g: give both focal lengths, in pixels", operation,
-                        name, lens->fx, lens->fy);
+        return WPX_REFUSE(WPX_ERROR_ARGUMENT, operation,
+                          "`%s` has fx %g and fy %g: give both focal lengths, in pixels", name,
+                          lens->fx, lens->fy);
     for (size_t i = 0; i < sizeof lens->distortion / sizeof *lens->distortion; i++)
         WPX_TRY(check_field(operation, name, "distortion", lens->distortion[i], MOST_DISTORTION));
     return wpx_check_reserved(operation, !is_zero(lens->reserved, sizeof lens->reserved));
@@ -63,18 +64,20 @@ static wpx_status read_depth(const char *operation, const wpx_camera_params *par
                              wpx_camera *camera) {
     double unit = params->depth_unit;
     if (!(unit >= LEAST_UNIT && unit <= MOST_UNIT))
-        return WPX_FAIL(WPX_ERROR_ARGUMENT,
-                        "%s: depth_unit is %g: give the metres in one unit of depth, such as 0.001 "
-                        "for millimetres",
-                        operation, unit);
+        return WPX_REFUSE(WPX_ERROR_ARGUMENT, operation,
+                          "`depth_unit` is %g: give the metres in one unit of depth, such as 0.001 "
+                          "for millimetres",
+                          unit);
     WPX_TRY(wpx_check_flag(operation, "keep_65535", params->keep_65535));
-    WPX_TRY(wpx_check_range(operation, "min_depth", params->min_depth, 0, DBL_MAX));
+    if (!(params->min_depth >= 0 && params->min_depth <= DBL_MAX))
+        return WPX_REFUSE(WPX_ERROR_ARGUMENT, operation,
+                          "`min_depth` is %g: use a finite number from 0", params->min_depth);
     double max_depth = params->max_depth == 0 ? INFINITY : params->max_depth;
     if (!(max_depth >= params->min_depth))
-        return WPX_FAIL(WPX_ERROR_ARGUMENT,
-                        "%s: max_depth is %g and min_depth %g: give a larger one in metres, or 0 "
-                        "for no limit",
-                        operation, params->max_depth, params->min_depth);
+        return WPX_REFUSE(WPX_ERROR_ARGUMENT, operation,
+                          "`max_depth` is %g and min_depth %g: give a larger one in metres, or 0 "
+                          "for no limit",
+                          params->max_depth, params->min_depth);
     camera->unit = (float)unit;
     camera->most_measured_u16 = params->keep_65535 ? UINT16_MAX : UINT16_MAX - 1;
     camera->most_measured = (float)(FURTHEST_DEPTH / unit);
@@ -89,10 +92,9 @@ static wpx_status read_color_sensor(const char *operation, const wpx_camera_para
     if (is_zero(lens, sizeof *lens)) {
         if (is_zero(&params->depth_to_color, sizeof params->depth_to_color))
             return WPX_OK;
-        return WPX_FAIL(WPX_ERROR_ARGUMENT,
-                        "%s: depth_to_color is given without color_intrinsics: give both for a "
-                        "second sensor, or neither for colour that is registered to depth",
-                        operation);
+        return WPX_REFUSE(WPX_ERROR_ARGUMENT, operation,
+                          "`depth_to_color` is given without color_intrinsics: give both for a "
+                          "second sensor, or neither for colour that is registered to depth");
     }
     WPX_TRY(check_intrinsics(operation, "color_intrinsics", lens));
     double reach = wpx_lens_reach(lens);

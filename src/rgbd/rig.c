@@ -7,6 +7,7 @@
 
 #include "base/error.h"
 #include "base/float_mode.h"
+#include "base/refusal.h"
 #include "rgbd/camera_params.h"
 #include "rgbd/lens.h"
 #include "rgbd/transform.h"
@@ -82,8 +83,12 @@ static wpx_status fill(const wpx_context *context, const wpx_camera_params *came
     wpx_intrinsics lenses[WPX_MAX_CAMERAS];
     int32_t count = rig->count;
     for (int32_t i = 0; i < count; i++) {
-        WPX_TRY(wpx_read_camera(cameras, i, &rig->table.cameras[i], &rig->table.to_world[i],
-                                &lenses[i]));
+        wpx_status status = wpx_read_camera(cameras, i, &rig->table.cameras[i],
+                                            &rig->table.to_world[i], &lenses[i]);
+        if (status != WPX_OK) {
+            wpx_blame_camera(i);
+            return status;
+        }
         WPX_TRY(place_camera(rig, &rig->table.cameras[i]));
     }
     WPX_TRY(wpx_refuse_in_capture(create_name, context,

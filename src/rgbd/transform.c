@@ -1,6 +1,6 @@
 #include "rgbd/transform.h"
 
-#include "base/error.h"
+#include "base/refusal.h"
 
 #define RIGID_TOLERANCE 0.01
 #define LAST_ROW_TOLERANCE 1e-5
@@ -38,36 +38,37 @@ static wpx_status check_last_row(const char *operation, const char *name,
         return WPX_OK;
     bool transposed = last[3] == 1 && transform->rows[0][3] == 0 && transform->rows[1][3] == 0 &&
                       transform->rows[2][3] == 0;
-    return WPX_FAIL(WPX_ERROR_ARGUMENT, "%s: %s's last row is %g %g %g %g, not 0 0 0 1: %s",
-                    operation, name, last[0], last[1], last[2], last[3],
-                    transposed ? "it looks stored by columns, so transpose it"
-                               : "give a rigid 4x4 matrix by rows");
+    return WPX_REFUSE(WPX_ERROR_ARGUMENT, operation,
+                      "%s's last row is %g %g %g %g, not 0 0 0 1: %s", name, last[0], last[1],
+                      last[2], last[3],
+                      transposed ? "it looks stored by columns, so transpose it"
+                                 : "give a rigid 4x4 matrix by rows");
 }
 
 static wpx_status check(const char *operation, const char *name, const wpx_transform *transform) {
     if (!transform)
-        return WPX_FAIL(WPX_ERROR_ARGUMENT, "%s: %s is NULL: pass the address of a wpx_transform",
-                        operation, name);
+        return WPX_REFUSE(WPX_ERROR_ARGUMENT, operation,
+                          "%s is NULL: pass the address of a wpx_transform", name);
     for (int i = 0; i < 16; i++) {
         double value = transform->rows[i / 4][i % 4];
         if (!(fabs(value) <= FURTHEST_METRES))
-            return WPX_FAIL(WPX_ERROR_ARGUMENT,
-                            "%s: %s holds %g, as trackers write for a lost frame: leave that frame "
-                            "out, or give it a finite pose",
-                            operation, name, value);
+            return WPX_REFUSE(WPX_ERROR_ARGUMENT, operation,
+                              "%s holds %g, as trackers write for a lost frame: leave that frame "
+                              "out, or give it a finite pose",
+                              name, value);
     }
     WPX_TRY(check_last_row(operation, name, transform));
     double distance = distance_from_orthonormal(transform);
     if (distance > RIGID_TOLERANCE)
-        return WPX_FAIL(WPX_ERROR_ARGUMENT,
-                        "%s: %s is not rigid: its rotation is off orthonormal by %.3g, and %g is "
-                        "allowed. Take any scale or shear out of it",
-                        operation, name, distance, RIGID_TOLERANCE);
+        return WPX_REFUSE(WPX_ERROR_ARGUMENT, operation,
+                          "%s is not rigid: its rotation is off orthonormal by %.3g, and %g is "
+                          "allowed. Take any scale or shear out of it",
+                          name, distance, RIGID_TOLERANCE);
     if (determinant(transform) < 0)
-        return WPX_FAIL(WPX_ERROR_ARGUMENT,
-                        "%s: %s is not rigid: it mirrors, with a determinant of -1. Give it in "
-                        "right-handed axes",
-                        operation, name);
+        return WPX_REFUSE(WPX_ERROR_ARGUMENT, operation,
+                          "%s is not rigid: it mirrors, with a determinant of -1. Give it in "
+                          "right-handed axes",
+                          name);
     return WPX_OK;
 }
 

@@ -23,7 +23,7 @@ static int dispatch(int argc, char **argv) {
 }
 
 int main(int argc, char **argv) {
-    int status = dispatch(argc, argv);
+    int status = list_commands() ? dispatch(argc, argv) : EXIT_ERROR;
     if (fflush(stdout) != 0 || ferror(stdout)) {
         report("standard output: cannot write: %s", strerror(errno));
         return EXIT_ERROR;

@@ -85,20 +85,18 @@ def test_the_manual_has_every_option(warpix, command):
 
 
 BAD_VALUES = {
-    "blur --sigma": ["", "2x", "2 ", " 2", "1,5", "-1", "nan", "inf", "1e999", "1e-999", "0x2"],
-    "blur --size": ["4", "-3", "4097", "3.0", "1e1", "4294967299", "9" * 400],
+    "blur --sigma": ["", "2x", "2 ", " 2", "1,5", "nan", "inf", "1e999", "1e-999", "0x2"],
+    "blur --size": ["3.0", "1e1", "3,3", "9" * 400],
     "blur --border": ["mirror", "reflect1"],
     "blur --border-value": ["1,", ",1", "1,,2", "1,2,3,4,5", "red"],
     "convolve --size": ["0", "3,0", "3x3", "4096"],
-    "convolve --anchor": ["1", "1,2,3", "a,b"],
+    "convolve --anchor": ["1,", "a,b"],
     "convolve --bias": ["nan", "1,5"],
-    "sharpen --sigma": ["0", "-1"],
-    "sharpen --size": ["0", "4"],
     "swirl --style": ["round"],
     "swirl --strength": ["inf", "4x"],
     "remap --interpolation": ["bilinear"],
-    "reorder --to": ["", "rgbaa"],
-    "convert --type": ["f64"],
+    "reorder --to": [""],
+    "convert --type": ["f64", "f16", "bf16", "u8 u16"],
     "copy --crop": ["1,2,3", "1,2,3,4,5", "-1,0,2,2", "0,0,0,2", "0,0,2,0", "0,0,2147483648,1"],
     "copy --device": ["gpu", "cuda:", "cuda:-1", "cuda:0x", "cuda0", "cpu:0"],
     "copy --threads": ["0", "1025", "two"],
@@ -118,26 +116,42 @@ def test_bad_values_are_named(warpix, start):
         assert message.startswith(f"warpix: {option} is '{value}': give ")
 
 
+OUT_OF_RANGE = {
+    "blur --sigma": ["-1"],
+    "blur --size": ["4", "-3", "4097", "4294967299"],
+    "sharpen --sigma": ["0", "-1"],
+    "sharpen --size": ["0", "4"],
+}
+
+
+@pytest.mark.parametrize("start", OUT_OF_RANGE)
+def test_values_out_of_range_are_named(warpix, start):
+    command, option = start.split()
+    for value in OUT_OF_RANGE[start]:
+        message = warpix.refuse(command, option, value, "missing.pam", "-o", "out.jpg")
+        assert message.startswith(f"warpix: {option} is {value}: use ")
+
+
 CONSTANT = "blur in.pam -o out.png --sigma 1 --border constant --border-value"
 
 
 @pytest.mark.parametrize(
     ("arguments", "words"),
     [
-        ("resize in.pam", ["'resize' is not a command", "--help"]),
+        ("xylophone in.pam", ["'xylophone' is not a command", "--help"]),
         ("blur --sig=2 in.pam -o out.png", ["no option '--sig'", "'--sigma'"]),
         ("info --sigma 2", ["no option '--sigma'"]),
         ("blur in.pam -o out.png --sigma", ["--sigma needs a value"]),
         ("blur --sigma 1 --precise=no in.pam -o out.png", ["--precise takes no value"]),
         ("blur in.pam -o out.png", ["--sigma", "--size"]),
         ("blur --sigma 0 in.pam -o out.png", ["above 0"]),
-        ("blur --sigma-x 2 in.pam -o out.png", ["--sigma-y", "--size-y 1"]),
+        ("blur --sigma-x 2 in.pam -o out.png", ["--sigma-y", "--size-y to 1"]),
         ("blur --sigma 1 --sigma-y 1e300 in.pam -o out.png", ["--sigma-y is 1e+300", "4095"]),
         ("blur --sigma 1 --border-value 9 in.pam -o out.png", ["'9'", "--border constant"]),
         (f"{CONSTANT} 1,2", ["--border-value is '1,2'", "3 channels"]),
-        (f"{CONSTANT} 256", ["--border-value is '256'", "0 to 255"]),
-        (f"{CONSTANT} 1,-1,1", ["'1,-1,1'", "0 to 255"]),
-        (f"{CONSTANT} 0.5", ["'0.5'", "whole numbers"]),
+        (f"{CONSTANT} 256", ["--border-value[0] is 256", "0 to 255"]),
+        (f"{CONSTANT} 1,-1,1", ["--border-value[1] is -1", "0 to 255"]),
+        (f"{CONSTANT} 0.5", ["is 0.5", "whole number"]),
         ("copy --crop 5,0,33,1 in.pam -o out.png", ["--crop is '5,0,33,1'", "37x23"]),
         ("copy --crop 0,2147483647,1,2147483647 in.pam -o out.png", ["--crop", "37x23"]),
         ("copy -o out.png", ["needs an input"]),
@@ -163,8 +177,8 @@ FILES = "in.pam -o out.png"
 MISTAKES = {
     f"convolve {FILES}": "convolve needs --kernel",
     f"convolve --kernel 1 --kernel-y 1 {FILES}": "--kernel and --kernel-y each give a kernel",
-    f"convolve --kernel sobel {FILES}": "--kernel is 'sobel': give weights, such as",
-    f"convolve --kernel ./3x3.csv {FILES}": "--kernel is './3x3.csv': give weights, such as",
+    f"convolve --kernel sobel {FILES}": "--kernel is 'sobel': give box, sobel-x,",
+    f"convolve --kernel ./3x3.csv {FILES}": "--kernel is './3x3.csv': give box, sobel-x,",
     f"convolve --kernel 1 2 {FILES}": "--output is 'out.png', one file, but the input 'in.pam'",
     "split in.pam": "split needs an output file: add -o PATTERN",
     f"convolve --kernel '1 x' {FILES}": "--kernel: line 1: 'x' is not a weight",
@@ -172,10 +186,13 @@ MISTAKES = {
     f"convolve --kernel-file . {FILES}": ".: cannot read: Is a directory",
     f"convolve --kernel-x '1 2; 3 4' {FILES}": "--kernel-x has 2 rows of 2 weights",
     f"convolve --kernel emboss --size 3 {FILES}": "--size is '3', which only --kernel box uses",
-    f"convolve --kernel box --anchor 1,3 {FILES}": "--anchor: y is 3: use a",
-    f"convolve --kernel box --anchor 0.5,0 {FILES}": "--anchor: x is 0.5: use a whole number",
+    f"convolve --kernel box --anchor 1,3 {FILES}": "--anchor's y is 3, which lies outside",
+    f"convolve --kernel box --anchor 1 {FILES}": "--anchor has 1 number: give two",
+    f"convolve --kernel '1 1e39' {FILES}": "--kernel: ",
+    f"convolve --kernel-y '{'1 ' * 4096}' {FILES}": "--kernel-y: height is 4096: use",
+    f"convolve --kernel box --anchor 0.5,0 {FILES}": "--anchor's x is 0.5: use a whole",
     f"convolve --kernel sobel-x --normalize {FILES}": "--normalize divides by",
-    f"convolve --kernel box --type u16 {FILES}": "--type is 'u16', but the picture is u8x3",
+    f"convolve --kernel box --type u16 {FILES}": "the result's --type is u16, but the source",
     f"convolve --kernel box --border-value 0 {FILES}": "--border-value is '0', but",
     "convolve --kernel box in.pam -o in.pam": "in.pam: the output is also the input",
     f"sharpen --amount 1001 {FILES}": "--amount is 1001: use a number from -1000 to 1000",
@@ -183,25 +200,32 @@ MISTAKES = {
     f"swirl --radius 0 {FILES}": "--radius is 0: use",
     f"swirl --factor 0 {FILES}": "--factor is 0, which the exponential style does not use",
     f"swirl --style quadratic --radius 9 {FILES}": "--radius is 9, which the quadratic style",
-    f"swirl --style quadratic --rotation 0 {FILES}": "--rotation is 0, which the quadratic style",
+    f"swirl --style quadratic --rotation 1 {FILES}": "--rotation is 1, which the quadratic style",
     f"swirl --style hyperbolic --strength 1 {FILES}": "--strength is 1, which the hyperbolic style",
     f"swirl --style hyperbolic --factor -1 {FILES}": "--factor is -1: use",
-    f"remap --map-x x.pfm {FILES}": "remap needs both --map-x FILE and --map-y FILE",
+    f"remap --map-x x.pfm {FILES}": "remap needs --map-y FILE",
     f"split {FILES}": "--output is 'out.png': give a name with one %d",
     "split in.pam -o %02d.pgm": "--output is '%02d.pgm': give a name with one %d",
     "split in.pam -o %d%d.pgm": "--output is '%d%d.pgm': give a name with one %d",
     f"merge a b c d {FILES}": "merge has 5 inputs",
-    f"reorder {FILES}": "reorder needs --to",
-    f"reorder --to y {FILES}": "--to is 'y', but the picture's channels are rgb",
+    f"reorder {FILES}": "--to has no default: give",
+    f"reorder --to rgbaa {FILES}": '--to is "rgbaa": give a letter for each',
+    f"reorder --from bgr --to rgb {FILES}": "reorder has no option '--from'",
+    f"convert --layout planar {FILES}": "convert has no option '--layout'",
+    f"crop {FILES}": "'crop' is not a command: did you mean 'copy'?",
+    f"premultiply {FILES}": "'premultiply' is not a command",
+    f"reorder --to y {FILES}": '--to is "y", but the source\'s channels, "rgb", have no',
     f"convert --scale 1e300 {FILES}": "--scale is 1e+300: use",
     f"fill {FILES}": "fill needs a --value",
-    f"fill --value 256 {FILES}": "--value is '256', but the picture is u8x3",
+    f"fill --value 256 {FILES}": "--value[0] is 256: for u8x3, use a whole number",
     f"fill --value 1,2 {FILES}": "--value is '1,2', but the picture has 3 channels",
     f"fill --value 1 --rectangle 0,1,1,23 {FILES}": "--rectangle is '0,1,1,23', which leaves",
 }
 
 
-@pytest.mark.parametrize("arguments", MISTAKES)
+@pytest.mark.parametrize("arguments", MISTAKES, ids=lambda arguments: arguments[:70])
 def test_messages_start_with_the_cause(warpix, arguments):
     write_pam("in.pam", noise())
-    assert warpix.refuse(*shlex.split(arguments)).startswith(f"warpix: {MISTAKES[arguments]}")
+    message = warpix.refuse(*shlex.split(arguments))
+    assert message.startswith(f"warpix: {MISTAKES[arguments]}")
+    assert not re.search(r"wpx_|WPX_|NULL|\b(src|dst|params|enum)\b", message)

@@ -30,7 +30,7 @@ def test_a_slip_gets_a_suggestion(warpix, typed, meant):
 
 
 @pytest.mark.parametrize(
-    "typed", ["resize", "x" * 300, "%n", "blur -x", "blur --radius", "blur ---"]
+    "typed", ["xylophone", "x" * 300, "%n", "blur -x", "blur --radius", "blur ---"]
 )
 def test_no_suggestion_is_better_than_a_far_one(warpix, typed):
     assert "--help'" in warpix.refuse(*typed.split())
@@ -74,7 +74,7 @@ def complete(warpix):
 @pytest.mark.parametrize(
     ("line", "expected"),
     [
-        ("s", "sharpen swirl split"),
+        ("spl", "split"),
         ("--v", "--version"),
         ("blur --sigma-", "--sigma-x --sigma-y"),
         ("blur --border ref", "reflect reflect101"),

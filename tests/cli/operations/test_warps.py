@@ -164,7 +164,7 @@ def test_nan_marks_the_outside_of_a_float_picture(warpix, device):
 
 @pytest.mark.parametrize(
     ("dtype", "value", "words"),
-    [(np.uint8, "nan", "give whole numbers from 0 to 255")]
+    [(np.uint8, "nan", "use a whole number from 0 to 255")]
     + [
         (np.float32, value, "or nan for floats") for value in ("inf", "nan,", "nano", "1,2,3,4,nan")
     ],

@@ -281,7 +281,7 @@ REFUSED = {
     "1 2]\n": "line 1: ']' closes no bracket",
     "": "the file is empty",
     "only a title\n": "there are no weights",
-    "1 " * 256: "the kernel is 256x1: give at most 255",
+    "1 " * 256: "the kernel's width is 256: use 1 to 255",
     "1\0 \x002\0": "is not UTF-8 text",
 }
 

@@ -38,9 +38,12 @@ static const option *find_option(const option_parser *parser, const char *argume
     return NULL;
 }
 
+bool refuse_value(const option *row, const char *text) {
+    return REFUSE("%s is '%s': give %s", row->name, text, row->kind->expected);
+}
+
 static bool set_value(const option *row, const char *text, void *field) {
-    return row->kind->parse(text, field) ||
-           REFUSE("%s is '%s': give %s", row->name, text, row->kind->expected);
+    return row->kind->parse(text, field) || refuse_value(row, text);
 }
 
 /* A lone dash is standard input. */
@@ -129,29 +132,4 @@ parse_outcome parse_step(const char *command_name, const option_group *groups, i
 const char *path_given_to(const option *row, const void *settings) {
     return row->kind == &path_value ? *(const char *const *)((const char *)settings + row->offset)
                                     : NULL;
-}
-
-const channel_values *pixel_given_to(const option *row, const void *settings) {
-    if (row->kind != &channels_value && row->kind != &channels_or_nan_value)
-        return NULL;
-    const channel_values *list = (const void *)((const char *)settings + row->offset);
-    return list->count > 0 ? list : NULL;
-}
-
-bool report_under_option(const option *options, const char *refusal) {
-    const char *field = strchr(refusal, ' ');
-    if (!field)
-        return false;
-    field++;
-    size_t length = strcspn(field, " _");
-    for (const option *row = options; row->name; row++) {
-        if (!is_named(row->name + strlen("--"), field, length))
-            continue;
-        if (field[length] == '_')
-            report("%s: %s", row->name, field + length + 1);
-        else
-            report("%s%s", row->name, field + length);
-        return true;
-    }
-    return false;
 }

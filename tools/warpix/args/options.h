@@ -16,8 +16,9 @@ typedef struct option {
     const char *short_name; /* "-o", or NULL */
     /* Each argument up to the next option is a value too, as a shell's pattern gives them. */
     bool takes_several;
-    bool ends_step;      /* its value and all that follows are another step's */
-    const char *choices; /* for completion: the values, parted by spaces */
+    bool ends_step;        /* its value and all that follows are another step's */
+    const char *choices;   /* for completion: the values, parted by spaces */
+    const char *parameter; /* the library's parameter or operand that it sets, or NULL */
 } option;
 
 /* A table, and the struct that its options fill. */
@@ -47,11 +48,7 @@ parse_outcome parse_step(const char *command_name, const option_group *groups, i
 /* The file that this option names in `settings`; NULL if it was not given, or names none. */
 const char *path_given_to(const option *row, const void *settings);
 
-/* Likewise, the values of a pixel. */
-const channel_values *pixel_given_to(const option *row, const void *settings);
-
-/* The library's refusals read "swirl: radius is 0: ...". If the field is one of these options, or
- * a part of one, as center_x is, reports the refusal under the option's name and returns true. */
-bool report_under_option(const option *options, const char *refusal);
+/* Reports that the text is no value for this option, and gives false. */
+bool refuse_value(const option *row, const char *text);
 
 #endif

@@ -80,7 +80,7 @@ static void add_use(use_list *uses, const char *path, const task *user, int32_t 
 static size_t count_options(const pipeline *chain) {
     size_t count = 0;
     for (int i = 0; i < chain->step_count; i++)
-        for (const option *row = chain->steps[i].operation->options; row->name; row++)
+        for (const option *row = chain->steps[i]->operation->options; row->name; row++)
             count++;
     return count;
 }
@@ -88,9 +88,9 @@ static size_t count_options(const pipeline *chain) {
 static void list_uses(const job *asked, const task_list *tasks, int32_t planes, use_list *uses) {
     add_use(uses, asked->list, NULL, -1);
     for (int i = 0; i < asked->pipeline.step_count; i++) {
-        const pipeline_step *step = &asked->pipeline.steps[i];
+        const pipeline_step *step = asked->pipeline.steps[i];
         for (const option *row = step->operation->options; row->name; row++)
-            add_use(uses, path_given_to(row, step->settings), NULL, -1);
+            add_use(uses, path_given_to(row, step), NULL, -1);
     }
     for (const task *user = tasks->items; user < tasks->items + tasks->count; user++) {
         for (int32_t i = 0; i < user->input_count; i++)

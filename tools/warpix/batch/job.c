@@ -2,6 +2,8 @@
 
 #include <stdlib.h>
 
+#include "operations/step.h"
+
 static bool parse_quality(const char *text, void *field) {
     return parse_integers(text, 1, 1, 100, field);
 }
@@ -63,24 +65,21 @@ const option job_options[] = {
      .help = "auto (default: the quicker), cpu, cuda or cuda:N"},
     {"--threads", "N", &threads_value, FIELD(pipeline.threads),
      .help = "most CPU threads (default: every core)"},
-    {"--verbose", FIELD(pipeline.verbose), .help = "print the device, the kernels and times"},
+    {"--verbose", FIELD(pipeline.verbose),
+     .help = "print the device, what was fused, kernels and times"},
     {0},
 };
 
 bool takes_planes(const job *self) {
-    return self->pipeline.steps[0].operation->takes_planes;
+    return self->pipeline.steps[0]->operation->own.takes_planes;
 }
 
 bool gives_planes(const job *self) {
-    return self->pipeline.steps[self->pipeline.step_count - 1].operation->gives_planes;
+    return self->pipeline.steps[self->pipeline.step_count - 1]->operation->own.gives_planes;
 }
 
 void free_job(job *self) {
-    for (int i = 0; i < self->pipeline.step_count; i++) {
-        const pipeline_step *step = &self->pipeline.steps[i];
-        if (step->operation->release)
-            step->operation->release(step->settings);
-        free(step->settings);
-    }
-    free(self->pipeline.steps);
+    for (int i = 0; i < self->pipeline.step_count; i++)
+        free_step(self->pipeline.steps[i]);
+    free((void *)self->pipeline.steps);
 }

@@ -14,15 +14,10 @@ static bool has_two_readings(double value, int32_t maxval, double white) {
 
 /* The step's name or option whose result would differ between the readings, or NULL. */
 static const char *user_of_numbers(const pipeline_step *step, int32_t maxval, double white) {
-    for (const option *row = step->operation->options; row->name; row++) {
-        const channel_values *list = pixel_given_to(row, step->settings);
-        for (int c = 0; list && c < list->count; c++)
-            if (has_two_readings(list->values[c], maxval, white))
-                return row->name;
-    }
-    if (maxval == 1 || !step->operation->uses_numbers)
-        return NULL;
-    return step->operation->uses_numbers(step->settings);
+    for (int c = 0; c < step->pixel.count; c++)
+        if (has_two_readings(step->pixel.values[c], maxval, white))
+            return step->pixel_option;
+    return maxval == 1 ? NULL : step->user_of_numbers;
 }
 
 bool check_numbers(const job *asked, const char *path, const wpx_image *image,
@@ -31,14 +26,14 @@ bool check_numbers(const job *asked, const char *path, const wpx_image *image,
         return true;
     double white = meaning_white(wpx_format_type(image->format));
     if (asked->load.raw_numbers)
-        return !info->has_alpha || asked->pipeline.steps[0].operation->gives_planes ||
+        return !info->has_alpha || asked->pipeline.steps[0]->operation->own.gives_planes ||
                REFUSE("%s: its alpha ends at %d, which --raw-numbers would make faint: use "
                       "--full-range, or split it first",
                       path, info->maxval);
     const char *user =
         is_merged_with_others && info->maxval > 1 ? "a merge with other depths" : NULL;
     for (int i = 0; i < asked->pipeline.step_count && !user; i++)
-        user = user_of_numbers(&asked->pipeline.steps[i], info->maxval, white);
+        user = user_of_numbers(asked->pipeline.steps[i], info->maxval, white);
     return !user || REFUSE("%s: it stores numbers up to %d, so %s has two readings: add "
                            "--raw-numbers for those numbers, or --full-range to stretch them so "
                            "that white is %.0f",
@@ -48,9 +43,8 @@ bool check_numbers(const job *asked, const char *path, const wpx_image *image,
 bool only_warps(const pipeline *chain) {
     wpx_save_params done = {0};
     describe_changes(chain, &done);
-    for (const pipeline_step *step = chain->steps; step < chain->steps + chain->step_count; step++)
-        for (const option *row = step->operation->options; row->name; row++)
-            if (pixel_given_to(row, step->settings))
-                return false;
+    for (int i = 0; i < chain->step_count; i++)
+        if (chain->steps[i]->pixel.count > 0)
+            return false;
     return (done.changes & ~(uint32_t)WPX_CHANGE_CROPPED) == WPX_CHANGE_WARPED;
 }

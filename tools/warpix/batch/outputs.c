@@ -140,11 +140,13 @@ wpx_status add_page(task_outputs *self, const meant_set *result, wpx_file_info *
         wpx_save_params params = params_for(self, next, &result->meanings[i], sources);
         wpx_status status = wpx_stack_add(next->writer, &result->set->images[i], &params);
         /* A later page may outgrow the first one's depth, and the library's cure is not ours. */
-        if (status == WPX_ERROR_ARGUMENT && strstr(wpx_last_error(), "\"converted\""))
+        if (status == WPX_ERROR_ARGUMENT && self->has_page &&
+            !(params.changes & WPX_CHANGE_CONVERTED))
             return WPX_FAIL(status, "%s, with --then convert", wpx_last_error());
         WPX_TRY(status);
         keep_notice(&next->notices);
     }
+    self->has_page = true;
     return WPX_OK;
 }
 

@@ -1,6 +1,6 @@
 #include "cloud/compute.h"
 
-#include <stdlib.h>
+#include <limits.h>
 #include <string.h>
 #include <warpix/copy.h>
 
@@ -78,16 +78,16 @@ static wpx_status run_stages(const cloud_settings *settings, const wpx_scene *sc
 
 /* The library knows a camera only by its number. */
 static void report_failure(const cloud_settings *settings, const wpx_scene *scene) {
-    static const char of_camera[] = "rig_create: camera ";
     const char *message = wpx_last_error();
-    if (strncmp(message, of_camera, strlen(of_camera)) == 0) {
-        char *rest = NULL;
-        long index = strtol(message + strlen(of_camera), &rest, 10);
-        const wpx_scene_camera *camera = &scene->cameras[index];
+    const wpx_error *error = wpx_last_error_data();
+    if (error->camera > 0) {
+        const wpx_scene_camera *camera = &scene->cameras[error->camera - 1];
         const wpx_scene_sensor *sensor =
-            strstr(rest, "color_intrinsics") ? &camera->color : &camera->depth;
-        report("camera %ld (%s, calibrated by %s)%s", index, camera->name, sensor->calibration,
-               rest);
+            strcmp(error->parameter, "color_intrinsics") == 0 ? &camera->color : &camera->depth;
+        char reason[PATH_MAX];
+        wpx_spell_last_error(NULL, NULL, reason, sizeof reason);
+        report("camera %d (%s, calibrated by %s): %s", error->camera - 1, camera->name,
+               sensor->calibration, reason);
     } else if (settings->device.device == WPX_DEVICE_CUDA) {
         report("--device cuda:%d: %s", settings->device.gpu, message);
     } else {

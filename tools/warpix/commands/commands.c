@@ -8,121 +8,10 @@
 #include "cloud/settings.h"
 #include "commands/help.h"
 #include "console/report.h"
+#include "operations/catalogue.h"
 #include "pictures/files.h"
 
-const command commands[] = {
-    {
-        .name = "blur",
-        .summary = "Gaussian blur",
-        .usage = "[options] INPUT... -o OUTPUT",
-        .details =
-            "Give --sigma, --size or both. Up to 31 taps for 8 bits, and 129 for 16, the\n"
-            "result is that of OpenCV's GaussianBlur. With more, it is within 1 of the exact\n"
-            "result.",
-        .example = "--sigma 2 photo.jpg -o soft.png",
-        .run = run_operation,
-        .operation = &blur_operation,
-    },
-    {
-        .name = "convolve",
-        .summary = "Filter by weights of your own, or by a named kernel",
-        .usage = "[options] INPUT... -o OUTPUT",
-        .details =
-            "Give --kernel, --kernel-file, or --kernel-x and --kernel-y. The names are box,\n"
-            "sobel-x, sobel-y, laplacian, emboss and sharpen. The kernel is applied as it is\n"
-            "written, as in OpenCV's filter2D.",
-        .example = "--kernel '1 2 1; 2 4 2; 1 2 1' --normalize photo.jpg -o a.png",
-        .run = run_operation,
-        .operation = &convolve_operation,
-    },
-    {
-        .name = "sharpen",
-        .summary = "Unsharp mask",
-        .usage = "[options] INPUT... -o OUTPUT",
-        .details = "The result is picture + amount * (picture - blurred picture).",
-        .example = "--sigma 1 --amount 1.5 photo.jpg -o crisp.png",
-        .run = run_operation,
-        .operation = &sharpen_operation,
-    },
-    {
-        .name = "swirl",
-        .summary = "Twist a picture about a point",
-        .usage = "[options] INPUT... -o OUTPUT",
-        .details = "Angles are in radians. Exponential is scikit-image's swirl, and quadratic is\n"
-                   "ImageMagick's. Hyperbolic has its own defaults: nearest and replicate.",
-        .example = "--strength 4 --radius 300 photo.jpg -o twisted.png",
-        .run = run_operation,
-        .operation = &swirl_operation,
-    },
-    {
-        .name = "remap",
-        .summary = "Move pixels as two maps say",
-        .usage = "[options] INPUT... -o OUTPUT",
-        .details =
-            "Each output pixel is sampled from the position that the maps hold for it, where\n"
-            "whole numbers are pixel centres. The output has the size of the maps.",
-        .example = "--map-x x.pfm --map-y y.pfm photo.jpg -o moved.png",
-        .run = run_operation,
-        .operation = &remap_operation,
-    },
-    {
-        .name = "split",
-        .summary = "Write each channel as a grey picture",
-        .usage = "[options] INPUT... -o PATTERN|FOLDER",
-        .details = "The %d in the output's name becomes the channel's number, from 0.",
-        .example = "photo.jpg -o plane%d.pgm",
-        .run = run_operation,
-        .operation = &split_operation,
-    },
-    {
-        .name = "merge",
-        .summary = "Join grey pictures as the channels of one",
-        .usage = "[options] PLANE... -o OUTPUT",
-        .details = "Give up to four, of one size and type: grey and alpha, RGB, or RGB and alpha.",
-        .example = "r.pgm g.pgm b.pgm -o colour.png",
-        .run = run_operation,
-        .operation = &merge_operation,
-    },
-    {
-        .name = "reorder",
-        .summary = "Swap, add or drop channels",
-        .usage = "[options] INPUT... -o OUTPUT",
-        .details =
-            "The input's channels are y, ya, rgb or rgba. Each letter of --to is one of them,\n"
-            "or 0 for zero, or 1 for the full value. An a that the input lacks is opaque.",
-        .example = "--to bgr photo.jpg -o swapped.png",
-        .run = run_operation,
-        .operation = &reorder_operation,
-    },
-    {
-        .name = "convert",
-        .summary = "Change the sample type, with a scale and an offset",
-        .usage = "[options] INPUT... -o OUTPUT",
-        .details = "The result is sample * scale + offset; integers are rounded and saturate.\n"
-                   "Without --scale, values are kept, unless that would leave a blank picture.\n"
-                   "From u8 to u16, give --scale 257 to keep white white, or --scale 1.",
-        .example = "--type f32 --scale 0.00392 photo.jpg -o floats.pfm",
-        .run = run_operation,
-        .operation = &convert_operation,
-    },
-    {
-        .name = "fill",
-        .summary = "Paint a picture, or a rectangle of it, in one colour",
-        .usage = "[options] INPUT... -o OUTPUT",
-        .details = "The output has the input's size, type and channels.",
-        .example = "--value 255,0,0 --rectangle 10,20,200,100 photo.jpg -o marked.png",
-        .run = run_operation,
-        .operation = &fill_operation,
-    },
-    {
-        .name = "copy",
-        .summary = "Crop a picture, or change its file format",
-        .usage = "[options] INPUT... -o OUTPUT",
-        .details = "Bit depth and alpha are kept where the output's format can hold them.",
-        .example = "--crop 100,50,640,480 photo.jpg -o part.png",
-        .run = run_operation,
-        .operation = &copy_operation,
-    },
+static const command other_commands[] = {
     {
         .name = "cloud",
         .summary = "Make one coloured point cloud from RGB-D cameras",
@@ -186,12 +75,46 @@ const command commands[] = {
     {0},
 };
 
+const command *commands;
+
+static command command_of(const operation *chosen) {
+    const tailoring *own = &chosen->own;
+    const char *usage =
+        own->gives_planes ? "[options] INPUT... -o PATTERN|FOLDER" : "[options] INPUT... -o OUTPUT";
+    return (command){.name = own->name,
+                     .summary = own->summary,
+                     .usage = own->takes_planes ? "[options] PLANE... -o OUTPUT" : usage,
+                     .details = own->details,
+                     .notes = own->notes,
+                     .example = own->example,
+                     .run = run_operation,
+                     .operation = chosen};
+}
+
+bool list_commands(void) {
+    int count = 0;
+    const operation *operations = list_operations(&count);
+    command *all = operations ? malloc((size_t)count * sizeof *all + sizeof other_commands) : NULL;
+    if (!all)
+        return REFUSE("out of memory");
+    for (int i = 0; i < count; i++)
+        all[i] = command_of(&operations[i]);
+    memcpy(all + count, other_commands, sizeof other_commands);
+    commands = all;
+    return true;
+}
+
 const command *find_command(const char *name) {
     suggestion meant = {.typed = name, .length = strlen(name)};
     for (const command *row = commands; row->name; row++) {
         if (strcmp(row->name, name) == 0)
             return row;
         consider_name(&meant, row->name);
+    }
+    for (const command *row = commands; row->operation; row++) {
+        const wpx_operation *library = row->operation->library;
+        if (library && strcmp(library->name, name) == 0)
+            meant = (suggestion){.typed = name, .length = meant.length, .best = row->name};
     }
     consider_name(&meant, "--help");
     consider_name(&meant, "--version");

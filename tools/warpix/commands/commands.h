@@ -9,7 +9,8 @@ typedef struct command {
     const char *summary;
     const char *usage;   /* what follows the name */
     const char *details; /* a paragraph for the command's help */
-    const char *example; /* what follows the name */
+    const char *notes;   /* more of it, or NULL */
+    const char *example; /* what follows the name, or NULL */
     /* Takes the arguments after the name, and returns the exit status. */
     int (*run)(const struct command *self, argument_list arguments);
     const operation *operation; /* for run_operation; otherwise NULL */
@@ -24,8 +25,11 @@ typedef struct option_tables {
     int count;
 } option_tables;
 
-/* Ends with {0}. */
-extern const command commands[];
+/* The operations, then the others, then {0}. */
+extern const command *commands;
+
+/* Makes that table, or reports why not. */
+bool list_commands(void);
 
 /* NULL, and reported, if there is none of that name. */
 const command *find_command(const char *name);

@@ -39,7 +39,7 @@ static void put_values(const option *row) {
     printf("        %s%s%s) takes=1 values='%s", row->name, row->short_name ? " | " : "",
            row->short_name ? row->short_name : "", row->choices ? row->choices : "");
     for (const command *next = commands; row->ends_step && next->name; next++)
-        if (next->operation && !next->operation->takes_planes)
+        if (next->operation && !next->operation->own.takes_planes)
             printf(" %s", next->name);
     puts("' ;;");
 }

@@ -1,5 +1,10 @@
 #include "commands/help.h"
 
+#include <string.h>
+
+#define NAME_COLUMNS 26
+#define LINE_COLUMNS 80
+
 const char synopsis[] =
     "  warpix OPERATION [options] [--then OPERATION [options]]... INPUT... -o OUTPUT\n"
     "  warpix COMMAND [options] [FILE...]\n"
@@ -29,16 +34,28 @@ static void print_option(const option *row) {
     (void)snprintf(spelling, sizeof spelling, "%s%s%s %s", row->short_name ? row->short_name : "",
                    row->short_name ? ", " : "", row->name,
                    row->placeholder ? row->placeholder : "");
-    printf("  %-24s %s\n", spelling, row->help);
+    int column = printf("  %-*s", NAME_COLUMNS - 2, spelling);
+    for (const char *word = row->help; *word; word += strspn(word, " ")) {
+        int length = (int)strcspn(word, " ");
+        if (column + 1 + length > LINE_COLUMNS)
+            column = printf("\n%*s", NAME_COLUMNS, "") - 1;
+        column += printf(" %.*s", length, word);
+        word += length;
+    }
+    putchar('\n');
 }
 
 void print_command_help(const command *self) {
-    printf("Usage: warpix %s %s\n\n%s.\n%s\n\nOptions:\n", self->name, self->usage, self->summary,
+    printf("Usage: warpix %s %s\n\n%s.\n%s\n", self->name, self->usage, self->summary,
            self->details);
+    if (self->notes)
+        puts(self->notes);
+    puts("\nOptions:");
     option_tables tables = options_of(self);
     for (int i = 0; i < tables.count; i++)
         for (const option *row = tables.items[i]; row->name; row++)
             print_option(row);
     print_option(&(option){"--help", .help = "print this help", .short_name = "-h"});
-    printf("\nExample:\n  warpix %s %s\n", self->name, self->example);
+    if (self->example)
+        printf("\nExample:\n  warpix %s %s\n", self->name, self->example);
 }

@@ -48,10 +48,14 @@ static void put_command(const command *row) {
     put_line("", row->usage);
     put_text(row->summary);
     put_line(".\n", row->details);
+    if (row->notes)
+        put_line("", row->notes);
     /* The operations' shared options have a section of their own. */
     option_tables tables = options_of(row);
     for (int i = 0; i < (row->operation ? 1 : tables.count); i++)
         put_options(tables.items[i]);
+    if (!row->example)
+        return;
     printf(".PP\n.EX\nwarpix %s ", row->name);
     put_line("", row->example);
     puts(".EE");

@@ -5,6 +5,7 @@
 #include "commands/help.h"
 #include "console/report.h"
 #include "console/signals.h"
+#include "operations/step.h"
 
 static bool add_step(job *self, const command *named) {
     const operation *chosen = named->operation;
@@ -12,17 +13,16 @@ static bool add_step(job *self, const command *named) {
     if (!chosen)
         return REFUSE("--then is '%s', which makes no picture of another: run it alone",
                       named->name);
-    if (chain->step_count > 0 && chosen->takes_planes)
+    if (chain->step_count > 0 && chosen->own.takes_planes)
         return REFUSE("--then is '%s', which takes several pictures: put it first", named->name);
     if (chain->step_count > 0 && gives_planes(self))
         return REFUSE("--then is '%s', but the step before it gives several pictures: put that "
                       "one last",
                       named->name);
-    /* calloc may answer a size of 0 with NULL. */
-    void *settings = calloc(1, chosen->settings_size + 1);
-    if (!settings)
+    pipeline_step *step = new_step(chosen);
+    if (!step)
         return REFUSE("out of memory");
-    chain->steps[chain->step_count++] = (pipeline_step){named->name, chosen, settings};
+    chain->steps[chain->step_count++] = step;
     return true;
 }
 
@@ -30,10 +30,9 @@ static bool add_step(job *self, const command *named) {
 static parse_outcome parse_steps(const command *named, argument_list arguments, job *self) {
     self->inputs.items = arguments.items;
     while (named && add_step(self, named)) {
-        const pipeline_step *step = &self->pipeline.steps[self->pipeline.step_count - 1];
-        const option_group groups[] = {{step->operation->options, step->settings},
-                                       {job_options, self},
-                                       {load_options, &self->load}};
+        pipeline_step *step = self->pipeline.steps[self->pipeline.step_count - 1];
+        const option_group groups[] = {
+            {step->operation->options, step}, {job_options, self}, {load_options, &self->load}};
         argument_list rest;
         parse_outcome outcome =
             parse_step(named->name, groups, sizeof groups / sizeof *groups, &arguments, &rest);
@@ -58,10 +57,30 @@ static bool settle_options(job *self) {
     return succeeded(wpx_read_background(self->save.background, chain->background));
 }
 
+static bool for_each_step(const pipeline *chain, bool (*action)(pipeline_step *step)) {
+    bool ok = true;
+    for (int i = 0; i < chain->step_count && ok; i++) {
+        report_within(chain->steps[i]->label);
+        ok = action(chain->steps[i]);
+    }
+    report_within(NULL);
+    return ok;
+}
+
+static bool prepare_steps(const pipeline *chain) {
+    for (int i = 0; chain->step_count > 1 && i < chain->step_count; i++) {
+        pipeline_step *step = chain->steps[i];
+        (void)snprintf(step->label, sizeof step->label, "step %d (%s)", i + 1,
+                       step->operation->own.name);
+    }
+    return for_each_step(chain, read_options) && for_each_step(chain, prepare_step);
+}
+
 /* Prints a step's help if it is asked for. The caller frees the job, whatever the outcome. */
 static parse_outcome parse_job(const command *first, argument_list arguments, job *self) {
     *self = (job){.command_name = first->name,
-                  .pipeline.steps = calloc((size_t)arguments.count + 1, sizeof(pipeline_step)),
+                  .pipeline.steps = (pipeline_step **)calloc((size_t)arguments.count + 1,
+                                                             sizeof(pipeline_step *)),
                   .load = DEFAULT_LOAD_SETTINGS,
                   .save = {WPX_PARAMS_INIT(save)}};
     if (!self->pipeline.steps) {
@@ -69,13 +88,8 @@ static parse_outcome parse_job(const command *first, argument_list arguments, jo
         return PARSE_REFUSED;
     }
     parse_outcome outcome = parse_steps(first, arguments, self);
-    if (outcome == PARSE_OK && !settle_options(self))
-        outcome = PARSE_REFUSED;
-    for (int i = 0; i < self->pipeline.step_count && outcome == PARSE_OK; i++) {
-        const pipeline_step *step = &self->pipeline.steps[i];
-        if (step->operation->prepare && !step->operation->prepare(step->settings))
-            outcome = PARSE_REFUSED;
-    }
+    if (outcome == PARSE_OK && !(settle_options(self) && prepare_steps(&self->pipeline)))
+        return PARSE_REFUSED;
     return outcome;
 }
 

@@ -6,6 +6,7 @@
 #define ERASE_LINE "\r\033[K"
 
 static _Thread_local const char *subject;
+static _Thread_local const char *step_label;
 static char status_line[128]; /* guarded by the lock of stderr */
 
 /* Besides the controls of ASCII and Latin-1, those that break a line or reverse its direction. */
@@ -59,6 +60,8 @@ void report(const char *format, ...) {
         print_safely(stderr, subject);
         (void)fputs(": ", stderr);
     }
+    if (step_label && step_label[0])
+        (void)fprintf(stderr, "%s: ", step_label);
     print_safely(stderr, message);
     (void)fprintf(stderr, "\n%s", status_line);
     funlockfile(stderr);
@@ -70,6 +73,10 @@ bool succeeded(wpx_status status) {
 
 void report_about(const char *path) {
     subject = path;
+}
+
+void report_within(const char *label) {
+    step_label = label;
 }
 
 void show_status_line(const char *line) {

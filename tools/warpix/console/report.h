@@ -26,6 +26,9 @@ bool succeeded(wpx_status status);
 /* Starts this thread's later messages with a file's name, or with none if it is NULL. */
 void report_about(const char *path);
 
+/* Likewise for the step of a chain, which follows the file's name. */
+void report_within(const char *label);
+
 /* Keeps a line, such as a progress bar, below the messages on a terminal. "" removes it. */
 void show_status_line(const char *line);
 

@@ -1,5 +1,4 @@
-/* How alpha and nodata follow the channels through a reorder, a split, a merge, a copy and a fill.
- */
+/* How alpha and nodata follow the channels through a reorder, a split, a merge and a fill. */
 #include <ctype.h>
 
 #include "common/failure.h"
@@ -15,10 +14,15 @@ static bool names_band(meant_image source, char letter) {
     return memchr(meaning_letters(source.image->format), letter, (size_t)bands_of(source)) != NULL;
 }
 
-static void follow_letters(const meaning_call *call, const char *to) {
+void follow_letters(const meaning_call *call, const wpx_step *step, char to[5]) {
     meant_image source = *call->src;
     meaning *stated = &call->dst->meaning;
-    int count = (int)strlen(to);
+    wpx_any_params params = *(const wpx_any_params *)step->params;
+    const char *const *text = field_named(step->operation, &params, "to");
+    int count = wpx_format_channels(call->dst->image->format);
+    memset(to, 0, 5);
+    for (int c = 0; c < count; c++)
+        to[c] = (char)tolower((unsigned char)(*text)[c]);
     char last = to[count - 1];
     stated->has_alpha = count % 2 == 0 && last != '0' && !names_band(source, last);
     bool carries_band = false;
@@ -58,15 +62,10 @@ static wpx_status mend_marks(const meaning_call *call, scratch *spare, const cha
     return send_image(spare, &dst);
 }
 
-/* A shuffle names the result's channels in its parameter `to`. */
 wpx_status run_shuffle(meaning_call *call, const wpx_step *step) {
     WPX_TRY(run_step(call, step, weighs_alpha(call, NULL)));
-    wpx_any_params params = *(const wpx_any_params *)step->params;
-    const char *const *text = field_named(step->operation, &params, "to");
-    char to[5] = {0};
-    for (int c = 0; c < wpx_format_channels(call->dst->image->format); c++)
-        to[c] = (char)tolower((unsigned char)(*text)[c]);
-    follow_letters(call, to);
+    char to[5];
+    follow_letters(call, step, to);
     scratch spare = start_scratch(call);
     return finish_scratch(&spare, mend_marks(call, &spare, to));
 }
@@ -132,11 +131,6 @@ static wpx_status merge(meaning_call *call, scratch *spare, bool may_be_alpha) {
 wpx_status meaning_merge(meaning_call *call, bool may_be_alpha) {
     scratch spare = start_scratch(call);
     return finish_scratch(&spare, merge(call, &spare, may_be_alpha));
-}
-
-wpx_status meaning_copy(meaning_call *call, const wpx_image *part) {
-    call->dst->meaning = call->src->meaning;
-    return note_kernel(call, wpx_copy(call->context, part, call->dst->image));
 }
 
 wpx_status meaning_fill(meaning_call *call, const wpx_image *part, meaning_pixel paint) {

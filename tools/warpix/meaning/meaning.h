@@ -74,8 +74,11 @@ wpx_status meaning_survey(const meaning_call *call, meaning_findings *found);
 wpx_status meaning_complete(const meaning_call *call, const wpx_step *step, meaning_pixel given,
                             meaning_findings *found, wpx_any_params *params);
 
-/* Whether a filter keeps a flat picture's value: the weights add up to 1, and there is no bias. */
-bool meaning_keeps_levels(const wpx_step *step);
+/* The operation's parameter that a meaning_pixel stands for, or NULL. */
+const wpx_parameter *meaning_pixel_parameter(const wpx_operation *operation);
+
+/* Whether a flat picture keeps its value: the weights add up to 1, and there is no bias. */
+bool meaning_keeps_levels(const wpx_mix *mix);
 
 /* The source's channels, as a reorder names them: "y", "ya", "rgb" or "rgba". */
 const char *meaning_letters(wpx_format format);
@@ -86,9 +89,6 @@ wpx_status meaning_split(meaning_call *call);
  * first mark among the planes. */
 wpx_status meaning_merge(meaning_call *call, bool may_be_alpha);
 
-/* Copies `part`, which is a view of the source. */
-wpx_status meaning_copy(meaning_call *call, const wpx_image *part);
-
 /* Paints `part`, which is a view of the destination, and leaves the rest of that alone. */
 wpx_status meaning_fill(meaning_call *call, const wpx_image *part, meaning_pixel paint);
 
@@ -98,6 +98,7 @@ typedef struct meaning_blank {
     double scale;       /* that keeps white white */
 } meaning_blank;
 
+/* For a conversion to another type, of integers. */
 wpx_status meaning_find_blank(const meaning_call *call, double offset, meaning_blank *blank);
 
 #endif

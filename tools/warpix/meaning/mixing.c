@@ -14,12 +14,12 @@ wpx_step with_outside(const mixing *self, const double outside[4], wpx_any_param
 }
 
 /* The library weighs in floats, of which it keeps whole images unless it can work in bands. */
-static wpx_status count_floats(mixing *self) {
-    const wpx_image *src = self->call->src->image;
+wpx_status count_floats(scratch *budget, const meaning_call *call, const wpx_mix *mix) {
+    const wpx_image *src = call->src->image;
     bool is_on_gpu = src->memory != WPX_MEMORY_HOST;
-    if (is_on_gpu || self->mix->interpolation || self->mix->border == WPX_BORDER_WRAP)
-        WPX_TRY(count_scratch(&self->scratch, src, WPX_TYPE_F32));
-    return is_on_gpu ? count_scratch(&self->scratch, self->call->dst->image, WPX_TYPE_F32) : WPX_OK;
+    if (is_on_gpu || mix->interpolation || mix->border == WPX_BORDER_WRAP)
+        WPX_TRY(count_scratch(budget, src, WPX_TYPE_F32));
+    return is_on_gpu ? count_scratch(budget, call->dst->image, WPX_TYPE_F32) : WPX_OK;
 }
 
 static wpx_status run_in_library(mixing *self, bool has_transparency) {
@@ -32,7 +32,7 @@ static wpx_status run_in_library(mixing *self, bool has_transparency) {
     wpx_any_params params;
     wpx_step step = with_outside(self, outside, &params);
     if (has_transparency)
-        WPX_TRY(count_floats(self));
+        WPX_TRY(count_floats(&self->scratch, self->call, self->mix));
     return run_step(self->call, &step, has_transparency);
 }
 
@@ -50,8 +50,8 @@ static wpx_status rescale_alpha(mixing *self) {
 
 static wpx_status make_opaque(const meaning_call *call) {
     const wpx_image *dst = call->dst->image;
-    const char *letters = meaning_letters(dst->format);
-    return wpx_reorder(call->context, dst, dst, letters, letters[0] == 'y' ? "y1" : "rgb1");
+    return wpx_reorder(call->context, dst, dst, meaning_letters(dst->format),
+                       opaque_letters(dst->format));
 }
 
 static wpx_status finish_marks(mixing *self, bool has_missing) {
@@ -68,6 +68,14 @@ static wpx_status finish_marks(mixing *self, bool has_missing) {
 static wpx_status choose_and_run(mixing *self, meaning_findings found) {
     const meaning_call *call = self->call;
     const meant_image *src = call->src;
+    const char *name = self->step->operation->name;
+    if (!self->mix->kind && found.has_missing)
+        return WPX_FAIL(WPX_ERROR_MISMATCH,
+                        "%s cannot leave out missing samples: give a picture that has none", name);
+    if (!self->mix->kind && found.has_transparency)
+        return WPX_FAIL(
+            WPX_ERROR_MISMATCH,
+            "%s cannot weigh by alpha: add --no-premultiply to filter each channel alone", name);
     if (found.has_missing)
         WPX_TRY(fetch_image(&self->scratch, src->image, &self->src));
     if (found.has_missing && self->mix->kind != WPX_MIX_DIFFERENCE)
@@ -83,7 +91,7 @@ static wpx_status choose_and_run(mixing *self, meaning_findings found) {
 
 wpx_status run_mixing(meaning_call *call, const wpx_step *step, meaning_findings found) {
     wpx_mix *mix;
-    WPX_TRY(wpx_mix_create(step, wpx_format_type(call->src->image->format), &mix));
+    WPX_TRY(find_mix(step, wpx_format_type(call->src->image->format), &mix));
     mixing self = {call,
                    step,
                    mix,
@@ -96,6 +104,6 @@ wpx_status run_mixing(meaning_call *call, const wpx_step *step, meaning_findings
     if (outside)
         memcpy(self.outside, outside, sizeof self.outside);
     wpx_status status = choose_and_run(&self, found);
-    wpx_mix_destroy(mix);
+    release_mix(mix);
     return finish_scratch(&self.scratch, status);
 }

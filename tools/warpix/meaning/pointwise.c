@@ -5,13 +5,34 @@
 /* A level that still looks black among 255. */
 #define DARK_LEVEL 16
 
+bool follow_values(const meaning_call *call) {
+    int channels = wpx_format_channels(call->dst->image->format);
+    if (channels == wpx_format_channels(call->src->image->format))
+        return false;
+    meaning *stated = &call->dst->meaning;
+    stated->has_alpha &= channels % 2 == 0;
+    memset(stated->bands, 0, sizeof stated->bands);
+    return true;
+}
+
+/* Between floats that have no mark but NaN. */
+static void restore_nan(sample_grid src, sample_grid dst, int bands) {
+    for (int32_t y = 0; y < src.height; y++)
+        for (int32_t x = 0; x < src.width; x++)
+            for (int c = 0; c < bands; c++)
+                if (isnan(sample_at(src, x, y, c)))
+                    set_sample(dst, x, y, c, NAN);
+}
+
 /* A mark that the new type lacks becomes its nearest value. */
-static wpx_status carry_marks(const meaning_call *call, scratch *spare) {
+static wpx_status carry_marks(const meaning_call *call, const wpx_step *step, scratch *spare) {
     const meant_image *source = call->src;
     meaning *stated = &call->dst->meaning;
     wpx_type to = wpx_format_type(call->dst->image->format);
-    bool loses_nan = wpx_format_type(source->image->format) == WPX_TYPE_F32 && to != WPX_TYPE_F32;
-    if (!stated->has_nodata && !loses_nan)
+    bool has_new_channels = follow_values(call);
+    bool may_lose_nan =
+        wpx_format_type(source->image->format) == WPX_TYPE_F32 && !keeps_nan(step, call);
+    if (!stated->has_nodata && !may_lose_nan)
         return WPX_OK;
 
     mirror src;
@@ -19,12 +40,19 @@ static wpx_status carry_marks(const meaning_call *call, scratch *spare) {
     int bands = bands_of(*source);
     mark old_mark = mark_of(source->meaning);
     WPX_TRY(fetch_image(spare, source->image, &src));
-    stated->has_nodata |= loses_nan && has_missing_sample(src.grid, bands, old_mark);
-    stated->nodata = fit_to_type(old_mark.value, to);
-    if (!stated->has_nodata)
+    if (!stated->has_nodata && !has_missing_sample(src.grid, bands, old_mark))
         return WPX_OK;
+    if (has_new_channels)
+        return WPX_FAIL(WPX_ERROR_MISMATCH,
+                        "%s makes new channels, which the marks of missing samples cannot follow: "
+                        "give a picture without nodata or NaN",
+                        step->operation->name);
+    stated->has_nodata |= to != WPX_TYPE_F32;
+    stated->nodata = fit_to_type(old_mark.value, to);
     WPX_TRY(fetch_image(spare, call->dst->image, &dst));
-    for (int c = 0; c < bands; c++)
+    if (!stated->has_nodata)
+        restore_nan(src.grid, dst.grid, bands);
+    for (int c = 0; stated->has_nodata && c < bands; c++)
         carry_mark(src.grid, c, old_mark, dst.grid, c, mark_of(*stated));
     return send_image(spare, &dst);
 }
@@ -32,7 +60,7 @@ static wpx_status carry_marks(const meaning_call *call, scratch *spare) {
 wpx_status run_pointwise(meaning_call *call, const wpx_step *step) {
     WPX_TRY(run_step(call, step, call->src->meaning.has_alpha));
     scratch spare = start_scratch(call);
-    return finish_scratch(&spare, carry_marks(call, &spare));
+    return finish_scratch(&spare, carry_marks(call, step, &spare));
 }
 
 /* Counts of the valid samples other than 0, which is the same value at any scale. */
@@ -84,9 +112,6 @@ wpx_status meaning_find_blank(const meaning_call *call, double offset, meaning_b
     wpx_type from = wpx_format_type(call->src->image->format);
     wpx_type to = wpx_format_type(call->dst->image->format);
     *blank = (meaning_blank){0};
-    /* Floats have no range of their own that the values could be lost in. */
-    if (from == to || to == WPX_TYPE_F32)
-        return WPX_OK;
     scratch spare = start_scratch(call);
     mirror src;
     wpx_status status = fetch_image(&spare, call->src->image, &src);

@@ -5,11 +5,10 @@
 /* Weights such as 0.111111 are meant to add up to 1. */
 #define GAIN_SLACK 1e-5
 
-static const wpx_parameter *parameter_of_kind(const wpx_operation *operation,
-                                              wpx_parameter_kind kind) {
+const wpx_parameter *meaning_pixel_parameter(const wpx_operation *operation) {
     const wpx_parameter *parameter;
     int32_t i = 0;
-    while ((parameter = wpx_parameter_at(operation, i)) && parameter->kind != kind)
+    while ((parameter = wpx_parameter_at(operation, i)) && parameter->kind != WPX_PARAMETER_PIXEL)
         i++;
     return parameter;
 }
@@ -19,16 +18,37 @@ static void *field_of(const wpx_parameter *parameter, wpx_any_params *params) {
 }
 
 double *pixel_among(const wpx_operation *operation, wpx_any_params *params) {
-    return field_of(parameter_of_kind(operation, WPX_PARAMETER_PIXEL), params);
+    return field_of(meaning_pixel_parameter(operation), params);
 }
 
 void *field_named(const wpx_operation *operation, wpx_any_params *params, const char *name) {
     return field_of(wpx_parameter_named(operation, name), params);
 }
 
+wpx_status find_mix(const wpx_step *step, wpx_type type, wpx_mix **mix) {
+    static wpx_mix without_sums[] = {{.border = WPX_BORDER_REPLICATE},
+                                     {.border = WPX_BORDER_CONSTANT, .uses_border_value = 1}};
+    wpx_status status = wpx_mix_create(step, type, mix);
+    if (status != WPX_ERROR_MISMATCH)
+        return status;
+    const wpx_parameter *parameter = wpx_parameter_named(step->operation, "border");
+    wpx_border border = WPX_BORDER_DEFAULT;
+    if (parameter)
+        memcpy(&border, (const char *)step->params + parameter->offset, sizeof border);
+    if (parameter && !border)
+        border = (wpx_border)parameter->fallback;
+    *mix = &without_sums[border == WPX_BORDER_CONSTANT];
+    return WPX_OK;
+}
+
+void release_mix(wpx_mix *mix) {
+    if (mix->kind)
+        wpx_mix_destroy(mix);
+}
+
 wpx_status run_step(meaning_call *call, const wpx_step *step, bool has_straight_alpha) {
-    wpx_image src = *call->src->image;
-    src.alpha = has_straight_alpha ? WPX_ALPHA_STRAIGHT : WPX_ALPHA_DEFAULT;
+    wpx_image src = stating_alpha(call->src->image,
+                                  has_straight_alpha ? WPX_ALPHA_STRAIGHT : WPX_ALPHA_DEFAULT);
     return note_kernel(call, wpx_step_run(call->context, step, &src, call->dst->image));
 }
 
@@ -78,11 +98,11 @@ static wpx_status complete_border(const meaning_call *call, const wpx_operation 
         (call->src->meaning.has_nodata || found->has_missing))
         *border = WPX_BORDER_CONSTANT;
     wpx_mix *mix;
-    WPX_TRY(wpx_mix_create(&(wpx_step){operation, .params = params},
-                           wpx_format_type(call->src->image->format), &mix));
+    WPX_TRY(find_mix(&(wpx_step){operation, .params = params},
+                     wpx_format_type(call->src->image->format), &mix));
     bool weighs = weighs_alpha(call, mix);
     double *outside = mix->uses_border_value ? pixel_among(operation, params) : NULL;
-    wpx_mix_destroy(mix);
+    release_mix(mix);
     found->has_transparency &= weighs;
     return outside ? choose_outside(call, weighs, given, found, outside) : WPX_OK;
 }
@@ -94,7 +114,7 @@ wpx_status meaning_complete(const meaning_call *call, const wpx_step *step, mean
     if (step->params)
         memcpy(params, step->params, *(const uint32_t *)step->params);
     const wpx_parameter *background = wpx_parameter_named(operation, "background");
-    if (background && call->background)
+    if (background && background->kind == WPX_PARAMETER_COLOUR && call->background)
         WPX_TRY(wpx_params_set_numbers(operation, background, call->background, 3, params));
     if (mixes_pixels(operation))
         return complete_border(call, operation, given, found, params);
@@ -112,18 +132,13 @@ static double sum_of(const double *weights, int32_t count) {
     return sum;
 }
 
-bool meaning_keeps_levels(const wpx_step *step) {
-    wpx_mix *mix;
-    if (wpx_mix_create(step, WPX_TYPE_U8, &mix) != WPX_OK)
-        return false;
+bool meaning_keeps_levels(const wpx_mix *mix) {
     double gain = mix->gain;
     if (mix->kind == WPX_MIX_DIFFERENCE)
         gain = mix->separable ? sum_of(mix->weights, mix->width) *
                                     sum_of(mix->weights + mix->width, mix->height)
                               : sum_of(mix->weights, mix->width * mix->height);
-    bool keeps = mix->bias == 0 && fabs(gain - 1) <= GAIN_SLACK;
-    wpx_mix_destroy(mix);
-    return keeps;
+    return mix->bias == 0 && fabs(gain - 1) <= GAIN_SLACK;
 }
 
 wpx_status meaning_run(meaning_call *call, const wpx_step *step, meaning_pixel given) {

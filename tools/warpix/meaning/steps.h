@@ -19,6 +19,43 @@ static inline bool weighs_alpha(const meaning_call *call, const wpx_mix *mix) {
     return call->src->meaning.has_alpha && !call->channels_alone && !(mix && mix->ignores_alpha);
 }
 
+/* wpx_mix_create, but a filter that makes no weighted sums gets a mix of kind 0, with only its
+ * border filled in. */
+wpx_status find_mix(const wpx_step *step, wpx_type type, wpx_mix **mix);
+void release_mix(wpx_mix *mix);
+
+/* Counts the floats that the library needs to weigh by alpha. */
+wpx_status count_floats(scratch *budget, const meaning_call *call, const wpx_mix *mix);
+
+/* What a reorder that makes the picture opaque goes to. */
+static inline const char *opaque_letters(wpx_format format) {
+    return wpx_format_channels(format) == 2 ? "y1" : "rgb1";
+}
+
+static inline bool is_conversion(const wpx_step *step) {
+    return step->operation == wpx_operation_named("convert");
+}
+
+/* Whether the library is sure to take each NaN through this pointwise step. */
+static inline bool keeps_nan(const wpx_step *step, const meaning_call *call) {
+    return is_conversion(step) && wpx_format_type(call->dst->image->format) == WPX_TYPE_F32;
+}
+
+/* These two change the destination's meaning, which starts as the source's. */
+
+/* For a pointwise step. Gives whether its channels are new ones. */
+bool follow_values(const meaning_call *call);
+/* For a shuffle, which names the result's channels in its parameter `to`. Gives those letters. */
+void follow_letters(const meaning_call *call, const wpx_step *step, char to[5]);
+
+/* The image, with nothing stated of it but this alpha. */
+static inline wpx_image stating_alpha(const wpx_image *image, wpx_alpha alpha) {
+    wpx_image stated = *image;
+    stated.order = WPX_ORDER_DEFAULT;
+    stated.alpha = alpha;
+    return stated;
+}
+
 /* Runs the step from the call's source to its destination, and notes the kernel. */
 wpx_status run_step(meaning_call *call, const wpx_step *step, bool has_straight_alpha);
 

@@ -1,63 +1,42 @@
-/* warpix convert. */
+/* warpix convert refuses to make a blank picture, unless it is given a scale. */
+#include <string.h>
+
 #include "common/failure.h"
 #include "operations/operation.h"
 
-typedef struct convert_settings {
-    wpx_type type;
-    wpx_optional scale;
-    double offset;
-} convert_settings;
-
-#define FIELD(name) .offset = offsetof(convert_settings, name)
-
-static const option options[] = {
-    {"--type", "TYPE", &type_value, FIELD(type), .choices = TYPE_CHOICES,
-     .help = "u8, u16 or f32 (default: the input's)"},
-    {"--scale", "S", &optional_value, FIELD(scale), .help = "multiplies each sample (default: 1)"},
-    {"--offset", "V", &number_value, FIELD(offset), .help = "is added after that (default: 0)"},
-    {0},
-};
-
-static bool fit(const void *settings, picture_shape *shape) {
-    const convert_settings *convert = settings;
-    if (convert->type)
-        *shape = with_type(*shape, convert->type);
-    return true;
+static wpx_convert_params params_of(const pipeline_step *step) {
+    wpx_convert_params params;
+    memcpy(&params, &step->params, sizeof params);
+    return params;
 }
 
-static const char *uses_numbers(const void *settings) {
-    (void)settings;
-    return "convert";
+static bool inspects(const pipeline_step *step, wpx_format from, wpx_format to) {
+    /* Floats have no range of their own that the values could be lost in. */
+    return !params_of(step).scale.given && from != to && wpx_format_type(to) != WPX_TYPE_F32;
 }
 
-static wpx_status check_scale_is_plain(const meaning_call *call, double offset) {
+static const char *type_name(const pipeline_step *step, const meant_image *picture) {
+    const wpx_parameter *type = wpx_parameter_named(step->operation->library, "type");
+    return type->choices[wpx_format_type(picture->image->format) - 1];
+}
+
+static wpx_status inspect(const meaning_call *call, const pipeline_step *step) {
     meaning_blank blank;
-    WPX_TRY(meaning_find_blank(call, offset, &blank));
+    WPX_TRY(meaning_find_blank(call, params_of(step).offset, &blank));
     if (!blank.colour)
         return WPX_OK;
     return WPX_FAIL(WPX_ERROR_ARGUMENT,
                     "these %s values would make a %s %s picture: add --scale %.9g to keep white "
                     "white, or --scale 1 to keep the values",
-                    type_name(wpx_format_type(call->src->image->format)), blank.colour,
-                    type_name(wpx_format_type(call->dst->image->format)), blank.scale);
+                    type_name(step, call->src), blank.colour, type_name(step, call->dst),
+                    blank.scale);
 }
 
-static wpx_status apply(meaning_call *call, const void *settings, const wpx_image *maps) {
-    (void)maps;
-    const convert_settings *convert = settings;
-    if (!convert->scale.given)
-        WPX_TRY(check_scale_is_plain(call, convert->offset));
-    wpx_convert_params params = {WPX_PARAMS_INIT(convert), .scale = convert->scale,
-                                 .offset = convert->offset};
-    wpx_step step = {wpx_operation_named("convert"), .params = &params};
-    return meaning_run(call, &step, (meaning_pixel){0});
-}
-
-const operation convert_operation = {
-    .options = options,
-    .settings_size = sizeof(convert_settings),
-    .changes = WPX_CHANGE_CONVERTED | WPX_CHANGE_FILTERED,
-    .uses_numbers = uses_numbers,
-    .fit = fit,
-    .apply = apply,
+const tailoring convert_tailoring = {
+    "convert",
+    .notes = "Without --scale, values are kept, unless that would leave a blank picture.\n"
+             "From u8 to u16, give --scale 257 to keep white white, or --scale 1.",
+    .example = "--type f32 --scale 0.00392 photo.jpg -o floats.pfm",
+    .inspects = inspects,
+    .inspect = inspect,
 };

@@ -1,49 +1,39 @@
-/* warpix copy. */
-#include "common/failure.h"
+/* warpix copy is the library's crop, with its rectangle in one option. */
+#include <string.h>
+
 #include "operations/operation.h"
 #include "operations/rectangle.h"
 
-typedef struct copy_settings {
-    rectangle crop;
-} copy_settings;
-
 static const option options[] = {
-    {"--crop", "X,Y,W,H", &rectangle_value, offsetof(copy_settings, crop),
+    {"--crop", "X,Y,W,H", &rectangle_value,
      .help = "keep W by H pixels, from column X and row Y (from 0)"},
     {0},
 };
 
-static bool fit(const void *settings, picture_shape *shape) {
-    rectangle crop = ((const copy_settings *)settings)->crop;
-    if (!rectangle_fits("--crop", crop, *shape))
-        return false;
-    if (crop.width > 0) {
-        shape->width = crop.width;
-        shape->height = crop.height;
-    }
+static bool prepare(pipeline_step *step) {
+    wpx_rectangle crop = rectangle_of(step);
+    wpx_crop_params params = {WPX_PARAMS_INIT(crop), .x = crop.x, .y = crop.y, .width = crop.width,
+                              .height = crop.height};
+    memcpy(&step->params, &params, sizeof params);
+    step->changes = crop.width > 0 ? WPX_CHANGE_CROPPED : 0;
+    step->crop_x = crop.x;
+    step->crop_y = crop.y;
     return true;
 }
 
-static void add_changes(const void *settings, wpx_save_params *params) {
-    rectangle crop = ((const copy_settings *)settings)->crop;
-    if (crop.width == 0)
-        return;
-    params->changes |= WPX_CHANGE_CROPPED;
-    params->crop_x += crop.x;
-    params->crop_y += crop.y;
+static bool fit(const pipeline_step *step, picture_shape *shape) {
+    return rectangle_fits("--crop", rectangle_of(step), *shape);
 }
 
-static wpx_status apply(meaning_call *call, const void *settings, const wpx_image *maps) {
-    (void)maps;
-    wpx_image view;
-    WPX_TRY(view_rectangle(call->src->image, ((const copy_settings *)settings)->crop, &view));
-    return meaning_copy(call, &view);
-}
-
-const operation copy_operation = {
+const tailoring copy_tailoring = {
+    "crop",
+    .name = "copy",
+    .summary = "Crop a picture, or change its file format",
+    .details = "Bit depth and alpha are kept where the output's format can hold them.",
+    .example = "--crop 100,50,640,480 photo.jpg -o part.png",
+    .hidden = (const char *const[]){"x", "y", "width", "height", NULL},
     .options = options,
-    .settings_size = sizeof(copy_settings),
-    .add_changes = add_changes,
+    .own_size = sizeof(wpx_rectangle),
+    .prepare = prepare,
     .fit = fit,
-    .apply = apply,
 };

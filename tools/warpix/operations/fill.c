@@ -1,48 +1,40 @@
-/* warpix fill. */
+/* warpix fill can paint a rectangle alone. */
 #include "common/failure.h"
 #include "console/report.h"
-#include "operations/operation.h"
 #include "operations/rectangle.h"
-
-typedef struct fill_settings {
-    channel_values value;
-    rectangle part;
-} fill_settings;
+#include "operations/step.h"
 
 static const option options[] = {
-    {"--value", "V[,V...]", &channels_or_nan_value, offsetof(fill_settings, value),
-     .help = "one, or one per channel, in the picture's own range"},
-    {"--rectangle", "X,Y,W,H", &rectangle_value, offsetof(fill_settings, part),
+    {"--rectangle", "X,Y,W,H", &rectangle_value,
      .help = "only W by H pixels, from column X and row Y (from 0)"},
     {0},
 };
 
-static bool prepare(void *settings) {
-    const fill_settings *fill = settings;
-    return fill->value.count > 0 || REFUSE("fill needs a --value, such as --value 255,128,0");
-}
-
-static bool fit(const void *settings, picture_shape *shape) {
-    const fill_settings *fill = settings;
-    return channel_values_fit("--value", &fill->value, shape->format) &&
-           rectangle_fits("--rectangle", fill->part, *shape);
-}
-
-static wpx_status apply(meaning_call *call, const void *settings, const wpx_image *maps) {
-    (void)maps;
-    const fill_settings *fill = settings;
+static wpx_status fill_rectangle(meaning_call *call, const pipeline_step *step) {
+    wpx_rectangle part = rectangle_of(step);
     wpx_image view;
-    WPX_TRY(view_rectangle(call->dst->image, fill->part, &view));
-    if (fill->part.width > 0)
-        WPX_TRY(meaning_copy(call, call->src->image));
-    return meaning_fill(call, &view, (meaning_pixel){fill->value.values, fill->value.count});
+    WPX_TRY(wpx_image_crop(call->dst->image, &view, part.x, part.y, part.width, part.height));
+    WPX_TRY(wpx_copy(call->context, call->src->image, call->dst->image));
+    return meaning_fill(call, &view, pixel_of(step));
 }
 
-const operation fill_operation = {
+static bool prepare(pipeline_step *step) {
+    if (rectangle_of(step).width > 0)
+        step->apply = fill_rectangle;
+    return step->pixel.count > 0 || REFUSE("fill needs a --value, such as --value 255,128,0");
+}
+
+static bool fit(const pipeline_step *step, picture_shape *shape) {
+    return rectangle_fits("--rectangle", rectangle_of(step), *shape);
+}
+
+const tailoring fill_tailoring = {
+    "fill",
+    .summary = "Paint a picture, or a rectangle of it, in one colour",
+    .notes = "Give a --value, in the picture's own range.",
+    .example = "--value 255,0,0 --rectangle 10,20,200,100 photo.jpg -o marked.png",
     .options = options,
-    .settings_size = sizeof(fill_settings),
-    .changes = WPX_CHANGE_FILTERED,
+    .own_size = sizeof(wpx_rectangle),
     .prepare = prepare,
     .fit = fit,
-    .apply = apply,
 };

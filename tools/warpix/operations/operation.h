@@ -1,5 +1,5 @@
 /* An operation turns pictures into others, on any device. It knows nothing of the command's inputs
- * and outputs. */
+ * and outputs. Nearly all that the command knows of one comes from the library's descriptor. */
 #ifndef WPX_OPERATIONS_OPERATION_H
 #define WPX_OPERATIONS_OPERATION_H
 
@@ -9,43 +9,79 @@
 #include "meaning/meaning.h"
 #include "pictures/pictures.h"
 
-/* `settings` is the operation's own struct, which starts zeroed and is filled by its options.
- * Functions that return false have reported why. Only `apply` may not be NULL. */
-typedef struct operation {
-    const option *options;
-    size_t settings_size;
+#define MOST_PARAMETERS (WPX_MAX_PARAMS_BYTES / sizeof(int32_t))
+
+typedef struct pipeline_step pipeline_step;
+
+/* What the command adds to an operation of the library's, or all of one that the library does not
+ * describe. Any field may be left out. Functions that return false have reported why. */
+typedef struct tailoring {
+    const char *library_name;
+    const char *name; /* these three replace the library's */
+    const char *summary;
+    const char *details;
+    const char *notes;   /* follow the details */
+    const char *example; /* what follows the name */
+
+    const char *const *hidden; /* parameters that get no option; ends with NULL */
+    const option *options;     /* of its own, which fill a zeroed struct at step->own */
+    size_t own_size;
     bool takes_planes; /* an input for each channel */
     bool gives_planes; /* a numbered output for each channel */
-    uint32_t changes;  /* the wpx_change flags that it always causes */
-    /* Adds the changes that depend on its options. */
-    void (*add_changes)(const void *settings, wpx_save_params *params);
-    /* What in it takes or shows samples as numbers, not as shades, such as "--bias"; or NULL.
-     * Options that give a pixel's values are known to. */
-    const char *(*uses_numbers)(const void *settings);
-    /* Checks the options against each other, and reads the files that they name. */
-    bool (*prepare)(void *settings);
-    /* Frees what `prepare` left in the settings, even if it failed or never ran. */
-    void (*release)(void *settings);
-    /* Pictures of its own, which must follow the source to the device. */
-    const picture_set *(*maps)(const void *settings);
-    /* Checks the options against the source, and changes *shape to that of the result. */
-    bool (*fit)(const void *settings, picture_shape *shape);
-    /* Roughly what one CPU thread needs for this source. NULL: less than sending it to a GPU. */
-    double (*cpu_seconds)(const void *settings, picture_shape source);
-    /* `maps` are its own pictures, on the call's device. */
-    wpx_status (*apply)(meaning_call *call, const void *settings, const wpx_image *maps);
+
+    /* Turns its own options into parameters, and reads the files that they name. */
+    bool (*prepare)(pipeline_step *step);
+    /* Frees what `prepare` left, even if that failed or never ran. */
+    void (*release)(pipeline_step *step);
+    /* The option or file that a hidden parameter came from. */
+    const char *(*origin_of)(const pipeline_step *step, const char *parameter);
+    /* Checks its own options against the source. Without a library operation, it also changes
+     * *shape to the result's. */
+    bool (*fit)(const pipeline_step *step, picture_shape *shape);
+    /* Whether `inspect` must see the source's samples, which it may refuse. */
+    bool (*inspects)(const pipeline_step *step, wpx_format from, wpx_format to);
+    wpx_status (*inspect)(const meaning_call *call, const pipeline_step *step);
+} tailoring;
+
+typedef struct operation {
+    tailoring own;                /* with its name, summary and details filled in */
+    const wpx_operation *library; /* NULL for split and merge */
+    const option *options;        /* all of them, with their fields in a pipeline_step */
 } operation;
 
-extern const operation blur_operation;
-extern const operation convert_operation;
-extern const operation convolve_operation;
-extern const operation copy_operation;
-extern const operation fill_operation;
-extern const operation merge_operation;
-extern const operation remap_operation;
-extern const operation reorder_operation;
-extern const operation sharpen_operation;
-extern const operation split_operation;
-extern const operation swirl_operation;
+/* What the user gave for one of the library's parameters. */
+typedef struct given_value {
+    const char *text;
+    bool is_set; /* of a flag */
+} given_value;
+
+struct pipeline_step {
+    const operation *operation;
+    char label[64]; /* for messages, such as "step 2 (blur)"; empty if it is the only step */
+    given_value given[MOST_PARAMETERS];
+    const char *map_paths[WPX_MAX_OPERANDS];
+
+    /* What those come to. */
+    wpx_any_params params;
+    channel_values pixel; /* stays out of `params`, since it depends on what alpha a picture has */
+    const char *pixel_option;
+    picture_set maps;
+    uint32_t changes; /* wpx_change flags */
+    int32_t crop_x;
+    int32_t crop_y;
+    /* What in it takes or shows samples as numbers, not as shades, such as "the bias"; or NULL. */
+    const char *user_of_numbers;
+    /* Runs in place of the library's step, or NULL. */
+    wpx_status (*apply)(meaning_call *call, const pipeline_step *step);
+
+    max_align_t own[];
+};
+
+extern const tailoring convert_tailoring;
+extern const tailoring convolve_tailoring;
+extern const tailoring copy_tailoring;
+extern const tailoring fill_tailoring;
+extern const tailoring merge_tailoring;
+extern const tailoring split_tailoring;
 
 #endif

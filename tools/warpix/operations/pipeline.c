@@ -2,10 +2,13 @@
 
 #include <stdatomic.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "common/failure.h"
 #include "console/report.h"
 #include "console/stopwatch.h"
+#include "meaning/fusion.h"
+#include "operations/step.h"
 #include "pictures/picture_pool.h"
 
 typedef struct device_state {
@@ -13,16 +16,25 @@ typedef struct device_state {
     picture_pool pool;
 } device_state;
 
+typedef struct step_state {
+    picture_shape result;
+    picture_set gpu_maps; /* uploaded once */
+    /* The chain that starts at this step, on each device. */
+    kept_chain cpu_chain;
+    kept_chain gpu_chain;
+} step_state;
+
 struct workspace {
     const pipeline *chain;
     int32_t threads;
     device_state cpu;
     device_state gpu;
-    picture_set *gpu_maps;  /* for each step, uploaded once */
-    picture_shape *results; /* of each step */
+    step_state *steps;
+    picture_shape fitted; /* the source that the results and `cpu_seconds` are for */
+    double cpu_seconds;
     int64_t most_scratch;
     stopwatch watch;
-    const operation *refuser; /* whose parameters or pictures the library would not take */
+    int refused_step; /* whose parameters or pictures were refused, or -1 */
 };
 
 /* What any thread has learned of the GPU, for --device auto. */
@@ -46,9 +58,8 @@ workspace *open_workspace(const pipeline *chain, int32_t threads) {
     size_t steps = (size_t)chain->step_count;
     workspace *self = calloc(1, sizeof *self);
     if (self)
-        *self = (workspace){chain, threads, .gpu_maps = calloc(steps, sizeof *self->gpu_maps),
-                            .results = calloc(steps, sizeof *self->results)};
-    if (!self || !self->gpu_maps || !self->results)
+        *self = (workspace){chain, threads, .steps = calloc(steps, sizeof *self->steps)};
+    if (!self || !self->steps)
         report("out of memory");
     else if (chain->device.device == WPX_DEVICE_CUDA &&
              open_device(self, WPX_DEVICE_CUDA) != WPX_OK)
@@ -62,8 +73,11 @@ workspace *open_workspace(const pipeline *chain, int32_t threads) {
 void release_buffers(workspace *self) {
     empty_pool(&self->cpu.pool);
     empty_pool(&self->gpu.pool);
-    for (int i = 0; self->gpu_maps && i < self->chain->step_count; i++)
-        free_pictures(&self->gpu_maps[i]);
+    for (int i = 0; self->steps && i < self->chain->step_count; i++) {
+        forget_chain(&self->steps[i].cpu_chain);
+        forget_chain(&self->steps[i].gpu_chain);
+        free_pictures(&self->steps[i].gpu_maps);
+    }
 }
 
 void close_workspace(workspace *self) {
@@ -72,28 +86,34 @@ void close_workspace(workspace *self) {
     release_buffers(self);
     wpx_context_destroy(self->cpu.context);
     wpx_context_destroy(self->gpu.context);
-    free(self->gpu_maps);
-    free(self->results);
+    free(self->steps);
     free(self);
 }
 
 void describe_changes(const pipeline *chain, wpx_save_params *params) {
-    for (const pipeline_step *step = chain->steps; step < chain->steps + chain->step_count;
-         step++) {
-        params->changes |= step->operation->changes;
-        if (step->operation->add_changes)
-            step->operation->add_changes(step->settings, params);
+    for (int i = 0; i < chain->step_count; i++) {
+        params->changes |= chain->steps[i]->changes;
+        params->crop_x += chain->steps[i]->crop_x;
+        params->crop_y += chain->steps[i]->crop_y;
     }
 }
 
 bool fit_pipeline(workspace *self, picture_shape *shape) {
-    for (int i = 0; i < self->chain->step_count; i++) {
-        const pipeline_step *step = &self->chain->steps[i];
-        if (step->operation->fit && !step->operation->fit(step->settings, shape))
-            return false;
-        self->results[i] = *shape;
+    const pipeline *chain = self->chain;
+    picture_shape source = *shape;
+    bool ok = true;
+    if (!is_same_shape(self->fitted, source)) {
+        self->cpu_seconds = 0;
+        for (int i = 0; i < chain->step_count && ok; i++) {
+            report_within(chain->steps[i]->label);
+            ok = fit_step(chain->steps[i], shape, &self->cpu_seconds);
+            self->steps[i].result = *shape;
+        }
+        report_within(NULL);
     }
-    return true;
+    self->fitted = ok ? source : (picture_shape){0};
+    *shape = self->steps[chain->step_count - 1].result;
+    return ok;
 }
 
 /* Waits only if the stage's time is printed. The stream keeps the stages in order. */
@@ -116,52 +136,126 @@ static wpx_status transfer(workspace *self, device_state *to, const picture_set 
     return finish_stage(self, &self->gpu, is_upload ? "upload" : "download", "");
 }
 
-static wpx_status find_maps(workspace *self, const device_state *on, const pipeline_step *step,
-                            const wpx_image **maps) {
-    const picture_set *loaded = step->operation->maps(step->settings);
-    picture_set *uploaded = &self->gpu_maps[step - self->chain->steps];
-    *maps = on == &self->gpu ? uploaded->images : loaded->images;
-    if (on != &self->gpu || uploaded->count > 0)
-        return WPX_OK;
-    WPX_TRY(allocate_pictures(on->context, uploaded, shape_of(loaded)));
-    WPX_TRY(copy_pictures(on->context, loaded, uploaded));
-    return finish_stage(self, on, "upload", "maps");
+/* The step for the library, with its maps on that device. */
+static wpx_status place_step(workspace *self, const device_state *on, int index, wpx_step *placed) {
+    const pipeline_step *step = self->chain->steps[index];
+    picture_set *uploaded = &self->steps[index].gpu_maps;
+    if (on == &self->gpu && uploaded->count < step->maps.count) {
+        WPX_TRY(allocate_pictures(on->context, uploaded, shape_of(&step->maps)));
+        WPX_TRY(copy_pictures(on->context, &step->maps, uploaded));
+        WPX_TRY(finish_stage(self, on, "upload", "maps"));
+    }
+    *placed = library_step(step, on == &self->gpu ? uploaded : &step->maps);
+    return WPX_OK;
 }
 
 /* Under --premultiply, the last of 2 or 4 channels is alpha at every step. */
-static void claim_alpha(const pipeline *chain, meant_set *pictures) {
-    if (chain->premultiply && wpx_format_channels(pictures->set->images[0].format) % 2 == 0)
-        pictures->meanings[0].has_alpha = true;
+static void claim_alpha(const pipeline *chain, wpx_format format, meaning *stated) {
+    if (chain->premultiply && wpx_format_channels(format) % 2 == 0)
+        stated->has_alpha = true;
 }
 
-static wpx_status compute(workspace *self, device_state *on, int index, meant_set *current) {
+/* From one whole picture to the next: a chain, or a step that runs alone. */
+typedef struct stage {
+    device_state *on;
+    meaning_call call;
+    int first;
+    int end;     /* the step after its last */
+    int culprit; /* the step that a refusal would be about */
+    char description[1024];
+} stage;
+
+/* Moves next->end past the steps that can run as one chain, which may be none. */
+static wpx_status gather_steps(workspace *self, stage *next, fusion *fused) {
     const pipeline *chain = self->chain;
-    const pipeline_step *step = &chain->steps[index];
-    const picture_set *source = current->set;
-    WPX_TRY(take_from_pool(&on->pool, on->context, self->results[index], source, &current->set));
-    meant_image src[MAX_PICTURES];
-    meant_image dst[MAX_PICTURES];
-    for (int i = 0; i < MAX_PICTURES; i++) {
-        src[i] = (meant_image){&source->images[i], current->meanings[i]};
-        dst[i] = (meant_image){.image = &current->set->images[i]};
+    start_fusion(fused, &next->call);
+    for (; next->end < chain->step_count; next->end++) {
+        const pipeline_step *step = chain->steps[next->end];
+        const tailoring *own = &step->operation->own;
+        wpx_image result = image_of_shape(self->steps[next->end].result);
+        bool inspects = own->inspects && own->inspects(step, fused->shape.format, result.format);
+        if (step->apply || (inspects && next->end > next->first))
+            break;
+        next->culprit = next->end;
+        if (inspects) {
+            meaning_call look = next->call;
+            look.dst = &(meant_image){.image = &result};
+            WPX_TRY(own->inspect(&look, step));
+        }
+        wpx_step placed;
+        bool has_joined = false;
+        WPX_TRY(place_step(self, next->on, next->end, &placed));
+        WPX_TRY(offer_step(fused, &placed, pixel_of(step), &result, next->end, &has_joined));
+        if (!has_joined)
+            break;
+        claim_alpha(chain, result.format, &fused->meaning);
     }
-    meaning_call call = {on->context,
-                         src,
-                         dst,
-                         .channels_alone = chain->no_premultiply,
-                         .background = chain->background,
-                         .most_scratch = self->most_scratch};
-    const wpx_image *maps = NULL;
-    if (step->operation->maps)
-        WPX_TRY(find_maps(self, on, step, &maps));
-    wpx_status status = step->operation->apply(&call, step->settings, maps);
-    if (status == WPX_ERROR_ARGUMENT || status == WPX_ERROR_MISMATCH)
-        self->refuser = step->operation;
-    WPX_TRY(status);
+    next->culprit = next->first;
+    return WPX_OK;
+}
+
+static wpx_status run_chain(workspace *self, stage *next, const fusion *fused) {
+    step_state *state = &self->steps[next->first];
+    kept_chain *kept = next->on == &self->gpu ? &state->gpu_chain : &state->cpu_chain;
+    WPX_TRY(run_fusion(fused, kept, next->call.dst->image, &next->culprit));
+    next->call.dst->meaning = fused->meaning;
+    /* The passes go on one line. */
+    size_t length = 0;
+    for (const char *pass = wpx_chain_describe(kept->chain);
+         *pass && length < sizeof next->description;) {
+        int letters = (int)strcspn(pass, "\n");
+        length += (size_t)snprintf(next->description + length, sizeof next->description - length,
+                                   "%s%.*s", length ? " | " : "", letters, pass);
+        pass += letters + (pass[letters] == '\n');
+    }
+    return WPX_OK;
+}
+
+static wpx_status run_alone(workspace *self, stage *next) {
+    const pipeline_step *step = self->chain->steps[next->first];
+    meaning_call *call = &next->call;
+    wpx_step placed;
+    WPX_TRY(place_step(self, next->on, next->first, &placed));
+    WPX_TRY(step->apply ? step->apply(call, step) : meaning_run(call, &placed, pixel_of(step)));
+    (void)snprintf(next->description, sizeof next->description, "%s: %s", step->operation->own.name,
+                   call->kernel);
+    claim_alpha(self->chain, call->dst->image->format, &call->dst->meaning);
+    return WPX_OK;
+}
+
+static wpx_status run_stage(workspace *self, stage *next, meant_set *current) {
+    fusion fused;
+    WPX_TRY(gather_steps(self, next, &fused));
+    bool is_chain = next->end > next->first;
+    next->end += !is_chain;
+    const picture_set *source = current->set;
+    WPX_TRY(take_from_pool(&next->on->pool, next->on->context, self->steps[next->end - 1].result,
+                           source, &current->set));
     for (int i = 0; i < MAX_PICTURES; i++)
-        current->meanings[i] = dst[i].meaning;
-    claim_alpha(chain, current);
-    return finish_stage(self, on, "compute", call.kernel);
+        next->call.dst[i].image = &current->set->images[i];
+    WPX_TRY(is_chain ? run_chain(self, next, &fused) : run_alone(self, next));
+    for (int i = 0; i < MAX_PICTURES; i++)
+        current->meanings[i] = next->call.dst[i].meaning;
+    return finish_stage(self, next->on, "compute", next->description);
+}
+
+/* Runs one stage, and moves *index past its steps. */
+static wpx_status compute(workspace *self, device_state *on, int *index, meant_set *current) {
+    meant_image src[MAX_PICTURES];
+    meant_image dst[MAX_PICTURES] = {0};
+    for (int i = 0; i < MAX_PICTURES; i++)
+        src[i] = (meant_image){&current->set->images[i], current->meanings[i]};
+    stage next = {on,
+                  {on->context, src, dst, .channels_alone = self->chain->no_premultiply,
+                   .background = self->chain->background, .most_scratch = self->most_scratch},
+                  .first = *index,
+                  .end = *index,
+                  .culprit = *index};
+    wpx_status status = run_stage(self, &next, current);
+    if (status == WPX_ERROR_ARGUMENT || status == WPX_ERROR_MISMATCH)
+        self->refused_step = next.culprit;
+    *index = next.end;
+    return status;
 }
 
 static wpx_status run_on(workspace *self, wpx_device device, meant_set *current) {
@@ -170,24 +264,20 @@ static wpx_status run_on(workspace *self, wpx_device device, meant_set *current)
     self->watch = start_stopwatch(self->chain->verbose);
     if (on == &self->gpu)
         WPX_TRY(transfer(self, on, &current->set));
-    for (int i = 0; i < self->chain->step_count; i++)
-        WPX_TRY(compute(self, on, i, current));
+    for (int i = 0; i < self->chain->step_count;)
+        WPX_TRY(compute(self, on, &i, current));
     return on == &self->gpu ? transfer(self, &self->cpu, &current->set) : WPX_OK;
 }
 
 static work_estimate estimate_work(const workspace *self, picture_shape shape,
                                    size_t pictures_left) {
-    work_estimate work = {.transfer_bytes = bytes_in(shape), .repeats = (double)pictures_left};
-    for (int i = 0; i < self->chain->step_count; i++) {
-        const pipeline_step *step = &self->chain->steps[i];
-        if (step->operation->cpu_seconds)
-            work.cpu_seconds += step->operation->cpu_seconds(step->settings, shape);
-        if (step->operation->maps)
-            work.transfer_bytes +=
-                bytes_in(shape_of(step->operation->maps(step->settings))) / work.repeats;
-        shape = self->results[i];
-    }
-    work.transfer_bytes += bytes_in(shape);
+    const pipeline *chain = self->chain;
+    work_estimate work = {self->cpu_seconds,
+                          bytes_in(shape) + bytes_in(self->steps[chain->step_count - 1].result),
+                          (double)pictures_left};
+    for (int i = 0; i < chain->step_count; i++)
+        if (chain->steps[i]->maps.count > 0)
+            work.transfer_bytes += bytes_in(shape_of(&chain->steps[i]->maps)) / work.repeats;
     return work;
 }
 
@@ -212,12 +302,18 @@ static wpx_status run_on_quicker_device(workspace *self, work_estimate work, mea
 
 void report_pipeline_failure(const workspace *self, const char *name) {
     const device_choice *choice = &self->chain->device;
-    if (self->refuser && report_under_option(self->refuser->options, wpx_last_error()))
-        return;
-    if (choice->device == WPX_DEVICE_CUDA && !self->refuser)
+    if (self->refused_step >= 0) {
+        const pipeline_step *step = self->chain->steps[self->refused_step];
+        if (name)
+            report_about(name);
+        report_within(step->label);
+        refuse_step(step, "");
+        report_within(NULL);
+    } else if (choice->device == WPX_DEVICE_CUDA) {
         report("--device cuda:%d: %s", choice->gpu, wpx_last_error());
-    else
+    } else {
         report("%s%s%s", name ? name : "", name ? ": " : "", wpx_last_error());
+    }
 }
 
 wpx_status run_pipeline(workspace *self, meant_set *pictures, size_t pictures_left,
@@ -226,9 +322,9 @@ wpx_status run_pipeline(workspace *self, meant_set *pictures, size_t pictures_le
     work_estimate work = estimate_work(self, shape_of(pictures->set), pictures_left);
     if (self->threads == 0)
         self->threads = threads_worth_starting(work);
-    self->refuser = NULL;
+    self->refused_step = -1;
     self->most_scratch = most_scratch;
-    claim_alpha(self->chain, pictures);
+    claim_alpha(self->chain, pictures->set->images[0].format, pictures->meanings);
     wpx_status status = device == WPX_DEVICE_DEFAULT ? run_on_quicker_device(self, work, pictures)
                                                      : run_on(self, device, pictures);
     if (status != WPX_OK)

@@ -5,14 +5,8 @@
 #include "operations/operation.h"
 #include "pictures/device.h"
 
-typedef struct pipeline_step {
-    const char *name;
-    const operation *operation;
-    void *settings;
-} pipeline_step;
-
 typedef struct pipeline {
-    pipeline_step *steps;
+    pipeline_step **steps;
     int step_count;
     device_choice device;
     int32_t threads;
@@ -49,7 +43,7 @@ bool fit_pipeline(workspace *self, picture_shape *shape);
 wpx_status run_pipeline(workspace *self, meant_set *pictures, size_t pictures_left,
                         int64_t most_scratch);
 
-/* Reports its failure under an option's name, or else under `name`, which may be NULL. */
+/* Reports its failure, under `name` unless that is NULL. */
 void report_pipeline_failure(const workspace *self, const char *name);
 
 #endif

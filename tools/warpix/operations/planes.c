@@ -1,56 +1,59 @@
 /* warpix split and warpix merge. */
 #include "operations/operation.h"
 
-static const option no_options[] = {{0}};
+static wpx_status split(meaning_call *call, const pipeline_step *step) {
+    (void)step;
+    return meaning_split(call);
+}
 
-static bool fit_split(const void *settings, picture_shape *shape) {
-    (void)settings;
+static wpx_status merge(meaning_call *call, const pipeline_step *step) {
+    const bool *no_alpha = (const void *)step->own;
+    return meaning_merge(call, !*no_alpha);
+}
+
+static bool prepare(pipeline_step *step) {
+    step->changes = WPX_CHANGE_REORDERED;
+    step->apply = step->operation->own.takes_planes ? merge : split;
+    return true;
+}
+
+static bool fit_split(const pipeline_step *step, picture_shape *shape) {
+    (void)step;
     shape->count = wpx_format_channels(shape->format);
     *shape = with_channels(*shape, 1);
     return true;
 }
 
-static wpx_status split(meaning_call *call, const void *settings, const wpx_image *maps) {
-    (void)maps;
-    (void)settings;
-    return meaning_split(call);
-}
-
-typedef struct merge_settings {
-    bool no_alpha;
-} merge_settings;
-
-static const option merge_options[] = {
-    {"--no-alpha", .offset = offsetof(merge_settings, no_alpha),
-     .help = "the last of two or four planes is data, not alpha"},
-    {0},
-};
-
-static bool fit_merge(const void *settings, picture_shape *shape) {
-    (void)settings;
+static bool fit_merge(const pipeline_step *step, picture_shape *shape) {
+    (void)step;
     *shape = with_channels(*shape, shape->count);
     shape->count = 1;
     return true;
 }
 
-static wpx_status merge(meaning_call *call, const void *settings, const wpx_image *maps) {
-    (void)maps;
-    return meaning_merge(call, !((const merge_settings *)settings)->no_alpha);
-}
-
-const operation split_operation = {
-    .options = no_options,
+const tailoring split_tailoring = {
+    .name = "split",
+    .summary = "Write each channel as a grey picture",
+    .details = "The %d in the output's name becomes the channel's number, from 0.",
+    .example = "photo.jpg -o plane%d.pgm",
     .gives_planes = true,
-    .changes = WPX_CHANGE_REORDERED,
+    .prepare = prepare,
     .fit = fit_split,
-    .apply = split,
 };
 
-const operation merge_operation = {
+static const option merge_options[] = {
+    {"--no-alpha", .help = "the last of two or four planes is data, not alpha"},
+    {0},
+};
+
+const tailoring merge_tailoring = {
+    .name = "merge",
+    .summary = "Join grey pictures as the channels of one",
+    .details = "Give up to four, of one size and type: grey and alpha, RGB, or RGB and alpha.",
+    .example = "r.pgm g.pgm b.pgm -o colour.png",
     .options = merge_options,
-    .settings_size = sizeof(merge_settings),
+    .own_size = sizeof(bool),
     .takes_planes = true,
-    .changes = WPX_CHANGE_REORDERED,
+    .prepare = prepare,
     .fit = fit_merge,
-    .apply = merge,
 };

@@ -2,22 +2,14 @@
 #ifndef WPX_OPERATIONS_RECTANGLE_H
 #define WPX_OPERATIONS_RECTANGLE_H
 
-#include "args/values.h"
-#include "pictures/pictures.h"
+#include "operations/operation.h"
 
-/* All zero: the whole picture. */
-typedef struct rectangle {
-    int32_t x;
-    int32_t y;
-    int32_t width;
-    int32_t height;
-} rectangle;
+extern const value_kind rectangle_value; /* wpx_rectangle */
 
-extern const value_kind rectangle_value; /* rectangle */
+/* Of a step whose own settings are just that. All zero: the whole picture. */
+wpx_rectangle rectangle_of(const pipeline_step *step);
 
 /* Refuses, under the option's name, one that leaves the picture. */
-bool rectangle_fits(const char *option_name, rectangle part, picture_shape shape);
-
-wpx_status view_rectangle(const wpx_image *image, rectangle part, wpx_image *view);
+bool rectangle_fits(const char *option_name, wpx_rectangle part, picture_shape shape);
 
 #endif

@@ -33,15 +33,6 @@ const value_kind device_value = {parse_device, "auto, cpu, cuda, or cuda:N with 
 const value_kind threads_value = {parse_threads,
                                   "a whole number from 1 to " SPELL(WPX_MAX_THREADS)};
 
-double filter_seconds(picture_shape source, double taps, bool has_float_taps) {
-    bool has_byte_taps = wpx_format_type(source.format) == WPX_TYPE_U8 && !has_float_taps;
-    return samples_in(source) * taps * (has_byte_taps ? 0.03e-9 : 0.1e-9);
-}
-
-double warp_seconds(picture_shape result, wpx_interpolation interpolation) {
-    return samples_in(result) * (interpolation == WPX_INTERPOLATION_CUBIC ? 6e-9 : 2e-9);
-}
-
 int32_t threads_worth_starting(work_estimate work) {
     double seconds = work.cpu_seconds + work.transfer_bytes / TRANSFER_BYTES_PER_SECOND;
     return (int32_t)fmax(1, fmin(seconds / THREAD_START_SECONDS, wpx_cpu_threads(0)));

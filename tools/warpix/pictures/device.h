@@ -2,8 +2,6 @@
 #ifndef WPX_PICTURES_DEVICE_H
 #define WPX_PICTURES_DEVICE_H
 
-#include <warpix/warp.h>
-
 #include "args/values.h"
 #include "pictures/pictures.h"
 
@@ -16,10 +14,6 @@ typedef struct device_choice {
 
 extern const value_kind device_value;  /* device_choice */
 extern const value_kind threads_value; /* int32_t */
-
-/* Roughly what one CPU thread needs for a filter with `taps` for each sample, and for a warp. */
-double filter_seconds(picture_shape source, double taps, bool has_float_taps);
-double warp_seconds(picture_shape result, wpx_interpolation interpolation);
 
 typedef struct work_estimate {
     double cpu_seconds;    /* for one picture, on one thread */

@@ -7,21 +7,16 @@ picture_shape shape_of(const picture_set *set) {
     return (picture_shape){first->width, first->height, first->format, set->count};
 }
 
-static double pixels_in(picture_shape shape) {
-    return (double)shape.width * shape.height * shape.count;
-}
-
-double samples_in(picture_shape shape) {
-    return pixels_in(shape) * wpx_format_channels(shape.format);
-}
-
 double bytes_in(picture_shape shape) {
-    return pixels_in(shape) * wpx_format_pixel_bytes(shape.format);
+    return (double)shape.width * shape.height * shape.count * wpx_format_pixel_bytes(shape.format);
 }
 
-picture_shape with_type(picture_shape shape, wpx_type type) {
-    shape.format = wpx_format_make(type, wpx_format_channels(shape.format));
-    return shape;
+wpx_image image_of_shape(picture_shape shape) {
+    return (wpx_image){.width = shape.width, .height = shape.height, .format = shape.format};
+}
+
+bool is_same_shape(picture_shape a, picture_shape b) {
+    return a.width == b.width && a.height == b.height && a.format == b.format && a.count == b.count;
 }
 
 picture_shape with_channels(picture_shape shape, int32_t channels) {

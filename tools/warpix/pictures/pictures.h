@@ -20,11 +20,13 @@ typedef struct picture_set {
 } picture_set;
 
 picture_shape shape_of(const picture_set *set);
-double samples_in(picture_shape shape);
+bool is_same_shape(picture_shape a, picture_shape b);
 double bytes_in(picture_shape shape);
 
-/* The same shape, with another type or another number of channels. */
-picture_shape with_type(picture_shape shape, wpx_type type);
+/* One of the pictures, without pixels. */
+wpx_image image_of_shape(picture_shape shape);
+
+/* The same shape, with another number of channels. */
 picture_shape with_channels(picture_shape shape, int32_t channels);
 
 /* Fills an empty set on the context's device, or the host if it is NULL. The caller frees the set,

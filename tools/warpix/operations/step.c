@@ -1,0 +1,236 @@
+#include "operations/step.h"
+
+#include <limits.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "common/failure.h"
+#include "console/report.h"
+#include "operations/maps.h"
+#include "operations/parameters.h"
+
+pipeline_step *new_step(const operation *chosen) {
+    pipeline_step *step = calloc(1, sizeof *step + chosen->own.own_size);
+    if (step) {
+        step->operation = chosen;
+        wpx_params_init(chosen->library, &step->params);
+    }
+    return step;
+}
+
+void free_step(pipeline_step *step) {
+    if (step->operation->own.release)
+        step->operation->own.release(step);
+    free_pictures(&step->maps);
+    free(step);
+}
+
+wpx_step library_step(const pipeline_step *step, const picture_set *maps) {
+    wpx_step made = {step->operation->library, .params = &step->params};
+    for (int32_t i = 0; i < maps->count; i++)
+        made.operands[i] = &maps->images[i];
+    return made;
+}
+
+meaning_pixel pixel_of(const pipeline_step *step) {
+    return (meaning_pixel){step->pixel.values, step->pixel.count};
+}
+
+static const char *spell_as_option(const char *parameter, void *chosen) {
+    const option *row = option_for(chosen, parameter);
+    return row ? row->name : NULL;
+}
+
+bool refuse_step(const pipeline_step *step, const char *more) {
+    const operation *chosen = step->operation;
+    const char *parameter = wpx_last_error_data()->parameter;
+    char reason[PATH_MAX];
+    wpx_spell_last_error(spell_as_option, (void *)chosen, reason, sizeof reason);
+    if (parameter[0] && !option_for(chosen, parameter) && chosen->own.origin_of)
+        return REFUSE("%s: %s%s", chosen->own.origin_of(step, parameter), reason, more);
+    return REFUSE("%s%s", reason, more);
+}
+
+static bool is_listed(const char *word, const char *words) {
+    for (size_t length = 0; *words; words += length + (words[length] == ' ')) {
+        length = strcspn(words, " ");
+        if (strlen(word) == length && strncmp(word, words, length) == 0)
+            return true;
+    }
+    return false;
+}
+
+/* Only the syntax is judged here. The library knows the range. */
+static bool read_value(pipeline_step *step, const wpx_parameter *parameter, const char *text) {
+    const wpx_operation *library = step->operation->library;
+    const option *row = option_for(step->operation, parameter->name);
+    if (parameter->kind == WPX_PARAMETER_TEXT || parameter->kind == WPX_PARAMETER_CHOICE) {
+        if (parameter->choices ? !is_listed(text, row->choices) : !text[0])
+            return refuse_value(row, text);
+        return wpx_params_set_text(library, parameter, text, &step->params) == WPX_OK ||
+               refuse_step(step, "");
+    }
+    channel_values list = {.text = text};
+    bool is_pixel = parameter->kind == WPX_PARAMETER_PIXEL;
+    if (parameter->kind == WPX_PARAMETER_INTEGER)
+        list.count = parse_whole_numbers(text, 4, list.values);
+    else if (is_pixel && parameter->rules & WPX_RULE_MAY_BE_NAN)
+        list.count = parse_reals_or_nan(text, 4, list.values);
+    else
+        list.count = parse_reals(text, 4, list.values);
+    bool takes_several = is_pixel || parameter->kind == WPX_PARAMETER_POINT ||
+                         parameter->kind == WPX_PARAMETER_COLOUR;
+    if (list.count == 0 || (list.count > 1 && !takes_several))
+        return refuse_value(row, text);
+    if (parameter == meaning_pixel_parameter(library)) {
+        step->pixel = list;
+        step->pixel_option = row->name;
+        return true;
+    }
+    return wpx_params_set_numbers(library, parameter, list.values, list.count, &step->params) ==
+               WPX_OK ||
+           refuse_step(step, "");
+}
+
+bool read_options(pipeline_step *step) {
+    const wpx_parameter *parameter;
+    for (int32_t i = 0; (parameter = wpx_parameter_at(step->operation->library, i)); i++) {
+        const char *text = step->given[i].is_set ? "1" : step->given[i].text;
+        if (text && !read_value(step, parameter, text))
+            return false;
+    }
+    return true;
+}
+
+static bool gives_floats(const pipeline_step *step) {
+    const wpx_parameter *parameter = wpx_parameter_named(step->operation->library, "type");
+    wpx_type type = WPX_TYPE_DEFAULT;
+    if (parameter)
+        memcpy(&type, step->params.bytes + parameter->offset, sizeof type);
+    return type == WPX_TYPE_F32;
+}
+
+/* `mix` is NULL for a filter that makes no weighted sums, whose levels may be anything. */
+static void note_mixing(pipeline_step *step, const wpx_mix *mix) {
+    if (step->operation->library->kind == WPX_OPERATION_WARP)
+        step->changes |= WPX_CHANGE_WARPED;
+    if (!mix || mix->interpolation != WPX_INTERPOLATION_NEAREST)
+        step->changes |= WPX_CHANGE_FILTERED;
+    if (!mix || !meaning_keeps_levels(mix))
+        step->changes |= WPX_CHANGE_RESCALED;
+    if (mix && mix->bias != 0)
+        step->user_of_numbers = "the bias";
+    if (gives_floats(step)) {
+        step->changes |= WPX_CHANGE_CONVERTED;
+        step->user_of_numbers = "--type f32";
+    }
+}
+
+/* A refusal here depends on the sample type, so it is left until that is known. */
+static bool prepare_mixing(pipeline_step *step) {
+    wpx_step asked = library_step(step, &step->maps);
+    wpx_mix *mix = NULL;
+    if (wpx_mix_create(&asked, WPX_TYPE_U8, &mix) == WPX_ERROR_OUT_OF_MEMORY)
+        return refuse_step(step, "");
+    note_mixing(step, mix);
+    bool is_unused = step->pixel.count > 0 && mix && !mix->uses_border_value;
+    wpx_mix_destroy(mix);
+    return !is_unused || REFUSE("%s is '%s', but the border is not constant: add --border constant",
+                                step->pixel_option, step->pixel.text);
+}
+
+/* What the step does to a picture, so that its metadata can follow. */
+static bool prepare_by_kind(pipeline_step *step) {
+    const wpx_operation *library = step->operation->library;
+    switch (library->kind) {
+    case WPX_OPERATION_FILTER:
+    case WPX_OPERATION_WARP:
+        return prepare_mixing(step);
+    case WPX_OPERATION_POINTWISE:
+        step->changes |= WPX_CHANGE_FILTERED;
+        step->changes |=
+            wpx_parameter_named(library, "type") ? WPX_CHANGE_CONVERTED : WPX_CHANGE_RESCALED;
+        step->user_of_numbers = library->name;
+        break;
+    case WPX_OPERATION_SHUFFLE:
+        step->changes |= WPX_CHANGE_REORDERED;
+        break;
+    case WPX_OPERATION_FILL:
+        step->changes |= WPX_CHANGE_FILTERED;
+        break;
+    case WPX_OPERATION_COPY:
+        /* Only its tailoring can know where the pixels go. */
+        if (!step->operation->own.prepare)
+            step->changes |= WPX_CHANGE_WARPED;
+        break;
+    }
+    return true;
+}
+
+bool prepare_step(pipeline_step *step) {
+    const operation *chosen = step->operation;
+    if (chosen->own.prepare && !chosen->own.prepare(step))
+        return false;
+    if (!chosen->library)
+        return true;
+    if (!load_maps(step))
+        return false;
+    wpx_step asked = library_step(step, &step->maps);
+    wpx_chain *alone = NULL;
+    bool ok = (wpx_chain_create(&alone) == WPX_OK && wpx_chain_add(alone, &asked) == WPX_OK) ||
+              refuse_step(step, "");
+    wpx_chain_destroy(alone);
+    return ok && prepare_by_kind(step);
+}
+
+static bool check_source(const pipeline_step *step, wpx_format format) {
+    int channels = wpx_format_channels(format);
+    int count = step->pixel.count;
+    bool leaves_out_alpha = count == 3 && channels == 4;
+    if (count > 1 && count != channels && !leaves_out_alpha)
+        return REFUSE("%s is '%s', but the picture has %d channel%s: give one value, or one for "
+                      "each channel",
+                      step->pixel_option, step->pixel.text, channels, channels == 1 ? "" : "s");
+    return step->operation->library->types >> wpx_format_type(format) & 1 ||
+           REFUSE("the picture is %s, which %s does not take: change its type with convert first",
+                  wpx_format_name(format), step->operation->own.name);
+}
+
+static wpx_status try_out(const pipeline_step *step, const wpx_image *source, wpx_image *result,
+                          double *seconds) {
+    wpx_step asked = library_step(step, &step->maps);
+    wpx_any_params params = step->params;
+    asked.params = &params;
+    if (step->pixel.count > 0)
+        WPX_TRY(wpx_params_set_numbers(asked.operation, meaning_pixel_parameter(asked.operation),
+                                       step->pixel.values, step->pixel.count, &params));
+    wpx_chain *alone;
+    WPX_TRY(wpx_chain_create(&alone));
+    wpx_status status = wpx_chain_add(alone, &asked);
+    if (status == WPX_OK)
+        status = wpx_chain_result(alone, source, result);
+    if (status == WPX_OK)
+        status = wpx_chain_cost(alone, source, seconds);
+    wpx_chain_destroy(alone);
+    return status;
+}
+
+bool fit_step(const pipeline_step *step, picture_shape *shape, double *seconds) {
+    const operation *chosen = step->operation;
+    if (chosen->own.fit && !chosen->own.fit(step, shape))
+        return false;
+    if (!chosen->library)
+        return true;
+    if (!check_source(step, shape->format))
+        return false;
+    wpx_image source = image_of_shape(*shape);
+    wpx_image result;
+    double own_seconds = 0;
+    if (try_out(step, &source, &result, &own_seconds) != WPX_OK)
+        return refuse_step(step, "");
+    *seconds += own_seconds;
+    *shape = (picture_shape){result.width, result.height, result.format, 1};
+    return (wpx_format_type(result.format) <= WPX_TYPE_F32 &&
+            result.format == with_channels(*shape, wpx_format_channels(result.format)).format) ||
+           REFUSE("the result would be %s, which no file holds", wpx_format_name(result.format));
+}

@@ -1,0 +1,30 @@
+/* One use of an operation, from its options to the shape of its result. Functions that return false
+ * have reported why. */
+#ifndef WPX_OPERATIONS_STEP_H
+#define WPX_OPERATIONS_STEP_H
+
+#include "operations/operation.h"
+
+/* With nothing given. NULL if memory has run out. */
+pipeline_step *new_step(const operation *chosen);
+void free_step(pipeline_step *step);
+
+/* Turns the options' text into parameters. It reads no file. */
+bool read_options(pipeline_step *step);
+
+/* Then reads the step's own files, and checks all that needs no picture. */
+bool prepare_step(pipeline_step *step);
+
+/* Checks the step against its source, and changes *shape to that of the result. Adds roughly what
+ * one CPU thread needs to *seconds. */
+bool fit_step(const pipeline_step *step, picture_shape *shape, double *seconds);
+
+/* `maps` are the step's, on the device that is to run it. */
+wpx_step library_step(const pipeline_step *step, const picture_set *maps);
+meaning_pixel pixel_of(const pipeline_step *step);
+
+/* Reports the library's latest failure, with options for its parameters, and then `more`. Gives
+ * false. */
+bool refuse_step(const pipeline_step *step, const char *more);
+
+#endif
