@@ -24,6 +24,8 @@
  *   vec_saturate_s16(a, b)          two vectors of s16 in order, saturated, as one of u8
  *   vec_round_to_u8(a, b, c, d)     four vectors of floats in order, through the last two
  *   vec_held(v)                     v, kept in a register: GCC would load it once for each use
+ *   vec_stream(to, v)               stores to an aligned address, perhaps past the cache
+ *   vec_finish_streaming()          orders those stores before any later ones
  */
 #ifndef WPX_CPU_VECTOR_H
 #define WPX_CPU_VECTOR_H

@@ -119,4 +119,12 @@ VEC_INLINE vec vec_round_to_u8(vec_f32 a, vec_f32 b, vec_f32 c, vec_f32 d) {
     return (vec)_mm256_permutevar8x32_epi32(packed, _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7));
 }
 
+VEC_INLINE void vec_stream(uint8_t *to, vec value) {
+    _mm256_stream_si256((void *)to, (__m256i)value);
+}
+
+VEC_INLINE void vec_finish_streaming(void) {
+    _mm_sfence();
+}
+
 #endif

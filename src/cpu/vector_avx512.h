@@ -127,4 +127,12 @@ VEC_INLINE vec vec_round_to_u8(vec_f32 a, vec_f32 b, vec_f32 c, vec_f32 d) {
         _mm512_setr_epi32(0, 4, 8, 12, 1, 5, 9, 13, 2, 6, 10, 14, 3, 7, 11, 15), packed);
 }
 
+VEC_INLINE void vec_stream(uint8_t *to, vec value) {
+    _mm512_stream_si512((void *)to, (__m512i)value);
+}
+
+VEC_INLINE void vec_finish_streaming(void) {
+    _mm_sfence();
+}
+
 #endif

@@ -7,8 +7,6 @@
  *   vec_load_blocks(from, stride)    blocks that lie `stride` bytes apart, at any alignment
  *   vec_store_blocks(to, stride, v)  likewise
  *   vec_interleave_blocks(v, n)      n vectors in place: all their first blocks, then the second
- *   vec_stream(to, v)                stores to an aligned address, perhaps past the cache
- *   vec_finish_streaming()           orders those stores before any later ones
  */
 #ifndef WPX_CPU_VECTOR_LOOKUP_H
 #define WPX_CPU_VECTOR_LOOKUP_H
@@ -64,14 +62,6 @@ VEC_INLINE void vec_interleave_blocks(vec *vectors, int count) {
     }
 }
 
-VEC_INLINE void vec_stream(uint8_t *to, vec value) {
-    _mm256_stream_si256((void *)to, (__m256i)value);
-}
-
-VEC_INLINE void vec_finish_streaming(void) {
-    _mm_sfence();
-}
-
 #else
 
 VEC_INLINE vec vec_lookup(vec value, vec indices) {
@@ -98,12 +88,6 @@ VEC_INLINE void vec_store_blocks(uint8_t *to, size_t stride, vec value) {
 VEC_INLINE void vec_interleave_blocks(vec *vectors, int count) {
     (void)vectors, (void)count;
 }
-
-VEC_INLINE void vec_stream(uint8_t *to, vec value) {
-    vec_store(to, value, VEC_BYTES);
-}
-
-VEC_INLINE void vec_finish_streaming(void) {}
 
 #endif
 

@@ -123,4 +123,10 @@ VEC_INLINE vec vec_round_to_u8(vec_f32 a, vec_f32 b, vec_f32 c, vec_f32 d) {
     return vec_saturate_s16(vec_round_to_s16(a, b), vec_round_to_s16(c, d));
 }
 
+VEC_INLINE void vec_stream(uint8_t *to, vec value) {
+    vst1q_u8(to, (uint8x16_t)value);
+}
+
+VEC_INLINE void vec_finish_streaming(void) {}
+
 #endif

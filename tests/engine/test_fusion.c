@@ -1,5 +1,5 @@
-/* What a GPU's filters take on: the pointwise steps after them, lists, and halves. Each case must
- * give the bytes of its steps, and on a GPU say that it was fused. */
+/* What filters take on: the pointwise steps after them and, on a GPU, lists and halves. Each case
+ * must give the bytes of its steps, and say that it was fused. */
 #include "support/random_chain.h"
 
 enum {
@@ -191,6 +191,42 @@ TEST(a_short_blur_or_sharpening_writes_any_format) {
     }
 }
 
+/* A large result goes past the cache, where its rows are aligned. */
+TEST(an_8_bit_filter_on_the_cpu_scales_to_floats) {
+    for (int i = 0; i < repeats(90); i++) {
+        random_chain *steps = start_chain();
+        wpx_image src = random_shape(wpx_format_make(WPX_TYPE_U8, random_between(1, 4)));
+        if (i < 6)
+            src = (wpx_image){.width = i < 3 ? 1040 : 1037, .height = 131, .format = WPX_U8C3};
+        else if (i % 4 == 0)
+            src.format = planes_of(src.format);
+        if (i % 3 == 0)
+            add_blur(steps, i % 2 ? 41 : 7, WPX_U8C1);
+        else if (i % 3 == 1)
+            add_sharpen(steps, 5);
+        else
+            add_convolve(steps, 3);
+        add_scale(steps, WPX_TYPE_F32);
+        wpx_image maps[MOST_RANDOM_STEPS];
+        wpx_chain *chain = build_chain(cpu, steps, maps);
+        assert_ok(wpx_image_alloc_like(NULL, &src, &src, WPX_MEMORY_HOST));
+        fill_noise(&src);
+        wpx_image expected = run_steps(cpu, steps, &src);
+        wpx_image got;
+        assert_ok(wpx_image_alloc_like(NULL, &got, &expected, WPX_MEMORY_HOST));
+        assert_ok(wpx_chain_run(cpu, chain, &src, &got));
+        const char *said = wpx_chain_describe(chain);
+        assert_same_samples(&expected, &got, said);
+        if (!strstr(said, "reference") && !strstr(said, "+f32"))
+            fail_msg("not fused: %s", said);
+        wpx_image_free(&src);
+        wpx_image_free(&expected);
+        wpx_image_free(&got);
+        wpx_chain_destroy(chain);
+        free_random_chain(steps);
+    }
+}
+
 TEST(a_change_of_layout_alone_joins_a_blur) {
     random_chain *steps = start_chain();
     add_blur(steps, 7, WPX_U8C3);
@@ -263,6 +299,7 @@ int main(int argc, char **argv) {
         CASE(a_blur_or_a_sharpening_moves_channels_and_looks_them_up),
         CASE(every_8_bit_filter_looks_its_results_up),
         CASE(a_short_blur_or_sharpening_writes_any_format),
+        CASE(an_8_bit_filter_on_the_cpu_scales_to_floats),
         CASE(a_change_of_layout_alone_joins_a_blur),
         CASE(work_that_a_filter_cannot_take_follows_it),
         CASE(a_list_takes_one_launch_for_each_pass),

@@ -60,6 +60,11 @@ typedef struct wpx_ring_pass {
     int32_t start;       /* of a drain's sum */
     float scale;         /* from that sum to samples; or the gain of sharpening */
 
+    /* From u8 results to f32. */
+    float result_scale;
+    float result_offset;
+    bool streams; /* past the cache, to rows that start on a cache line */
+
     /* Floats. */
     int32_t group_columns;
 
@@ -75,7 +80,8 @@ enum {
     WPX_PASS_SLACK = 128 /* bytes: a row shorter than a step is still read and written whole */
 };
 
-/* The passes for one instruction set. Arrays are indexed by type, and hold the working types. */
+/* The passes for one instruction set. Arrays are indexed by type, and hold the working types; the
+ * drains of u8 make u8 or f32. */
 typedef struct wpx_passes {
     /* Symmetric fixed-point taps: down the columns into sums twice as wide, then along those. */
     wpx_pass_function *down_u8, *along_u8;
@@ -84,9 +90,10 @@ typedef struct wpx_passes {
     wpx_pass_function *filter_from[WPX_TYPE_SLOTS], *filter_to[WPX_TYPE_SLOTS];
 
     /* Symmetric taps on u8: along the rows into pairs of sums, then down those. */
-    wpx_ring_function *fill_sums, *fill_fine_sums, *drain_sums, *drain_sharpening;
+    wpx_ring_function *fill_sums, *fill_fine_sums;
+    wpx_ring_function *drain_sums[WPX_TYPE_SLOTS], *drain_sharpening[WPX_TYPE_SLOTS];
     /* Signed 16-bit weights on u8. */
-    wpx_ring_function *fill_pairs, *drain_signed;
+    wpx_ring_function *fill_pairs, *drain_signed[WPX_TYPE_SLOTS];
     /* Float weights, from a type and to a type. */
     wpx_ring_function *fill_floats[WPX_TYPE_SLOTS], *drain_floats[WPX_TYPE_SLOTS];
 } wpx_passes;

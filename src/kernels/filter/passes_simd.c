@@ -76,11 +76,19 @@ VEC_INLINE void drain_rest(vec_step step, const wpx_ring_pass *pass, size_t at, 
         drain_rest(name##_step, pass, done, samples);                                              \
     }
 
-#define TYPED(kind, unroll, name, step, ...)                                                       \
+#define DRAIN_BY_TERMS(name, lanes, unroll)                                                        \
+    static void name(const wpx_ring_pass *pass, size_t samples) {                                  \
+        size_t done = WITH_TERMS(run_drain, name##_step, pass->down_count, unroll);                \
+        drain_rest(name##_step, pass, done, samples);                                              \
+    }
+
+#define TYPED_STEP(name, step, ...)                                                                \
     VEC_INLINE void name##_step(const void *job, size_t at, int vectors, size_t count) {           \
         step(job, __VA_ARGS__, at, vectors, count);                                                \
-    }                                                                                              \
-    kind(name, VEC_FLOATS, unroll)
+    }
+
+#define TYPED(kind, unroll, name, ...) TYPED_STEP(name, __VA_ARGS__) kind(name, VEC_FLOATS, unroll)
+#define BYTE_DRAIN(kind, name, ...) TYPED_STEP(name, __VA_ARGS__) kind(name, VEC_BYTES, PAIR_STEPS)
 
 PASS(down_u8, VEC_BYTES, WIDE_SUMS)
 PASS(down_u16, VEC_BYTES / 2, WIDE_SUMS)
@@ -97,23 +105,18 @@ FILL(fill_pairs, VEC_BYTES / 2, 2)
 TYPED(FILL, 4, fill_from_u8, fill_floats_step, WPX_TYPE_U8)
 TYPED(FILL, 4, fill_from_u16, fill_floats_step, WPX_TYPE_U16)
 TYPED(FILL, 4, fill_from_f32, fill_floats_step, WPX_TYPE_F32)
-DRAIN(drain_sharpening, VEC_BYTES, PAIR_STEPS)
+BYTE_DRAIN(DRAIN_BY_TERMS, sums_to_u8, drain_sums_step, WPX_TYPE_U8)
+BYTE_DRAIN(DRAIN, sums_to_f32, drain_sums_step, WPX_TYPE_F32)
+BYTE_DRAIN(DRAIN, sharpening_to_u8, drain_sharpening_step, WPX_TYPE_U8)
+BYTE_DRAIN(DRAIN, sharpening_to_f32, drain_sharpening_step, WPX_TYPE_F32)
+BYTE_DRAIN(DRAIN_BY_TERMS, signed_to_u8, drain_signed_step, WPX_TYPE_U8)
+BYTE_DRAIN(DRAIN, signed_to_f32, drain_signed_step, WPX_TYPE_F32)
 TYPED(DRAIN, ROW_SUMS, drain_to_u8, drain_floats_step, WPX_TYPE_U8)
 TYPED(DRAIN, ROW_SUMS, drain_to_u16, drain_floats_step, WPX_TYPE_U16)
 TYPED(DRAIN_BY_HEIGHT, ROW_SUMS, drain_to_f32, drain_floats_step, WPX_TYPE_F32)
 
 static void fill_sums(const wpx_ring_pass *pass, size_t samples) {
     WITH_TERMS(run_fill, fill_sums_step, pass->along_count, ROW_WIDE_SUMS);
-}
-
-static void drain_sums(const wpx_ring_pass *pass, size_t samples) {
-    size_t done = WITH_TERMS(run_drain, drain_sums_step, pass->down_count, PAIR_STEPS);
-    drain_rest(drain_sums_step, pass, done, samples);
-}
-
-static void drain_signed(const wpx_ring_pass *pass, size_t samples) {
-    size_t done = WITH_TERMS(run_drain, drain_signed_step, pass->down_count, PAIR_STEPS);
-    drain_rest(drain_signed_step, pass, done, samples);
 }
 
 #ifndef PASSES_TABLE
@@ -133,10 +136,10 @@ const wpx_passes PASSES_TABLE = {
                   [WPX_TYPE_F32] = filter_floats},
     .fill_sums = fill_sums,
     .fill_fine_sums = fill_fine_sums,
-    .drain_sums = drain_sums,
-    .drain_sharpening = drain_sharpening,
+    .drain_sums = {[WPX_TYPE_U8] = sums_to_u8, [WPX_TYPE_F32] = sums_to_f32},
+    .drain_sharpening = {[WPX_TYPE_U8] = sharpening_to_u8, [WPX_TYPE_F32] = sharpening_to_f32},
     .fill_pairs = fill_pairs,
-    .drain_signed = drain_signed,
+    .drain_signed = {[WPX_TYPE_U8] = signed_to_u8, [WPX_TYPE_F32] = signed_to_f32},
     .fill_floats = {[WPX_TYPE_U8] = fill_from_u8,
                     [WPX_TYPE_U16] = fill_from_u16,
                     [WPX_TYPE_F32] = fill_from_f32},

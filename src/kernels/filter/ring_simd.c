@@ -2,7 +2,9 @@
 #include "kernels/filter/ring.h"
 
 #include "cpu/memory.h"
+#include "cpu/vector.h"
 #include "kernels/filter/padding.h"
+#include "kernels/pointwise/epilogue.h"
 
 enum {
     RING_BYTES = 384 * 1024,
@@ -154,6 +156,8 @@ static void drain(const ring_job *job, strip *part, int32_t y, int32_t below,
         pass->source[i] = pixel_near(job->task->src, part->x, i ? below : y);
         pass->out[i] = pixel_near(job->task->dst, part->x, i ? below : y);
     }
+    pass->streams = job->task->streams &&
+                    ((uintptr_t)pass->out[0] | (uintptr_t)pass->out[1]) % WPX_CACHE_LINE == 0;
     job->filter->drain(pass, (size_t)part->width * pass->channels);
 }
 
@@ -172,7 +176,10 @@ static void filter_strip(const ring_job *job, strip *part, ring_state *state) {
         int32_t newest = y - job->task->stage->reach.up + job->ring_rows - 2;
         for (int i = 0; i < 2; i++) {
             part->pass.next_source[i] = pixel_near(job->task->src, part->x, newest + 2 + i);
-            part->pass.next_out[i] = pixel_near(job->task->dst, part->x, y + 2 + i);
+            /* An epilogue's floats would crowd the cache. */
+            part->pass.next_out[i] = job->task->stage->epilogue
+                                         ? part->pass.next_source[i]
+                                         : pixel_near(job->task->dst, part->x, y + 2 + i);
         }
         fill(job, part, newest, part->ring + oldest);
         oldest = oldest + 2 < job->ring_rows ? oldest + 2 : 0;
@@ -200,12 +207,19 @@ static ring_job lay_out(const wpx_stage *stage, const wpx_frame *src,
     return job;
 }
 
+/* The wide stores then overlap the filter's arithmetic. Other work gains nothing by joining. */
+static bool accept_epilogue(wpx_stage *stage, const wpx_epilogue *epilogue) {
+    (void)stage;
+    return epilogue->only_scales && epilogue->type == WPX_TYPE_F32;
+}
+
 void wpx_fit_ring(wpx_stage *stage, const wpx_frame *src, const wpx_ring_filter *filter) {
     ring_job job = lay_out(stage, src, filter);
     stage->scratch_bytes = WPX_CACHE_LINE +
                            job.ring_rows * (job.ring_pitch + 2 * sizeof(uint8_t *)) +
                            2 * job.padded_pitch +
                            (size_t)filter->pass.width * (job.ring_rows / 2) * sizeof(wpx_pair_term);
+    stage->accept_epilogue = filter->floats ? NULL : accept_epilogue;
     stage->warm_up_rows = filter->fill_goes_along ? filter->pass.height - 1 : 0;
     if (!job.can_continue)
         stage->band_rows = WPX_MAX(BAND_PER_WARM_UP * stage->warm_up_rows, 2 * job.ring_rows);
@@ -223,8 +237,15 @@ void wpx_run_ring(const wpx_task *task, const wpx_ring_filter *filter) {
     strip part = {ring, padded, (wpx_pair_term *)(ring + listed), .pass = filter->pass};
     part.pass.channels = task->src->channels;
     part.pass.down = part.terms;
+    const wpx_epilogue *epilogue = task->stage->epilogue;
+    if (epilogue) {
+        part.pass.result_scale = epilogue->scale;
+        part.pass.result_offset = epilogue->offset;
+    }
     for (int32_t x = 0; x < task->src->width; x += part.width) {
         place_strip(&job, x, &part);
         filter_strip(&job, &part, task->scratch);
     }
+    if (epilogue && task->streams)
+        vec_finish_streaming();
 }

@@ -108,15 +108,33 @@ VEC_INLINE void sum_pairs(const wpx_ring_pass *pass, size_t at, int vectors,
     }
 }
 
-VEC_INLINE void drain_sums_step(const void *job, size_t at, int vectors, size_t count) {
-    const wpx_ring_pass *pass = job;
+/* Stores `count` results from sample `at` on: as they are or, for an epilogue, scaled to f32. */
+VEC_INLINE void put_bytes(const wpx_ring_pass *pass, wpx_type to, int row, size_t at, size_t count,
+                          vec bytes) {
+    if (to == WPX_TYPE_U8) {
+        vec_store(pass->out[row] + at, bytes, count);
+        return;
+    }
+    VEC_UNROLL for (size_t i = 0; i < VEC_BYTES; i += VEC_FLOATS) {
+        vec_f32 values = vec_load_samples((const uint8_t *)&bytes, i, VEC_FLOATS, WPX_TYPE_U8);
+        values = vec_fma(values, (vec_f32)vec_splat(wpx_float_bits(pass->result_scale)),
+                         (vec_f32)vec_splat(wpx_float_bits(pass->result_offset)));
+        if (count == VEC_BYTES && pass->streams)
+            vec_stream(pass->out[row] + (at + i) * sizeof(float), (vec)values);
+        else if (i < count)
+            vec_store_samples(pass->out[row], at + i, WPX_MIN(count - i, VEC_FLOATS), to, values);
+    }
+}
+
+VEC_INLINE void drain_sums_step(const wpx_ring_pass *pass, wpx_type to, size_t at, int vectors,
+                                size_t count) {
     vec_wide sum[2][ROW_WIDE_SUMS];
     vec bits = vec_held(vec_splat((uint32_t)__builtin_ctz((uint32_t)pass->finish.unit)));
     sum_pairs(pass, at, vectors, sum);
     EACH_ROW VEC_UNROLL for (ptrdiff_t v = 0; v < vectors; v++) {
         vec_wide words = {shift_to_u16(sum[row][2 * v], bits),
                           shift_to_u16(sum[row][2 * v + 1], bits)};
-        vec_store(pass->out[row] + at + v * count, vec_narrow_s16(words), count);
+        put_bytes(pass, to, row, at + v * count, count, vec_narrow_s16(words));
     }
 }
 
@@ -132,8 +150,8 @@ VEC_INLINE vec sharpen_words(vec_wide blurred, vec centre, vec unit, vec_f32 gai
                             sharpen(blurred.second, whole.second, unit, gain));
 }
 
-VEC_INLINE void drain_sharpening_step(const void *job, size_t at, int vectors, size_t count) {
-    const wpx_ring_pass *pass = job;
+VEC_INLINE void drain_sharpening_step(const wpx_ring_pass *pass, wpx_type to, size_t at,
+                                      int vectors, size_t count) {
     vec_f32 gain = (vec_f32){0} + pass->scale;
     vec unit = vec_splat((uint32_t)pass->finish.unit);
     vec_wide sum[2][ROW_WIDE_SUMS];
@@ -145,12 +163,12 @@ VEC_INLINE void drain_sharpening_step(const void *job, size_t at, int vectors, s
             vec_add_pair_u8(vec_wide_splat(0), bytes, vec_splat(0), vec_splat(0x01010101));
         vec_wide words = {sharpen_words(sum[row][2 * v], centre.first, unit, gain),
                           sharpen_words(sum[row][2 * v + 1], centre.second, unit, gain)};
-        vec_store(pass->out[row] + at + v * count, vec_narrow_s16(words), count);
+        put_bytes(pass, to, row, at + v * count, count, vec_narrow_s16(words));
     }
 }
 
-VEC_INLINE void drain_signed_step(const void *job, size_t at, int vectors, size_t count) {
-    const wpx_ring_pass *pass = job;
+VEC_INLINE void drain_signed_step(const wpx_ring_pass *pass, wpx_type to, size_t at, int vectors,
+                                  size_t count) {
     vec_wide sum[2][ROW_WIDE_SUMS];
     prefetch_rows(pass->next_out, at, vectors * count, 1);
     sum_pairs(pass, at, vectors, sum);
@@ -159,7 +177,7 @@ VEC_INLINE void drain_signed_step(const void *job, size_t at, int vectors, size_
         vec bytes = vec_round_to_u8(
             to_float(own[0].first) * pass->scale, to_float(own[0].second) * pass->scale,
             to_float(own[1].first) * pass->scale, to_float(own[1].second) * pass->scale);
-        vec_store(pass->out[row] + at + v * count, bytes, count);
+        put_bytes(pass, to, row, at + v * count, count, bytes);
     }
 }
 

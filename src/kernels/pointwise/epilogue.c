@@ -33,6 +33,12 @@ static void fill_epilogue(const wpx_pointwise_work *work, const wpx_tables *tabl
                                moves_channels(tables, channels),
                                type != WPX_TYPE_U8,
                                .table_bytes = table_bytes_of(tables, type)};
+    const wpx_instruction *first = work->program.instructions;
+    if (work->program.count == 1 && first->formula == WPX_FORMULA_SCALE) {
+        epilogue->only_scales = wpx_is_uniform(first) && !epilogue->makes_planes;
+        epilogue->scale = first->a[0];
+        epilogue->offset = first->b[0];
+    }
     for (int32_t c = 0; c < WPX_MAX_CHANNELS; c++) {
         epilogue->from[c] = tables->from[c % channels];
         epilogue->table_of[c] = tables->table_of[c % channels];

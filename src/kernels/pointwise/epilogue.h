@@ -10,8 +10,11 @@ typedef struct wpx_epilogue {
     int32_t channels;
     wpx_type type; /* of the entries and the result */
     bool makes_planes;
-    bool moves;    /* some channel comes from another */
-    bool looks_up; /* the tables change some value, or its type */
+    bool moves;       /* some channel comes from another */
+    bool looks_up;    /* the tables change some value, or its type */
+    bool only_scales; /* the tables all hold fmaf(v, scale, offset), and the layout stays */
+    float scale;
+    float offset;
     int32_t from[WPX_MAX_CHANNELS];
     int32_t table_of[WPX_MAX_CHANNELS];
     int32_t table_bytes; /* of them all */

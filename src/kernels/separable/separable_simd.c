@@ -215,7 +215,7 @@ static void prepare_constant(simd_job *job, const uint8_t **rows, uint8_t *row) 
 
 /* `along` has room for MOST_RING_TERMS. */
 static wpx_ring_filter describe_ring(const wpx_separable *filter, const wpx_context *context,
-                                     int32_t channels, wpx_term *along) {
+                                     int32_t channels, wpx_type result, wpx_term *along) {
     const wpx_passes *passes = wpx_passes_for(context);
     bool shifts = filter->row_shift > 0;
     uint32_t start = filter->finish.sharpens ? 0 : (uint32_t)filter->finish.unit / 2;
@@ -225,7 +225,7 @@ static wpx_ring_filter describe_ring(const wpx_separable *filter, const wpx_cont
     return (wpx_ring_filter){
         .edge = &filter->edge,
         .fill = shifts ? passes->fill_fine_sums : passes->fill_sums,
-        .drain = filter->finish.sharpens ? passes->drain_sharpening : passes->drain_sums,
+        .drain = (filter->finish.sharpens ? passes->drain_sharpening : passes->drain_sums)[result],
         .pass = {.weights = filter->y.taps,
                  .width = 1,
                  .height = filter->y.count,
@@ -243,7 +243,7 @@ static wpx_ring_filter describe_ring(const wpx_separable *filter, const wpx_cont
 static void run_rows_first(const wpx_task *task) {
     wpx_term along[MOST_RING_TERMS];
     wpx_ring_filter ring = describe_ring((const wpx_separable *)task->stage, task->context,
-                                         task->src->channels, along);
+                                         task->src->channels, task->dst->type, along);
     wpx_run_ring(task, &ring);
 }
 
@@ -327,7 +327,7 @@ void wpx_separable_use_simd(wpx_separable *filter, const wpx_request *request) {
          WPX_MAX(filter->x.count, filter->y.count) <= MOST_RING_TAPS)) {
         wpx_term along[MOST_RING_TERMS];
         wpx_ring_filter ring =
-            describe_ring(filter, request->context, request->src.channels, along);
+            describe_ring(filter, request->context, request->src.channels, WPX_TYPE_U8, along);
         wpx_fit_ring(stage, &request->src, &ring);
         stage->cpu = run_rows_first;
         return;

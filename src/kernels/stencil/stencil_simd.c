@@ -10,7 +10,7 @@ static wpx_ring_filter describe_ring(const wpx_stencil *stencil, const wpx_conte
     return (wpx_ring_filter){
         .edge = &stencil->edge,
         .fill = shape->fixed ? passes->fill_pairs : passes->fill_floats[from],
-        .drain = shape->fixed ? passes->drain_signed : passes->drain_floats[to],
+        .drain = (shape->fixed ? passes->drain_signed : passes->drain_floats)[to],
         .pass = {.weights = stencil->weights,
                  .width = shape->width,
                  .height = shape->height,
