@@ -66,6 +66,20 @@ WPX_API wpx_status wpx_convert(wpx_context *context, const wpx_image *src, const
 
 WPX_API wpx_status wpx_chain_convert(wpx_chain *chain, const wpx_convert_params *params);
 
+typedef struct wpx_gamma_params {
+    uint32_t struct_size;
+    int32_t reserved; /* 0 */
+    /* From 0.01 to 100. Above 1 darkens, and below 1 brightens. It has no default. */
+    double gamma;
+} wpx_gamma_params;
+
+/* dst = white * (src / white) ^ gamma, where white is 255, 65535 or 1.0. A negative float keeps its
+ * sign, and straight alpha its value. `dst` has the type of `src`, and may be that very view. */
+WPX_API wpx_status wpx_gamma(wpx_context *context, const wpx_image *src, const wpx_image *dst,
+                             const wpx_gamma_params *params);
+
+WPX_API wpx_status wpx_chain_gamma(wpx_chain *chain, const wpx_gamma_params *params);
+
 /* Multiplies colour by alpha / opaque, so that a filter weighs each pixel by how much of it shows.
  * There are 2 or 4 channels, with alpha last, which keeps its value. `dst` has the type of `src`,
  * or is f32; such floats keep the range of `src`, so opaque is still 255 or 65535. An alpha above

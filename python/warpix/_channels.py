@@ -12,6 +12,7 @@ __all__ = [
     "copy",
     "crop",
     "fill",
+    "gamma",
     "premultiply",
     "reorder",
     "unpremultiply",
@@ -63,6 +64,18 @@ def convert(
     # Not locals(), since the library's `layout` is the result's.
     arguments = {"dtype": dtype, "scale": scale, "offset": offset, "to_layout": to_layout}
     return apply("convert", a, out, layout, alpha, with_format(arguments))
+
+
+def gamma(
+    a: Array,
+    gamma: float,
+    *,
+    out: Array | None = None,
+    layout: Layout | None = None,
+    alpha: bool = False,
+) -> Array:
+    """white * (a / white) ** gamma, where white is 255, 65535 or 1.0. Above 1 it darkens."""
+    return apply("gamma", a, out, layout, alpha, locals())
 
 
 def copy(
@@ -143,6 +156,10 @@ class ChannelSteps(Steps):
     ) -> Self:
         """Adds warpix.convert."""
         return self._then("convert", locals(), with_format)
+
+    def gamma(self, gamma: float) -> Self:
+        """Adds warpix.gamma."""
+        return self._then("gamma", locals())
 
     def crop(
         self, x: int = 0, y: int = 0, *, width: int | None = None, height: int | None = None

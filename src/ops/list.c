@@ -11,6 +11,7 @@
     X(remap)                                                                                       \
     X(reorder)                                                                                     \
     X(convert)                                                                                     \
+    X(gamma)                                                                                       \
     X(premultiply)                                                                                 \
     X(unpremultiply)                                                                               \
     X(fill)                                                                                        \

@@ -4,6 +4,8 @@
 #ifndef WPX_KERNELS_POINTWISE_FORMULAS_H
 #define WPX_KERNELS_POINTWISE_FORMULAS_H
 
+#include <float.h>
+
 #include "pixel/elementary.h"
 
 WPX_LANES_INLINE wpx_reals wpx_scale(wpx_reals sample, wpx_reals scale, wpx_reals offset) {
@@ -16,6 +18,55 @@ WPX_LANES_INLINE wpx_reals wpx_quotient(wpx_reals sample, wpx_reals divisor, wpx
     return sample / divisor;
 }
 
-#define WPX_SAMPLE_FORMULAS(X) X(WPX_FORMULA_SCALE, wpx_scale) X(WPX_FORMULA_QUOTIENT, wpx_quotient)
+WPX_LANES_INLINE wpx_reals wpx_clamp(wpx_reals value, float most) {
+    return -wpx_lesser(-wpx_lesser(value, wpx_all(most)), wpx_all(most));
+}
+
+/* 2 to a whole power from -126 to 127, to which WPX_ROUNDER has been added. */
+WPX_LANES_INLINE wpx_reals wpx_power_of_two(wpx_reals rounded) {
+    return wpx_from_bits((wpx_bits_of(rounded) + 127) << 23);
+}
+
+/* base ^ exponent, for a finite base above 0 and an exponent up to 100. The base's logarithm stays
+ * in two parts, whole and small, so that their product with the exponent loses few digits. */
+WPX_LANES_INLINE wpx_reals wpx_raise(wpx_reals base, wpx_reals exponent) {
+    const uint32_t root_of_a_half = 0x3f3504f3;
+    wpx_words is_subnormal = wpx_within(base, 0, FLT_MIN);
+    wpx_words bits =
+        wpx_bits_of(wpx_choose(is_subnormal, base * 0x1p24f, base)) + (0x3f800000 - root_of_a_half);
+    wpx_reals whole =
+        wpx_from_bits(WPX_ROUNDER_BITS + (bits >> 23) - (is_subnormal & 24)) - (WPX_ROUNDER + 127);
+    wpx_reals near_one = wpx_from_bits((bits & 0x7fffff) + root_of_a_half);
+
+    /* The series of 2 atanh(ratio) / ln 2. */
+    wpx_reals ratio = (near_one - 1) / (near_one + 1);
+    wpx_reals series = wpx_all(0.3205989f);
+    series = wpx_fma(series, ratio * ratio, wpx_all(0.41219858f));
+    series = wpx_fma(series, ratio * ratio, wpx_all(0.57707802f));
+    series = wpx_fma(series, ratio * ratio, wpx_all(0.96179669f));
+    series = wpx_fma(series, ratio * ratio, wpx_all(2.8853901f));
+    wpx_reals small = series * ratio;
+
+    /* Beyond 2^200 either way, the result is infinite or 0 whatever the rest is. */
+    wpx_reals twos = (wpx_clamp(exponent * (whole + small), 200) + WPX_ROUNDER) - WPX_ROUNDER;
+    wpx_reals rest = wpx_clamp(wpx_fma(exponent, small, wpx_fma(exponent, whole, -twos)), 1);
+    wpx_reals half_of_twos = twos * 0.5f + WPX_ROUNDER;
+    wpx_reals other_twos = (twos + 1 + WPX_ROUNDER) - (half_of_twos - WPX_ROUNDER);
+    return wpx_halvings(1 - rest) * wpx_power_of_two(half_of_twos) * wpx_power_of_two(other_twos);
+}
+
+/* white * (sample / white) ^ exponent, mirrored for a negative sample. */
+WPX_LANES_INLINE wpx_reals wpx_power(wpx_reals sample, wpx_reals exponent, wpx_reals white) {
+    wpx_words sign = wpx_bits_of(sample) & 0x80000000;
+    wpx_reals size = wpx_from_bits(wpx_bits_of(sample) ^ sign);
+    /* 0, infinity and NaN stay. A GPU divides those slowly, so white stands in for them. */
+    wpx_words changes = wpx_within(size, FLT_TRUE_MIN, FLT_MAX) & ~wpx_within(exponent, 1, 1);
+    wpx_reals power = white * wpx_raise(wpx_choose(changes, size, white) / white, exponent);
+    return wpx_choose(changes, wpx_from_bits(wpx_bits_of(power) | sign), sample);
+}
+
+#define WPX_SAMPLE_FORMULAS(X)                                                                     \
+    X(WPX_FORMULA_SCALE, wpx_scale)                                                                \
+    X(WPX_FORMULA_QUOTIENT, wpx_quotient) X(WPX_FORMULA_POWER, wpx_power)
 
 #endif
