@@ -47,8 +47,11 @@ WPX_INLINE float wpx_from_f16(uint32_t bits) {
 
 WPX_INLINE uint32_t wpx_to_f16(float value) {
 #ifdef __CUDA_ARCH__
-    uint16_t bits;
-    asm("cvt.rn.f16.f32 %0, %1;" : "=h"(bits) : "f"(value));
+    /* Made a word at once: to take a byte of the half itself, ptxas 13.0 may convert its value. */
+    uint32_t bits;
+    asm("{ .reg .b16 low; cvt.rn.f16.f32 low, %1; mov.b32 %0, {low, 0}; }"
+        : "=r"(bits)
+        : "f"(value));
     return bits;
 #else
     uint32_t sign = wpx_float_bits(value) >> 16 & 0x8000;
