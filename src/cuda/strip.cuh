@@ -131,7 +131,7 @@ class StripGrid {
 };
 
 // Reads the strip and HALO more bytes on each side into a ring of SLOTS steps.
-template <int HALO, int SLOTS>
+template <int HALO, int SLOTS, int SAMPLE_BYTES>
 class StripReader {
     static constexpr int WIDTH = STRIP_BYTES + 2 * HALO;
     static constexpr int END_BYTES = HALO + CHUNK; // the most at a row's end that no chunk brings
@@ -154,10 +154,9 @@ class StripReader {
                            Segment segment, int above, int below, int reach)
         : shared(shared), src(src), edge(edge), left(segment.x - HALO),
           bottom(segment.y + segment.rows + below), reach(reach) {
-        int row_bytes = wpx_row_bytes(&src);
         top = segment.y - above;
         plain_end = max(min(bottom, src.height) - (STEP_ROWS - 1), 0);
-        chunks_end = max(min(min(left + WIDTH, row_bytes + reach), row_bytes - CHUNK + 1), 0);
+        chunks_end = max(min(min(left + WIDTH, row_bytes() + reach), row_bytes() - CHUNK + 1), 0);
         own = kept(row_in_step() * PITCH + part() * CHUNK);
         const uint8_t *row = wpx_row(&src, top + row_in_step());
         column = first_column(row);
@@ -213,6 +212,12 @@ class StripReader {
     int shift; // how far its row is out of place in a plain step, or one of these
     static constexpr int ALIGNED = -1, AT_SIDE = -2;
 
+    __device__ int pixel_bytes() const {
+        return src.channels * SAMPLE_BYTES;
+    }
+    __device__ int row_bytes() const {
+        return src.width * pixel_bytes();
+    }
     __device__ bool is_plain(int step_top) const {
         return unsigned(step_top) < unsigned(plain_end);
     }
@@ -234,20 +239,19 @@ class StripReader {
         int begin, end;
     };
     __device__ Columns end_columns(int side) const {
-        int row_bytes = wpx_row_bytes(&src);
         int ragged = rows_start_on_chunks(src) ? 0 : CHUNK - 1;
-        int head_end = min(ragged, row_bytes);
+        int head_end = min(ragged, row_bytes());
         if (side == 0)
             return {max(left, -reach), head_end};
-        int tail_begin = row_bytes - max(ragged, row_bytes % CHUNK);
-        return {max(tail_begin, head_end), min(left + WIDTH, row_bytes + reach)};
+        int tail_begin = row_bytes() - max(ragged, row_bytes() % CHUNK);
+        return {max(tail_begin, head_end), min(left + WIDTH, row_bytes() + reach)};
     }
 
     __device__ void find_ends() const {
         for (int i = threadIdx.x; i < 2 * END_BYTES; i += STRIP_THREADS) {
             int side = i / END_BYTES, byte;
-            int source = wpx_border_column(end_columns(side).begin + i % END_BYTES,
-                                           wpx_pixel_bytes(&src), src.width, edge.border, &byte);
+            int source = wpx_border_column(end_columns(side).begin + i % END_BYTES, pixel_bytes(),
+                                           src.width, edge.border, &byte);
             shared.ends[side][i % END_BYTES] = source == WPX_OUTSIDE ? ~edge.pixel[byte] : source;
         }
     }
@@ -298,12 +302,12 @@ class StripReader {
         if (!row) {
 #pragma unroll 1
             for (int i = part(); i < WIDTH; i += CHUNK)
-                bytes[i] = edge.pixel[wpx_wrap_index(left + i, wpx_pixel_bytes(&src))];
+                bytes[i] = edge.pixel[wpx_wrap_index(left + i, pixel_bytes())];
             return;
         }
         if (left < CHUNK)
             add_end(bytes, row, 0);
-        if (left + WIDTH > wpx_row_bytes(&src) - CHUNK)
+        if (left + WIDTH > row_bytes() - CHUNK)
             add_end(bytes, row, 1);
     }
 };

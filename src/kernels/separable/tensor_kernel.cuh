@@ -36,7 +36,7 @@ struct TensorJob {
     static constexpr int WORDS =
         ROW_WORDS + (KIND == WPX_TAPS_BYTES ? 1 : 2) * WPX_TENSOR_COLUMN_WORDS(GROUPS);
 
-    using Reader = StripReader<HALO, SLOTS>;
+    using Reader = StripReader<HALO, SLOTS, BYTE_SAMPLES ? 1 : 2>;
     using Sums = std::conditional_t<BYTE_SAMPLES, u8::Sums, u16::Sums>;
     using RowFilter = std::conditional_t<BYTE_SAMPLES, u8::RowFilter<WINDOWS, FINE, ROW_TABLES>,
                                          u16::RowFilter<WINDOWS>>;

@@ -32,7 +32,7 @@ struct Job {
     static constexpr int SLOTS = AHEAD + 1 + (MOST + STEP_ROWS - 2) / STEP_ROWS;
     static constexpr int RESIDENT_BLOCKS = MOST <= 17 ? 3 : 2;
     static constexpr bool HALF_WINDOW = MOST <= 3;
-    using Reader = StripReader<HALO, SLOTS>;
+    using Reader = StripReader<HALO, SLOTS, 1>;
 
     struct Shared {
         typename Reader::Shared in;
