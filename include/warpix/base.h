@@ -102,7 +102,8 @@ typedef enum wpx_border {
 /* Another library, whose bytes an operation is asked to give. */
 typedef enum wpx_like {
     WPX_LIKE_DEFAULT = 0, /* none */
-    WPX_LIKE_OPENCV = 1
+    WPX_LIKE_OPENCV = 1,
+    WPX_LIKE_PILLOW = 2
 } wpx_like;
 
 /* The running library's version, such as "0.1.0". */

@@ -25,5 +25,6 @@
 #include <warpix/rig.h>
 #include <warpix/sharpen.h>
 #include <warpix/warp.h>
+#include <warpix/yuv.h>
 
 #endif

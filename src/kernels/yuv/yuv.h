@@ -1,0 +1,13 @@
+/* The machine that makes RGB from YUV. */
+#ifndef WPX_KERNELS_YUV_YUV_H
+#define WPX_KERNELS_YUV_YUV_H
+
+#include "kernels/stage.h"
+#include "pixel/yuv.h"
+
+/* Writes columns [x0, x1) of row y of an image of the batch to `rgb`, as 3 * (x1 - x0) bytes, by
+ * the path of the context, which is a CPU's. */
+void wpx_yuv_row_to_rgb(const wpx_context *context, const wpx_yuv_frame *frame, int64_t image,
+                        int32_t y, int32_t x0, int32_t x1, uint8_t *rgb);
+
+#endif
