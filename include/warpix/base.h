@@ -133,6 +133,9 @@ WPX_API void wpx_spell_last_error(wpx_speller spell, void *argument, char *text,
 /* Replaces that message, so that a library built on warpix can report in the same way. */
 WPX_API void wpx_set_last_error(const char *message);
 
+/* Follows that, to name the parameter at fault in wpx_last_error_data. */
+WPX_API void wpx_set_last_error_parameter(const char *parameter);
+
 /* The status as it is spelled in C, such as "WPX_ERROR_BOUNDS". Never NULL. */
 WPX_API const char *wpx_status_name(wpx_status status);
 

@@ -17,7 +17,8 @@ WPX_API wpx_status wpx_chain_create(wpx_chain **chain);
 WPX_API void wpx_chain_destroy(wpx_chain *chain);
 
 /* Checks and copies the step's parameters. The pixels of its operands stay the caller's, and are
- * read at each run. After a failure the chain refuses every call, so that no step goes missing. */
+ * read at each run. After a failure every call on the chain repeats it, so that no step goes
+ * missing. */
 WPX_API wpx_status wpx_chain_add(wpx_chain *chain, const wpx_step *step);
 
 /* Checks every step and both views before it writes anything. `dst` has the size and channels of
@@ -58,7 +59,9 @@ WPX_API wpx_status wpx_chain_source_region(const wpx_chain *chain, const wpx_ima
 /* Roughly how long one CPU thread takes for one image: enough to choose a device by. */
 WPX_API wpx_status wpx_chain_cost(const wpx_chain *chain, const wpx_image *src, double *seconds);
 
-/* Handles `rows`, a view of an image's rows from `y` on. Any status but WPX_OK ends the run. */
+/* Handles `rows`, a view of an image's rows from `y` on. Any status but WPX_OK ends the run.
+ * wpx_last_error then names the function and the rows, unless the function set a message itself,
+ * with wpx_set_last_error or in a call that failed. */
 typedef wpx_status (*wpx_rows_function)(void *argument, const wpx_image *rows, int32_t y);
 
 typedef struct wpx_strips_params {

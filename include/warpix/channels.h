@@ -18,9 +18,10 @@ WPX_API wpx_status wpx_merge(wpx_context *context, const wpx_image *planes, int3
 /* `from` and `to` name the channels of `src` and `dst`, one letter each, in either case:
  *     wpx_reorder(context, &src, &dst, "bgr", "rgba")
  * Each letter of `to` is one of `from`, or '0' for zero, or '1' for opaque; an 'a' that `from`
- * lacks is opaque too. So "y" to "yyy" makes grey RGB. A view's stated `order` must agree with its
- * letters. The types are equal. `dst` may be the very view that `src` is. Where straight alpha is
- * dropped, the colours are laid over white, or over the background that a step names. */
+ * lacks is opaque too. So "y" to "yyy" makes grey RGB. A view's stated `order` and `alpha` must
+ * agree with its letters. The types are equal. `dst` may be the very view that `src` is. Where
+ * stated alpha is dropped, the colours are laid over white, or over the background that a step
+ * names. */
 WPX_API wpx_status wpx_reorder(wpx_context *context, const wpx_image *src, const wpx_image *dst,
                                const char *from, const char *to);
 
@@ -30,7 +31,8 @@ typedef struct wpx_reorder_params {
     /* Default: "y", "ya", "rgb" or "rgba" by the channels, or "bgr" or "bgra" in that order. */
     const char *from;
     const char *to;
-    /* What shows through where straight alpha is dropped: each from 0 to 1. Default: 1, white. */
+    /* What shows through where stated alpha is dropped: each from 0 to 1. Default: 1, white.
+     * A background that would not show is refused. */
     wpx_optional background_red;
     wpx_optional background_green;
     wpx_optional background_blue;

@@ -19,7 +19,7 @@ typedef enum wpx_parameter_kind {
     WPX_PARAMETER_PIXEL = 7,    /* double[4], a value for each channel */
     WPX_PARAMETER_WEIGHTS = 8,  /* const double *, to as many as other parameters say */
     WPX_PARAMETER_TEXT = 9,     /* const char * */
-    WPX_PARAMETER_COLOUR = 10 /* three wpx_optional, NAME_red, NAME_green and NAME_blue */
+    WPX_PARAMETER_COLOUR = 10   /* three wpx_optional, NAME_red, NAME_green and NAME_blue */
 } wpx_parameter_kind;
 
 typedef enum wpx_rule {
@@ -88,12 +88,18 @@ typedef union wpx_any_params {
 WPX_API void wpx_params_init(const wpx_operation *operation, wpx_any_params *params);
 
 /* Checks numbers that a user gave, and stores them in the parameter's field. `count` is 2 for a
- * point, 3 for a colour, 1 to 4 for a pixel, where one value serves every channel, and otherwise 1. */
+ * point, 3 for a colour, 1 to 4 for a pixel, where one value serves every channel, and otherwise 1.
+ */
 WPX_API wpx_status wpx_params_set_numbers(const wpx_operation *operation,
                                           const wpx_parameter *parameter, const double *numbers,
                                           int32_t count, wpx_any_params *params);
 
-/* The same for the name of a choice, or for text, which must outlive `params`. */
+/* The channels after a pixel's numbers get 0, so put `count` in the step's `pixel_values` too.
+ *
+ * Weights have no function. Copy a const double * to params->bytes + parameter->offset, and set
+ * the parameters that count them, such as a convolution's `width` and `height`. */
+
+/* wpx_params_set_numbers for the name of a choice, or for text, which must outlive `params`. */
 WPX_API wpx_status wpx_params_set_text(const wpx_operation *operation,
                                        const wpx_parameter *parameter, const char *text,
                                        wpx_any_params *params);
@@ -103,6 +109,10 @@ typedef struct wpx_step {
     const wpx_operation *operation;
     const void *params; /* its parameter struct, or NULL for every default */
     const wpx_image *operands[WPX_MAX_OPERANDS];
+    /* How many numbers a user gave for its pixel, or 0 to take that field as it is. Several must be
+     * one for each of the source's channels. One leaves straight alpha opaque. */
+    int32_t pixel_values;
+    int32_t reserved; /* 0 */
 } wpx_step;
 
 /* Does what the operation's own function does. */
@@ -112,5 +122,9 @@ WPX_API wpx_status wpx_step_run(wpx_context *context, const wpx_step *step, cons
 /* What wpx_chain_result gives for a chain of this step alone. It plans nothing, so it is quick and
  * allocates nothing, but a run may still refuse the step. `result` may be `src`. */
 WPX_API wpx_status wpx_step_result(const wpx_step *step, const wpx_image *src, wpx_image *result);
+
+/* 1 if the result for such a source depends on which number is white, as a gamma's does. The step
+ * is then wrong for numbers that do not fill their type's range. Otherwise 0. */
+WPX_API int32_t wpx_step_uses_white(const wpx_step *step, const wpx_image *src);
 
 #endif

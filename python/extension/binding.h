@@ -24,6 +24,11 @@ bool refuse(const char *format, ...);
 bool refuse_parameter(const wpx_operation *operation, const char *parameter, const char *format,
                       ...);
 
+/* The same, for "is GIVEN: VERB EXPECTED", with a long value cut short. An `expected` of NULL
+ * stands for the parameter's choices. */
+bool refuse_value(const wpx_operation *operation, const char *parameter, PyObject *given,
+                  const char *verb, const char *expected);
+
 /* Each adds to the pending exception where it arose. They count from 0, and return false. */
 bool blame_step(int32_t index);
 bool blame_image(int32_t index);

@@ -118,7 +118,8 @@ static PyObject *run_chain(PyObject *module, PyObject *arguments) {
         wpx_status status = wpx_chain_run_list(start_call(&arrays), self->of_library, arrays.src,
                                                arrays.dst, arrays.src_count);
         PyEval_RestoreThread(arrays.thread);
-        ok = check(self, status);
+        ok = check(self, status) ||
+             (status == WPX_ERROR_MISMATCH && blame_outputs(&arrays, route_of(self)));
     }
     close_call(&arrays);
     return ok ? Py_NewRef(Py_None) : NULL;

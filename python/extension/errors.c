@@ -80,6 +80,14 @@ bool refuse_parameter(const wpx_operation *operation, const char *parameter, con
     return false;
 }
 
+bool refuse_value(const wpx_operation *operation, const char *parameter, PyObject *given,
+                  const char *verb, const char *expected) {
+    PyErr_Clear();
+    Py_XDECREF(call_errors("refuse_value", "(ssOsz)", name_of(operation), parameter, given, verb,
+                           expected));
+    return false;
+}
+
 static bool blame(const char *function, int32_t index) {
     PyObject *type = NULL;
     PyObject *error = NULL;

@@ -11,17 +11,6 @@ form form_of(const wpx_image *image, int ndim, array_axes read_as) {
                                       wpx_format_layout(image->format) != WPX_LAYOUT_PLANAR)};
 }
 
-static bool check_pixels(const step *self, int32_t channels) {
-    for (int32_t i = 0; i < self->pixel_count; i++) {
-        struct counted_pixel pixel = self->pixels[i];
-        if (pixel.count != channels)
-            return refuse_parameter(self->of_library.operation, pixel.parameter->name,
-                                    "has %d numbers: give one, or one for each of the %d channels",
-                                    pixel.count, channels);
-    }
-    return true;
-}
-
 /* One channel that a step picks out has no axis of its own, except where channels come first, and
  * in a batch, which would then look like colour. */
 static int count_axes(const form *result, const step *maker, int32_t channels_before) {
@@ -37,10 +26,10 @@ bool follow_step(route along, int32_t index, form *self) {
     const step *next = &along.steps[index];
     int32_t before = channels_of(self);
     wpx_status status = wpx_step_result(&next->of_library, &self->image, &self->image);
-    if (status != WPX_OK)
+    if (status != WPX_OK) {
         raise_status_of(next->of_library.operation, status);
-    if (status != WPX_OK || !check_pixels(next, before))
         return along.is_chain && blame_step(index);
+    }
     if (next->layout) {
         self->channels_first = next->layout == WPX_LAYOUT_PLANAR;
         self->is_interleaved = !self->channels_first;
@@ -56,7 +45,7 @@ static bool treats_planes_as_images(route along, wpx_image planes) {
     int32_t channels = wpx_format_channels(planes.format);
     bool does = !planes.alpha;
     for (const step *next = along.steps; does && next < along.steps + along.count; next++) {
-        does = !next->pixel_count && next->layout != WPX_LAYOUT_INTERLEAVED &&
+        does = next->of_library.pixel_values <= 1 && next->layout != WPX_LAYOUT_INTERLEAVED &&
                next->of_library.operation->kind != WPX_OPERATION_SHUFFLE;
         /* A step that does not suit the planes either is refused with a reason of its own. */
         if (does && wpx_step_result(&next->of_library, &planes, &planes) != WPX_OK)
@@ -124,8 +113,6 @@ static bool make_output(call *self, int32_t index, const form *result, PyObject 
 bool prepare_results(call *self, route along, wpx_alpha alpha, PyObject *make) {
     /* The library checks everything else itself. */
     bool has_own_checks = self->src_axes == AXES_GUESSED_CHW;
-    for (int32_t i = 0; i < along.count; i++)
-        has_own_checks |= along.steps[i].pixel_count > 0;
     for (int32_t i = 0; i < self->src_count; i++) {
         self->src[i].alpha = alpha;
         bool has_output = self->dst[i].width > 0;
@@ -138,4 +125,54 @@ bool prepare_results(call *self, route along, wpx_alpha alpha, PyObject *make) {
             return false;
     }
     return true;
+}
+
+static bool suits(route along, const wpx_image *result, const wpx_image *out) {
+    const wpx_operation *last =
+        along.count ? along.steps[along.count - 1].of_library.operation : NULL;
+    return out->width == result->width && out->height == result->height &&
+           out->batch_count == result->batch_count &&
+           wpx_format_channels(out->format) == wpx_format_channels(result->format) &&
+           (wpx_format_type(out->format) == wpx_format_type(result->format) ||
+            wpx_parameter_named(last, "type"));
+}
+
+static const char *dtype_of(const form *self) {
+    static const char *const names[] = {"uint8", "uint16", "float32", "float16", "bfloat16"};
+    return names[wpx_format_type(self->image.format) - WPX_TYPE_U8];
+}
+
+static bool check_output(const call *self, route along, int32_t index) {
+    form result = form_of(&self->src[index], self->held[index].ndim, self->src_axes);
+    form out = form_of(&self->dst[index], self->held[self->src_count + index].ndim, self->dst_axes);
+    if (!follow_route(along, self->src_axes, &result))
+        return false;
+    if (suits(along, &result.image, &out.image))
+        return true;
+    PyObject *given = shape_of(&out);
+    PyObject *needed = given ? shape_of(&result) : NULL;
+    if (needed)
+        refuse_parameter(NULL, "out", "has shape %R and dtype %s: give it shape %R and dtype %s",
+                         given, dtype_of(&out), needed, dtype_of(&result));
+    Py_XDECREF(given);
+    Py_XDECREF(needed);
+    return false;
+}
+
+bool blame_outputs(const call *self, route along) {
+    PyObject *type = NULL;
+    PyObject *error = NULL;
+    PyObject *traceback = NULL;
+    PyErr_Fetch(&type, &error, &traceback);
+    int32_t index = 0;
+    while (index < self->src_count && check_output(self, along, index))
+        index++;
+    if (index == self->src_count) {
+        PyErr_Restore(type, error, traceback);
+        return false;
+    }
+    Py_XDECREF(type);
+    Py_XDECREF(error);
+    Py_XDECREF(traceback);
+    return self->src_count > 1 && blame_image(index);
 }

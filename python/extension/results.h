@@ -35,4 +35,8 @@ PyObject *shape_of(const form *self);
  * Or `make` is a tuple of numpy.empty and then a dtype for each wpx_type, which is quicker. */
 bool prepare_results(call *self, route along, wpx_alpha alpha, PyObject *make);
 
+/* After a run has raised an exception for a mismatch: if an output does not suit its result, raises
+ * one that says so in the terms of arrays instead. Returns false. */
+bool blame_outputs(const call *self, route along);
+
 #endif

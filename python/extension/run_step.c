@@ -43,8 +43,10 @@ static bool run_opened(call *self, step *alone, route along, wpx_alpha alpha, Py
     wpx_status status = along.count ? run_alone(context, &alone->of_library, self->src, self->dst)
                                     : copy(context, self->src, self->dst);
     PyEval_RestoreThread(self->thread);
-    return status == WPX_OK ||
-           raise_status_of(along.count ? alone->of_library.operation : NULL, status);
+    if (status == WPX_OK)
+        return true;
+    raise_status_of(along.count ? alone->of_library.operation : NULL, status);
+    return status == WPX_ERROR_MISMATCH && blame_outputs(self, along);
 }
 
 /* Takes the arrays, prepare_results' alpha and maker, and read_route's name and parameters. */

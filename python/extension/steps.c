@@ -8,10 +8,10 @@ static bool check(const step *self, wpx_status status) {
     return status == WPX_OK || raise_status_of(self->of_library.operation, status);
 }
 
+/* An `expected` of NULL stands for its choices. */
 static bool refuse_given(const step *self, const wpx_parameter *wanted, PyObject *given,
                          const char *expected) {
-    return refuse_parameter(self->of_library.operation, wanted->name, "is %R: give %s", given,
-                            expected);
+    return refuse_value(self->of_library.operation, wanted->name, given, "give", expected);
 }
 
 static bool set_numbers(step *self, const wpx_parameter *wanted, const double *numbers,
@@ -40,8 +40,7 @@ static bool set_pixel(step *self, const wpx_parameter *wanted, PyObject *given) 
     int32_t count = read_numbers(given, numbers);
     if (!count)
         return refuse_given(self, wanted, given, "one number, or one for each channel");
-    if (count > 1 && self->pixel_count < MOST_PIXELS)
-        self->pixels[self->pixel_count++] = (struct counted_pixel){wanted, count};
+    self->of_library.pixel_values = count;
     return set_numbers(self, wanted, numbers, count);
 }
 
@@ -49,7 +48,7 @@ static bool set_text(step *self, const wpx_parameter *wanted, PyObject *given) {
     Py_ssize_t length = 0;
     const char *text = PyUnicode_Check(given) ? PyUnicode_AsUTF8AndSize(given, &length) : NULL;
     if (!text || strlen(text) != (size_t)length)
-        return refuse_given(self, wanted, given, "a plain string");
+        return refuse_given(self, wanted, given, wanted->choices ? NULL : "a plain string");
     return check(self,
                  wpx_params_set_text(self->of_library.operation, wanted, text, &self->params));
 }
@@ -99,7 +98,6 @@ bool read_step(PyObject *name, PyObject *parameters, bool is_last, step *self) {
     }
     self->of_library = (wpx_step){operation, .params = &self->params};
     self->layout = WPX_LAYOUT_DEFAULT;
-    self->pixel_count = 0;
     wpx_params_init(operation, &self->params);
     PyObject *key = NULL;
     PyObject *given = NULL;

@@ -4,22 +4,12 @@
 
 #include "call.h"
 
-enum {
-    MOST_PIXELS = 4
-};
-
 /* It points into itself and into the dict, so it is never copied, and the dict outlives it. */
 typedef struct step {
     wpx_step of_library;
     wpx_any_params params;
     /* What the parameter of that name asks for, which turns an array's axes too. */
     wpx_layout layout;
-    /* The pixels that were given with several numbers, which must then suit the channels. */
-    struct counted_pixel {
-        const wpx_parameter *parameter;
-        int32_t count;
-    } pixels[MOST_PIXELS];
-    int32_t pixel_count;
 } step;
 
 /* The dict's keys are the parameters' names. Other keys are ignored, and None leaves one out.

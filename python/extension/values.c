@@ -1,7 +1,7 @@
 #include "values.h"
 
-static bool refuse_value(const parameter *wanted, PyObject *given, const char *expected) {
-    return refuse_parameter(NULL, wanted->name, "is %R: give %s", given, expected);
+static bool refuse_given(const parameter *wanted, PyObject *given, const char *expected) {
+    return refuse_value(NULL, wanted->name, given, "give", expected);
 }
 
 bool read_number(PyObject *given, double *number) {
@@ -17,12 +17,12 @@ bool read_integer(PyObject *given, int32_t *integer) {
 
 int to_number(PyObject *given, void *target) {
     const parameter *wanted = target;
-    return read_number(given, wanted->value) || refuse_value(wanted, given, "one number");
+    return read_number(given, wanted->value) || refuse_given(wanted, given, "one number");
 }
 
 int to_integer(PyObject *given, void *target) {
     const parameter *wanted = target;
-    return read_integer(given, wanted->value) || refuse_value(wanted, given, ONE_INTEGER);
+    return read_integer(given, wanted->value) || refuse_given(wanted, given, ONE_INTEGER);
 }
 
 int to_choice(PyObject *given, void *target) {
@@ -40,5 +40,5 @@ int to_choice(PyObject *given, void *target) {
         }
         next += size + strspn(next + size, ", ");
     }
-    return refuse_parameter(NULL, wanted->name, "is %R: use one of %s", given, wanted->choices);
+    return refuse_value(NULL, wanted->name, given, "use one of", wanted->choices);
 }

@@ -7,7 +7,7 @@ from typing import Any, Literal, Protocol, TypeVar
 import numpy as np
 
 from warpix import _core
-from warpix._errors import ArgumentError, ArrayTypeError
+from warpix._errors import ArgumentError, ArrayTypeError, quoted
 from warpix._kinds import NUMPY, ON_THE_CPU, Kind, adopt_output
 
 
@@ -29,6 +29,7 @@ Operation = Callable[..., Any]
 ABSENT: Operand = (NUMPY, None)
 # In the order of wpx_type, with the library's names.
 DTYPES = {"uint8": "u8", "uint16": "u16", "float32": "f32", "float16": "f16", "bfloat16": "bf16"}
+DTYPE_OF_SHORT_NAME = {short: name for name, short in DTYPES.items()}
 DTYPE_OF_TYPE = dict(enumerate(DTYPES, 1))
 # What an array's axes mean: array_axes in extension/views.h.
 INTERLEAVED, HWC, CHW, GUESSED_CHW = range(4)
@@ -39,7 +40,10 @@ _NAMES: dict[object, str] = {}  # of the dtypes met so far: NumPy takes long to 
 
 def dtype_name(dtype: Any, what: str = "dtype", allowed: Collection[str] = DTYPES) -> str:
     """Of a dtype of any kind, which must be one of those allowed."""
-    name = _NAMES.get(dtype)
+    try:
+        name = _NAMES.get(dtype)
+    except TypeError:  # an array or a list in its place
+        name = quoted(dtype)
     if name is None:
         name = str(dtype).removeprefix("torch.")
         if name == str(dtype):
@@ -51,7 +55,11 @@ def dtype_name(dtype: Any, what: str = "dtype", allowed: Collection[str] = DTYPE
         *others, last = allowed
         choices = " or ".join(filter(None, [", ".join(others), last]))
         parameter = what.removesuffix("'s dtype")
-        raise ArrayTypeError(f"{what} is {name}: use {choices}").about(
+        reason = f"{name if len(name) < 40 else quoted(dtype)}: use {choices}"
+        # NumPy counts bytes where the library counts bits.
+        if isinstance(dtype, str) and DTYPE_OF_SHORT_NAME.get(dtype) in allowed:
+            reason = f'"{dtype}": write "{DTYPE_OF_SHORT_NAME[dtype]}"'
+        raise ArrayTypeError(f"{what} is {reason}").about(
             parameter if parameter.isidentifier() else None
         )
     return name
@@ -59,7 +67,7 @@ def dtype_name(dtype: Any, what: str = "dtype", allowed: Collection[str] = DTYPE
 
 def named_axes(layout: object, keyword: str = "layout") -> int:
     if not isinstance(layout, str) or layout.lower() not in _AXES:
-        raise ArgumentError(f'{keyword} is {layout!r}: use "hwc" or "chw"').about(keyword)
+        raise ArgumentError(f'{keyword} is {quoted(layout)}: use "hwc" or "chw"').about(keyword)
     return _AXES[layout.lower()]
 
 
@@ -78,13 +86,26 @@ def check_image(array: Any, name: str = "the array", axes: int = INTERLEAVED) ->
         raise ArgumentError(
             f"{name}'s shape is {shape}: give H x W, H x W x C or N x H x W x C, none of them 0"
         )
-    if len(shape) > 2 and (channels := shape[-3 if axes >= CHW else -1]) > _MOST_CHANNELS:
-        cure = "put 1 to 4 channels last, and give a stack of grey images as N x H x W x 1"
-        if axes >= CHW:
-            cure = "put 1 to 4 channels before the height, as in C x H x W"
-        elif axes == HWC and shape[-3] <= _MOST_CHANNELS:
-            cure = 'put 1 to 4 channels last, or ask for "chw"'
-        raise ArgumentError(f"{name}'s shape is {shape}, which has {channels} channels: {cure}")
+    if len(shape) == 2 or shape[-3 if axes >= CHW else -1] <= _MOST_CHANNELS:
+        return
+    first, last = shape[-3], shape[-1]
+    channels = first if axes >= CHW else last
+    cure = "put 1 to 4 channels last, and give a stack of grey images as N x H x W x 1"
+    if axes >= CHW and last <= _MOST_CHANNELS:
+        cure = (
+            'layout says how the input lies, so give "hwc" or leave it out, and for a result '
+            'with its channels first, give convert to_layout="chw"'
+        )
+    elif axes >= CHW:
+        cure = "put 1 to 4 channels before the height, as in C x H x W"
+    elif axes == HWC and first <= _MOST_CHANNELS:
+        cure = 'put 1 to 4 channels last, or ask for "chw"'
+    elif axes == HWC:
+        raise ArgumentError(
+            f"{name}'s shape is {shape}, which has {last} channels if they come last, or {first} "
+            "if they come first: give 1 to 4, and a stack of grey images as N x H x W x 1"
+        )
+    raise ArgumentError(f"{name}'s shape is {shape}, which has {channels} channels: {cure}")
 
 
 def _place_name(gpu: int) -> str:

@@ -4,6 +4,7 @@ from typing import Any, Self
 
 from warpix._arrays import Array, HasShape, Layout, Numbers, Pixel
 from warpix._calls import apply
+from warpix._errors import ArgumentError
 from warpix._kinds import adopt_output
 from warpix._steps import Arguments, Steps, with_format
 
@@ -20,15 +21,21 @@ __all__ = [
 
 
 def _with_letters(arguments: Arguments) -> Arguments:
-    arguments["from"], arguments["to"] = arguments["source"], arguments["target"]
+    if (arguments["target"] is None) == (arguments["to"] is None):
+        message = 'reorder: give the result\'s letters once, as in to="bgr" or "rgb", "bgr"'
+        raise ArgumentError(message).about("target")
+    if arguments["to"] is None:
+        arguments["to"] = arguments["target"]
+    arguments["from"] = arguments["source"]
     return arguments
 
 
 def reorder(
     a: Array,
-    source: str | None,
-    target: str,
+    source: str | None = None,
+    target: str | None = None,
     *,
+    to: str | None = None,
     background: Numbers | None = None,
     out: Array | None = None,
     layout: Layout | None = None,
@@ -38,9 +45,10 @@ def reorder(
 
     Each letter of `target` is one of `source`, "0" for zero or "1" for the full value. An "a" that
     the source lacks is opaque. A `source` of None is "y", "ya", "rgb" or "rgba", by the channels.
+    `to` is another name for `target`: reorder(a, to="bgr").
 
     With `alpha`, a target that drops it shows the colours over `background`: a red, a green and a
-    blue, each from 0 to 1. That is white by default.
+    blue, each from 0 to 1. That is white by default, and refused where it would not show.
     """
     return apply("reorder", a, out, layout, alpha, _with_letters(locals()))
 
@@ -48,7 +56,7 @@ def reorder(
 def convert(
     a: HasShape,
     dtype: Any = None,
-    scale: float = 1,
+    scale: float | None = None,
     offset: float = 0,
     *,
     to_layout: Layout | None = None,
@@ -58,6 +66,7 @@ def convert(
 ) -> Any:
     """a * scale + offset as `dtype`. Integers round half to even and saturate; NaN gives 0.
 
+    The default scale is 1, which keeps numbers, not ranges: from uint8 to 0..1, give 1 / 255.
     `to_layout` puts the result's channels last or first, and makes it contiguous that way.
     With `alpha`, the last channel is not scaled, but goes from one dtype's range to the other's.
     """
@@ -103,7 +112,10 @@ def crop(
 def fill(
     out: Array, value: Pixel = 0, *, layout: Layout | None = None, alpha: bool = False
 ) -> Array:
-    """Sets every pixel of `out` to one number, or to one for each channel, and returns it."""
+    """Sets every pixel of `out` to one number, or to one for each channel, and returns it.
+
+    With `alpha`, one number leaves the last channel opaque.
+    """
     image = adopt_output(out)[1]
     apply("fill", image, image, layout, alpha, {"value": value})
     return out
@@ -141,7 +153,12 @@ def unpremultiply(
 
 class ChannelSteps(Steps):
     def reorder(
-        self, source: str | None, target: str, *, background: Numbers | None = None
+        self,
+        source: str | None = None,
+        target: str | None = None,
+        *,
+        to: str | None = None,
+        background: Numbers | None = None,
     ) -> Self:
         """Adds warpix.reorder."""
         return self._then("reorder", locals(), _with_letters)
@@ -149,7 +166,7 @@ class ChannelSteps(Steps):
     def convert(
         self,
         dtype: Any = None,
-        scale: float = 1,
+        scale: float | None = None,
         offset: float = 0,
         *,
         to_layout: Layout | None = None,

@@ -1,6 +1,9 @@
 """The exceptions. Each is also the built-in one that a caller would expect."""
 
+import reprlib
 from typing import NoReturn, Self
+
+from warpix._descriptors import DESCRIPTORS
 
 __all__ = [
     "ArgumentError",
@@ -79,8 +82,19 @@ _KEYWORDS = {
         "width": "size",
         "height": "size",
     },
-    "reorder": {"from": "source", "to": "target"},
+    "reorder": {"from": "source", "to": "target", "alpha": "alpha=True"},
 }
+_MOST_QUOTED = 100
+
+
+def quoted(value: object) -> str:
+    """Its repr, cut short, since an image may have been given in a parameter's place."""
+    if getattr(value, "ndim", 0) > 1:
+        return f"an array of shape {tuple(getattr(value, 'shape', ()))}"
+    short = reprlib.Repr()
+    short.maxlevel, short.maxstring, short.maxother = 3, _MOST_QUOTED, _MOST_QUOTED
+    text = short.repr(value)
+    return text if len(text) <= _MOST_QUOTED else text[:_MOST_QUOTED] + "..."
 
 
 # The extension modules call the rest.
@@ -105,6 +119,16 @@ def refuse_parameter(operation: str, parameter: str, reason: str) -> NoReturn:
     keyword = keyword_of(operation, parameter)
     head = f"{operation}: " if operation else ""
     raise ArgumentError(f"{head}{keyword} {reason}").about(keyword)
+
+
+def refuse_value(
+    operation: str, parameter: str, given: object, verb: str, expected: str | None
+) -> NoReturn:
+    if expected is None:
+        parameters = DESCRIPTORS[operation].parameters
+        *others, last = next(each.choices for each in parameters if each.name == parameter)
+        expected = " or ".join(filter(None, [", ".join(map(repr, others)), repr(last)]))
+    refuse_parameter(operation, parameter, f"is {quoted(given)}: {verb} {expected}")
 
 
 def blame_step(error: BaseException, index: int) -> None:

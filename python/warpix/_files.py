@@ -10,7 +10,14 @@ from typing import Any, Literal, cast
 import numpy as np
 
 from warpix._arrays import CHW, GUESSED_CHW, Layout, axes_of, check_image, packed
-from warpix._errors import ArgumentError, ArrayTypeError, FileError, FileWarning, MissingFileError
+from warpix._errors import (
+    ArgumentError,
+    ArrayTypeError,
+    FileError,
+    FileWarning,
+    MissingFileError,
+    quoted,
+)
 from warpix._kinds import NUMPY, to_numpy
 
 __all__ = [
@@ -86,7 +93,7 @@ def _encode_path(path: Path) -> bytes:
         )
     encoded = os.fsencode(path)
     if b"\0" in encoded:
-        raise ArgumentError(f"the path {path!r} holds a NUL character")
+        raise ArgumentError(f"the path {quoted(path)} holds a NUL character")
     return encoded
 
 
@@ -241,17 +248,19 @@ class _SaveOptions:
     def flags(self) -> int:
         names = {self.changes} if isinstance(self.changes, str) else set(self.changes)
         for name in names - _CHANGES.keys():
-            raise ArgumentError(f"a change is {name!r}: use any of {', '.join(_CHANGES)}")
+            raise ArgumentError(f"a change is {quoted(name)}: use any of {', '.join(_CHANGES)}")
         return sum(_CHANGES[name] for name in names) | (0 if self.crop is None else _CROPPED)
 
     def page(self, a: Any, info: FileInfo | None) -> tuple[Any, ...]:
         """What the extension takes for one picture."""
         if self.order not in ("rgb", "bgr"):
-            raise ArgumentError(f"order is {self.order!r}: use one of rgb, bgr")
+            raise ArgumentError(f"order is {quoted(self.order)}: use one of rgb, bgr")
         if not isinstance(info, FileInfo | None):
             raise ArrayTypeError(f"info is a {type(info).__name__}: give load_with_info's FileInfo")
         if self.crop is not None and np.shape(self.crop) != (2,):
-            raise ArgumentError(f"crop is {self.crop!r}: give the x and y of its top left pixel")
+            raise ArgumentError(
+                f"crop is {quoted(self.crop)}: give the x and y of its top left pixel"
+            )
         colour = self.background
         return (
             _picture(a, self.layout),

@@ -30,7 +30,7 @@ def blur(
     size_y: int | None = None,
     precise: bool = False,
     like: Literal["opencv"] | None = None,
-    border_value: Pixel = 0,
+    border_value: Pixel | None = None,
     layout: Layout | None = None,
     alpha: bool = False,
 ) -> Array:
@@ -69,7 +69,7 @@ def sharpen(
     border: Border = "reflect101",
     out: Array | None = None,
     precise: bool = False,
-    border_value: Pixel = 0,
+    border_value: Pixel | None = None,
     layout: Layout | None = None,
     alpha: bool = False,
 ) -> Array:
@@ -138,7 +138,7 @@ def convolve(
     normalize: bool = False,
     flip: bool = False,
     dtype: Any = None,
-    border_value: Pixel = 0,
+    border_value: Pixel | None = None,
     layout: Layout | None = None,
     alpha: bool = False,
 ) -> Any:
@@ -165,7 +165,7 @@ class FilterSteps(Steps):
         size_y: int | None = None,
         precise: bool = False,
         like: Literal["opencv"] | None = None,
-        border_value: Pixel = 0,
+        border_value: Pixel | None = None,
     ) -> Self:
         """Adds warpix.blur."""
         return self._then("blur", locals())
@@ -178,7 +178,7 @@ class FilterSteps(Steps):
         size: int | None = None,
         border: Border = "reflect101",
         precise: bool = False,
-        border_value: Pixel = 0,
+        border_value: Pixel | None = None,
     ) -> Self:
         """Adds warpix.sharpen."""
         return self._then("sharpen", locals(), _without_zeros)
@@ -196,7 +196,7 @@ class FilterSteps(Steps):
         normalize: bool = False,
         flip: bool = False,
         dtype: Any = None,
-        border_value: Pixel = 0,
+        border_value: Pixel | None = None,
     ) -> Self:
         """Adds warpix.convolve."""
         return self._then("convolve", locals(), _with_kernel)

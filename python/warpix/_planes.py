@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from warpix import _core
-from warpix._arrays import CHW, Array, Layout, axes_of, check_image, output_for, run
+from warpix._arrays import CHW, Array, Layout, axes_of, check_image, dtype_name, output_for, run
 from warpix._errors import ArgumentError
 from warpix._kinds import adopt, adopt_output
 
@@ -31,6 +31,16 @@ def _with_channels(size: tuple[int, ...], channels: int, axes: int) -> tuple[int
     return (*size[:-2], channels, *size[-2:]) if axes >= CHW else (*size, channels)
 
 
+def _check_out(operation: str, out: Any, shape: tuple[int, ...], like: Any) -> None:
+    """Puts the library's refusal in the terms of arrays, if `out` is its cause."""
+    given, dtype = tuple(out.shape), dtype_name(like.dtype)
+    if given not in {shape, (*shape, 1), (1, *shape)} or dtype_name(out.dtype) != dtype:
+        raise ArgumentError(
+            f"{operation}: out has shape {given} and dtype {dtype_name(out.dtype)}: "
+            f"give it shape {shape} and dtype {dtype}"
+        ).about("out") from None
+
+
 def split(
     a: Array, *, out: Iterable[Array] | None = None, layout: Layout | None = None
 ) -> tuple[Array, ...]:
@@ -46,7 +56,12 @@ def split(
     else:
         planes = list(out)
         outputs = list(map(adopt_output, planes))
-    run(_core.split, [source], outputs, (), (axes, axes))
+    try:
+        run(_core.split, [source], outputs, (), (axes, axes))
+    except ArgumentError:
+        for _, plane in outputs:
+            _check_out("split", plane, _with_channels(tuple(size), 1, axes), image)
+        raise
     return tuple(planes)
 
 
@@ -59,7 +74,15 @@ def merge(
         message = f"merge: there are {len(sources)} planes: give 1 to 4"
         raise ArgumentError(message).about("planes")
     axes, size, _ = _read(sources[0][1], layout)
-    output = output_for(sources[0], out, _with_channels(size, len(sources), axes))
-    run(_core.merge, sources, [output], (), (axes, axes))
+    shape = _with_channels(size, len(sources), axes)
+    output = output_for(sources[0], out, shape)
+    try:
+        run(_core.merge, sources, [output], (), (axes, axes))
+    except ArgumentError:
+        with_alpha = _with_channels(size, 4, axes)
+        if len(sources) == 3 and output[1].shape == with_alpha:
+            shape = with_alpha
+        _check_out("merge", output[1], tuple(shape), sources[0][1])
+        raise
     result: Array = output[1] if out is None else out
     return result

@@ -1,13 +1,14 @@
 """A step is the name of an operation with its arguments. This runs steps on arrays in memory."""
 
 from collections.abc import Callable, Sequence
-from functools import partial
+from functools import partial, wraps
 from itertools import repeat
 from typing import Any, Self
 
 from warpix._arrays import (
     ABSENT,
     CHW,
+    DTYPE_OF_SHORT_NAME,
     DTYPE_OF_TYPE,
     DTYPES,
     Layout,
@@ -28,11 +29,27 @@ Step = tuple[str, Arguments]
 # Of a list of steps: their operands, and the result's axes and dtype where the steps name those.
 Needs = tuple[list[Operand], int | None, str | None]
 
-_DTYPE_NAMES = {short: name for name, short in DTYPES.items()}
+
+def _refusing_call_keywords(method: Callable[..., Any]) -> Callable[..., Any]:
+    @wraps(method)
+    def checked(*args: Any, **keywords: Any) -> Any:
+        for keyword in keywords.keys() & {"alpha", "layout", "out"}:
+            cure = f"give it on the call, as in chain(a, {keyword}=...)"
+            if keyword == "layout":
+                cure += ", or give convert to_layout for the result's"
+            message = f"{method.__name__}: {keyword} belongs to no one step: {cure}"
+            raise ArgumentError(message).about(keyword)
+        return method(*args, **keywords)
+
+    return checked
 
 
 class Steps:
     """The base of the classes that give Chain its methods, each beside its functions."""
+
+    def __init_subclass__(cls) -> None:
+        for name in vars(cls).keys() & DESCRIPTORS.keys():
+            setattr(cls, name, _refusing_call_keywords(vars(cls)[name]))
 
     def _then(
         self, name: str, arguments: Arguments, adapt: Callable[[Arguments], Arguments] = dict
@@ -60,7 +77,7 @@ def needs_of(steps: Sequence[Step]) -> Needs:
             operands.append(ABSENT if given is None else adopt(given))
         if arguments.get("to_layout") is not None:
             axes = named_axes(arguments["to_layout"])
-        dtype = _DTYPE_NAMES[arguments["type"]] if "type" in arguments else None
+        dtype = DTYPE_OF_SHORT_NAME[arguments["type"]] if "type" in arguments else None
     return operands, axes, dtype
 
 
@@ -120,6 +137,8 @@ def run_steps(
 
 
 def _frozen(value: Any) -> Any:
+    if getattr(value, "ndim", 0) > 1:
+        return value  # no parameter takes it, and its refusal names its shape
     if hasattr(value, "tolist") and not isinstance(value, type):
         value = value.tolist()
     if isinstance(value, Sequence) and not isinstance(value, str | bytes):

@@ -24,7 +24,7 @@ def swirl(
     center: Numbers | None = None,
     interpolation: Interpolation | None = None,
     border: Border | None = None,
-    border_value: Pixel = 0,
+    border_value: Pixel | None = None,
     layout: Layout | None = None,
     alpha: bool = False,
     out: Array | None = None,
@@ -55,7 +55,7 @@ def remap(
     border: Border = "constant",
     *,
     out: Array | None = None,
-    border_value: Pixel = 0,
+    border_value: Pixel | None = None,
     layout: Layout | None = None,
     alpha: bool = False,
 ) -> Array:
@@ -82,7 +82,7 @@ class WarpSteps(Steps):
         center: Numbers | None = None,
         interpolation: Interpolation | None = None,
         border: Border | None = None,
-        border_value: Pixel = 0,
+        border_value: Pixel | None = None,
     ) -> Self:
         """Adds warpix.swirl."""
         return self._then("swirl", locals())
@@ -94,7 +94,7 @@ class WarpSteps(Steps):
         interpolation: Interpolation = "linear",
         border: Border = "constant",
         *,
-        border_value: Pixel = 0,
+        border_value: Pixel | None = None,
     ) -> Self:
         """Adds warpix.remap. The maps stay the caller's, and are read at each call."""
         return self._then("remap", locals(), _with_maps)

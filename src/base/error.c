@@ -4,39 +4,44 @@
 
 #include "base/refusal.h"
 
-enum {
-    MOST_NAMES = 16,
-    NAME_BYTES = 32
-};
-
 /* Stands for a backquote while the reason is formatted, since a user's text may hold real ones. */
 #define MARK '\x1f'
 
-typedef struct span {
-    size_t start;
-    size_t length;
-} span;
-
-static _Thread_local struct {
-    char message[WPX_MESSAGE_BYTES];
-    size_t reason;          /* where it starts in the message */
-    span names[MOST_NAMES]; /* of parameters, in the reason */
-    int name_count;
-    char parameter[NAME_BYTES];
-    wpx_error data;
-} last;
+static _Thread_local wpx_failure last;
+static _Thread_local uint32_t failure_count;
 
 void wpx_set_last_error(const char *message) {
     size_t length = message ? strnlen(message, sizeof last.message - 1) : 0;
     if (message)
         memmove(last.message, message, length);
     last.message[length] = last.parameter[0] = '\0';
-    last.reason = 0;
+    size_t name = strspn(last.message, "abcdefghijklmnopqrstuvwxyz0123456789_");
+    last.reason = name && strncmp(last.message + name, ": ", 2) == 0 ? name + 2 : 0;
     last.name_count = last.data.step = last.data.camera = 0;
+    failure_count++;
 }
 
-static void copy_name(span name, char copy[NAME_BYTES]) {
-    snprintf(copy, NAME_BYTES, "%.*s", (int)name.length, last.message + last.reason + name.start);
+void wpx_set_last_error_parameter(const char *parameter) {
+    if (parameter != last.parameter)
+        snprintf(last.parameter, sizeof last.parameter, "%s", parameter ? parameter : "");
+}
+
+void wpx_keep_failure(wpx_failure *kept) {
+    *kept = last;
+}
+
+void wpx_repeat_failure(const wpx_failure *kept) {
+    last = *kept;
+    failure_count++;
+}
+
+uint32_t wpx_count_failures(void) {
+    return failure_count;
+}
+
+static void copy_name(wpx_name_span name, char copy[WPX_NAME_BYTES]) {
+    snprintf(copy, WPX_NAME_BYTES, "%.*s", (int)name.length,
+             last.message + last.reason + name.start);
 }
 
 static void append_reason(const char *marked) {
@@ -46,9 +51,10 @@ static void append_reason(const char *marked) {
     for (; *marked && last.reason + length + 1 < sizeof last.message; marked++) {
         if (*marked != MARK) {
             reason[length++] = *marked;
-        } else if (last.name_count < MOST_NAMES) {
-            span *name = &last.names[last.name_count];
-            *name = in_name ? (span){name->start, length - name->start} : (span){length, 0};
+        } else if (last.name_count < WPX_MOST_NAMES) {
+            wpx_name_span *name = &last.names[last.name_count];
+            *name = in_name ? (wpx_name_span){name->start, length - name->start}
+                            : (wpx_name_span){length, 0};
             last.name_count += in_name;
             in_name = !in_name;
         }
@@ -77,7 +83,7 @@ void wpx_set_refusal(const char *operation, const char *format, ...) {
 }
 
 static void put_before(const char *words, int32_t number) {
-    char prefix[NAME_BYTES];
+    char prefix[WPX_NAME_BYTES];
     size_t length = (size_t)snprintf(prefix, sizeof prefix, "%s %d: ", words, number);
     memmove(last.message + length, last.message, sizeof last.message - length - 1);
     memcpy(last.message, prefix, length);
@@ -114,10 +120,10 @@ void wpx_spell_last_error(wpx_speller spell, void *argument, char *text, size_t 
     size_t read = 0;
     size_t written = 0;
     for (int i = 0; spell && i < last.name_count && written < capacity; i++) {
-        span name = last.names[i];
+        wpx_name_span name = last.names[i];
         if (name.start + name.length > length)
             break;
-        char own[NAME_BYTES];
+        char own[WPX_NAME_BYTES];
         copy_name(name, own);
         const char *spelled = spell(own, argument);
         written +=

@@ -19,4 +19,30 @@ void wpx_blame_image(int32_t index);
 /* Notes a camera, counted from 0, that the latest failure's message names already. */
 void wpx_blame_camera(int32_t index);
 
+enum {
+    WPX_MOST_NAMES = 16,
+    WPX_NAME_BYTES = 32
+};
+
+typedef struct wpx_name_span {
+    size_t start;
+    size_t length;
+} wpx_name_span;
+
+typedef struct wpx_failure {
+    char message[WPX_MESSAGE_BYTES];
+    size_t reason;                       /* where it starts in the message */
+    wpx_name_span names[WPX_MOST_NAMES]; /* of parameters, in the reason */
+    int name_count;
+    char parameter[WPX_NAME_BYTES];
+    wpx_error data;
+} wpx_failure;
+
+/* Copies this thread's latest failure, and makes such a copy the latest. */
+void wpx_keep_failure(wpx_failure *kept);
+void wpx_repeat_failure(const wpx_failure *kept);
+
+/* Changes with each failure on this thread. */
+uint32_t wpx_count_failures(void);
+
 #endif

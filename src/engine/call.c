@@ -1,4 +1,5 @@
 /* One operation, run once. */
+#include "engine/parameters.h"
 #include "engine/plan.h"
 #include "engine/shapes.h"
 #include "engine/views.h"
@@ -74,11 +75,23 @@ wpx_status wpx_step_result(const wpx_step *step, const wpx_image *src, wpx_image
     WPX_TRY(wpx_check_step(step, &params, &operands, &checked));
     wpx_image from = wpx_shape_of(src);
     wpx_image to = from;
+    WPX_TRY(wpx_fit_pixels(&checked, &from, &params));
     wpx_arguments arguments = {name, &params, &from, .result = &to};
     memcpy(arguments.operands, step->operands, sizeof arguments.operands);
     WPX_TRY(wpx_find_result(checked.operation, &arguments));
     *result = to;
     return WPX_OK;
+}
+
+int32_t wpx_step_uses_white(const wpx_step *step, const wpx_image *src) {
+    if (!step || !step->operation || wpx_check_described("step_uses_white", "src", src) != WPX_OK)
+        return 0;
+    const wpx_descriptor *operation = wpx_descriptor_of(step->operation);
+    wpx_any_params params;
+    wpx_image result = *src;
+    return operation->white_of && wpx_read_parameters(operation, step->params, &params) == WPX_OK &&
+           operation->white_of(
+               &(wpx_arguments){operation->about.name, &params, src, .result = &result});
 }
 
 wpx_status wpx_run_operation(const wpx_descriptor *operation, wpx_context *context,

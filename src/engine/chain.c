@@ -52,11 +52,9 @@ wpx_status wpx_chain_recipe(const wpx_chain *chain, wpx_recipe *recipe) {
     if (!chain)
         return WPX_FAIL(WPX_ERROR_ARGUMENT, NAME
                         ": chain is NULL: make one with wpx_chain_create, and check its status");
-    if (chain->refused_step) {
-        wpx_set_error("it was refused when it was added: check the status of each step, and make a "
-                      "new chain");
-        wpx_blame_step(chain->refused_step);
-        return WPX_ERROR_ARGUMENT;
+    if (chain->refusal != WPX_OK) {
+        wpx_repeat_failure(&chain->failure);
+        return chain->refusal;
     }
     *recipe = (wpx_recipe){NAME, true, chain->steps, chain->count, &chain->operands};
     return WPX_OK;
@@ -85,12 +83,12 @@ wpx_status wpx_chain_add(wpx_chain *chain, const wpx_step *step) {
     wpx_recipe recipe;
     WPX_TRY(wpx_chain_recipe(chain, &recipe));
     forget_plans(chain);
-    wpx_status status = append(chain, step);
-    if (status != WPX_OK) {
-        chain->refused_step = chain->count + 1;
-        wpx_blame_step(chain->refused_step);
+    chain->refusal = append(chain, step);
+    if (chain->refusal != WPX_OK) {
+        wpx_blame_step(chain->count + 1);
+        wpx_keep_failure(&chain->failure);
     }
-    return status;
+    return chain->refusal;
 }
 
 static bool serves(const struct wpx_kept_plan *kept, const wpx_context *context,

@@ -11,7 +11,8 @@ struct wpx_chain {
     wpx_checked_step *steps; /* which own their parameters */
     int32_t count;
     wpx_operands operands;
-    int32_t refused_step; /* from 1; otherwise 0 */
+    wpx_status refusal;  /* of a step when it was added; otherwise WPX_OK */
+    wpx_failure failure; /* which says why */
 
     struct wpx_kept_plan {
         wpx_plan *plan;

@@ -35,6 +35,8 @@ typedef struct wpx_descriptor {
     uint32_t reserved[2];        /* the offsets of int32_t fields that must be 0 */
     /* The offset of a wpx_type that names the result's, or 0 if that is always the source's. */
     uint32_t type_offset;
+    /* A result of a wider type stays in the source's range, unless a `scale` is given. */
+    bool keeps_numbers;
 
     /* Optional. Checks the parameters against each other, and fills in the defaults that depend on
      * them. Each has passed its own check. */
@@ -44,6 +46,12 @@ typedef struct wpx_descriptor {
     /* Optional. Checks the step against its source, and changes the result's shape. That starts as
      * the source's, with the type that was asked for. */
     wpx_status (*shape)(const wpx_arguments *step);
+
+    /* Needed if the result can depend on which number is white. Gives the type whose white the
+     * step takes, or 0 for none. */
+    wpx_type (*white_of)(const wpx_arguments *step);
+    /* Optional. Whether the source's alpha is still opacity in the result, but no longer last. */
+    bool (*moves_alpha)(const wpx_arguments *step);
 
     /* Exactly one of these says what it computes. */
 
@@ -106,6 +114,9 @@ typedef struct wpx_descriptor {
 extern const char *const wpx_border_names[];
 extern const char *const wpx_interpolation_names[];
 extern const char *const wpx_type_names[];
+
+/* The `white_of` of an operation that always takes its source's. */
+wpx_type wpx_white_of_source(const wpx_arguments *step);
 
 /* Refuses a border value that the border would not use. */
 wpx_status wpx_check_border(const char *operation, wpx_border border, const double *value);

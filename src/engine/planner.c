@@ -1,5 +1,6 @@
 #include "engine/planner.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "base/float_mode.h"
@@ -48,17 +49,38 @@ static wpx_format format_of_source(const wpx_pointwise_work *work) {
                                   work->is_planar ? WPX_LAYOUT_PLANAR : WPX_LAYOUT_INTERLEAVED);
 }
 
+static const char *name_of_step(const wpx_planner *planner, int32_t step) {
+    const wpx_recipe *recipe = planner->recipe;
+    return recipe->step_count ? recipe->steps[step].operation->about.name : "copy";
+}
+
+/* Names a kernel that took the first `count` instructions after the step whose work it does. */
+static void name_after_work(const wpx_planner *planner, wpx_stage *stage, int32_t count) {
+    const char *name = name_of_step(planner, count ? planner->owners[0] : planner->layout_step);
+    for (int32_t i = 1; i < count; i++)
+        if (name_of_step(planner, planner->owners[i]) != name)
+            name = "fused";
+    if (name == stage->operation)
+        return;
+    char old[sizeof stage->kernel_name];
+    memcpy(old, stage->kernel_name, sizeof old);
+    snprintf(stage->kernel_name, sizeof old, "%s%s", name, old + strlen(stage->operation));
+}
+
 /* With nothing pending, this adds a copy. */
 static wpx_status add_pointwise_node(wpx_planner *planner) {
-    const wpx_recipe *recipe = planner->recipe;
     wpx_pointwise_work *pending = &planner->pending;
     wpx_rectangle area = planner->input.area;
-    const char *name = recipe->step_count
-                           ? recipe->steps[planner->first_pending_step].operation->about.name
-                           : "copy";
-    wpx_request request = {name, planner->context, .src = {.width = area.width}};
+    wpx_request request = {name_of_step(planner, planner->last_pending_step), planner->context,
+                           .src = {.width = area.width}};
+    int32_t count = pending->program.count;
+    bool is_copy = wpx_is_finished(pending);
     wpx_stage *stage;
     WPX_TRY(wpx_plan_pointwise(&request, pending, &stage));
+    int32_t taken = count - pending->program.count;
+    if (!is_copy)
+        name_after_work(planner, stage, taken);
+    memmove(planner->owners, planner->owners + taken, (count - taken) * sizeof *planner->owners);
     WPX_TRY(add_node(planner, (wpx_node){stage,
                                          {planner->input},
                                          !stage->reads_nothing,
@@ -96,17 +118,13 @@ wpx_status wpx_planner_settle(wpx_planner *planner) {
     return WPX_OK;
 }
 
-static void note_pending_step(wpx_planner *planner) {
-    if (wpx_is_finished(&planner->pending))
-        planner->first_pending_step = planner->step;
-    planner->last_pending_step = planner->step;
-}
-
 wpx_status wpx_planner_program(wpx_planner *planner, wpx_program **program) {
     *program = &planner->pending.program;
     if ((*program)->count > WPX_MOST_INSTRUCTIONS - WPX_MOST_INSTRUCTIONS_OF_A_STEP)
         WPX_TRY(wpx_planner_settle(planner));
-    note_pending_step(planner);
+    planner->last_pending_step = planner->step;
+    for (int32_t i = (*program)->count; i < WPX_MOST_INSTRUCTIONS; i++)
+        planner->owners[i] = planner->step;
     return WPX_OK;
 }
 
@@ -116,6 +134,8 @@ wpx_status wpx_planner_convert(wpx_planner *planner, wpx_type type, bool planar)
         return WPX_OK;
     WPX_TRY(wpx_planner_program(planner, &program));
     wpx_program_append_cast(program, type);
+    if (planar != planner->pending.wants_planes)
+        planner->layout_step = planner->step;
     planner->pending.wants_planes = planar;
     return WPX_OK;
 }
@@ -126,7 +146,10 @@ static wpx_status convert_to(wpx_planner *planner, wpx_format format) {
 
 /* Takes *shape from the step's source to its result. */
 static wpx_status plan_step(wpx_planner *planner, const wpx_image *dst, wpx_image *shape) {
-    const wpx_checked_step *step = &planner->recipe->steps[planner->step];
+    wpx_checked_step fitted = planner->recipe->steps[planner->step];
+    wpx_any_params room;
+    WPX_TRY(wpx_fit_pixels(&fitted, shape, &room));
+    const wpx_checked_step *step = &fitted;
     const wpx_descriptor *operation = step->operation;
     wpx_image src = *shape;
     wpx_arguments arguments = {operation->about.name, step->params, &src, .dst = dst,
@@ -134,6 +157,8 @@ static wpx_status plan_step(wpx_planner *planner, const wpx_image *dst, wpx_imag
     for (int32_t i = 0; i < step->operand_count; i++)
         arguments.operands[i] = &planner->recipe->operands->images[step->first_operand + i];
     WPX_TRY(wpx_find_result(operation, &arguments));
+    if (planner->recipe->step_count > 1)
+        WPX_TRY(wpx_follow_history(&planner->history, operation, &arguments, planner->step + 1));
     planner->schedule->works_in_place &= operation->compile != NULL;
     planner->schedule->moves_channels |= operation->about.kind == WPX_OPERATION_SHUFFLE;
 
@@ -168,7 +193,7 @@ static wpx_status plan_steps(wpx_planner *planner, const wpx_image *dst) {
                                                 .result = &schedule->result}));
         WPX_TRY(convert_to(planner, dst->format));
     }
-    note_pending_step(planner);
+    planner->last_pending_step = planner->step;
     WPX_TRY(wpx_planner_settle(planner));
     if (!ends_with_result(planner))
         WPX_TRY(add_pointwise_node(planner));
@@ -189,7 +214,8 @@ wpx_status wpx_schedule_make(const wpx_recipe *recipe, const wpx_context *contex
     planner.recipe = recipe;
     planner.context = context;
     planner.schedule = schedule;
-    planner.step = planner.first_pending_step = planner.last_pending_step = 0;
+    planner.step = planner.layout_step = planner.last_pending_step = 0;
+    planner.history = (wpx_history){0};
     planner.pending.is_for_a_list = purpose == WPX_FOR_A_LIST;
     start_from(&planner, WPX_FROM_SOURCE, src);
 

@@ -3,6 +3,7 @@
 #ifndef WPX_ENGINE_PLANNER_H
 #define WPX_ENGINE_PLANNER_H
 
+#include "engine/history.h"
 #include "engine/schedule.h"
 #include "kernels/pointwise/pointwise.h"
 
@@ -15,7 +16,9 @@ typedef struct wpx_planner {
     /* The image so far is `input` after `pending`. */
     wpx_input input;
     wpx_pointwise_work pending;
-    int32_t first_pending_step;
+    wpx_history history;
+    int32_t owners[WPX_MOST_INSTRUCTIONS]; /* the step of each pending instruction */
+    int32_t layout_step;                   /* the latest that changed the layout */
     int32_t last_pending_step;
 } wpx_planner;
 

@@ -22,7 +22,11 @@ typedef struct wpx_checked_step {
     const void *params;
     int32_t first_operand;
     int32_t operand_count;
+    int32_t pixel_values; /* as in wpx_step */
 } wpx_checked_step;
+
+/* Applies the step's `pixel_values` to a source. Its parameters may then be a copy, in `room`. */
+wpx_status wpx_fit_pixels(wpx_checked_step *step, const wpx_image *src, wpx_any_params *room);
 
 typedef struct wpx_operands {
     int32_t count;

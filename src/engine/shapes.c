@@ -1,11 +1,16 @@
 #include "engine/shapes.h"
 
+#include "base/params.h"
 #include "core/validate.h"
 #include "engine/parameters.h"
 #include "engine/schedule.h"
 
 wpx_format wpx_format_like(wpx_format format, wpx_type type, int32_t channels) {
     return wpx_format_with_layout(wpx_format_make(type, channels), wpx_format_layout(format));
+}
+
+wpx_type wpx_white_of_source(const wpx_arguments *step) {
+    return wpx_format_type(step->src->format);
 }
 
 static bool has_size_of(const wpx_image *a, const wpx_image *b) {
@@ -57,6 +62,10 @@ wpx_status wpx_find_result(const wpx_descriptor *operation, const wpx_arguments 
         wpx_type type = *(const wpx_type *)((const uint8_t *)step->params + operation->type_offset);
         if (!type)
             type = wpx_format_type(step->dst ? step->dst->format : format);
+        else if (step->dst && type != wpx_format_type(step->dst->format))
+            return WPX_REFUSE(WPX_ERROR_MISMATCH, step->operation,
+                              "`type` is %s, but dst is %s: give dst that type, or leave it out",
+                              wpx_type_names[type - 1], wpx_format_name(step->dst->format));
         step->result->format = wpx_format_like(format, type, wpx_format_channels(format));
     }
     if (operation->shape)
@@ -68,12 +77,34 @@ wpx_status wpx_find_result(const wpx_descriptor *operation, const wpx_arguments 
                            step->result->format);
 }
 
+wpx_status wpx_fit_pixels(wpx_checked_step *step, const wpx_image *src, wpx_any_params *room) {
+    const wpx_descriptor *operation = step->operation;
+    int32_t count = step->pixel_values;
+    int32_t channels = wpx_format_channels(src->format);
+    if (count == 0 || count == channels || (count == 1 && src->alpha != WPX_ALPHA_STRAIGHT))
+        return WPX_OK;
+    step->params = memmove(room, step->params, operation->params_bytes);
+    for (WPX_EACH_PARAMETER(parameter, operation)) {
+        if (parameter->kind != WPX_PARAMETER_PIXEL)
+            continue;
+        if (count != 1)
+            return WPX_REFUSE(WPX_ERROR_MISMATCH, operation->about.name,
+                              "`%s` has %d numbers: give one, or one for each of the %d channels",
+                              parameter->name, count, channels);
+        double *values = wpx_field_of(room, parameter);
+        values[channels - 1] = wpx_white(wpx_format_type(src->format));
+    }
+    return WPX_OK;
+}
+
 wpx_status wpx_check_step(const wpx_step *step, wpx_any_params *params, wpx_operands *operands,
                           wpx_checked_step *checked) {
     const wpx_descriptor *operation = wpx_descriptor_of(step->operation);
     const char *name = operation->about.name;
     WPX_TRY(wpx_read_parameters(operation, step->params, params));
-    *checked = (wpx_checked_step){operation, params, operands->count, 0};
+    WPX_TRY(wpx_check_reserved(name, step->reserved));
+    *checked =
+        (wpx_checked_step){operation, params, operands->count, .pixel_values = step->pixel_values};
     for (int32_t i = 0; i < WPX_MAX_OPERANDS; i++) {
         const char *operand = operation->about.operands[i];
         /* Any but the first may be left out, from the end. */

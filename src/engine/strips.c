@@ -58,7 +58,13 @@ static wpx_status hand_over(const stream *self, wpx_rows_function function, cons
     rows.data = wpx_row(&part->view.first, y);
     rows.height = count;
     rows.bytes = (uint64_t)((part->view.planes - 1) * rows.plane_stride + count * rows.pitch);
-    return function(self->params->argument, &rows, y);
+    uint32_t failures = wpx_count_failures();
+    wpx_status status = function(self->params->argument, &rows, y);
+    if (status == WPX_OK || wpx_count_failures() != failures)
+        return status;
+    return WPX_REFUSE(status, NAME, "`%s` returned %s for the rows from %d to %d",
+                      part == &self->src ? "read" : "write", wpx_status_name(status), y,
+                      y + count - 1);
 }
 
 static wpx_status read_up_to(stream *self, int32_t end) {

@@ -307,11 +307,13 @@ wpx_status wpx_fit_to_source(wpx_encoding *encoding) {
     if (wanted != WPX_STORE_PLAIN && may_fit(encoding, wanted) &&
         !(follows && stack->first_storage == WPX_STORE_PLAIN))
         WPX_TRY(try_storage(encoding, wanted));
-    if (follows && encoding->storage != stack->first_storage)
-        return WPX_FAIL(WPX_ERROR_ARGUMENT,
-                        "page 0 was stored as the source's was, and page %d does not fit that: "
-                        "add \"converted\" to the changes of every page",
-                        stack->page);
+    if (follows && encoding->storage != stack->first_storage) {
+        wpx_set_error("page 0 was stored as the source's was, and page %d does not fit that: "
+                      "add \"converted\" to the changes of every page",
+                      stack->page);
+        wpx_set_last_error_parameter("changes");
+        return WPX_ERROR_ARGUMENT;
+    }
     if (stack->page == 0) {
         stack->first_source = encoding->source;
         stack->first_storage = encoding->storage;

@@ -84,8 +84,43 @@ TEST(a_step_that_was_refused_is_not_forgotten) {
     assert_refused(wpx_chain_blur(own.chain, BLUR(.size = 4)), WPX_ERROR_ARGUMENT,
                    "step 2: blur: size is 4");
     assert_refused(wpx_chain_blur(own.chain, BLUR(.size = 5)), WPX_ERROR_ARGUMENT, "step 2");
-    assert_refused(run(&own), WPX_ERROR_ARGUMENT, "step 2", "refused when it was added");
+    assert_refused(run(&own), WPX_ERROR_ARGUMENT, "step 2: blur: size is 4");
+    wpx_set_last_error("another failure");
+    assert_refused(run(&own), WPX_ERROR_ARGUMENT, "step 2: blur: size is 4");
+    assert_string_equal(wpx_last_error_data()->parameter, "size");
+    assert_int_equal(wpx_last_error_data()->step, 2);
     close_bench(&own, 100);
+}
+
+TEST(a_type_that_dst_lacks_is_the_parameter_at_fault) {
+    bench own = open_bench(WPX_F32C3);
+    assert_ok(wpx_chain_convert(own.chain, CONVERT(.type = WPX_TYPE_F16)));
+    assert_refused(run(&own), WPX_ERROR_MISMATCH, "type is f16, but dst is f32x3");
+    assert_string_equal(wpx_last_error_data()->parameter, "type");
+    close_bench(&own, 7);
+}
+
+TEST(a_spelled_reason_never_starts_with_the_operation) {
+    bench own = open_bench(WPX_U8C3);
+    char reason[10];
+    assert_ok(wpx_chain_premultiply(own.chain, NULL));
+    assert_refused(run(&own), WPX_ERROR_MISMATCH, "premultiply: src is u8x3");
+    wpx_spell_last_error(NULL, NULL, reason, sizeof reason);
+    assert_string_equal(reason, "src is u8");
+    assert_refused(wpx_chain_remap(own.chain, NULL, NULL, NULL), WPX_ERROR_ARGUMENT,
+                   "remap: map_x");
+    wpx_spell_last_error(NULL, NULL, reason, sizeof reason);
+    assert_string_equal(reason, "map_x is ");
+    close_bench(&own, 7);
+}
+
+TEST(a_pixels_numbers_are_counted) {
+    bench own = open_bench(WPX_U8C3);
+    wpx_fill_params fill = {WPX_PARAMS_INIT(fill), .value = {1, 2}};
+    wpx_step step = {wpx_operation_named("fill"), &fill, .pixel_values = 2};
+    assert_refused(wpx_step_run(own.context, &step, &own.src, &own.dst), WPX_ERROR_MISMATCH,
+                   "value has 2 numbers", "3 channels");
+    close_bench(&own, 7);
 }
 
 TEST(missing_arguments) {
@@ -220,7 +255,7 @@ TEST(it_says_what_was_fused) {
     assert_ok(wpx_chain_convert(own.chain, CONVERT(.scale = WPX_GIVEN(0.5), .type = WPX_TYPE_F16)));
     assert_ok(run(&own));
     assert_int_equal(count_lines(wpx_chain_describe(own.chain)), 1);
-    assert_non_null(strstr(wpx_chain_describe(own.chain), "reorder + convert: reorder_"));
+    assert_non_null(strstr(wpx_chain_describe(own.chain), "reorder + convert: "));
     assert_ok(wpx_chain_swirl(own.chain, NULL));
     assert_ok(run(&own));
     assert_true(count_lines(wpx_chain_describe(own.chain)) > 1);
@@ -273,6 +308,12 @@ static wpx_status count_rows(void *argument, const wpx_image *rows, int32_t y) {
     return WPX_OK;
 }
 
+static wpx_status fail_silently(void *argument, const wpx_image *rows, int32_t y) {
+    (void)argument;
+    (void)rows;
+    return y < 20 ? WPX_OK : WPX_ERROR_FILE;
+}
+
 TEST(strips_end_at_the_callers_failure) {
     bench own = open_bench(WPX_U8C3);
     int32_t written = 0;
@@ -285,6 +326,9 @@ TEST(strips_end_at_the_callers_failure) {
     } else {
         assert_refused(status, WPX_ERROR_FILE, "the file ends early");
         assert_int_equal(written, 30);
+        params.write = fail_silently;
+        assert_refused(wpx_chain_run_strips(own.context, own.chain, &shape, &params),
+                       WPX_ERROR_FILE, "write returned WPX_ERROR_FILE for the rows from 20 to 29");
     }
     close_bench(&own, 7);
 }
@@ -292,6 +336,9 @@ TEST(strips_end_at_the_callers_failure) {
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {CASE(an_impossible_chain_names_its_step_and_writes_nothing),
                                        CASE(a_step_that_was_refused_is_not_forgotten),
+                                       CASE(a_type_that_dst_lacks_is_the_parameter_at_fault),
+                                       CASE(a_spelled_reason_never_starts_with_the_operation),
+                                       CASE(a_pixels_numbers_are_counted),
                                        CASE(missing_arguments),
                                        CASE(parameters_are_copied),
                                        CASE(only_pointwise_chains_work_in_place),

@@ -121,7 +121,8 @@ static wpx_image run_on_device(wpx_context *context, const random_chain *drawn,
         assert_ok(wpx_image_alloc_like(context, &map, &only->map, WPX_MEMORY_DEFAULT));
         assert_ok(wpx_copy(context, &only->map, &map));
     }
-    run_from_host(context, &(wpx_step){only->operation, &only->params, {map.data ? &map : NULL}},
+    run_from_host(context,
+                  &(wpx_step){only->operation, &only->params, .operands = {map.data ? &map : NULL}},
                   src, &result);
     wpx_image_free(&map);
     return result;

@@ -373,8 +373,8 @@ TEST(remap) {
                 8;
         shape.width = map.width;
         shape.height = map.height;
-        wpx_image got =
-            run_everywhere((wpx_step){wpx_operation_named("remap"), &params, {&map}}, &src, &shape);
+        wpx_image got = run_everywhere(
+            (wpx_step){wpx_operation_named("remap"), &params, .operands = {&map}}, &src, &shape);
         for (int k = 0; k < map.width * map.height; k++, at += 2) {
             int x = (int)floorf(at[0]);
             int y = (int)floorf(at[1]);

@@ -124,7 +124,7 @@ def test_shapes_that_are_no_image(kind):
     for shape in [(), (5,), (0, 4), (0, 4, 4, 3), (2, 2, 2, 2, 2)]:
         with pytest.raises(ValueError, match="give H x W, H x W x C or N x H x W x C"):
             blur(put(kind, np.zeros(shape, np.uint8)))
-    with pytest.raises(ValueError, match="put 1 to 4 channels last"):
+    with pytest.raises(ValueError, match="30 channels if they come last, or 5 if they come first"):
         blur(put(kind, noise(5, 20, 30)))
 
 
@@ -132,9 +132,9 @@ def test_shapes_that_are_no_image(kind):
 def test_an_output_that_does_not_fit_is_left_alone(kind):
     source = put(kind, noise(9, 11))
     for out, words in [
-        (put(kind, noise(11, 9)), "look exchanged"),
-        (put(kind, noise(9, 11, dtype="uint16")), "src is u8x1 but dst is u16x1"),
-        (put(kind, noise(2, 9, 11, 1)), "batch_count"),
+        (put(kind, noise(11, 9)), r"give it shape \(9, 11\)"),
+        (put(kind, noise(9, 11, dtype="uint16")), "dtype uint16: give it .* dtype uint8"),
+        (put(kind, noise(2, 9, 11, 1)), r"out has shape \(2, 9, 11, 1\)"),
         (source, "same|overlap|share"),
     ]:
         before = fetch(out).copy()

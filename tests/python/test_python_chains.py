@@ -161,7 +161,7 @@ def test_a_bad_parameter_is_refused_when_its_step_is_added(name, arguments, para
     ("chain", "parameter", "words"),
     [
         (TO_FLOATS.premultiply(), None, "premultiply: src is f32x3"),
-        (TO_FLOATS.reorder("rgb", "xyz"), "target", 'reorder: target is "xyz"'),
+        (TO_FLOATS.reorder(None, "xyz"), "target", 'reorder: target is "xyz"'),
         (TO_FLOATS.crop(width=12), "width", "crop: width is 12"),
         (TO_FLOATS.fill([1, 2]), "value", "fill: value has 2 numbers"),
         (TO_FLOATS.convolve("box", dtype="uint8"), "dtype", "convolve: the result's dtype is u8"),

@@ -27,10 +27,10 @@ def literals(annotation):
 
 def allowed_defaults(parameter):
     """None leaves the parameter to the library. Any other default must be the library's own."""
-    if parameter.is_required:
-        return [inspect.Parameter.empty]
     if parameter.kind == ParameterKind.TEXT:
         return [None, inspect.Parameter.empty]
+    if parameter.is_required:
+        return [inspect.Parameter.empty]
     if parameter.fallback_text or parameter.kind == ParameterKind.WEIGHTS:
         return [None]
     if parameter.kind == ParameterKind.CHOICE:
@@ -52,7 +52,8 @@ def test_a_signature_has_the_descriptors_names_defaults_and_choices(name):
     descriptor = DESCRIPTORS[name]
     signature = {each.name: each for each in own_parameters(getattr(wpx, name))}
     keywords = [keyword_of(name, parameter.name) for parameter in descriptor.parameters]
-    assert signature.keys() == {*keywords, *descriptor.operands}
+    aliases = {"to"} if name == "reorder" else set()
+    assert signature.keys() == {*keywords, *descriptor.operands, *aliases}
     for keyword, parameter in zip(keywords, descriptor.parameters, strict=True):
         assert signature[keyword].default in allowed_defaults(parameter), keyword
         choices = literals(signature[keyword].annotation)

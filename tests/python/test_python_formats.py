@@ -172,7 +172,8 @@ def test_a_stack_of_grey_images_is_never_taken_for_colour():
 
 def test_a_layout_that_does_not_fit_is_refused():
     for shape, layout, words in [
-        ((9, 11, 3), "chw", "has 9 channels: put 1 to 4 channels before the height"),
+        ((9, 11, 3), "chw", 'has 9 channels: .* give "hwc"'),
+        ((9, 11, 5), "chw", "has 9 channels: put 1 to 4 channels before the height"),
         ((3, 9, 11), "hwc", "has 11 channels"),
         ((9, 11), "whc", "layout is 'whc'"),
     ]:

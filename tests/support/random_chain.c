@@ -75,7 +75,7 @@ static void draw_map(random_step *step, const wpx_image *src) {
 }
 
 static wpx_step step_of(const random_step *step, const wpx_image *map) {
-    return (wpx_step){step->operation, &step->params, {map->data ? map : NULL}};
+    return (wpx_step){step->operation, &step->params, .operands = {map->data ? map : NULL}};
 }
 
 static wpx_status find_result(const random_step *step, const wpx_image *src, wpx_image *result) {
@@ -114,6 +114,28 @@ static bool try_step(random_step *step, const wpx_operation *operation, wpx_imag
     return false;
 }
 
+/* A step that suits its source may still be refused for what an earlier one did. */
+static bool try_next(random_chain *drawn, const wpx_operation *operation, const wpx_image *src,
+                     wpx_image *shape) {
+    wpx_image result = *shape;
+    if (!try_step(&drawn->steps[drawn->count], operation, &result))
+        return false;
+    wpx_chain *chain;
+    assert_ok(wpx_chain_create(&chain));
+    for (int i = 0; i <= drawn->count; i++) {
+        wpx_step step = step_of(&drawn->steps[i], &drawn->steps[i].map);
+        assert_ok(wpx_chain_add(chain, &step));
+    }
+    wpx_status status = wpx_chain_result(chain, src, shape);
+    wpx_chain_destroy(chain);
+    if (status == WPX_OK)
+        return true;
+    assert_refused(status, WPX_ERROR_MISMATCH,
+                   strstr(wpx_last_error(), "reorder last") ? "moved alpha" : "takes white");
+    wpx_image_free(&drawn->steps[drawn->count].map);
+    return false;
+}
+
 random_chain *draw_chain(const wpx_image *src, int count, uint32_t kinds) {
     enum {
         TRIES = 30
@@ -128,7 +150,7 @@ random_chain *draw_chain(const wpx_image *src, int count, uint32_t kinds) {
         const wpx_operation *operation = draw_operation(kinds);
         bool fits = false;
         for (int i = 0; i < TRIES && !fits; i++)
-            fits = try_step(&drawn->steps[drawn->count], operation, &shape);
+            fits = try_next(drawn, operation, src, &shape);
         drawn->count += fits;
         if (fits)
             fprintf(label, "; %s to %dx%d %s", operation->name, shape.width, shape.height,

@@ -52,8 +52,12 @@ bool wpx_stat_output(const char *path, struct stat *file) {
 }
 
 wpx_status wpx_name_failure(wpx_status status, const char *path) {
-    if (status != WPX_OK)
-        wpx_set_error("%s: %s", path, wpx_last_error());
+    if (status == WPX_OK)
+        return status;
+    char parameter[64];
+    (void)snprintf(parameter, sizeof parameter, "%s", wpx_last_error_data()->parameter);
+    wpx_set_error("%s: %s", path, wpx_last_error());
+    wpx_set_last_error_parameter(parameter);
     return status;
 }
 

@@ -77,12 +77,13 @@ WPX_LANES_INLINE void wpx_divide_sums(wpx_reals *pixel, int channels, float opaq
 
 /* Lays the colours over those `behind`. Alpha stays, and so does all of an opaque pixel. */
 WPX_LANES_INLINE void wpx_flatten(wpx_reals *pixel, int channels, const float *behind,
-                                  wpx_type type) {
+                                  bool is_premultiplied, wpx_type type) {
     wpx_reals opacity = wpx_clamp_alpha(pixel[channels - 1], type) * (1 / wpx_white(type));
     wpx_reals rest = 1.0f - opacity;
+    wpx_reals weight = is_premultiplied ? wpx_all(1) : opacity;
     for (int c = 0; c < channels - 1; c++) {
-        wpx_reals shown = wpx_zero_unless(wpx_is_positive(opacity), pixel[c]);
-        pixel[c] = wpx_if_zero(rest, shown, wpx_fma(shown, opacity, rest * behind[c]));
+        wpx_reals shown = wpx_zero_unless(wpx_is_positive(weight), pixel[c]);
+        pixel[c] = wpx_if_zero(rest, shown, wpx_fma(shown, weight, rest * behind[c]));
     }
 }
 
@@ -99,7 +100,7 @@ WPX_LANES_INLINE void wpx_apply_alpha(const wpx_instruction *instruction, wpx_ty
         wpx_divide_sums(pixel, channels, instruction->a[1], instruction->a[0], instruction->b[0],
                         instruction->type);
     else if (formula == WPX_FORMULA_FLATTEN)
-        wpx_flatten(pixel, channels, instruction->a, from);
+        wpx_flatten(pixel, channels, instruction->a, instruction->b[0] != 0, from);
     else
         wpx_weigh_pixel(pixel, channels, divides, divides ? instruction->type : from);
 }

@@ -23,7 +23,7 @@ typedef enum wpx_formula {
     WPX_FORMULA_WEIGH,       /* to f32 */
     WPX_FORMULA_FLAG_HIDDEN, /* to f32 */
     WPX_FORMULA_DIVIDE_SUMS, /* from f32 in which opaque is a[1], with gain a[0] and bias b[0] */
-    WPX_FORMULA_FLATTEN,     /* over the colour a; the type stays */
+    WPX_FORMULA_FLATTEN,     /* over the colour a; b[0] is 1 if premultiplied; the type stays */
 #define WPX_NAME_FORMULA(name, function) name,
     WPX_SAMPLE_FORMULAS(WPX_NAME_FORMULA)
 #undef WPX_NAME_FORMULA

@@ -58,6 +58,7 @@ const wpx_descriptor wpx_convert_descriptor = {
     WPX_PARAMS_OF(convert, offset),
     .reserved = {offsetof(wpx_convert_params, reserved)},
     .type_offset = offsetof(wpx_convert_params, type),
+    .keeps_numbers = true,
     .shape = shape,
     .compile = compile,
 };

@@ -231,6 +231,7 @@ const wpx_descriptor wpx_convolve_descriptor = {
     WPX_PARAMS_OF(convolve, border_value),
     .reserved = {offsetof(wpx_convolve_params, reserved), offsetof(wpx_convolve_params, spare)},
     .type_offset = offsetof(wpx_convolve_params, type),
+    .keeps_numbers = true,
     .complete = complete,
     .count_weights = count_weights,
     .shape = shape,

@@ -32,6 +32,7 @@ const wpx_descriptor wpx_gamma_descriptor = {
     WPX_PARAMS_OF(gamma, gamma),
     .reserved = {offsetof(wpx_gamma_params, reserved)},
     .shape = shape,
+    .white_of = wpx_white_of_source,
     .compile = compile,
 };
 

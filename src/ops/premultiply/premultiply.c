@@ -45,6 +45,15 @@ static wpx_status shape_quotient(const wpx_arguments *step) {
     return check_types(step, step->result->format, step->src->format);
 }
 
+/* Alpha that is stated has followed the type's range, whatever the colours did. */
+static wpx_type white_of_product(const wpx_arguments *step) {
+    return step->src->alpha ? WPX_TYPE_DEFAULT : wpx_white_of_source(step);
+}
+
+static wpx_type white_of_quotient(const wpx_arguments *step) {
+    return wpx_format_type(step->result->format);
+}
+
 static void append(wpx_formula formula, const wpx_image *result, wpx_program *program) {
     wpx_program_append(program,
                        &(wpx_instruction){formula, wpx_format_type(result->format),
@@ -66,7 +75,9 @@ const wpx_descriptor wpx_premultiply_descriptor = {
     parameters,
     WPX_PARAMS_OF(premultiply, type),
     .type_offset = offsetof(wpx_premultiply_params, type),
+    .keeps_numbers = true,
     .shape = shape_product,
+    .white_of = white_of_product,
     .compile = compile_product,
 };
 
@@ -78,6 +89,7 @@ const wpx_descriptor wpx_unpremultiply_descriptor = {
     WPX_PARAMS_OF(premultiply, type),
     .type_offset = offsetof(wpx_premultiply_params, type),
     .shape = shape_quotient,
+    .white_of = white_of_quotient,
     .compile = compile_quotient,
 };
 

@@ -66,11 +66,13 @@ const wpx_descriptor wpx_remap_descriptor = {
 wpx_status wpx_remap(wpx_context *context, const wpx_image *src, const wpx_image *dst,
                      const wpx_image *map_x, const wpx_image *map_y,
                      const wpx_remap_params *params) {
-    return wpx_step_run(context, &(wpx_step){&wpx_remap_descriptor.about, params, {map_x, map_y}},
-                        src, dst);
+    return wpx_step_run(
+        context, &(wpx_step){&wpx_remap_descriptor.about, params, .operands = {map_x, map_y}}, src,
+        dst);
 }
 
 wpx_status wpx_chain_remap(wpx_chain *chain, const wpx_image *map_x, const wpx_image *map_y,
                            const wpx_remap_params *params) {
-    return wpx_chain_add(chain, &(wpx_step){&wpx_remap_descriptor.about, params, {map_x, map_y}});
+    return wpx_chain_add(
+        chain, &(wpx_step){&wpx_remap_descriptor.about, params, .operands = {map_x, map_y}});
 }

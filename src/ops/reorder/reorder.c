@@ -14,7 +14,7 @@ static const wpx_parameter parameters[] = {
      .symbol = "R,G,B",
      .kind = WPX_PARAMETER_COLOUR,
      .offset = offsetof(wpx_reorder_params, background_red),
-     .help = "shows through where straight alpha is dropped",
+     .help = "shows through where alpha is dropped",
      WPX_RANGE(0, 1),
      .fallback = 1},
     {0},
@@ -42,6 +42,19 @@ static const char *source_text(const wpx_arguments *step) {
                        [step->src->order == WPX_ORDER_BGR];
 }
 
+static wpx_status check_letters(const char *from_text, const char *to_text) {
+    letters from = letters_of(from_text);
+    letters to = letters_of(to_text);
+    for (const char *name = to.text; *name; name++)
+        if (!strchr(from.text, *name) && !strchr("01a", *name))
+            return WPX_REFUSE(WPX_ERROR_ARGUMENT, NAME,
+                              "`to` is \"%s\", but the source's channels, \"%.32s\", have no '%c': "
+                              "use those letters, 0 for zero, or 1 or a for opaque%s",
+                              to_text, from_text, to_text[name - to.text],
+                              from.text[0] == 'y' ? ", such as yyy for RGB" : "");
+    return WPX_OK;
+}
+
 static wpx_status complete(void *params) {
     const wpx_reorder_params *reorder = params;
     letters from = letters_of(reorder->from ? reorder->from : "");
@@ -56,7 +69,8 @@ static wpx_status complete(void *params) {
             WPX_ERROR_MISMATCH, NAME,
             "`to` is \"%.32s\": give a letter for each of 1 to 4 channels, such as bgr",
             reorder->to);
-    return WPX_OK;
+    bool names_source = from.text[0] && strnlen(reorder->from, sizeof from.text) < sizeof from.text;
+    return names_source ? check_letters(reorder->from, reorder->to) : WPX_OK;
 }
 
 /* A colour that is named must stand where the view's order puts it, and may stand elsewhere too. */
@@ -91,35 +105,89 @@ static void follow_meaning(const char *from, const char *to, wpx_image *result) 
         result->alpha = WPX_ALPHA_DEFAULT;
 }
 
+static const char *target_text(const wpx_arguments *step) {
+    return ((const wpx_reorder_params *)step->params)->to;
+}
+
+static bool moves_alpha(const wpx_arguments *step) {
+    letters from = letters_of(source_text(step));
+    letters to = letters_of(target_text(step));
+    size_t count = strlen(to.text);
+    return step->src->alpha && count == strlen(from.text) && strspn(from.text, to.text) == count &&
+           to.text[count - 1] != from.text[count - 1];
+}
+
+/* Alpha that has only changed its place, as in "argb", is still there for whoever reads it. */
+static bool uncovers_colour(const wpx_arguments *step) {
+    letters from = letters_of(source_text(step));
+    letters to = letters_of(target_text(step));
+    size_t channels = strlen(from.text);
+    size_t count = strlen(to.text);
+    if (!step->src->alpha || !channels)
+        return false;
+    bool ends_in_alpha = count % 2 == 0 && to.text[count - 1] == from.text[channels - 1];
+    return !moves_alpha(step) && !ends_in_alpha && strcspn(from.text, to.text) < channels - 1;
+}
+
+/* A last 1 of two or four is an opaque alpha, which has its type's range anyway. */
+static wpx_type white_of(const wpx_arguments *step) {
+    size_t count = strlen(target_text(step));
+    bool paints_white = strcspn(target_text(step), "1") < count - (count % 2 == 0);
+    return paints_white || uncovers_colour(step) ? wpx_white_of_source(step) : WPX_TYPE_DEFAULT;
+}
+
+static wpx_status refuse_alpha(const char *parameter, const char *text, const char *name) {
+    return WPX_REFUSE(WPX_ERROR_MISMATCH, NAME,
+                      "`%s` is \"%s\", but %s's last channel is said to be alpha: end the letters "
+                      "with a, or reorder without `alpha`",
+                      parameter, text, name);
+}
+
+static wpx_status check_alpha(const wpx_arguments *step, const char *from, const char *to) {
+    char last = from[strlen(from) - 1];
+    if (step->src->alpha && last != 'a' && (strchr(from, 'a') || strchr("rgb", last)))
+        return refuse_alpha("from", source_text(step), "src");
+    if (step->dst && step->dst->alpha && strchr(to, 'a') && strchr("rgby", to[strlen(to) - 1]))
+        return refuse_alpha("to", target_text(step), "dst");
+    return WPX_OK;
+}
+
+static wpx_status check_background(const wpx_arguments *step) {
+    const wpx_reorder_params *reorder = step->params;
+    bool is_given = reorder->background_red.given || reorder->background_green.given ||
+                    reorder->background_blue.given;
+    if (!is_given || uncovers_colour(step))
+        return WPX_OK;
+    if (step->src->alpha)
+        return WPX_REFUSE(WPX_ERROR_ARGUMENT, NAME,
+                          "`background` would not show, since `to` is \"%s\": keep a colour and "
+                          "drop alpha, or leave the background out",
+                          reorder->to);
+    if (wpx_format_channels(step->src->format) % 2 == 0)
+        return WPX_REFUSE(WPX_ERROR_ARGUMENT, NAME,
+                          "`background` would not show, since src is not said to have alpha: set "
+                          "`alpha`, or leave the background out");
+    return WPX_REFUSE(
+        WPX_ERROR_ARGUMENT, NAME,
+        "`background` would not show, since src is %s, which has no alpha: leave it out",
+        wpx_format_name(step->src->format));
+}
+
 static wpx_status shape(const wpx_arguments *step) {
-    const char *to_text = ((const wpx_reorder_params *)step->params)->to;
+    const char *to_text = target_text(step);
     WPX_TRY(check_view("from", source_text(step), "src", step->src));
     if (step->dst)
         WPX_TRY(check_view("to", to_text, "dst", step->dst));
     letters from = letters_of(source_text(step));
     letters to = letters_of(to_text);
-    for (const char *name = to.text; *name; name++)
-        if (!strchr(from.text, *name) && !strchr("01a", *name))
-            return WPX_REFUSE(WPX_ERROR_ARGUMENT, NAME,
-                              "`to` is \"%s\", but the source's channels, \"%s\", have no '%c': "
-                              "use those letters, 0 for "
-                              "zero, or 1 or a for opaque%s",
-                              to_text, source_text(step), to_text[name - to.text],
-                              from.text[0] == 'y' ? ", such as yyy for RGB" : "");
+    WPX_TRY(check_letters(source_text(step), to_text));
+    WPX_TRY(check_alpha(step, from.text, to.text));
+    WPX_TRY(check_background(step));
     wpx_format format = step->src->format;
     step->result->format =
         wpx_format_like(format, wpx_format_type(format), (int32_t)strlen(to.text));
     follow_meaning(from.text, to.text, step->result);
     return WPX_OK;
-}
-
-/* Alpha that has only changed its place, as in "argb", is still there for whoever reads it. */
-static bool uncovers_colour(const char *from, const char *to) {
-    size_t channels = strlen(from);
-    size_t count = strlen(to);
-    bool keeps_all = count == channels && strspn(from, to) == channels;
-    bool ends_in_alpha = count % 2 == 0 && to[count - 1] == from[channels - 1];
-    return !keeps_all && !ends_in_alpha && strcspn(from, to) < channels - 1;
 }
 
 /* A colour that is not named r, g or b is known by its place. */
@@ -137,15 +205,16 @@ static double background_of(const wpx_arguments *step, const char *from, int32_t
 
 static void append_flattening(const wpx_arguments *step, const char *from, wpx_program *program) {
     wpx_type type = wpx_format_type(step->src->format);
-    wpx_instruction *flatten = wpx_program_append_formula(program, WPX_FORMULA_FLATTEN, type, 0, 0);
+    wpx_instruction *flatten = wpx_program_append_formula(
+        program, WPX_FORMULA_FLATTEN, type, 0, step->src->alpha == WPX_ALPHA_PREMULTIPLIED ? 1 : 0);
     for (int32_t c = 0; c < flatten->channels - 1; c++)
         flatten->a[c] = (float)(background_of(step, from, c) * wpx_white(type));
 }
 
 static void compile(const wpx_arguments *step, wpx_program *program) {
     letters from = letters_of(source_text(step));
-    letters to = letters_of(((const wpx_reorder_params *)step->params)->to);
-    if (step->src->alpha == WPX_ALPHA_STRAIGHT && uncovers_colour(from.text, to.text))
+    letters to = letters_of(target_text(step));
+    if (uncovers_colour(step))
         append_flattening(step, from.text, program);
     wpx_instruction route = {WPX_FORMULA_ROUTE, wpx_format_type(step->src->format),
                              .channels = (int32_t)strlen(to.text)};
@@ -167,6 +236,8 @@ const wpx_descriptor wpx_reorder_descriptor = {
     .reserved = {offsetof(wpx_reorder_params, reserved)},
     .complete = complete,
     .shape = shape,
+    .white_of = white_of,
+    .moves_alpha = moves_alpha,
     .compile = compile,
 };
 

@@ -93,7 +93,8 @@ def test_one_bit_is_black_and_white(warpix):
 def test_a_later_page_that_outgrows_the_depth_has_a_cure(warpix):
     Path("in.pgm").write_bytes(b"P5 1 1 100 \x01P5 1 1 100 \x60")
     command = ["convolve", "--kernel=2", "--raw-numbers", "in.pgm", "-o", "out.tif"]
-    assert "--then convert" in warpix.refuse(*command[:-1], "out.pgm")
+    message = warpix.refuse(*command[:-1], "out.pgm")
+    assert "the result on page 1 does not fit that: add --then convert" in message
     warpix.run(*command, "--then", "convert")
     assert tifffile.imread("out.tif").ravel().tolist() == [2, 192]
 

@@ -102,3 +102,21 @@ def test_completion_has_every_option_and_only_values_that_work(warpix, complete,
     for option, name in pairs.items():
         for value in complete(f"{name} {option} "):
             warpix.run(name, option, value, "--help")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cure"),
+    [
+        ("blur --sigma 2 sharpen", "write --then sharpen"),
+        ("gamma 2.2", "write --gamma 2.2"),
+        ("blur --sigma 1 --then reorder bgr", "write --to bgr"),
+    ],
+)
+def test_a_bare_word_is_shown_its_option(warpix, in_empty_folder, arguments, cure):
+    Path("in.ppm").write_text("P3 1 1 255 1 2 3\n")
+    assert cure in warpix.refuse(*arguments.split(), "in.ppm", "-o", "out.png")
+
+
+def test_a_file_may_have_an_operations_name(warpix, in_empty_folder):
+    Path("sharpen").write_text("P3 1 1 255 1 2 3\n")
+    warpix.run("blur", "--sigma=1", "sharpen", "-o", "out.png")

@@ -1,6 +1,7 @@
 #include "batch/numbers.h"
 
 #include "console/report.h"
+#include "operations/step.h"
 
 bool has_short_range(const wpx_image *image, const wpx_file_info *info) {
     return !info->has_palette && info->maxval > 0 &&
@@ -20,16 +21,27 @@ static const char *user_of_numbers(const pipeline_step *step, int32_t maxval, do
     return maxval == 1 ? NULL : step->user_of_numbers;
 }
 
+static bool check_raw_numbers(const pipeline *chain, const char *path, const wpx_image *image,
+                              const wpx_file_info *info) {
+    if (info->has_alpha && !chain->steps[0]->operation->own.gives_planes)
+        return REFUSE("%s: its alpha ends at %d, which --raw-numbers would make faint: use "
+                      "--full-range, or split it first",
+                      path, info->maxval);
+    for (int i = 0; i < chain->step_count && !has_scale(chain->steps[i]); i++)
+        if (uses_white(chain->steps[i], image->format, false))
+            return REFUSE("%s: its white is %d, which %s needs to know and --raw-numbers hides: "
+                          "leave that option out",
+                          path, info->maxval, chain->steps[i]->operation->own.name);
+    return true;
+}
+
 bool check_numbers(const job *asked, const char *path, const wpx_image *image,
                    const wpx_file_info *info, bool is_merged_with_others) {
     if (asked->full_range || !has_short_range(image, info))
         return true;
     double white = meaning_white(wpx_format_type(image->format));
     if (asked->load.raw_numbers)
-        return !info->has_alpha || asked->pipeline.steps[0]->operation->own.gives_planes ||
-               REFUSE("%s: its alpha ends at %d, which --raw-numbers would make faint: use "
-                      "--full-range, or split it first",
-                      path, info->maxval);
+        return check_raw_numbers(&asked->pipeline, path, image, info);
     const char *user =
         is_merged_with_others && info->maxval > 1 ? "a merge with other depths" : NULL;
     for (int i = 0; i < asked->pipeline.step_count && !user; i++)

@@ -139,14 +139,15 @@ wpx_status add_page(task_outputs *self, const meant_set *result, wpx_file_info *
         struct output *next = &self->items[i];
         wpx_save_params params = params_for(self, next, &result->meanings[i], sources);
         wpx_status status = wpx_stack_add(next->writer, &result->set->images[i], &params);
-        /* A later page may outgrow the first one's depth, and the library's cure is not ours. */
-        if (status == WPX_ERROR_ARGUMENT && self->has_page &&
-            !(params.changes & WPX_CHANGE_CONVERTED))
-            return WPX_FAIL(status, "%s, with --then convert", wpx_last_error());
+        if (status != WPX_OK && strcmp(wpx_last_error_data()->parameter, "changes") == 0)
+            return WPX_FAIL(status,
+                            "%s: page 0 keeps the input's depth, but the result on page %d does "
+                            "not fit that: add --then convert to store every page in the full type",
+                            next->name, self->pages);
         WPX_TRY(status);
         keep_notice(&next->notices);
     }
-    self->has_page = true;
+    self->pages++;
     return WPX_OK;
 }
 

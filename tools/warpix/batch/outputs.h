@@ -18,7 +18,7 @@ typedef struct task_outputs {
         wpx_stack_writer *writer;
         notice_list notices;
     } items[MAX_PICTURES];
-    bool has_page; /* in each of them */
+    int32_t pages; /* that have been added */
 } task_outputs;
 
 /* Refuses the outputs' names and parameters that would fail, as far as that needs no picture. */

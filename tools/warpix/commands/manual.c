@@ -79,6 +79,9 @@ int run_manual(const command *self, argument_list arguments) {
     puts(".SH OPTIONS OF EVERY OPERATION");
     put_options(job_options);
     put_options(load_options);
+    put_line(".SH EXAMPLE\n", "Several operations on each picture, with no file between them:");
+    put_line(".PP\n.EX\n", "warpix blur --sigma 2 --then gamma --gamma 0.8 photos/ -o out/");
+    puts(".EE");
     put_line(".SH EXIT STATUS\n", "0 for success; 1 when diff finds a difference or doctor a "
                                   "mistake;\n2 for any error, with a message on standard error.");
     return EXIT_SUCCESS;

@@ -1,10 +1,13 @@
 /* The command of every operation: reads the steps that --then parts into a job, and runs it. */
 #include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
 
 #include "batch/batch.h"
 #include "commands/help.h"
 #include "console/report.h"
 #include "console/signals.h"
+#include "operations/parameters.h"
 #include "operations/step.h"
 
 static bool add_step(job *self, const command *named) {
@@ -26,6 +29,38 @@ static bool add_step(job *self, const command *named) {
     return true;
 }
 
+/* The option that a bare word after the operation's name was likely meant for, or NULL. */
+static const option *option_meant(const pipeline_step *step, const char *word) {
+    double numbers[4];
+    bool is_number = parse_reals(word, 4, numbers) > 0;
+    const wpx_parameter *parameter;
+    for (int32_t i = 0; (parameter = wpx_parameter_at(step->operation->library, i)); i++) {
+        const option *row = option_for(step->operation, parameter->name);
+        bool takes_words = parameter->kind == WPX_PARAMETER_TEXT || parameter->choices;
+        bool is_wanted = parameter->rules & WPX_RULE_REQUIRED && !strpbrk(word, "./");
+        if (row && row->kind && (takes_words ? is_wanted && !is_number : is_number))
+            return step->given[i].text ? NULL : row;
+    }
+    return NULL;
+}
+
+/* A word that names no file may lack the option that should stand before it. */
+static bool check_bare_words(const pipeline_step *step, argument_list words) {
+    for (int i = 0; i < words.count; i++) {
+        const char *word = words.items[i];
+        if (strcmp(word, "-") == 0 || access(word, F_OK) == 0)
+            continue;
+        for (const command *row = commands; row->operation; row++)
+            if (strcmp(row->name, word) == 0)
+                return REFUSE("'%s' is an operation, and no file: write --then %s", word, word);
+        const option *meant = i == 0 ? option_meant(step, word) : NULL;
+        if (meant)
+            return REFUSE("'%s' is no file: if it is a value, write %s %s", word, meant->name,
+                          word);
+    }
+    return true;
+}
+
 /* Leaves the file names at the start of `arguments`, whose array the job's inputs share. */
 static parse_outcome parse_steps(const command *named, argument_list arguments, job *self) {
     self->inputs.items = arguments.items;
@@ -38,6 +73,8 @@ static parse_outcome parse_steps(const command *named, argument_list arguments, 
             parse_step(named->name, groups, sizeof groups / sizeof *groups, &arguments, &rest);
         if (outcome == PARSE_HELP)
             print_command_help(named);
+        if (outcome == PARSE_OK && !check_bare_words(step, arguments))
+            return PARSE_REFUSED;
         for (int i = 0; i < arguments.count; i++)
             self->inputs.items[self->inputs.count++] = arguments.items[i];
         if (outcome != PARSE_OK || rest.count == 0)

@@ -17,6 +17,7 @@ typedef struct candidate {
     bool minds_alpha;
     wpx_alpha alpha; /* that its source must then have */
     bool restores_opaque;
+    bool moves_alpha;
     knowledge transparency;
     knowledge nan;
 } candidate;
@@ -120,6 +121,7 @@ static wpx_status judge_shuffle(candidate *next, wpx_image *result) {
     result->alpha = stated.alpha;
     char to[5];
     follow_letters(call, &next->step, to);
+    next->moves_alpha = weighs && !stated.alpha && strchr(to, 'a');
     char last = to[strlen(to) - 1];
     if (last != '0' && !strchr(meaning_letters(source.format), last))
         next->transparency = KNOWN_ABSENT;
@@ -170,7 +172,8 @@ static wpx_status restore_opaque(fusion *self, int number) {
 wpx_status offer_step(fusion *self, const wpx_step *step, meaning_pixel given,
                       const wpx_image *result, int number, bool *has_joined) {
     *has_joined = false;
-    if (self->link_count + 2 > MOST_LINKS || self->operand_count + WPX_MAX_OPERANDS > MOST_OPERANDS)
+    if (self->is_closed || self->link_count + 2 > MOST_LINKS ||
+        self->operand_count + WPX_MAX_OPERANDS > MOST_OPERANDS)
         return WPX_OK;
     wpx_image shape = *result;
     shape.memory = self->shape.memory;
@@ -194,6 +197,7 @@ wpx_status offer_step(fusion *self, const wpx_step *step, meaning_pixel given,
     self->meaning = dst.meaning;
     self->transparency = next.transparency;
     self->nan = is_float(&dst) ? next.nan : KNOWN_ABSENT;
+    self->is_closed = next.moves_alpha;
     *has_joined = true;
     add_link(self, *step, &next.params, number);
     return next.restores_opaque ? restore_opaque(self, number) : WPX_OK;

@@ -35,6 +35,7 @@ typedef struct fusion {
     bool is_surveyed;
     meaning_findings of_source;
     bool has_chosen_alpha;
+    bool is_closed; /* alpha has become a band, which a chain would not let a step work on */
     wpx_alpha source_alpha;
     int operand_count;
     fusion_link links[MOST_LINKS];

@@ -107,15 +107,30 @@ static wpx_status complete_border(const meaning_call *call, const wpx_operation 
     return outside ? choose_outside(call, weighs, given, found, outside) : WPX_OK;
 }
 
+/* The job's background serves every step, but the library refuses one that would not show. */
+static wpx_status offer_background(const meaning_call *call, const wpx_step *step,
+                                   wpx_any_params *params) {
+    const wpx_parameter *background = wpx_parameter_named(step->operation, "background");
+    if (!background || background->kind != WPX_PARAMETER_COLOUR || !call->background ||
+        !weighs_alpha(call, NULL))
+        return WPX_OK;
+    wpx_any_params offered = *params;
+    WPX_TRY(wpx_params_set_numbers(step->operation, background, call->background, 3, &offered));
+    wpx_step trial = *step;
+    trial.params = &offered;
+    wpx_image shape = stating_alpha(call->src->image, WPX_ALPHA_STRAIGHT);
+    if (wpx_step_result(&trial, &shape, &shape) == WPX_OK)
+        *params = offered;
+    return WPX_OK;
+}
+
 wpx_status meaning_complete(const meaning_call *call, const wpx_step *step, meaning_pixel given,
                             meaning_findings *found, wpx_any_params *params) {
     const wpx_operation *operation = step->operation;
     wpx_params_init(operation, params);
     if (step->params)
         memcpy(params, step->params, *(const uint32_t *)step->params);
-    const wpx_parameter *background = wpx_parameter_named(operation, "background");
-    if (background && background->kind == WPX_PARAMETER_COLOUR && call->background)
-        WPX_TRY(wpx_params_set_numbers(operation, background, call->background, 3, params));
+    WPX_TRY(offer_background(call, step, params));
     if (mixes_pixels(operation))
         return complete_border(call, operation, given, found, params);
     double *pixel = pixel_among(operation, params);

@@ -14,6 +14,7 @@ static const tailoring *const tailorings[] = {
     &(const tailoring){"reorder", .example = "--to bgr photo.jpg -o swapped.png",
                        .notes = "The source's channels are y, ya, rgb or rgba.",
                        .hidden = (const char *const[]){"from", NULL}},
+    &(const tailoring){"gamma", .example = "--gamma 2.2 photo.jpg -o darker.png"},
     &convert_tailoring,
     &convolve_tailoring,
     &copy_tailoring,

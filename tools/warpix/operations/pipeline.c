@@ -165,6 +165,36 @@ typedef struct stage {
     char description[1024];
 } stage;
 
+/* The library does this within a chain, but a pipeline may take several. */
+static wpx_status check_white(const workspace *self, int index, const fusion *fused) {
+    pipeline_step *const *steps = self->chain->steps;
+    if (!uses_white(steps[index], fused->shape.format,
+                    fused->meaning.has_alpha && !self->chain->no_premultiply))
+        return WPX_OK;
+    int widener = -1;
+    wpx_type type = wpx_format_type(self->fitted.format);
+    double old_white = 0;
+    for (int i = 0; i < index; i++) {
+        if (widener < 0 && type != WPX_TYPE_F32) {
+            widener = i;
+            old_white = meaning_white(type);
+        }
+        type = wpx_format_type(self->steps[i].result.format);
+        if (has_scale(steps[i]) || (type != WPX_TYPE_F32 && meaning_white(type) <= old_white) ||
+            (widener == i && uses_white(steps[i], self->steps[i].result.format, false)))
+            widener = -1;
+    }
+    if (widener < 0)
+        return WPX_OK;
+    bool takes_scale = wpx_parameter_named(steps[widener]->operation->library, "scale");
+    return WPX_FAIL(WPX_ERROR_ARGUMENT,
+                    "it takes white as %g, but %s kept numbers that go up to %g: %s --scale %.9g "
+                    "to keep white white, or --scale 1 to keep the numbers",
+                    meaning_white(type), steps[widener]->label, old_white,
+                    takes_scale ? "give that step" : "follow that step with --then convert",
+                    meaning_white(type) / old_white);
+}
+
 /* Moves next->end past the steps that can run as one chain, which may be none. */
 static wpx_status gather_steps(workspace *self, stage *next, fusion *fused) {
     const pipeline *chain = self->chain;
@@ -177,6 +207,7 @@ static wpx_status gather_steps(workspace *self, stage *next, fusion *fused) {
         if (step->apply || (inspects && next->end > next->first))
             break;
         next->culprit = next->end;
+        WPX_TRY(check_white(self, next->end, fused));
         if (inspects) {
             meaning_call look = next->call;
             look.dst = &(meant_image){.image = &result};

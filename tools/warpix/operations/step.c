@@ -36,6 +36,24 @@ meaning_pixel pixel_of(const pipeline_step *step) {
     return (meaning_pixel){step->pixel.values, step->pixel.count};
 }
 
+bool uses_white(const pipeline_step *step, wpx_format format, bool has_alpha) {
+    wpx_step asked = library_step(step, &step->maps);
+    wpx_image source = {.width = 1,
+                        .height = 1,
+                        .format = format,
+                        .alpha = has_alpha ? WPX_ALPHA_STRAIGHT : WPX_ALPHA_DEFAULT};
+    return wpx_step_uses_white(&asked, &source);
+}
+
+bool has_scale(const pipeline_step *step) {
+    const wpx_parameter *parameter;
+    for (int32_t i = 0; (parameter = wpx_parameter_at(step->operation->library, i)); i++)
+        if (step->given[i].text && parameter->kind == WPX_PARAMETER_OPTIONAL &&
+            strcmp(parameter->name, "scale") == 0)
+            return true;
+    return false;
+}
+
 static const char *spell_as_option(const char *parameter, void *chosen) {
     const option *row = option_for(chosen, parameter);
     return row ? row->name : NULL;
@@ -150,7 +168,7 @@ static bool prepare_by_kind(pipeline_step *step) {
         step->changes |= WPX_CHANGE_FILTERED;
         step->changes |=
             wpx_parameter_named(library, "type") ? WPX_CHANGE_CONVERTED : WPX_CHANGE_RESCALED;
-        step->user_of_numbers = library->name;
+        step->user_of_numbers = uses_white(step, WPX_U8C3, false) ? NULL : library->name;
         break;
     case WPX_OPERATION_SHUFFLE:
         step->changes |= WPX_CHANGE_REORDERED;

@@ -27,4 +27,10 @@ meaning_pixel pixel_of(const pipeline_step *step);
  * false. */
 bool refuse_step(const pipeline_step *step, const char *more);
 
+/* Whether its result for such a picture depends on which number is white. */
+bool uses_white(const pipeline_step *step, wpx_format format, bool has_alpha);
+
+/* Whether it was given a --scale, by which the user takes charge of the numbers' range. */
+bool has_scale(const pipeline_step *step);
+
 #endif

@@ -1,0 +1,62 @@
+"""A mistake is explained in the terms of arrays and keywords."""
+
+import re
+
+import numpy as np
+import pytest
+from kinds import assert_same, noise
+
+import warpix as wpx
+
+START = wpx.Chain()
+RGB = noise(20, 40, 3)
+SMALL = np.empty((5, 6, 3), np.uint8)
+NEEDS = "give it shape (20, 40, 3) and dtype uint8"
+MISTAKES = [
+    (lambda: wpx.blur(RGB, 1, out=SMALL), "out", "(5, 6, 3) and dtype uint8: " + NEEDS),
+    (lambda: wpx.blur(RGB, 1, out=np.float32(RGB)), "out", NEEDS),
+    (lambda: wpx.copy(RGB, out=SMALL), "out", NEEDS),
+    (lambda: wpx.reorder(RGB, to="bgr", out=noise(20, 40, 4)), "out", NEEDS),
+    (lambda: wpx.merge(wpx.split(RGB), out=SMALL), "out", NEEDS),
+    (lambda: wpx.split(RGB, out=[SMALL[..., 0]] * 3), "out", "give it shape (20, 40) and"),
+    (lambda: START.blur(1)([RGB, RGB], [RGB.copy(), SMALL]), "out", "image 1: out has"),
+    (lambda: START.convert("float16").blur(1)(RGB, RGB.copy()), "out", "and dtype float16"),
+    (lambda: wpx.convert(RGB, "float16", layout="chw"), None, 'give "hwc"'),
+    (lambda: wpx.convert(RGB, "float16", layout="chw"), None, 'to_layout="chw"'),
+    (lambda: wpx.blur(noise(2, 8, 40, 60), 1), None, "or 8 if they come first"),
+    (lambda: START.blur(RGB, 1), "sigma", "is an array of shape (20, 40, 3)"),
+    (lambda: wpx.blur(RGB, RGB.tolist()), "sigma", "give one number"),
+    (lambda: wpx.blur(RGB, 1, layout="x" * 999), "layout", 'use "hwc"'),
+    (lambda: START.convert(RGB), "dtype", "is an array of shape"),
+    (lambda: wpx.blur(RGB, 1, border=4), "border", "'reflect101' or 'wrap'"),
+    (lambda: wpx.convert(RGB, "u8"), "dtype", 'write "uint8"'),
+    (lambda: wpx.convert(RGB, "u16"), "dtype", 'write "uint16"'),
+    (lambda: START.convert("f16"), "dtype", 'write "float16"'),
+    (lambda: START.convert("f32"), "dtype", 'write "float32"'),
+    (lambda: START.convert("bf16"), "dtype", 'write "bfloat16"'),
+    (lambda: START.blur(1, alpha=True), "alpha", "give it on the call"),
+    (lambda: START.convert(layout="chw"), "layout", "to_layout"),
+    (lambda: START.reorder("rgb", "bgx"), "target", "have no 'x'"),
+    (lambda: wpx.reorder(RGB, "bgr"), "target", 'to="bgr"'),
+    (lambda: wpx.reorder(RGB, "rgb", "g", to="b"), "target", "once"),
+]
+
+
+@pytest.mark.parametrize(("call", "parameter", "words"), MISTAKES, ids=[m[2] for m in MISTAKES])
+def test_a_mistake_is_named_briefly(call, parameter, words):
+    with pytest.raises(wpx.Error, match=re.escape(words)) as raised:
+        call()
+    assert raised.value.parameter == parameter
+    assert len(str(raised.value)) < 300
+
+
+def test_a_reorder_needs_only_its_target():
+    assert_same(wpx.reorder(RGB, to="bgr"), RGB[..., ::-1])
+    assert_same(START.reorder(to="bgr")(RGB), RGB[..., ::-1])
+
+
+def test_a_kernel_is_named_after_its_work():
+    chain = START.gamma(2).reorder(to="bgr").convert("float16", 1 / 255)
+    kernels = chain.describe(RGB).split(": ")[1].split(", ")
+    names = [kernel.split("_")[0] for kernel in kernels]
+    assert names in (["gamma", "reorder", "convert"], ["fused"])
