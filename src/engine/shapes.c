@@ -119,6 +119,7 @@ wpx_status wpx_check_step(const wpx_step *step, wpx_any_params *params, wpx_oper
                             WPX_MOST_OPERANDS);
         WPX_TRY(wpx_check_described(name, operand, step->operands[i]));
         operands->names[operands->count] = operand;
+        // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): that check refuses NULL
         operands->images[operands->count++] = *step->operands[i];
         checked->operand_count++;
     }

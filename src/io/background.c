@@ -54,7 +54,7 @@ wpx_status wpx_read_background(const char *text, double *rgb) {
         return WPX_OK;
     return WPX_FAIL(
         WPX_ERROR_ARGUMENT,
-        "the background is '%s': give white, black, grey, red, green, blue, #rrggbb, or "
+        "the background is '%.64s': give white, black, grey, red, green, blue, #rrggbb, or "
         "one or three whole numbers from 0 to 255",
         text);
 }

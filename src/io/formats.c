@@ -62,11 +62,12 @@ wpx_status wpx_find_writer(const char *path, const char *format, bool prefers_ti
     const wpx_writer *by_name = path ? writer_of(strrchr(path, '.')) : NULL;
     *writer = format ? writer_of(format) : by_name;
     if (format && !*writer)
-        return WPX_FAIL(WPX_ERROR_ARGUMENT, "the format is '%s': give " WRITABLE, format);
+        return WPX_FAIL(WPX_ERROR_ARGUMENT, "the format is '%.64s': give " WRITABLE, format);
     if (*writer && by_name && strcmp(by_name->name, (*writer)->name) != 0)
-        return WPX_FAIL(WPX_ERROR_ARGUMENT,
-                        "the format is '%s', but the extension is that of %s: change one of them",
-                        format, by_name->name);
+        return WPX_FAIL(
+            WPX_ERROR_ARGUMENT,
+            "the format is '%.64s', but the extension is that of %s: change one of them", format,
+            by_name->name);
     if (!*writer && (!path || wpx_output_is_stream(path)))
         *writer = writer_of(prefers_tiff ? "tiff" : "png");
     if (!*writer)

@@ -133,7 +133,7 @@ def test_describe_says_what_is_fused():
     [
         ("blur", {"sigma": -1}, "sigma", "blur: sigma is -1"),
         ("blur", {"sigma": "wide"}, "sigma", "blur: sigma is 'wide'"),
-        ("blur", {"sigma": 1, "border": "wrap\0"}, "border", "give a plain string"),
+        ("blur", {"sigma": 1, "border": "wrap\0"}, "border", "give 'constant', "),
         ("sharpen", {"sigma": 0}, "sigma", "sharpen: sigma is 0"),
         ("convolve", {"kernel": "sobel"}, "kernel", "kernel is 'sobel'"),
         ("convolve", {"kernel_y": [np.inf]}, "kernel_y", "kernel_y[0] is inf"),
@@ -161,7 +161,7 @@ def test_a_bad_parameter_is_refused_when_its_step_is_added(name, arguments, para
     ("chain", "parameter", "words"),
     [
         (TO_FLOATS.premultiply(), None, "premultiply: src is f32x3"),
-        (TO_FLOATS.reorder(None, "xyz"), "target", 'reorder: target is "xyz"'),
+        (TO_FLOATS.reorder(to="yyy"), "target", 'reorder: target is "yyy"'),
         (TO_FLOATS.crop(width=12), "width", "crop: width is 12"),
         (TO_FLOATS.fill([1, 2]), "value", "fill: value has 2 numbers"),
         (TO_FLOATS.convolve("box", dtype="uint8"), "dtype", "convolve: the result's dtype is u8"),

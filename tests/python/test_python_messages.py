@@ -27,6 +27,7 @@ MISTAKES = [
     (lambda: START.blur(RGB, 1), "sigma", "is an array of shape (20, 40, 3)"),
     (lambda: wpx.blur(RGB, RGB.tolist()), "sigma", "give one number"),
     (lambda: wpx.blur(RGB, 1, layout="x" * 999), "layout", 'use "hwc"'),
+    (lambda: wpx.encode(RGB, "ppm", background=RGB), None, "give white, black"),
     (lambda: START.convert(RGB), "dtype", "is an array of shape"),
     (lambda: wpx.blur(RGB, 1, border=4), "border", "'reflect101' or 'wrap'"),
     (lambda: wpx.convert(RGB, "u8"), "dtype", 'write "uint8"'),
@@ -37,6 +38,7 @@ MISTAKES = [
     (lambda: START.blur(1, alpha=True), "alpha", "give it on the call"),
     (lambda: START.convert(layout="chw"), "layout", "to_layout"),
     (lambda: START.reorder("rgb", "bgx"), "target", "have no 'x'"),
+    (lambda: START.reorder(to="bgx"), "target", "have no 'x'"),
     (lambda: wpx.reorder(RGB, "bgr"), "target", 'to="bgr"'),
     (lambda: wpx.reorder(RGB, "rgb", "g", to="b"), "target", "once"),
 ]

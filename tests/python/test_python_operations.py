@@ -114,7 +114,7 @@ def test_split_and_merge(kind, shape):
         (partial(wpx.blur, sigma=float("nan")), "blur: sigma is nan"),
         (partial(wpx.blur, sigma=1, border="%s"), "border is '%s': give constant, replicate"),
         (partial(wpx.blur, sigma=1, like="pillow"), "like is 'pillow': give opencv"),
-        (partial(wpx.blur, sigma=1, border=4), "border is 4: give a plain string"),
+        (partial(wpx.blur, sigma=1, border=4), "border is 4: give 'constant', "),
         (
             partial(wpx.blur, sigma=1, border="constant", border_value=(1, 2)),
             "one for each of the 3 channels",

@@ -69,7 +69,16 @@ static wpx_status complete(void *params) {
             WPX_ERROR_MISMATCH, NAME,
             "`to` is \"%.32s\": give a letter for each of 1 to 4 channels, such as bgr",
             reorder->to);
-    bool names_source = from.text[0] && strnlen(reorder->from, sizeof from.text) < sizeof from.text;
+    letters to = letters_of(reorder->to);
+    size_t known = strspn(to.text, "yrgba01");
+    if (!reorder->from && known < count)
+        return WPX_REFUSE(
+            WPX_ERROR_ARGUMENT, NAME,
+            "`to` is \"%s\", but the source's channels, y, ya, rgb or rgba, have no '%c': "
+            "use those letters, 0 for zero, or 1 or a for opaque",
+            reorder->to, reorder->to[known]);
+    bool names_source = reorder->from && from.text[0] &&
+                        strnlen(reorder->from, sizeof from.text) < sizeof from.text;
     return names_source ? check_letters(reorder->from, reorder->to) : WPX_OK;
 }
 

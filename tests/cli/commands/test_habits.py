@@ -108,6 +108,7 @@ def test_completion_has_every_option_and_only_values_that_work(warpix, complete,
     ("arguments", "cure"),
     [
         ("blur --sigma 2 sharpen", "write --then sharpen"),
+        ("convert f32", "write --type f32"),
         ("gamma 2.2", "write --gamma 2.2"),
         ("blur --sigma 1 --then reorder bgr", "write --to bgr"),
     ],

@@ -29,23 +29,24 @@ static bool add_step(job *self, const command *named) {
     return true;
 }
 
-/* The option that a bare word after the operation's name was likely meant for, or NULL. */
-static const option *option_meant(const pipeline_step *step, const char *word) {
+/* Whether a word after the operation's name could be the value of its first option. */
+static bool suits_first_option(const pipeline_step *step, const char *word) {
+    const wpx_operation *library = step->operation->library;
+    const wpx_parameter *first = wpx_parameter_at(library, 0);
+    for (int32_t i = 1; first && !option_for(step->operation, first->name); i++)
+        first = wpx_parameter_at(library, i);
+    if (!first || option_for(step->operation, first->name) != step->operation->options)
+        return false;
+    if (first->choices)
+        return place_among(word, first->choices);
     double numbers[4];
-    bool is_number = parse_reals(word, 4, numbers) > 0;
-    const wpx_parameter *parameter;
-    for (int32_t i = 0; (parameter = wpx_parameter_at(step->operation->library, i)); i++) {
-        const option *row = option_for(step->operation, parameter->name);
-        bool takes_words = parameter->kind == WPX_PARAMETER_TEXT || parameter->choices;
-        bool is_wanted = parameter->rules & WPX_RULE_REQUIRED && !strpbrk(word, "./");
-        if (row && row->kind && (takes_words ? is_wanted && !is_number : is_number))
-            return step->given[i].text ? NULL : row;
-    }
-    return NULL;
+    return first->kind == WPX_PARAMETER_TEXT ? !strpbrk(word, "./")
+                                             : parse_reals(word, 4, numbers) > 0;
 }
 
-/* A word that names no file may lack the option that should stand before it. */
-static bool check_bare_words(const pipeline_step *step, argument_list words) {
+/* A word that names no file may lack the option that should stand before it. `first` is the
+ * argument that follows the operation's name. */
+static bool check_bare_words(const pipeline_step *step, const char *first, argument_list words) {
     for (int i = 0; i < words.count; i++) {
         const char *word = words.items[i];
         if (strcmp(word, "-") == 0 || access(word, F_OK) == 0)
@@ -53,10 +54,9 @@ static bool check_bare_words(const pipeline_step *step, argument_list words) {
         for (const command *row = commands; row->operation; row++)
             if (strcmp(row->name, word) == 0)
                 return REFUSE("'%s' is an operation, and no file: write --then %s", word, word);
-        const option *meant = i == 0 ? option_meant(step, word) : NULL;
-        if (meant)
-            return REFUSE("'%s' is no file: if it is a value, write %s %s", word, meant->name,
-                          word);
+        if (word == first && suits_first_option(step, word))
+            return REFUSE("'%s' is no file: if it is a value, write %s %s", word,
+                          step->operation->options->name, word);
     }
     return true;
 }
@@ -68,12 +68,14 @@ static parse_outcome parse_steps(const command *named, argument_list arguments, 
         pipeline_step *step = self->pipeline.steps[self->pipeline.step_count - 1];
         const option_group groups[] = {
             {step->operation->options, step}, {job_options, self}, {load_options, &self->load}};
+        const char *first = arguments.count > 0 ? arguments.items[0] : NULL;
         argument_list rest;
         parse_outcome outcome =
             parse_step(named->name, groups, sizeof groups / sizeof *groups, &arguments, &rest);
         if (outcome == PARSE_HELP)
             print_command_help(named);
-        if (outcome == PARSE_OK && !check_bare_words(step, arguments))
+        /* After a refusal too, since an unknown option may be the next operation's. */
+        if (outcome != PARSE_HELP && !check_bare_words(step, first, arguments))
             return PARSE_REFUSED;
         for (int i = 0; i < arguments.count; i++)
             self->inputs.items[self->inputs.count++] = arguments.items[i];
