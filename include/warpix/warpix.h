@@ -15,6 +15,7 @@
 #include <warpix/chain.h>
 #include <warpix/channels.h>
 #include <warpix/cloud.h>
+#include <warpix/color.h>
 #include <warpix/context.h>
 #include <warpix/convolve.h>
 #include <warpix/copy.h>

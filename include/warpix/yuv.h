@@ -58,4 +58,29 @@ typedef struct wpx_yuv {
 WPX_API wpx_status wpx_yuv_wrap(wpx_yuv *frame, void *data, uint64_t bytes, int64_t width,
                                 int64_t height, int64_t pitch, int64_t rows, wpx_memory memory);
 
+/* `dst` has the frame's size, and 3 channels, or 4 with an opaque alpha, in any type and layout. It
+ * gets BGR if that is its order. White is 255, 65535 or 1.0. In u8, BT.601 in the limited range
+ * with repeated chroma gives OpenCV's bytes. */
+WPX_API wpx_status wpx_yuv_to_rgb(wpx_context *context, const wpx_yuv *src, const wpx_image *dst);
+
+typedef struct wpx_rgb_to_yuv_params {
+    uint32_t struct_size;
+    /* OpenCV's bytes, for u8 to BT.601 in the limited range. Where four pixels share their chroma,
+     * it takes the top left one's alone. */
+    wpx_like like;
+} wpx_rgb_to_yuv_params;
+
+/* The reverse, which ignores a fourth channel and refuses straight alpha. Chroma is the mean of the
+ * pixels that share it, or is filtered at the frame's siting. `params` may be NULL. */
+WPX_API wpx_status wpx_rgb_to_yuv(wpx_context *context, const wpx_image *src, const wpx_yuv *dst,
+                                  const wpx_rgb_to_yuv_params *params);
+
+/* The frame as a chain's first step sees it: RGB of u8, or of u16 for P010. Give it to
+ * wpx_chain_result or wpx_image_alloc_like. */
+WPX_API wpx_status wpx_yuv_shape(const wpx_yuv *frame, wpx_image *shape);
+
+/* wpx_chain_run on that image, which on the CPU is never whole in memory. */
+WPX_API wpx_status wpx_chain_run_yuv(wpx_context *context, wpx_chain *chain, const wpx_yuv *src,
+                                     const wpx_image *dst);
+
 #endif

@@ -11,6 +11,15 @@
 #define WPX_INLINE static inline
 #endif
 
+/* Before a short loop over an array that must stay in registers. */
+#if defined(__CUDA_ARCH__)
+#define WPX_UNROLL _Pragma("unroll")
+#elif defined(__CUDACC__)
+#define WPX_UNROLL
+#else
+#define WPX_UNROLL _Pragma("GCC unroll 16")
+#endif
+
 #ifdef __cplusplus
 #define WPX_EXTERN extern "C"
 #else

@@ -24,12 +24,21 @@
 
 typedef vec_f32 wpx_reals;
 typedef vec wpx_words;
+typedef vec_s32 wpx_ints;
 
 #ifdef __AVX2__
 #include "cpu/vector_lanes_avx2.h"
 #else
 #include "cpu/vector_lanes_neon.h"
 #endif
+
+VEC_INLINE wpx_ints wpx_least_of(wpx_ints a, wpx_ints b) {
+    return (wpx_ints)vec_min_u32((vec)a, (vec)b);
+}
+
+VEC_INLINE wpx_ints wpx_most_of(wpx_ints a, wpx_ints b) {
+    return (wpx_ints)vec_max_u32((vec)a, (vec)b);
+}
 
 VEC_INLINE wpx_reals wpx_fma(wpx_reals a, wpx_reals b, wpx_reals c) {
     return vec_fma(a, b, c);

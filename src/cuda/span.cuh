@@ -51,6 +51,17 @@ __device__ uint32_t pack(const uint32_t *samples) {
         return samples[0];
 }
 
+// Four whole numbers as saturated bytes.
+__device__ inline uint32_t pack_saturated(const int32_t *four) {
+    uint32_t bytes = 0;
+#pragma unroll
+    for (int i = 2; i >= 0; i -= 2)
+        asm("cvt.pack.sat.u8.s32.b32 %0, %1, %2, %0;"
+            : "+r"(bytes)
+            : "r"(four[i + 1]), "r"(four[i]));
+    return bytes;
+}
+
 // How rows of `length` units (pixels or samples) are cut into spans of SPAN units, one a warp.
 template <int SPAN>
 class SpanGrid {
@@ -113,6 +124,14 @@ class Span {
     // Words past the span's end are undefined.
     __device__ void read(uint32_t *words) const {
         read_shifted(stage + lane() * N, misalignment(start), words);
+    }
+
+    // For a span of half a chunk a lane: two words.
+    __device__ void read_half(uint32_t *words) const {
+        int shift = misalignment(start);
+        uint4 chunk = read_unaligned(stage_bytes() + shift + lane() * CHUNK / 2, shift);
+        words[0] = chunk.x;
+        words[1] = chunk.y;
     }
 
     __device__ void write(const uint32_t *words) const {

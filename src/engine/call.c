@@ -34,7 +34,7 @@ static wpx_status run_step(wpx_context *context, const wpx_step *step, wpx_side 
     WPX_TRY(wpx_resolve_operands(name, context, &operands, operand_views));
 
     wpx_schedule schedule;
-    wpx_recipe recipe = {name, false, &checked, 1, &operands};
+    wpx_recipe recipe = {name, false, &checked, 1, &operands, false};
     WPX_TRY(wpx_schedule_make(&recipe, context, &from, &to, WPX_FOR_AN_IMAGE, &schedule));
     wpx_item item = {&schedule, src_views, dst_views, src.count, dst.count, 0};
     wpx_status status = wpx_check_item(name, &item, operand_views, operands.count);
@@ -109,6 +109,6 @@ wpx_status wpx_plan_operation(const wpx_descriptor *operation, wpx_context *cont
     wpx_checked_step checked;
     WPX_TRY(wpx_check_step(&(wpx_step){&operation->about, .params = params}, &own, &operands,
                            &checked));
-    return wpx_plan_for_caller(&(wpx_recipe){name, false, &checked, 1, &operands}, context, src,
-                               dst, 1, plan);
+    return wpx_plan_for_caller(&(wpx_recipe){name, false, &checked, 1, &operands, false}, context,
+                               src, dst, 1, plan);
 }

@@ -29,6 +29,7 @@ static void forget_plan(wpx_chain *chain, struct wpx_kept_plan *kept) {
         chain->workspace.tables = NULL;
     wpx_plan_destroy(kept->plan);
     free(kept->dst);
+    free((void *)kept->lead.params);
     *kept = (struct wpx_kept_plan){0};
 }
 
@@ -56,7 +57,7 @@ wpx_status wpx_chain_recipe(const wpx_chain *chain, wpx_recipe *recipe) {
         wpx_repeat_failure(&chain->failure);
         return chain->refusal;
     }
-    *recipe = (wpx_recipe){NAME, true, chain->steps, chain->count, &chain->operands};
+    *recipe = (wpx_recipe){NAME, true, chain->steps, chain->count, &chain->operands, false};
     return WPX_OK;
 }
 
@@ -91,50 +92,108 @@ wpx_status wpx_chain_add(wpx_chain *chain, const wpx_step *step) {
     return chain->refusal;
 }
 
-static bool serves(const struct wpx_kept_plan *kept, const wpx_context *context,
-                   const wpx_image *src, const wpx_image *dst, int32_t count) {
+/* What a run asks of a chain. */
+typedef struct request {
+    const wpx_context *context;
+    const wpx_image *src;
+    const wpx_image *dst;
+    int32_t count;
+    wpx_checked_step lead;
+    const wpx_operands *operands; /* the chain's, and then the lead's */
+} request;
+
+static bool serves(const struct wpx_kept_plan *kept, const request *run) {
     const wpx_plan *plan = kept->plan;
-    bool does = plan && plan->path == context->path && plan->gpu == context->gpu.ordinal &&
-                plan->count == count && !dst == !kept->dst;
-    for (int32_t i = 0; does && i < count; i++)
-        does = wpx_same_shape(&plan->items[i].schedule->src, &src[i]) &&
-               (!dst || wpx_same_shape(&kept->dst[i], &dst[i]));
+    const wpx_descriptor *lead = run->lead.operation;
+    bool does = plan && plan->path == run->context->path &&
+                plan->gpu == run->context->gpu.ordinal && plan->count == run->count &&
+                !run->dst == !kept->dst && kept->lead.operation == lead &&
+                (!lead || !memcmp(kept->lead.params, run->lead.params, lead->params_bytes));
+    for (int32_t i = 0; does && i < run->count; i++)
+        does = wpx_same_shape(&plan->items[i].schedule->src, &run->src[i]) &&
+               (!run->dst || wpx_same_shape(&kept->dst[i], &run->dst[i]));
     return does;
 }
 
-static wpx_status make_kept(const wpx_chain *chain, const wpx_context *context,
-                            const wpx_image *src, const wpx_image *dst, int32_t count,
-                            struct wpx_kept_plan *kept) {
+static wpx_status make_plan(const wpx_chain *chain, const request *run, wpx_plan **plan) {
     wpx_recipe recipe;
     WPX_TRY(wpx_chain_recipe(chain, &recipe));
-    WPX_TRY(wpx_plan_make(&recipe, context, src, dst, count, &kept->plan));
-    if (!dst)
-        return WPX_OK;
-    kept->dst = calloc((size_t)count, sizeof *dst);
-    if (!kept->dst) {
-        wpx_plan_destroy(kept->plan);
-        return refuse_memory();
+    wpx_checked_step *steps = NULL;
+    if (run->lead.operation) {
+        steps = malloc((chain->count + 1) * sizeof *steps);
+        if (!steps)
+            return refuse_memory();
+        for (int32_t i = 0; i <= chain->count; i++)
+            steps[i] = i ? chain->steps[i - 1] : run->lead;
+        recipe = (wpx_recipe){NAME, true, steps, chain->count + 1, run->operands, true};
     }
-    memcpy(kept->dst, dst, count * sizeof *dst);
+    wpx_status status = wpx_plan_make(&recipe, run->context, run->src, run->dst, run->count, plan);
+    free(steps);
+    return status;
+}
+
+/* After a failure, the caller forgets what it holds. */
+static wpx_status make_kept(const wpx_chain *chain, const request *run,
+                            struct wpx_kept_plan *kept) {
+    WPX_TRY(make_plan(chain, run, &kept->plan));
+    if (run->lead.operation) {
+        kept->lead = run->lead;
+        kept->lead.params = wpx_keep_parameters(run->lead.operation, run->lead.params);
+        if (!kept->lead.params)
+            return refuse_memory();
+    }
+    if (!run->dst)
+        return WPX_OK;
+    kept->dst = calloc((size_t)run->count, sizeof *run->dst);
+    if (!kept->dst)
+        return refuse_memory();
+    memcpy(kept->dst, run->dst, run->count * sizeof *run->dst);
     return WPX_OK;
 }
 
-wpx_status wpx_chain_find_plan(wpx_chain *chain, const wpx_context *context, const wpx_image *src,
-                               const wpx_image *dst, int32_t count, const wpx_plan **plan) {
+static wpx_status find_plan(wpx_chain *chain, const request *run, const wpx_plan **plan) {
     int place = 0;
-    while (place < WPX_KEPT_PLANS && !serves(&chain->kept[place], context, src, dst, count))
+    while (place < WPX_KEPT_PLANS && !serves(&chain->kept[place], run))
         place++;
     struct wpx_kept_plan found = {0};
     if (place < WPX_KEPT_PLANS) {
         found = chain->kept[place];
     } else {
-        WPX_TRY(make_kept(chain, context, src, dst, count, &found));
-        forget_plan(chain, &chain->kept[--place]);
+        wpx_status status = make_kept(chain, run, &found);
+        forget_plan(chain, status == WPX_OK ? &chain->kept[--place] : &found);
+        WPX_TRY(status);
     }
     memmove(chain->kept + 1, chain->kept, place * sizeof found);
     chain->kept[0] = found;
     *plan = found.plan;
     return WPX_OK;
+}
+
+wpx_status wpx_chain_find_plan(wpx_chain *chain, const wpx_context *context, const wpx_image *src,
+                               const wpx_image *dst, int32_t count, const wpx_plan **plan) {
+    return find_plan(chain, &(request){context, src, dst, count, .operands = &chain->operands},
+                     plan);
+}
+
+static wpx_status run_after(wpx_context *context, wpx_chain *chain, const wpx_step *lead,
+                            const wpx_image *src, const wpx_image *dst) {
+    wpx_recipe recipe;
+    WPX_TRY(wpx_chain_recipe(chain, &recipe));
+    WPX_TRY(wpx_check_shapes(NAME, src, dst, 1));
+    wpx_any_params params;
+    wpx_operands operands = chain->operands;
+    request run = {context, src, dst, 1, .operands = &operands};
+    const wpx_plan *plan;
+    WPX_TRY(wpx_check_step(lead, &params, &operands, &run.lead));
+    WPX_TRY(find_plan(chain, &run, &plan));
+    return wpx_plan_execute(context, plan, src, dst, &operands, &chain->workspace);
+}
+
+wpx_status wpx_chain_run_after(wpx_context *context, wpx_chain *chain, const wpx_step *lead,
+                               const wpx_image *src, const wpx_image *dst) {
+    wpx_gpu_scope scope;
+    WPX_TRY(wpx_context_enter(NAME, context, &scope));
+    return wpx_context_leave(NAME, context, &scope, run_after(context, chain, lead, src, dst));
 }
 
 static wpx_status run_list(wpx_context *context, wpx_chain *chain, const wpx_image *src,

@@ -35,6 +35,9 @@ typedef struct wpx_descriptor {
     uint32_t reserved[2];        /* the offsets of int32_t fields that must be 0 */
     /* The offset of a wpx_type that names the result's, or 0 if that is always the source's. */
     uint32_t type_offset;
+    /* Its result's order need not be its source's, and its work may depend on that, as a shuffle's
+     * does. */
+    bool sets_order;
     /* A result of a wider type stays in the source's range, unless a `scale` is given. */
     bool keeps_numbers;
 

@@ -160,7 +160,8 @@ static wpx_status plan_step(wpx_planner *planner, const wpx_image *dst, wpx_imag
     if (planner->recipe->step_count > 1)
         WPX_TRY(wpx_follow_history(&planner->history, operation, &arguments, planner->step + 1));
     planner->schedule->works_in_place &= operation->compile != NULL;
-    planner->schedule->moves_channels |= operation->about.kind == WPX_OPERATION_SHUFFLE;
+    planner->schedule->moves_channels |=
+        operation->about.kind == WPX_OPERATION_SHUFFLE || operation->sets_order;
 
     if (operation->compile) {
         wpx_program *program;
@@ -184,8 +185,8 @@ static wpx_status plan_steps(wpx_planner *planner, const wpx_image *dst) {
         planner->step = i;
         wpx_status status =
             plan_step(planner, i + 1 == recipe->step_count ? dst : NULL, &schedule->result);
-        if (status != WPX_OK && recipe->is_chain)
-            wpx_blame_step(i + 1);
+        if (status != WPX_OK && recipe->is_chain && i >= recipe->has_lead)
+            wpx_blame_step(i + 1 - recipe->has_lead);
         WPX_TRY(status);
     }
     if (dst && !recipe->step_count) {

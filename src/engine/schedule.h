@@ -41,6 +41,7 @@ typedef struct wpx_recipe {
     const wpx_checked_step *steps;
     int32_t step_count;
     const wpx_operands *operands;
+    bool has_lead; /* the first step is the library's own, so the caller counts from the second */
 } wpx_recipe;
 
 /* A rectangle of a node's result, of the source or of an operand. */

@@ -11,6 +11,8 @@
     X(remap)                                                                                       \
     X(reorder)                                                                                     \
     X(convert)                                                                                     \
+    X(color)                                                                                       \
+    X(demosaic)                                                                                    \
     X(gamma)                                                                                       \
     X(premultiply)                                                                                 \
     X(unpremultiply)                                                                               \

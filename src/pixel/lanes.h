@@ -19,6 +19,16 @@
 
 typedef float wpx_reals;
 typedef uint32_t wpx_words;
+typedef int32_t wpx_ints;
+
+/* For these two, neither may be negative. */
+WPX_LANES_INLINE wpx_ints wpx_least_of(wpx_ints a, wpx_ints b) {
+    return WPX_MIN(a, b);
+}
+
+WPX_LANES_INLINE wpx_ints wpx_most_of(wpx_ints a, wpx_ints b) {
+    return WPX_MAX(a, b);
+}
 
 WPX_LANES_INLINE wpx_reals wpx_all(float value) {
     return value;
@@ -70,6 +80,15 @@ WPX_LANES_INLINE wpx_reals wpx_from_bits(wpx_words bits) {
     wpx_reals value;
     memcpy(&value, &bits, sizeof value);
     return value;
+}
+
+/* These two are for magnitudes below 2^22. A GPU's own conversions are several times as slow. */
+WPX_LANES_INLINE wpx_reals wpx_to_reals(wpx_ints whole) {
+    return wpx_from_bits((wpx_words)(whole + WPX_ROUNDER_BITS)) - WPX_ROUNDER;
+}
+
+WPX_LANES_INLINE wpx_ints wpx_nearest_ints(wpx_reals value) {
+    return (wpx_ints)wpx_bits_of(value + WPX_ROUNDER) - WPX_ROUNDER_BITS;
 }
 
 WPX_LANES_INLINE wpx_reals wpx_choose(wpx_words mask, wpx_reals then, wpx_reals otherwise) {

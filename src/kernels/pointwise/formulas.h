@@ -65,8 +65,28 @@ WPX_LANES_INLINE wpx_reals wpx_power(wpx_reals sample, wpx_reals exponent, wpx_r
     return wpx_choose(changes, wpx_from_bits(wpx_bits_of(power) | sign), sample);
 }
 
+#define WPX_SRGB_EXPONENT 2.4f
+
+/* sRGB's curve, mirrored likewise: to linear light with that exponent, back with its reciprocal,
+ * and nowhere with 1. */
+WPX_LANES_INLINE wpx_reals wpx_srgb(wpx_reals sample, wpx_reals exponent, wpx_reals white) {
+    wpx_words sign = wpx_bits_of(sample) & 0x80000000;
+    wpx_reals size = wpx_from_bits(wpx_bits_of(sample) ^ sign);
+    wpx_words changes = wpx_within(size, FLT_TRUE_MIN, FLT_MAX) & ~wpx_within(exponent, 1, 1);
+    wpx_words decodes = wpx_within(exponent, 1, INFINITY);
+    wpx_reals level = wpx_choose(changes, size, white) / white;
+    wpx_reals power = wpx_raise(wpx_choose(decodes, (level + 0.055f) / 1.055f, level), exponent);
+    wpx_reals curved = wpx_choose(decodes, power, wpx_fma(wpx_all(0.055f), power - 1, power));
+    wpx_words is_dark =
+        (decodes & wpx_within(level, 0, 0.04045f)) | wpx_within(level, 0, 0.0031308f);
+    wpx_reals straight = level * wpx_choose(decodes, wpx_all(1 / 12.92f), wpx_all(12.92f));
+    wpx_reals result = white * wpx_choose(is_dark, straight, curved);
+    return wpx_choose(changes, wpx_from_bits(wpx_bits_of(result) | sign), sample);
+}
+
 #define WPX_SAMPLE_FORMULAS(X)                                                                     \
     X(WPX_FORMULA_SCALE, wpx_scale)                                                                \
-    X(WPX_FORMULA_QUOTIENT, wpx_quotient) X(WPX_FORMULA_POWER, wpx_power)
+    X(WPX_FORMULA_QUOTIENT, wpx_quotient)                                                          \
+    X(WPX_FORMULA_POWER, wpx_power) X(WPX_FORMULA_SRGB, wpx_srgb)
 
 #endif

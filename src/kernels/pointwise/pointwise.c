@@ -1,8 +1,8 @@
 /* Cuts a program into kernels.
  *
- * The reference and a GPU take it whole. With SIMD, each run of sample formulas, each route and
- * each weighing by alpha is a kernel of its own, and the engine's bands keep the pixels between
- * them in the cache. */
+ * The reference and a GPU take it whole. With SIMD, each run of sample formulas, each route, each
+ * mix of colours and each weighing by alpha is a kernel of its own, and the engine's bands keep the
+ * pixels between them in the cache. */
 #include "kernels/pointwise/pointwise.h"
 
 #include "base/error.h"
@@ -10,6 +10,7 @@
 enum {
     /* This many multiplications take about as long as a look-up does with SIMD. */
     SCALES_PER_LOOKUP = 3,
+    COST_OF_A_MIX = 2,
     COST_OF_A_FORMULA = 16 /* other than a scale */
 };
 
@@ -33,8 +34,12 @@ static int32_t cost_of(const wpx_program *program, int32_t count) {
     int32_t cost = 0;
     for (int32_t i = 0; i < count; i++) {
         wpx_formula formula = program->instructions[i].formula;
-        cost +=
-            wpx_is_sample_formula(formula) && formula != WPX_FORMULA_SCALE ? COST_OF_A_FORMULA : 1;
+        if (wpx_is_color_formula(formula))
+            cost += COST_OF_A_MIX;
+        else
+            cost += wpx_is_sample_formula(formula) && formula != WPX_FORMULA_SCALE
+                        ? COST_OF_A_FORMULA
+                        : 1;
     }
     return cost;
 }
@@ -111,6 +116,10 @@ static wpx_status plan_on_cpu(const wpx_request *request, wpx_pointwise_work *wo
     return WPX_OK;
 }
 
+static bool mixes_first(const wpx_program *program) {
+    return program->count && wpx_is_color_formula(program->instructions[0].formula);
+}
+
 static wpx_status plan_simd(const wpx_request *request, wpx_pointwise_work *work,
                             wpx_stage **stage) {
     const wpx_program *program = &work->program;
@@ -119,6 +128,11 @@ static wpx_status plan_simd(const wpx_request *request, wpx_pointwise_work *work
     bool to_planes = work->wants_planes && !weighs_later(program, routes_first);
     if (routes_first)
         return plan_shuffle(request, work, to_planes, stage);
+    if (mixes_first(program) && program->type != WPX_TYPE_U8 && !work->is_planar)
+        return plan_shuffle(request, work, true, stage);
+    if (mixes_first(program))
+        return plan_on_cpu(request, work, 1, WPX_CPU_KERNEL(request->context, NULL, wpx_color_simd),
+                           stage);
     int32_t run = 0;
     while (run < program->count && wpx_is_sample_formula(program->instructions[run].formula))
         run++;
@@ -139,6 +153,8 @@ static bool has_own_kernel(const wpx_pointwise_work *work) {
     if (work->is_for_a_list || program->count != 1 ||
         (work->is_planar != work->wants_planes && program->channels > 1))
         return false;
+    if (mixes_first(program))
+        return !work->is_planar && program->type == WPX_TYPE_U8;
     if (only->formula == WPX_FORMULA_PREMULTIPLY || only->formula == WPX_FORMULA_UNPREMULTIPLY)
         return !work->is_planar && !wpx_is_half(program->type) && !wpx_is_half(only->type);
     return only->formula == WPX_FORMULA_SCALE && wpx_is_uniform(only);
@@ -170,6 +186,7 @@ static wpx_status plan_on_gpu(const wpx_request *request, wpx_pointwise_work *wo
     if (is_simple) {
         made->stage.takes_planes = false;
         made->stage.gpu = WPX_GPU_KERNEL(starts_with(program, WPX_FORMULA_SCALE) ? wpx_scale_cuda
+                                         : mixes_first(program)                  ? wpx_color_cuda
                                                                                  : wpx_weigh_cuda);
     } else {
         made->stage.gpu = WPX_GPU_KERNEL(made->tables ? wpx_table_cuda : wpx_program_cuda);

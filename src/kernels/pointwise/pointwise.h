@@ -39,6 +39,8 @@ static inline const wpx_program *wpx_program_of(const wpx_task *task) {
 void wpx_pointwise_reference(const wpx_task *task);
 void wpx_samples_simd(const wpx_task *task);
 void wpx_weigh_simd(const wpx_task *task);
+void wpx_color_simd(const wpx_task *task);
+WPX_EXTERN wpx_status wpx_color_cuda(const wpx_task *task);
 WPX_EXTERN wpx_status wpx_scale_cuda(const wpx_task *task);
 WPX_EXTERN wpx_status wpx_weigh_cuda(const wpx_task *task);
 WPX_EXTERN wpx_status wpx_table_cuda(const wpx_task *task);

@@ -1,5 +1,6 @@
 /* The definition of a pointwise program, one pixel at a time. */
 #include "kernels/pointwise/alpha.h"
+#include "kernels/pointwise/color.h"
 #include "kernels/pointwise/pointwise.h"
 
 static float apply_formula(const wpx_instruction *instruction, int32_t channel, float sample) {
@@ -17,6 +18,10 @@ static void apply(const wpx_instruction *instruction, wpx_type type, float *pixe
     memcpy(before, pixel, sizeof before);
     if (wpx_is_alpha_formula(instruction->formula))
         wpx_apply_alpha(instruction, type, pixel, instruction->channels);
+    if (wpx_is_color_formula(instruction->formula)) {
+        wpx_mixer mixer = wpx_mixer_of(instruction);
+        wpx_mix_colors(instruction->formula, type, &mixer, pixel);
+    }
     for (int32_t c = 0; c < instruction->channels; c++) {
         int8_t from = instruction->from[c];
         if (instruction->formula == WPX_FORMULA_ROUTE)

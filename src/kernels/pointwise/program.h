@@ -17,6 +17,12 @@ enum {
 typedef enum wpx_formula {
     /* Channel c becomes channel from[c], or the constant a[c]. The type stays. */
     WPX_FORMULA_ROUTE,
+    /* These mix a pixel's colours, and keep its type: see color.h. */
+    WPX_FORMULA_GREY, /* of integers, by the weights a */
+    WPX_FORMULA_TO_YCRCB,
+    WPX_FORMULA_FROM_YCRCB,
+    WPX_FORMULA_TO_HSV,
+    WPX_FORMULA_FROM_HSV,
     /* These need a pixel's alpha to change its colours: see alpha.h. */
     WPX_FORMULA_PREMULTIPLY,
     WPX_FORMULA_UNPREMULTIPLY,
@@ -50,7 +56,11 @@ WPX_INLINE bool wpx_is_sample_formula(wpx_formula formula) {
 }
 
 WPX_INLINE bool wpx_is_alpha_formula(wpx_formula formula) {
-    return formula != WPX_FORMULA_ROUTE && !wpx_is_sample_formula(formula);
+    return formula >= WPX_FORMULA_PREMULTIPLY && formula <= WPX_FORMULA_FLATTEN;
+}
+
+WPX_INLINE bool wpx_is_color_formula(wpx_formula formula) {
+    return formula >= WPX_FORMULA_GREY && formula <= WPX_FORMULA_FROM_HSV;
 }
 
 /* The type and channels of the pixel after `count` instructions. */

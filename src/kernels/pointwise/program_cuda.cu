@@ -3,6 +3,7 @@
 // A warp brings a span into shared memory. In each round, a lane takes four of its pixels as floats
 // and follows the instructions, which are branches that every thread takes alike.
 #include "kernels/pointwise/alpha.h"
+#include "kernels/pointwise/color.h"
 #include "kernels/pointwise/samples.cuh"
 #include "kernels/pointwise/spans.cuh"
 
@@ -116,6 +117,13 @@ __device__ void apply(const wpx_instruction &instruction, wpx_type type, Pixels 
         return;
     if (instruction.formula == WPX_FORMULA_ROUTE) {
         route(instruction, pixels);
+        return;
+    }
+    if (wpx_is_color_formula(instruction.formula)) {
+        wpx_mixer mixer = wpx_mixer_of(&instruction);
+#pragma unroll
+        for (int k = 0; k < LANE_PIXELS; k++)
+            wpx_mix_colors(instruction.formula, type, &mixer, pixels[k]);
         return;
     }
 #pragma unroll

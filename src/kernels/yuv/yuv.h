@@ -10,4 +10,8 @@
 void wpx_yuv_row_to_rgb(const wpx_context *context, const wpx_yuv_frame *frame, int64_t image,
                         int32_t y, int32_t x0, int32_t x1, uint8_t *rgb);
 
+/* The stage's sources are the planes of a frame like `yuv`. Its result has 3 or 4 channels. */
+wpx_status wpx_plan_to_rgb(const wpx_request *request, const wpx_yuv *yuv, bool makes_bgr,
+                           wpx_stage **stage);
+
 #endif
