@@ -91,7 +91,10 @@ typedef enum wpx_change {
     WPX_CHANGE_UNMARKED = 32,
     /* Samples were computed with a gain or a bias, as for a gradient. They are stored as filtered
      * ones are, and the source's scale and offset are dropped, with a notice. */
-    WPX_CHANGE_RESCALED = 64
+    WPX_CHANGE_RESCALED = 64,
+    /* The colours are in another space, such as HSV or linear light. The source's profile, and all
+     * else that names its space, is dropped. */
+    WPX_CHANGE_RECOLORED = 128
 } wpx_change;
 
 /* Which band of which file a channel is. */

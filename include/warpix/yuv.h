@@ -79,7 +79,8 @@ WPX_API wpx_status wpx_rgb_to_yuv(wpx_context *context, const wpx_image *src, co
  * wpx_chain_result or wpx_image_alloc_like. */
 WPX_API wpx_status wpx_yuv_shape(const wpx_yuv *frame, wpx_image *shape);
 
-/* wpx_chain_run on that image, which on the CPU is never whole in memory. */
+/* wpx_chain_run on that image, which on the CPU is never whole in memory. The image states
+ * its order if `dst` does, so a chain that lacks a step to BGR is refused for such a `dst`. */
 WPX_API wpx_status wpx_chain_run_yuv(wpx_context *context, wpx_chain *chain, const wpx_yuv *src,
                                      const wpx_image *dst);
 

@@ -47,6 +47,7 @@ PyObject *finish_call(call *self, wpx_status status);
 
 extern PyMethodDef chain_functions[];
 extern PyMethodDef descriptor_functions[];
+extern PyMethodDef frame_functions[];
 extern PyMethodDef graph_functions[];
 extern PyMethodDef plane_functions[];
 extern PyMethodDef rig_functions[];

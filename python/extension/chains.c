@@ -1,4 +1,5 @@
 /* Chains, as capsules. _chain.py keeps two threads from using one at a time. */
+#include "frames.h"
 #include "results.h"
 
 #define CHAIN "warpix.chain"
@@ -125,6 +126,44 @@ static PyObject *run_chain(PyObject *module, PyObject *arguments) {
     return ok ? Py_NewRef(Py_None) : NULL;
 }
 
+static bool run_on_frame(chain *self, call *arrays, PyObject *meaning, PyObject *make) {
+    wpx_yuv frame;
+    wpx_image shape;
+    if (!read_yuv(meaning, arrays->src, arrays->src_count, &frame) || !use_operands(self, arrays) ||
+        !check(self, wpx_yuv_shape(&frame, &shape)))
+        return false;
+    /* To the steps, the one source is RGB with the output's axes, held as the last plane is. */
+    call of_rgb = *arrays;
+    of_rgb.src = &shape;
+    of_rgb.src_count = 1;
+    of_rgb.held += arrays->src_count - 1;
+    of_rgb.src_axes = has_channels_first(arrays->dst_axes) ? AXES_CHW : AXES_HWC;
+    if (of_rgb.src_axes == AXES_CHW)
+        shape.format = wpx_format_with_layout(shape.format, WPX_LAYOUT_PLANAR);
+    if (!prepare_results(&of_rgb, route_of(self), WPX_ALPHA_DEFAULT, make))
+        return false;
+    wpx_status status =
+        wpx_chain_run_yuv(start_call(arrays), self->of_library, &frame, arrays->dst);
+    PyEval_RestoreThread(arrays->thread);
+    return check(self, status) ||
+           (status == WPX_ERROR_MISMATCH && blame_outputs(&of_rgb, route_of(self)));
+}
+
+/* Takes the arrays, whose sources are a Yuv's planes, its meaning, a maker and the chain. */
+static PyObject *run_chain_yuv(PyObject *module, PyObject *arguments) {
+    (void)module;
+    call arrays = {0};
+    PyObject *meaning = NULL;
+    PyObject *make = NULL;
+    chain *self = NULL;
+    if (!PyArg_ParseTuple(arguments, "O&O!OO&", open_call, &arrays, &PyTuple_Type, &meaning, &make,
+                          to_chain, &self))
+        return NULL;
+    bool ok = run_on_frame(self, &arrays, meaning, make);
+    close_call(&arrays);
+    return ok ? Py_NewRef(Py_None) : NULL;
+}
+
 static PyObject *describe_opened(chain *self, call *arrays, wpx_alpha alpha) {
     if (!use_operands(self, arrays))
         return NULL;
@@ -222,6 +261,7 @@ PyMethodDef chain_functions[] = {
     {"create_chain", create_chain, METH_VARARGS, NULL},
     {"describe_chain", describe_chain, METH_VARARGS, NULL},
     {"run_chain", run_chain, METH_VARARGS, NULL},
+    {"run_chain_yuv", run_chain_yuv, METH_VARARGS, NULL},
     {"survey_chain", survey_chain, METH_VARARGS, NULL},
     {0},
 };

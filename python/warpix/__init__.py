@@ -20,6 +20,7 @@ from warpix._arrays import Layout as Layout
 from warpix._arrays import Pixel as Pixel
 from warpix._chain import Chain as Chain
 from warpix._channels import *
+from warpix._color import *
 from warpix._errors import *
 from warpix._files import *
 from warpix._filters import *
@@ -27,6 +28,7 @@ from warpix._planes import *
 from warpix._rgbd import *
 from warpix._warps import *
 from warpix._warps import Interpolation as Interpolation
+from warpix._yuv import *
 
 __version__: str = _core.version
 

@@ -6,6 +6,7 @@ from typing import Any, Self, overload
 
 from warpix._arrays import HasShape, Layout, Operand
 from warpix._channels import ChannelSteps
+from warpix._color import ColorSteps
 from warpix._errors import ArgumentError, Error, blame_step
 from warpix._filters import FilterSteps
 from warpix._kinds import adopt, is_lazy
@@ -13,13 +14,14 @@ from warpix._lazy import run_lazily
 from warpix._runner import Runner
 from warpix._steps import Arguments, kept_step
 from warpix._warps import WarpSteps
+from warpix._yuv import Yuv
 
 
 def _sources(a: Any) -> list[Operand]:
     return list(map(adopt, a)) if isinstance(a, list | tuple) else [adopt(a)]
 
 
-class Chain(ChannelSteps, FilterSteps, WarpSteps):
+class Chain(ChannelSteps, ColorSteps, FilterSteps, WarpSteps):
     """Operations that run as one, with exactly the bytes that they give one after another.
 
     Each method takes the parameters of the function of its name, checks them, and returns a new
@@ -48,7 +50,7 @@ class Chain(ChannelSteps, FilterSteps, WarpSteps):
     @overload
     def __call__(
         self,
-        a: HasShape,
+        a: HasShape | Yuv,
         out: HasShape | None = None,
         *,
         layout: Layout | None = None,
@@ -71,7 +73,12 @@ class Chain(ChannelSteps, FilterSteps, WarpSteps):
         """Runs the steps on an image, a batch or a Dask array.
 
         A list of images, of any sizes and dtypes, gives a list, and `out` is then a list too.
+        A Yuv reaches the first step as RGB, and `layout` is then the result's.
         """
+        if isinstance(a, Yuv):
+            if alpha:
+                raise ArgumentError("a Yuv has no alpha: leave that out").about("alpha")
+            return self._runner.run_yuv(a, out, layout)
         if is_lazy(a):
             return run_lazily(self._runner.steps, a, out, layout, bool(alpha), is_chain=True)
         if not isinstance(a, list | tuple):

@@ -74,6 +74,7 @@ _OF_STATUS: dict[str, type[Error]] = {
 # Where a keyword is not the name of the library's parameter. "" stands for every operation.
 _KEYWORDS = {
     "": {"type": "dtype", "layout": "to_layout"},
+    "color": {"from": "source"},
     "convolve": {
         "named": "kernel",
         "weights": "kernel",

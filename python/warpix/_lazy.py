@@ -2,6 +2,7 @@
 
 import importlib
 from collections.abc import Iterator, Sequence
+from itertools import accumulate, pairwise
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -76,10 +77,23 @@ def _run_chunk(chunk: Any, runner: Runner, alpha: int) -> Any:
     return runner.run([adopt(chunk)], None, "hwc", alpha)[0]
 
 
+def _in_even_chunks(sizes: Sequence[int], least: int) -> tuple[int, ...]:
+    """Moves the cuts to even places, so that no chunk is shorter than `least`."""
+    cuts = [0]
+    for end in accumulate(sizes[:-1]):
+        if cuts[-1] + least <= end - end % 2 <= sum(sizes) - least:
+            cuts.append(end - end % 2)
+    return tuple(end - start for start, end in pairwise([*cuts, sum(sizes)]))
+
+
 def _run_stretch(image: Any, stretch: list[_Surveyed]) -> Any:
     overlap = importlib.import_module("dask.array.overlap")
     first, last = stretch[0][1], stretch[-1][1]
     reach = {axis: sum(survey.halo()[axis - 1] for _, survey in stretch) for axis in (1, 2)}
+    # Each chunk of a mosaic, with its halo, must start on the same colour.
+    if any(name == "demosaic" for (name, _), _ in stretch):
+        reach = {axis: halo + halo % 2 for axis, halo in reach.items()}
+        image = image.rechunk({a: _in_even_chunks(image.chunks[a], reach[a]) for a in reach})
     # A halo comes from the next chunk alone, so an axis that is short beside it stays whole.
     whole = [axis for axis in reach if image.shape[axis] <= 2 * reach[axis]]
     image = image.rechunk(dict.fromkeys([*whole, 3], -1))

@@ -5,7 +5,8 @@ from typing import Any
 
 from warpix import _core
 from warpix._arrays import ABSENT, Layout, Operand, run
-from warpix._steps import Step, axes_of_all, needs_of, run_steps
+from warpix._steps import Step, axes_of_all, needs_of, run_from_yuv, run_steps
+from warpix._yuv import Yuv
 
 
 class Runner:
@@ -24,6 +25,15 @@ class Runner:
         """A chain of the library's, which checks the parameters."""
         return _core.create_chain(self.steps, len(self._needs[0]))
 
+    def _take(self, source: Operand) -> tuple[object, list[object]]:
+        """A chain for the source's device, and the list to put it back in."""
+        idle = self._idle.setdefault(source[0].gpu(source[1]), [])
+        try:
+            chain = idle.pop()
+        except IndexError:
+            chain = None
+        return chain or self.create(), idle
+
     def run(
         self,
         sources: Sequence[Operand],
@@ -31,15 +41,17 @@ class Runner:
         layout: Layout | None,
         alpha: int,
     ) -> list[Any]:
-        kind, first = sources[0]
-        idle = self._idle.setdefault(kind.gpu(first), [])
-        try:
-            chain = idle.pop()
-        except IndexError:
-            chain = None
-        chain = chain or self.create()
+        chain, idle = self._take(sources[0])
         try:
             return run_steps(_core.run_chain, (chain,), self._needs, sources, outs, layout, alpha)
+        finally:
+            idle.append(chain)
+
+    def run_yuv(self, frame: Yuv, out: Any, layout: Layout | None) -> Any:
+        planes = frame.operands
+        chain, idle = self._take(planes[0])
+        try:
+            return run_from_yuv(chain, self._needs, planes, frame.meaning, out, layout)
         finally:
             idle.append(chain)
 

@@ -5,12 +5,14 @@ from functools import partial, wraps
 from itertools import repeat
 from typing import Any, Self
 
+from warpix import _core
 from warpix._arrays import (
     ABSENT,
     CHW,
     DTYPE_OF_SHORT_NAME,
     DTYPE_OF_TYPE,
     DTYPES,
+    INTERLEAVED,
     Layout,
     Operand,
     Operation,
@@ -134,6 +136,26 @@ def run_steps(
         )
     run(runner, sources, outputs, (alpha, make, *work), (axes, result_axes or axes), operands)
     return results
+
+
+def run_from_yuv(
+    chain: object,
+    needs: Needs,
+    planes: Sequence[Operand],
+    meaning: object,
+    out: Any,
+    layout: Layout | None,
+) -> Any:
+    """The same for a chain on a Yuv, where `layout` is the result's."""
+    operands, result_axes, dtype = needs
+    results = [] if out is None else [out]
+    make = partial(_make, planes, results) if out is None else None
+    output = ABSENT if out is None else given_output(out, dtype)
+    axes = result_axes or axes_of(() if out is None else output[1].shape, layout)
+    run(
+        _core.run_chain_yuv, planes, [output], (meaning, make, chain), (INTERLEAVED, axes), operands
+    )
+    return results[0]
 
 
 def _frozen(value: Any) -> Any:

@@ -158,7 +158,8 @@ static wpx_status plan_step(wpx_planner *planner, const wpx_image *dst, wpx_imag
         arguments.operands[i] = &planner->recipe->operands->images[step->first_operand + i];
     WPX_TRY(wpx_find_result(operation, &arguments));
     if (planner->recipe->step_count > 1)
-        WPX_TRY(wpx_follow_history(&planner->history, operation, &arguments, planner->step + 1));
+        WPX_TRY(wpx_follow_history(&planner->history, operation, &arguments,
+                                   planner->step + 1 - planner->recipe->has_lead));
     planner->schedule->works_in_place &= operation->compile != NULL;
     planner->schedule->moves_channels |=
         operation->about.kind == WPX_OPERATION_SHUFFLE || operation->sets_order;

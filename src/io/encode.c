@@ -10,7 +10,7 @@
 #include "io/metadata/metadata.h"
 #include "io/sidecars.h"
 
-#define ALL_CHANGES (2 * WPX_CHANGE_RESCALED - 1)
+#define ALL_CHANGES (2 * WPX_CHANGE_RECOLORED - 1)
 
 wpx_status wpx_read_save_params(const wpx_save_params *params, wpx_save_params *known) {
     if (params)

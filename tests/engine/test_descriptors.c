@@ -34,7 +34,8 @@ static void check_description(const wpx_operation *operation, const wpx_paramete
         assert_true(parameter->fallback >= parameter->least &&
                     parameter->fallback <= parameter->most);
     if (parameter->kind == WPX_PARAMETER_CHOICE)
-        assert_true(parameter->fallback_text || parameter->fallback > 0);
+        assert_true(parameter->fallback_text || parameter->fallback > 0 ||
+                    parameter->rules & WPX_RULE_REQUIRED);
 }
 
 TEST(descriptions_are_whole) {

@@ -22,6 +22,11 @@ static void keep_profile(wpx_encoding *encoding) {
         profile = wpx_source_item(encoding, WPX_ITEM_PROFILE);
     if (!profile.data)
         return;
+    if (!params->profile && (params->changes & WPX_CHANGE_RECOLORED)) {
+        wpx_add_notice("the colour profile was dropped, since the colours are in another space");
+        encoding->losses |= WPX_LOSS_PROFILE;
+        return;
+    }
     if (wpx_output_holds(encoding, WPX_HOLDS_METADATA)) {
         bool has_palette = encoding->storage == WPX_STORE_INDICES;
         profile.size =
@@ -81,7 +86,9 @@ static void keep_chunk(wpx_encoding *encoding, wpx_item chunk) {
                      chunk.type == WPX_CHUNK_VIDEO;
     bool is_listed = is_colour || chunk.type == WPX_CHUNK_CREDIT ||
                      chunk.type == WPX_CHUNK_CALIBRATION || chunk.key == CHUNK("sBIT");
-    if ((!is_listed && !wpx_keeps_all(encoding)) || (is_colour && has_other_profile(encoding)))
+    bool has_other_space =
+        has_other_profile(encoding) || (encoding->params.changes & WPX_CHANGE_RECOLORED);
+    if ((!is_listed && !wpx_keeps_all(encoding)) || (is_colour && has_other_space))
         return;
     if (!is_listed && wpx_holds_preview(chunk.bytes))
         encoding->losses |= WPX_LOSS_PICTURES;

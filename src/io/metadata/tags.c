@@ -232,7 +232,15 @@ static void keep_without_previews(wpx_encoding *encoding, wpx_item tag) {
         wpx_erase_previews(memcpy(kept, tag.bytes.data, tag.bytes.size), tag.bytes.size);
 }
 
+static bool describes_colours(uint32_t key) {
+    return key == TIFFTAG_WHITEPOINT || key == TIFFTAG_PRIMARYCHROMATICITIES ||
+           key == WPX_IN_EXIF + EXIFTAG_COLORSPACE || key == WPX_IN_EXIF + EXIFTAG_GAMMA ||
+           key == WPX_TAG_INTEROPERABILITY_INDEX;
+}
+
 static void keep_tag(wpx_encoding *encoding, wpx_item tag) {
+    if ((encoding->params.changes & WPX_CHANGE_RECOLORED) && describes_colours(tag.key))
+        return;
     tag_role role = role_of(tag.key);
     bool is_width = tag.key == WPX_IN_EXIF + EXIFTAG_PIXELXDIMENSION;
     if (wpx_is_transposed(encoding->source.orientation))

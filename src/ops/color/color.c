@@ -69,6 +69,18 @@ static wpx_order order_of(wpx_space space) {
                                     : WPX_ORDER_DEFAULT;
 }
 
+static bool bends(const wpx_color_params *color) {
+    return has_own_axes(color->from) || has_own_axes(color->to) ||
+           (color->from == WPX_SPACE_LINEAR) != (color->to == WPX_SPACE_LINEAR);
+}
+
+static wpx_type white_of(const wpx_arguments *step) {
+    const wpx_color_params *color = step->params;
+    wpx_type from = wpx_format_type(step->src->format);
+    wpx_type to = color->type ? color->type : wpx_format_type(step->result->format);
+    return bends(color) || to != from ? from : WPX_TYPE_DEFAULT;
+}
+
 static wpx_status check_source(const wpx_color_params *color, const wpx_image *src) {
     const char *from = space_names[color->from - 1];
     bool is_grey = wpx_format_channels(src->format) < 3;
@@ -79,9 +91,7 @@ static wpx_status check_source(const wpx_color_params *color, const wpx_image *s
         return WPX_REFUSE(WPX_ERROR_MISMATCH, NAME,
                           "`from` is %s, but src's order is the other: leave one of them out",
                           from);
-    bool bends = has_own_axes(color->from) || has_own_axes(color->to) ||
-                 (color->from == WPX_SPACE_LINEAR) != (color->to == WPX_SPACE_LINEAR);
-    if (bends && src->alpha == WPX_ALPHA_PREMULTIPLIED)
+    if (bends(color) && src->alpha == WPX_ALPHA_PREMULTIPLIED)
         return WPX_FAIL(WPX_ERROR_MISMATCH,
                         NAME ": src is premultiplied, so its alpha would change "
                              "its colours: unpremultiply it first");
@@ -103,9 +113,10 @@ static wpx_status shape(const wpx_arguments *step) {
     bool has_alpha = wpx_format_channels(result->format) % 2 == 0;
     result->format =
         wpx_format_like(result->format, type, (along.last == WPX_SPACE_GRAY ? 1 : 3) + has_alpha);
-    bool is_unknown = follows_source(color->from) && follows_source(color->to) && !result->order;
+    /* Stating more than the source does would make a chain differ from its steps. */
+    bool is_stated = result->order || (order_of(color->to) && step->dst && step->dst->order);
     result->order =
-        has_own_axes(color->to) || is_unknown ? WPX_ORDER_DEFAULT : order_of(along.last);
+        is_stated && !has_own_axes(color->to) ? order_of(along.last) : WPX_ORDER_DEFAULT;
     return WPX_OK;
 }
 
@@ -193,6 +204,7 @@ const wpx_descriptor wpx_color_descriptor = {
     .sets_order = true,
     .complete = complete,
     .shape = shape,
+    .white_of = white_of,
     .compile = compile,
 };
 

@@ -32,7 +32,9 @@ static wpx_status shape(const wpx_arguments *step) {
         return WPX_FAIL(WPX_ERROR_MISMATCH, NAME ": src is %dx%d: give at least 3x3 pixels",
                         src->width, src->height);
     step->result->format = wpx_format_make(wpx_format_type(src->format), 3);
-    step->result->order = WPX_ORDER_RGB;
+    /* Stating more than the views do would make a chain differ from its steps. */
+    step->result->order =
+        src->order || (step->dst && step->dst->order) ? WPX_ORDER_RGB : WPX_ORDER_DEFAULT;
     return WPX_OK;
 }
 

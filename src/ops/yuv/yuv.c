@@ -97,7 +97,6 @@ wpx_status wpx_yuv_shape(const wpx_yuv *frame, wpx_image *shape) {
     *shape = (wpx_image){.width = frame->planes->width,
                          .height = frame->planes->height,
                          .format = format_as_rgb(frame),
-                         .order = WPX_ORDER_RGB,
                          .batch_count = frame->planes->batch_count};
     return WPX_OK;
 }
@@ -106,7 +105,8 @@ wpx_status wpx_chain_run_yuv(wpx_context *context, wpx_chain *chain, const wpx_y
                              const wpx_image *dst) {
     WPX_TRY(wpx_check_yuv("chain", "src", src));
     decoding decode;
-    start_decoding(src, format_as_rgb(src), WPX_ORDER_RGB, &decode);
+    start_decoding(src, format_as_rgb(src), dst && dst->order ? WPX_ORDER_RGB : WPX_ORDER_DEFAULT,
+                   &decode);
     return wpx_chain_run_after(context, chain, &decode.step, &decode.luma, dst);
 }
 

@@ -36,6 +36,7 @@ static const value_kind format_value = {parse_format,
                                         "png, jpg, tif, pbm, pgm, ppm, pnm, pam or pfm"};
 static const value_kind operation_value = {parse_text, "an operation, such as swirl"};
 
+#define YUV_KINDS "nv12 nv21 i420 p010 yuyv uyvy"
 #define FIELD(name) .offset = offsetof(job, name)
 
 const option job_options[] = {
@@ -59,6 +60,20 @@ const option job_options[] = {
      .help = "of the outputs in a folder, or on standard output"},
     {"--quality", "Q", &quality_value, FIELD(save.quality),
      .help = "JPEG: 1 to 100 (default: a JPEG input's, or 95)"},
+    {"--yuv-in", "KIND", &yuv_kind_value, FIELD(load.yuv.input), .choices = YUV_KINDS,
+     .help = "the inputs are raw frames, such as nv12 or i420"},
+    {"--yuv-out", "KIND", &yuv_kind_value, FIELD(load.yuv.output), .choices = YUV_KINDS,
+     .help = "likewise the outputs"},
+    {"--yuv-size", "WxH", &yuv_size_value, FIELD(load.yuv.size), .help = "of the inputs' frames"},
+    {"--yuv-matrix", "MATRIX", &yuv_matrix_value, FIELD(load.yuv.matrix),
+     .choices = "bt601 bt709 bt2020", .help = "bt601, bt709 or bt2020 (required for frames)"},
+    {"--yuv-range", "RANGE", &yuv_range_value, FIELD(load.yuv.range), .choices = "limited full",
+     .help = "limited or full (required for frames)"},
+    {"--yuv-chroma", "SITING", &yuv_chroma_value, FIELD(load.yuv.chroma),
+     .choices = "repeated left center top_left",
+     .help = "repeated (default), left, center or top_left"},
+    {"--yuv-like", "opencv", &yuv_like_value, FIELD(load.yuv.like), .choices = "opencv",
+     .help = "write frames with OpenCV's bytes"},
     {"--skip-existing", FIELD(skip_existing), .help = "leave out the inputs whose output exists"},
     {"--in-place", FIELD(in_place), .help = "allow outputs to replace their inputs"},
     {"--device", "DEVICE", &device_value, FIELD(pipeline.device), .choices = DEVICE_CHOICES,

@@ -17,13 +17,22 @@ static const char *named_format(const job *asked, const task *self) {
     return extension[0] ? extension + 1 : NULL;
 }
 
+static bool check_frames_output(const char *path) {
+    if (wpx_picture_extension(path)[0])
+        return REFUSE("%s: --yuv-out writes raw frames, not a picture: name a .yuv", path);
+    if (is_standard_path(path) && isatty(STDOUT_FILENO))
+        return REFUSE("-: standard output is a terminal: redirect it, or name a file");
+    return succeeded(wpx_output_check(path));
+}
+
 static bool check_named_outputs(const job *asked, const task_list *tasks, int32_t planes) {
     if (!check_clashes(asked, tasks, planes))
         return false;
     for (int32_t plane = 0; plane < planes; plane++) {
         char name[PATH_MAX];
         name_output(tasks->items, plane, name);
-        if (!check_picture_output(name, &asked->save))
+        if (!(asked->load.yuv.output ? check_frames_output(name)
+                                     : check_picture_output(name, &asked->save)))
             return false;
     }
     return true;
@@ -60,7 +69,8 @@ static const char *format_for(const task_outputs *self, const wpx_file_info *sou
 }
 
 bool output_keeps_palette(const task_outputs *self, const wpx_file_info *source) {
-    return wpx_save_keeps_palette(source, self->task->output, format_for(self, source));
+    return !self->asked->load.yuv.output &&
+           wpx_save_keeps_palette(source, self->task->output, format_for(self, source));
 }
 
 bool name_outputs(task_outputs *self, int32_t planes, const wpx_file_info *source) {
@@ -86,7 +96,9 @@ bool name_outputs(task_outputs *self, int32_t planes, const wpx_file_info *sourc
 
 wpx_status create_outputs(task_outputs *self, int32_t pages) {
     for (struct output *next = self->items; next < self->items + self->count; next++)
-        WPX_TRY(create_pages(next->name, next->format, pages, &next->writer));
+        WPX_TRY(self->asked->load.yuv.output
+                    ? wpx_output_create(next->name, &next->frames, &next->stream)
+                    : create_pages(next->name, next->format, pages, &next->writer));
     return WPX_OK;
 }
 
@@ -119,6 +131,8 @@ static wpx_save_params params_for(const task_outputs *self, const struct output 
     wpx_save_params params = self->asked->save;
     params.in_place = output->replaced_input >= 0;
     params.info = params.in_place ? sources[output->replaced_input] : main_source(self, sources);
+    if (!params.info->record)
+        params.info = NULL;
     if (self->tasks->named_after_inputs && !is_jpeg(output->format))
         params.quality = 0;
     describe_changes(&self->asked->pipeline, &params);
@@ -130,13 +144,37 @@ static wpx_save_params params_for(const task_outputs *self, const struct output 
     if (!result->has_nodata)
         params.changes |= WPX_CHANGE_UNMARKED;
     params.last_channel = result->has_alpha ? WPX_LAST_CHANNEL_ALPHA : WPX_LAST_CHANNEL_BAND;
-    params.bands = params.changes & WPX_CHANGE_REORDERED ? result->bands : NULL;
+    bool has_old_bands = !(params.changes & WPX_CHANGE_RECOLORED);
+    params.bands = params.changes & WPX_CHANGE_REORDERED && has_old_bands ? result->bands : NULL;
     return params;
+}
+
+static wpx_status add_frame(const task_outputs *self, struct output *output,
+                            const meant_set *result, const wpx_file_info *source) {
+    ptrdiff_t index = output - self->items;
+    wpx_image picture = result->set->images[index];
+    picture.alpha = result->meanings[index].has_alpha ? WPX_ALPHA_STRAIGHT : WPX_ALPHA_DEFAULT;
+    if (self->pages == 0)
+        output->first_frame = shape_of(result->set);
+    if (picture.width != output->first_frame.width || picture.height != output->first_frame.height)
+        return WPX_FAIL(WPX_ERROR_MISMATCH,
+                        "%s: the pages differ in size, which raw frames cannot say: pick one with "
+                        "--page",
+                        output->name);
+    if (source->profile && self->asked->save.metadata != WPX_METADATA_NONE)
+        (void)snprintf(output->notices.text, sizeof output->notices.text,
+                       "to fit raw frames, the colour profile was dropped\n");
+    return write_raw_frame(output->name, &self->asked->load.yuv, &picture,
+                           self->asked->pipeline.background, output->stream);
 }
 
 wpx_status add_page(task_outputs *self, const meant_set *result, wpx_file_info *const *sources) {
     for (int32_t i = 0; i < self->count; i++) {
         struct output *next = &self->items[i];
+        if (next->frames) {
+            WPX_TRY(add_frame(self, next, result, sources[0]));
+            continue;
+        }
         wpx_save_params params = params_for(self, next, &result->meanings[i], sources);
         wpx_status status = wpx_stack_add(next->writer, &result->set->images[i], &params);
         if (status != WPX_OK && strcmp(wpx_last_error_data()->parameter, "changes") == 0)
@@ -153,8 +191,10 @@ wpx_status add_page(task_outputs *self, const meant_set *result, wpx_file_info *
 
 /* Plane 0 comes last, since --skip-existing looks for it. */
 wpx_status finish_outputs(task_outputs *self) {
-    while (self->count > 0)
-        WPX_TRY(wpx_stack_finish(self->items[--self->count].writer));
+    while (self->count > 0) {
+        const struct output *next = &self->items[--self->count];
+        WPX_TRY(next->frames ? wpx_output_finish(next->frames) : wpx_stack_finish(next->writer));
+    }
     return WPX_OK;
 }
 
@@ -164,6 +204,8 @@ void report_output_notices(task_outputs *self) {
 }
 
 void discard_outputs(task_outputs *self) {
-    while (self->count > 0)
+    while (self->count > 0) {
         wpx_stack_discard(self->items[--self->count].writer);
+        wpx_output_discard(self->items[self->count].frames);
+    }
 }

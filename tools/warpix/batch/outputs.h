@@ -16,6 +16,9 @@ typedef struct task_outputs {
         const char *format;     /* NULL: as the name says */
         int32_t replaced_input; /* which of the task's inputs it is, or -1 */
         wpx_stack_writer *writer;
+        wpx_output *frames; /* takes its place for raw YUV */
+        FILE *stream;       /* of those */
+        picture_shape first_frame;
         notice_list notices;
     } items[MAX_PICTURES];
     int32_t pages; /* that have been added */

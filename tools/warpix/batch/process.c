@@ -154,7 +154,7 @@ static meant_set source_of(task_run *run) {
         *stated = (meaning){info->has_alpha, info->has_nodata, info->nodata,
                             .is_map = info->is_georeferenced, .blank = run->clear_index};
         for (int32_t c = 0; c < wpx_format_channels(run->source.images[i].format); c++)
-            stated->bands[c] = (wpx_band_source){.info = info, .channel = c};
+            stated->bands[c] = (wpx_band_source){.info = info->record ? info : NULL, .channel = c};
     }
     return source;
 }
@@ -209,10 +209,8 @@ static bool process_page(task_run *run, workspace *space) {
     }
     free_pictures(&run->source);
     ok = ok && save_page(run, &pictures);
-    for (int32_t i = 0; i < run->task->input_count; i++) {
-        wpx_file_free(run->infos[i]);
-        run->infos[i] = NULL;
-    }
+    for (int32_t i = 0; i < run->task->input_count; i++)
+        free_page_info(&run->inputs[i], &run->infos[i]);
     return ok;
 }
 

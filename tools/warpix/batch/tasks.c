@@ -44,7 +44,11 @@ static bool name_as_given(const job *asked, const char *output, task *self) {
 static bool name_in_folder(const job *asked, task *self) {
     const char *name = basename(self->inputs[0]);
     const char *extension = wpx_picture_extension(name);
-    const char *format = asked->save.format;
+    const char *format = asked->load.yuv.output ? "yuv" : asked->save.format;
+    if (asked->load.yuv.input && !format)
+        return REFUSE("raw frames do not say what format their outputs should have: add --format");
+    if (asked->load.yuv.input && strrchr(name, '.'))
+        extension = strrchr(name, '.');
     int length =
         asprintf(&self->output, "%s%s%.*s%s%s%s", asked->output, separator_after(asked->output),
                  (int)(extension - name), name, gives_planes(asked) ? "-" : "", format ? "." : "",

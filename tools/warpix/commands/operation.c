@@ -93,7 +93,14 @@ static bool settle_options(job *self) {
         return REFUSE("--raw-numbers and --full-range contradict each other: leave one out");
     if (chain->premultiply && chain->no_premultiply)
         return REFUSE("--premultiply and --no-premultiply contradict each other: leave one out");
-    return succeeded(wpx_read_background(self->save.background, chain->background));
+    const raw_settings *yuv = &self->load.yuv;
+    if ((yuv->input || yuv->output) && self->in_place)
+        return REFUSE("--in-place would lose what a conversion to or from YUV cannot keep: name "
+                      "an output with -o");
+    if (yuv->output && (self->save.format || self->save.quality))
+        return REFUSE("--yuv-out writes raw frames: leave out --format and --quality");
+    return check_raw_settings(yuv) &&
+           succeeded(wpx_read_background(self->save.background, chain->background));
 }
 
 static bool for_each_step(const pipeline *chain, bool (*action)(pipeline_step *step)) {

@@ -99,7 +99,7 @@ static wpx_status judge_pointwise(fusion *self, candidate *next) {
     next->can_join = !may_lose_nan || next->nan == KNOWN_ABSENT;
     need_alpha(next, call->src->meaning.has_alpha);
     /* A narrower type may round alpha up to opaque. */
-    if (follow_values(call))
+    if (follow_values(call, &next->step))
         next->transparency = NOT_KNOWN;
     else if (wpx_format_type(call->dst->image->format) < wpx_format_type(call->src->image->format))
         next->transparency = at_most(next->transparency);

@@ -83,6 +83,9 @@ bool meaning_keeps_levels(const wpx_mix *mix);
 /* The source's channels, as a reorder names them: "y", "ya", "rgb" or "rgba". */
 const char *meaning_letters(wpx_format format);
 
+/* Whether a pointwise step makes a channel from others, though it may keep their number. */
+bool meaning_mixes_channels(const wpx_step *step);
+
 wpx_status meaning_split(meaning_call *call);
 
 /* The last of 2 or 4 planes becomes alpha if it `may_be_alpha`, and could be. The result has the

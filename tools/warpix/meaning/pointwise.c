@@ -5,9 +5,19 @@
 /* A level that still looks black among 255. */
 #define DARK_LEVEL 16
 
-bool follow_values(const meaning_call *call) {
+static bool has_other_channels(wpx_space space) {
+    return space == WPX_SPACE_BGR || space == WPX_SPACE_YCRCB || space == WPX_SPACE_HSV;
+}
+
+bool meaning_mixes_channels(const wpx_step *step) {
+    const wpx_color_params *color = step->params;
+    return strcmp(step->operation->name, "color") == 0 && color->from != color->to &&
+           (has_other_channels(color->from) || has_other_channels(color->to));
+}
+
+bool follow_values(const meaning_call *call, const wpx_step *step) {
     int channels = wpx_format_channels(call->dst->image->format);
-    if (channels == wpx_format_channels(call->src->image->format))
+    if (channels == wpx_format_channels(call->src->image->format) && !meaning_mixes_channels(step))
         return false;
     meaning *stated = &call->dst->meaning;
     stated->has_alpha &= channels % 2 == 0;
@@ -29,7 +39,7 @@ static wpx_status carry_marks(const meaning_call *call, const wpx_step *step, sc
     const meant_image *source = call->src;
     meaning *stated = &call->dst->meaning;
     wpx_type to = wpx_format_type(call->dst->image->format);
-    bool has_new_channels = follow_values(call);
+    bool has_new_channels = follow_values(call, step);
     bool may_lose_nan =
         wpx_format_type(source->image->format) == WPX_TYPE_F32 && !keeps_nan(step, call);
     if (!stated->has_nodata && !may_lose_nan)

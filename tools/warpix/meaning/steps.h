@@ -44,7 +44,7 @@ static inline bool keeps_nan(const wpx_step *step, const meaning_call *call) {
 /* These two change the destination's meaning, which starts as the source's. */
 
 /* For a pointwise step. Gives whether its channels are new ones. */
-bool follow_values(const meaning_call *call);
+bool follow_values(const meaning_call *call, const wpx_step *step);
 /* For a shuffle, which names the result's channels in its parameter `to`. Gives those letters. */
 void follow_letters(const meaning_call *call, const wpx_step *step, char to[5]);
 

@@ -15,9 +15,11 @@ static const tailoring *const tailorings[] = {
                        .notes = "The source's channels are y, ya, rgb or rgba.",
                        .hidden = (const char *const[]){"from", NULL}},
     &(const tailoring){"gamma", .example = "--gamma 2.2 photo.jpg -o darker.png"},
+    &color_tailoring,
     &convert_tailoring,
     &convolve_tailoring,
     &copy_tailoring,
+    &demosaic_tailoring,
     &fill_tailoring,
     NULL,
 };

@@ -77,9 +77,11 @@ struct pipeline_step {
     max_align_t own[];
 };
 
+extern const tailoring color_tailoring;
 extern const tailoring convert_tailoring;
 extern const tailoring convolve_tailoring;
 extern const tailoring copy_tailoring;
+extern const tailoring demosaic_tailoring;
 extern const tailoring fill_tailoring;
 extern const tailoring merge_tailoring;
 extern const tailoring split_tailoring;

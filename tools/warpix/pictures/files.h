@@ -6,11 +6,13 @@
 
 #include "args/options.h"
 #include "common/paths.h"
+#include "pictures/raw_frames.h"
 
 typedef struct load_settings {
     wpx_load_params params;
     bool has_page;
     bool raw_numbers;
+    raw_settings yuv; /* which only an operation's options set */
 } load_settings;
 
 #define DEFAULT_LOAD_SETTINGS                                                                      \

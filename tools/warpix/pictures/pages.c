@@ -5,7 +5,9 @@
 
 wpx_status open_pages(const char *path, const load_settings *settings, page_reader *self) {
     *self = (page_reader){.path = path, .settings = settings};
-    wpx_status status = wpx_stack_open(path, &self->stack, &self->count);
+    wpx_status status = settings->yuv.input
+                            ? open_raw_frames(path, &settings->yuv, &self->frames, &self->count)
+                            : wpx_stack_open(path, &self->stack, &self->count);
     if (settings->has_page)
         self->count = 1;
     return status;
@@ -14,6 +16,9 @@ wpx_status open_pages(const char *path, const load_settings *settings, page_read
 void close_pages(page_reader *self) {
     wpx_stack_close(self->stack);
     self->stack = NULL;
+    if (self->frames)
+        (void)fclose(self->frames);
+    self->frames = NULL;
 }
 
 static wpx_status load_latest(page_reader *self, bool is_raw, wpx_image *image,
@@ -29,8 +34,20 @@ static wpx_status load_latest(page_reader *self, bool is_raw, wpx_image *image,
 }
 
 wpx_status read_page(page_reader *self, wpx_image *image, wpx_file_info **info) {
+    const load_settings *settings = self->settings;
     self->read++;
-    return load_latest(self, self->settings->raw_numbers, image, info);
+    if (!self->frames)
+        return load_latest(self, settings->raw_numbers, image, info);
+    self->of_frames = (wpx_file_info){"YUV", .page_count = self->count};
+    *info = &self->of_frames;
+    return read_raw_frame(self->path, &settings->yuv, self->frames,
+                          settings->params.page + self->read - 1, image);
+}
+
+void free_page_info(const page_reader *self, wpx_file_info **info) {
+    if (*info != &self->of_frames)
+        wpx_file_free(*info);
+    *info = NULL;
 }
 
 wpx_status read_indices(page_reader *self, wpx_image *image, wpx_file_info **info) {

@@ -8,6 +8,8 @@ typedef struct page_reader {
     const char *path;
     const load_settings *settings;
     wpx_stack_reader *stack; /* NULL once no page is left to load, which frees the file's bytes */
+    FILE *frames;            /* takes its place for raw YUV */
+    wpx_file_info of_frames; /* what each of those has for its info: no record */
     int32_t count;           /* of the pages to read */
     int32_t read;
     notice_list notices;
@@ -19,6 +21,9 @@ void close_pages(page_reader *self);
 
 /* wpx_load of the next page. */
 wpx_status read_page(page_reader *self, wpx_image *image, wpx_file_info **info);
+
+/* Releases the info that read_page gave. */
+void free_page_info(const page_reader *self, wpx_file_info **info);
 
 /* Replaces the palette picture that read_page gave by its indices. */
 wpx_status read_indices(page_reader *self, wpx_image *image, wpx_file_info **info);
