@@ -7,6 +7,7 @@ from collections.abc import Callable
 import cpu_blur
 import cpu_channels
 import cpu_cloud
+import cpu_color
 import cpu_convolve
 import cpu_vips
 import cpu_warp
@@ -18,6 +19,7 @@ SECTIONS = {
     "convolve": cpu_convolve.rows,
     "warp": cpu_warp.rows,
     "channels": cpu_channels.rows,
+    "color": cpu_color.rows,
 }
 
 

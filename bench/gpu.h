@@ -51,6 +51,7 @@ void bench_blur(void);
 void bench_chains(void);
 void bench_channels(void);
 void bench_cloud(void);
+void bench_color(void);
 void bench_convolve(void);
 void bench_host_frames(void);
 void bench_npp_results(void);

@@ -37,7 +37,9 @@ Order = Literal["rgb", "bgr"]
 Metadata = Literal["all", "none"] | None
 LastChannel = Literal["alpha", "band"] | None
 Colour = str | int | Sequence[int] | None
-Change = Literal["warped", "converted", "reordered", "filtered", "unmarked", "rescaled"]
+Change = Literal[
+    "warped", "converted", "reordered", "filtered", "unmarked", "rescaled", "recolored"
+]
 
 # The flags of wpx_change.
 _CROPPED = 1
@@ -48,6 +50,7 @@ _CHANGES = {
     "filtered": 16,
     "unmarked": 32,
     "rescaled": 64,
+    "recolored": 128,
 }
 
 # What a plain load leaves behind names no path, so that Python shows it once for a line that loads.

@@ -1,5 +1,7 @@
 """Colour spaces, demosaicing and YUV against OpenCV, Pillow and formulas in float64."""
 
+import colorsys
+
 import cv2
 import numpy as np
 import pytest
@@ -72,12 +74,13 @@ def test_hsv_of_every_colour_matches_opencv(fast_back_end, every_colour):
 def test_hsv_of_wider_types(back_end):
     image = noise(19, 301, 3, dtype="uint16")
     reals = (image / 65535).astype(np.float32)
-    expected = opencv(reals, "RGB2HSV")
-    got = back_end.run(wpx.color, reals, to="hsv")
-    assert_within(got[..., 0], expected[..., 0], 5e-3)  # OpenCV adds to each divisor
-    assert_within(got[..., 1:], expected[..., 1:], 1e-5)
-    error = back_end.run(wpx.color, image, to="hsv") - got * [65536 / 360, 65535, 65535]
-    assert_within((error + 32768) % 65536 - 32768, 0, 0.6)
+    exact = np.stack(
+        np.vectorize(colorsys.rgb_to_hsv)(*np.moveaxis(reals.astype(float), -1, 0)), -1
+    )
+    assert_within(back_end.run(wpx.color, reals, to="hsv") / [360, 1, 1], exact, 3e-7)
+    exact = np.stack(np.vectorize(colorsys.rgb_to_hsv)(*np.moveaxis(image / 65535, -1, 0)), -1)
+    error = back_end.run(wpx.color, image, to="hsv") - exact * [65536, 65535, 65535]
+    assert_within((error + 32768) % 65536 - 32768, 0, 0.52)
 
 
 @pytest.mark.parametrize(

@@ -40,7 +40,7 @@ def test_grey_keeps_alpha(warpix):
 def test_a_profile_stays_only_where_it_is_true(warpix, to):
     profile = ImageCms.ImageCmsProfile(ImageCms.createProfile("sRGB")).tobytes()
     exif = Image.Exif()
-    exif.get_ifd(0x8769)[0xA001] = 1
+    exif[0x8769] = {0xA001: 1}
     Image.fromarray(noise()).save("in.png", icc_profile=profile, exif=exif)
     notice = warpix.run("color", "--to", to, "in.png", "-o", "out.png").stderr
     with Image.open("out.png") as result:
