@@ -103,7 +103,9 @@ typedef enum wpx_border {
 typedef enum wpx_like {
     WPX_LIKE_DEFAULT = 0, /* none */
     WPX_LIKE_OPENCV = 1,
-    WPX_LIKE_PILLOW = 2
+    WPX_LIKE_PILLOW = 2, /* 13 */
+    WPX_LIKE_PILLOW_12 = 3,
+    WPX_LIKE_TORCHVISION = 4 /* its v2 transforms, on tensors of u8 on the CPU */
 } wpx_like;
 
 /* The running library's version, such as "0.1.0". */

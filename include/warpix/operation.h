@@ -19,7 +19,10 @@ typedef enum wpx_parameter_kind {
     WPX_PARAMETER_PIXEL = 7,    /* double[4], a value for each channel */
     WPX_PARAMETER_WEIGHTS = 8,  /* const double *, to as many as other parameters say */
     WPX_PARAMETER_TEXT = 9,     /* const char * */
-    WPX_PARAMETER_COLOUR = 10   /* three wpx_optional, NAME_red, NAME_green and NAME_blue */
+    WPX_PARAMETER_COLOUR = 10,  /* three wpx_optional, NAME_red, NAME_green and NAME_blue */
+    WPX_PARAMETER_SWITCH = 11,  /* wpx_optional, 0 or 1: a flag that may be on by default */
+    WPX_PARAMETER_BOX = 12,     /* double[4]: left, top, right and bottom */
+    WPX_PARAMETER_CHANNELS = 13 /* double[4], a number for each channel that is no sample */
 } wpx_parameter_kind;
 
 typedef enum wpx_rule {
@@ -55,7 +58,8 @@ typedef enum wpx_operation_kind {
     WPX_OPERATION_POINTWISE = 3, /* the same pixel, whose values change */
     WPX_OPERATION_FILTER = 4,    /* the pixels around it */
     WPX_OPERATION_WARP = 5,      /* pixels from anywhere */
-    WPX_OPERATION_FILL = 6       /* none */
+    WPX_OPERATION_FILL = 6,      /* none */
+    WPX_OPERATION_RESIZE = 7     /* the pixels around a place that scales with the picture */
 } wpx_operation_kind;
 
 /* Likewise the library's. */
@@ -88,8 +92,8 @@ typedef union wpx_any_params {
 WPX_API void wpx_params_init(const wpx_operation *operation, wpx_any_params *params);
 
 /* Checks numbers that a user gave, and stores them in the parameter's field. `count` is 2 for a
- * point, 3 for a colour, 1 to 4 for a pixel, where one value serves every channel, and otherwise 1.
- */
+ * point, 4 for a box, 1 or 3 for a colour, and 1 to 4 for a pixel or for channels, where one value
+ * serves every channel. Otherwise it is 1. */
 WPX_API wpx_status wpx_params_set_numbers(const wpx_operation *operation,
                                           const wpx_parameter *parameter, const double *numbers,
                                           int32_t count, wpx_any_params *params);

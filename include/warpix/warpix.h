@@ -23,8 +23,10 @@
 #include <warpix/mix.h>
 #include <warpix/operation.h>
 #include <warpix/plan.h>
+#include <warpix/resize.h>
 #include <warpix/rig.h>
 #include <warpix/sharpen.h>
+#include <warpix/tensor.h>
 #include <warpix/warp.h>
 #include <warpix/yuv.h>
 

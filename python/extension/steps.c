@@ -65,6 +65,7 @@ static bool set_parameter(step *self, const wpx_parameter *wanted, PyObject *giv
         return read_integer(given, &integer) ? set_numbers(self, wanted, &(double){integer}, 1)
                                              : refuse_given(self, wanted, given, ONE_INTEGER);
     case WPX_PARAMETER_FLAG:
+    case WPX_PARAMETER_SWITCH:
         integer = PyObject_IsTrue(given);
         return integer >= 0 ? set_numbers(self, wanted, &(double){integer}, 1)
                             : refuse_given(self, wanted, given, "True or False");
@@ -73,9 +74,11 @@ static bool set_parameter(step *self, const wpx_parameter *wanted, PyObject *giv
                    ? set_numbers(self, wanted, numbers, 2)
                    : refuse_given(self, wanted, given, "an x and a y");
     case WPX_PARAMETER_COLOUR:
-        return read_numbers(given, numbers) == 3
-                   ? set_numbers(self, wanted, numbers, 3)
-                   : refuse_given(self, wanted, given, "a red, a green and a blue, from 0 to 1");
+    case WPX_PARAMETER_BOX:
+    case WPX_PARAMETER_CHANNELS:
+        integer = read_numbers(given, numbers);
+        return integer ? set_numbers(self, wanted, numbers, integer)
+                       : refuse_given(self, wanted, given, "up to four numbers");
     case WPX_PARAMETER_PIXEL:
         return set_pixel(self, wanted, given);
     case WPX_PARAMETER_CHOICE:

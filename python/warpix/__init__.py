@@ -25,6 +25,7 @@ from warpix._errors import *
 from warpix._files import *
 from warpix._filters import *
 from warpix._planes import *
+from warpix._resize import *
 from warpix._rgbd import *
 from warpix._warps import *
 from warpix._warps import Interpolation as Interpolation

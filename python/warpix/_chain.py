@@ -11,6 +11,7 @@ from warpix._errors import ArgumentError, Error, blame_step
 from warpix._filters import FilterSteps
 from warpix._kinds import adopt, is_lazy
 from warpix._lazy import run_lazily
+from warpix._resize import ResizeSteps
 from warpix._runner import Runner
 from warpix._steps import Arguments, kept_step
 from warpix._warps import WarpSteps
@@ -21,7 +22,7 @@ def _sources(a: Any) -> list[Operand]:
     return list(map(adopt, a)) if isinstance(a, list | tuple) else [adopt(a)]
 
 
-class Chain(ChannelSteps, ColorSteps, FilterSteps, WarpSteps):
+class Chain(ChannelSteps, ColorSteps, FilterSteps, ResizeSteps, WarpSteps):
     """Operations that run as one, with exactly the bytes that they give one after another.
 
     Each method takes the parameters of the function of its name, checks them, and returns a new

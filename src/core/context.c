@@ -61,6 +61,8 @@ wpx_status wpx_context_create(wpx_context **context, const wpx_context_params *p
 }
 
 void wpx_context_destroy(wpx_context *context) {
+    if (context && context->workspace)
+        context->free_workspace(context->workspace);
     if (context && wpx_on_gpu(context))
         wpx_gpu_close(&context->gpu);
     free(context);

@@ -15,6 +15,9 @@ struct wpx_context {
     wpx_gpu gpu;
     char description[128];
     char last_kernel[WPX_KERNEL_NAME_BYTES];
+    /* Memory that a higher layer keeps from call to call. */
+    struct wpx_workspace *workspace;
+    void (*free_workspace)(struct wpx_workspace *workspace);
 };
 
 static inline bool wpx_on_gpu(const wpx_context *context) {

@@ -1,8 +1,5 @@
-/* Moving bytes by table, for AVX2 and NEON. Both look up within blocks of 16 bytes, so a vector is
- * taken as VEC_BLOCKS blocks that are worked on alike.
+/* Moving bytes by table, for AVX2 and NEON.
  *
- *   vec_lookup(v, indices)           byte i of each block becomes its byte indices[i], or 0 where
- *                                    that is VEC_NO_BYTE
  *   vec_lookup_256(table, v)         each byte becomes that entry of a table of 256
  *   vec_load_blocks(from, stride)    blocks that lie `stride` bytes apart, at any alignment
  *   vec_store_blocks(to, stride, v)  likewise
@@ -11,19 +8,9 @@
 #ifndef WPX_CPU_VECTOR_LOOKUP_H
 #define WPX_CPU_VECTOR_LOOKUP_H
 
-#include "cpu/vector.h"
-
-enum {
-    VEC_BLOCK_BYTES = 16,
-    VEC_BLOCKS = VEC_BYTES / VEC_BLOCK_BYTES,
-    VEC_NO_BYTE = 0x80
-};
+#include "cpu/vector_blocks.h"
 
 #ifdef __AVX2__
-
-VEC_INLINE vec vec_lookup(vec value, vec indices) {
-    return (vec)_mm256_shuffle_epi8((__m256i)value, (__m256i)indices);
-}
 
 VEC_INLINE vec vec_load_blocks(const uint8_t *from, size_t stride) {
     if (stride == VEC_BLOCK_BYTES)
@@ -63,10 +50,6 @@ VEC_INLINE void vec_interleave_blocks(vec *vectors, int count) {
 }
 
 #else
-
-VEC_INLINE vec vec_lookup(vec value, vec indices) {
-    return (vec)vqtbl1q_u8((uint8x16_t)value, (uint8x16_t)indices);
-}
 
 VEC_INLINE vec vec_lookup_256(const uint8_t *table, vec indices) {
     uint8x16_t found = vdupq_n_u8(0);

@@ -13,27 +13,15 @@ enum {
 };
 
 #ifdef __AVX2__
-
 #define VEC_IN_EACH_BLOCK(...) __VA_ARGS__, __VA_ARGS__
-
-VEC_INLINE vec vec_narrow_s32(vec_s32 a, vec_s32 b) {
-    return (vec)_mm256_packs_epi32((__m256i)a, (__m256i)b);
-}
-
 #else
-
 #define VEC_IN_EACH_BLOCK(...) __VA_ARGS__
-
-VEC_INLINE vec vec_narrow_s32(vec_s32 a, vec_s32 b) {
-    return (vec)vqmovn_high_s32(vqmovn_s32((int32x4_t)a), (int32x4_t)b);
-}
-
 #endif
 
 /* Saturates to u8. Each block gets that block's four lanes of each vector in turn. */
 VEC_INLINE vec vec_saturate_blocks(const vec_s32 four[4]) {
-    return vec_narrow_s16(
-        (vec_wide){vec_narrow_s32(four[0], four[1]), vec_narrow_s32(four[2], four[3])});
+    return vec_narrow_s16((vec_wide){vec_narrow_s32((vec)four[0], (vec)four[1]),
+                                     vec_narrow_s32((vec)four[2], (vec)four[3])});
 }
 
 /* For vec_lookup: word i of each block takes the bytes that `first` names, plus i * step. */

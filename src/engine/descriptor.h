@@ -64,6 +64,9 @@ typedef struct wpx_descriptor {
      * request is for interleaved u8, u16 or f32: the engine turns other formats into those. Leaving
      * *stage NULL means that the result is the source. */
     wpx_status (*plan)(const wpx_request *request, const void *params, wpx_stage **stage);
+    /* A stage that reads the source and writes the result in their own formats, alpha included. */
+    wpx_status (*plan_as_given)(const wpx_arguments *step, const wpx_context *context,
+                                wpx_stage **stage);
     /* A view gives the part of the source that is its result. */
     wpx_rectangle (*view)(const wpx_arguments *step);
 
@@ -117,6 +120,10 @@ typedef struct wpx_descriptor {
 extern const char *const wpx_border_names[];
 extern const char *const wpx_interpolation_names[];
 extern const char *const wpx_type_names[];
+extern const char *const wpx_layout_names[];
+
+/* For a `shape` function: gives the result that layout, unless it is 0. */
+wpx_status wpx_ask_for_layout(const wpx_arguments *step, wpx_layout layout);
 
 /* The `white_of` of an operation that always takes its source's. */
 wpx_type wpx_white_of_source(const wpx_arguments *step);

@@ -37,7 +37,7 @@ static void find_passes(wpx_schedule *schedule, const wpx_context *context, wpx_
             last = i;
             halo = 0;
         }
-        halo += wpx_further_rows(node);
+        halo = wpx_rows_read_for(node, halo);
     }
 }
 
@@ -60,13 +60,19 @@ static void size_result(wpx_node *node, int64_t alignment) {
 }
 
 static int32_t band_rows_of(const wpx_node *first, const wpx_node *last) {
-    int64_t rows = LEAST_BAND_ROWS;
-    int64_t widest = 1;
-    for (const wpx_node *node = first; node <= last; node++) {
-        rows = WPX_MAX(rows, node->stage->band_rows);
-        widest = WPX_MAX(widest, (int64_t)node->width * wpx_format_pixel_bytes(node->format));
+    double rows = 1;
+    double widest = 1;
+    double tallest = 1;
+    double scale = 1; /* the node's rows for each of the last one's */
+    for (ptrdiff_t i = last - first; i >= 0; i--) {
+        const wpx_node *node = first + i;
+        rows = fmax(rows, node->stage->band_rows / scale);
+        widest = fmax(widest, scale * node->width * wpx_format_pixel_bytes(node->format));
+        tallest = fmax(tallest, scale);
+        scale *= wpx_shrink_of(node);
     }
-    return (int32_t)wpx_round_up(WPX_MAX(rows, LEAST_BAND_BYTES / widest), 2);
+    rows = fmax(fmax(rows, LEAST_BAND_ROWS / tallest), LEAST_BAND_BYTES / widest);
+    return (int32_t)wpx_round_up((int64_t)fmin(rows, WPX_MAX_HEIGHT), 2);
 }
 
 /* A thread's memory holds each node's progress, and then their scratch and rings. */
@@ -75,6 +81,7 @@ static void lay_out_cpu_pass(wpx_schedule *schedule, wpx_node *first, wpx_node *
         (size_t)wpx_round_up((last - first + 1) * (int64_t)sizeof(wpx_progress), WPX_CACHE_LINE);
     last->band_rows = band_rows_of(first, last);
     int64_t window = last->band_rows;
+    double scale = 1;
     for (ptrdiff_t i = last - first; i >= 0; i--) {
         wpx_node *node = first + i;
         const wpx_stage *stage = node->stage;
@@ -82,15 +89,16 @@ static void lay_out_cpu_pass(wpx_schedule *schedule, wpx_node *first, wpx_node *
         schedule->cost += stage->row_cost * runs * node->height;
         node->scratch_offset = bytes;
         bytes += runs * wpx_scratch_stride(stage);
-        last->warm_up_rows =
-            WPX_MAX(last->warm_up_rows, (int32_t)(window - last->band_rows) + stage->warm_up_rows);
+        double warm_up = (double)(window + stage->warm_up_rows) / scale - last->band_rows;
+        last->warm_up_rows = (int32_t)fmin(fmax(last->warm_up_rows, warm_up), last->height);
         if (node != last) {
             node->ring_rows = wpx_ring_rows_for(window, node->height);
             size_result(node, WPX_CACHE_LINE);
             node->offset = bytes;
             bytes += node->bytes;
         }
-        window += wpx_further_rows(node);
+        window = wpx_rows_read_for(node, window);
+        scale *= wpx_shrink_of(node);
     }
     schedule->thread_bytes = WPX_MAX(schedule->thread_bytes, bytes);
 }

@@ -13,6 +13,11 @@ const char *const wpx_border_names[] = {"constant",   "replicate", "reflect",
                                         "reflect101", "wrap",      NULL};
 const char *const wpx_interpolation_names[] = {"nearest", "linear", "cubic", NULL};
 const char *const wpx_type_names[] = {"u8", "u16", "f32", "f16", "bf16", NULL};
+const char *const wpx_layout_names[] = {"interleaved", "planar", NULL};
+
+static bool is_flag(const wpx_parameter *parameter) {
+    return parameter->kind == WPX_PARAMETER_FLAG || parameter->kind == WPX_PARAMETER_SWITCH;
+}
 
 static bool is_whole(const wpx_parameter *parameter) {
     return parameter->kind == WPX_PARAMETER_INTEGER || parameter->kind == WPX_PARAMETER_FLAG ||
@@ -20,7 +25,7 @@ static bool is_whole(const wpx_parameter *parameter) {
 }
 
 static bool is_in_range(const wpx_parameter *parameter, double value) {
-    if (parameter->kind == WPX_PARAMETER_FLAG)
+    if (is_flag(parameter))
         return value == 0 || value == 1;
     return value >= parameter->least && value <= parameter->most &&
            !(parameter->rules & WPX_RULE_ABOVE_LEAST && value == parameter->least) &&
@@ -35,7 +40,7 @@ static void describe_range(const wpx_parameter *parameter, char phrase[PHRASE_BY
                                              : "a number";
     const char *from = parameter->rules & WPX_RULE_ABOVE_LEAST ? "above" : "from";
     double least = parameter->least + (is_odd && parameter->least == 0);
-    if (parameter->kind == WPX_PARAMETER_FLAG)
+    if (is_flag(parameter))
         snprintf(phrase, PHRASE_BYTES, "0 or 1");
     else if (parameter->most == FLT_MAX)
         snprintf(phrase, PHRASE_BYTES, "a finite number that a float holds");
@@ -65,6 +70,8 @@ static const char *axis_of(const wpx_parameter *parameter, int index) {
 }
 
 static int32_t count_numbers(const wpx_parameter *parameter) {
+    if (parameter->kind == WPX_PARAMETER_BOX)
+        return 4;
     if (parameter->kind == WPX_PARAMETER_COLOUR)
         return 3;
     return parameter->kind == WPX_PARAMETER_POINT ? 2 : 1;
@@ -124,6 +131,29 @@ static wpx_status read_number(const char *operation, const wpx_parameter *parame
     return parameter->rules & WPX_RULE_REQUIRED ? refuse_missing(operation, parameter) : WPX_OK;
 }
 
+static wpx_status check_box(const char *operation, const wpx_parameter *parameter,
+                            const double *box) {
+    if (box[0] >= 0 && box[1] >= 0 && box[2] > box[0] && box[3] > box[1])
+        return WPX_OK;
+    return WPX_REFUSE(WPX_ERROR_BOUNDS, operation,
+                      "`%s` is %g, %g, %g, %g: give its left, top, right and bottom edges, from 0 "
+                      "and in that order",
+                      parameter->name, box[0], box[1], box[2], box[3]);
+}
+
+static bool is_left_out(const double *four) {
+    return four[0] == 0 && four[1] == 0 && four[2] == 0 && four[3] == 0;
+}
+
+/* NaN marks a channel that a shorter list left out. */
+static wpx_status read_channels(const char *operation, const wpx_parameter *parameter,
+                                const double *values) {
+    for (int c = 0; c < WPX_MAX_CHANNELS; c++)
+        if (values[c] != 0 && !(c > 0 && isnan(values[c])))
+            WPX_TRY(check_number(operation, parameter, "", values[c]));
+    return WPX_OK;
+}
+
 static wpx_status read_field(const char *operation, const wpx_parameter *parameter, void *field) {
     switch (parameter->kind) {
     case WPX_PARAMETER_NUMBER:
@@ -134,7 +164,12 @@ static wpx_status read_field(const char *operation, const wpx_parameter *paramet
     case WPX_PARAMETER_OPTIONAL:
     case WPX_PARAMETER_POINT:
     case WPX_PARAMETER_COLOUR:
+    case WPX_PARAMETER_SWITCH:
         return read_optionals(operation, parameter, field);
+    case WPX_PARAMETER_BOX:
+        return is_left_out(field) ? WPX_OK : check_box(operation, parameter, field);
+    case WPX_PARAMETER_CHANNELS:
+        return read_channels(operation, parameter, field);
     case WPX_PARAMETER_CHOICE:
         return read_choice(operation, parameter, field);
     case WPX_PARAMETER_TEXT:
@@ -193,10 +228,26 @@ static wpx_status check_sample(const char *operation, const wpx_parameter *param
                       parameter->name, channel, value, wpx_format_name(format), largest_of(type));
 }
 
+/* Beyond the channels there may be only zeros, marks, or the one number that serves them all. */
+static wpx_status check_channels(const char *operation, const wpx_parameter *parameter,
+                                 const double *values, wpx_format format) {
+    int32_t channels = wpx_format_channels(format);
+    bool is_uniform = values[1] == values[0] && values[2] == values[0] && values[3] == values[0];
+    for (int c = 0; !is_uniform && c < WPX_MAX_CHANNELS; c++)
+        if (c < channels ? isnan(values[c]) : values[c] != 0 && !isnan(values[c]))
+            return WPX_REFUSE(
+                WPX_ERROR_MISMATCH, operation,
+                "`%s` has too %s numbers for %s: give one, or one for each of the %d channels",
+                parameter->name, c < channels ? "few" : "many", wpx_format_name(format), channels);
+    return WPX_OK;
+}
+
 wpx_status wpx_check_pixels(const wpx_descriptor *operation, const void *params,
                             wpx_format format) {
     for (WPX_EACH_PARAMETER(parameter, operation)) {
         const double *values = wpx_field_of(params, parameter);
+        if (parameter->kind == WPX_PARAMETER_CHANNELS)
+            WPX_TRY(check_channels(operation->about.name, parameter, values, format));
         for (int c = 0; parameter->kind == WPX_PARAMETER_PIXEL && c < WPX_MAX_CHANNELS; c++)
             if (values[c] != 0)
                 WPX_TRY(check_sample(operation->about.name, parameter, c, values[c], format));
@@ -284,8 +335,11 @@ static wpx_status set_pixel(const char *operation, const wpx_parameter *paramete
         return WPX_REFUSE(WPX_ERROR_ARGUMENT, operation,
                           "`%s` has %d numbers: give one, or one for each channel", parameter->name,
                           count);
+    bool are_samples = parameter->kind == WPX_PARAMETER_PIXEL;
+    for (int32_t c = 0; !are_samples && c < count; c++)
+        WPX_TRY(check_number(operation, parameter, "", numbers[c]));
     for (int32_t c = 0; c < WPX_MAX_CHANNELS; c++)
-        pixel[c] = count == 1 ? numbers[0] : c < count ? numbers[c] : 0;
+        pixel[c] = count == 1 ? numbers[0] : c < count ? numbers[c] : are_samples ? 0 : NAN;
     return WPX_OK;
 }
 
@@ -294,15 +348,28 @@ wpx_status wpx_params_set_numbers(const wpx_operation *operation, const wpx_para
     WPX_TRY(check_setting(operation, parameter, numbers, params));
     void *field = wpx_field_of(params, parameter);
     wpx_parameter_kind kind = parameter->kind;
-    if (kind == WPX_PARAMETER_PIXEL)
+    if (kind == WPX_PARAMETER_PIXEL || kind == WPX_PARAMETER_CHANNELS)
         return set_pixel(operation->name, parameter, numbers, count, field);
     if (kind == WPX_PARAMETER_CHOICE || kind == WPX_PARAMETER_TEXT || kind == WPX_PARAMETER_WEIGHTS)
         return WPX_REFUSE(WPX_ERROR_ARGUMENT, operation->name, "`%s` takes %s, not a number",
                           parameter->name, kind == WPX_PARAMETER_WEIGHTS ? "a pointer" : "text");
+    double grey[3];
+    if (kind == WPX_PARAMETER_COLOUR && count == 1) {
+        grey[0] = grey[1] = grey[2] = *numbers;
+        numbers = grey;
+        count = 3;
+    }
+    static const char *const counts[] = {"one", "two, x and y", "one, or a red, a green and a blue",
+                                         "four: left, top, right and bottom"};
     if (count != count_numbers(parameter))
         return WPX_REFUSE(WPX_ERROR_ARGUMENT, operation->name, "`%s` has %d number%s: give %s",
                           parameter->name, count, count == 1 ? "" : "s",
-                          kind == WPX_PARAMETER_POINT ? "two, x and y" : kind == WPX_PARAMETER_COLOUR ? "three, red, green and blue" : "one");
+                          counts[count_numbers(parameter) - 1]);
+    if (kind == WPX_PARAMETER_BOX) {
+        WPX_TRY(check_box(operation->name, parameter, numbers));
+        memcpy(field, numbers, count * sizeof *numbers);
+        return WPX_OK;
+    }
     for (int32_t i = 0; i < count; i++)
         WPX_TRY(check_number(operation->name, parameter, axis_of(parameter, i), numbers[i]));
     if (kind == WPX_PARAMETER_NUMBER)

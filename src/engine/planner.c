@@ -144,6 +144,21 @@ static wpx_status convert_to(wpx_planner *planner, wpx_format format) {
     return wpx_planner_convert(planner, wpx_format_type(format), wpx_format_planes(format) > 1);
 }
 
+static wpx_status plan_as_given(wpx_planner *planner, const wpx_descriptor *operation,
+                                const wpx_arguments *arguments) {
+    wpx_stage *stage = NULL;
+    WPX_TRY(operation->plan_as_given(arguments, planner->context, &stage));
+    if (!stage)
+        return WPX_OK;
+    wpx_status status = wpx_planner_settle(planner);
+    if (status != WPX_OK) {
+        wpx_stage_free(stage);
+        return status;
+    }
+    planner->schedule->main_kernel = stage->kernel_name;
+    return wpx_planner_add(planner, stage, &planner->input, 1, arguments->result);
+}
+
 /* Takes *shape from the step's source to its result. */
 static wpx_status plan_step(wpx_planner *planner, const wpx_image *dst, wpx_image *shape) {
     wpx_checked_step fitted = planner->recipe->steps[planner->step];
@@ -161,8 +176,9 @@ static wpx_status plan_step(wpx_planner *planner, const wpx_image *dst, wpx_imag
         WPX_TRY(wpx_follow_history(&planner->history, operation, &arguments,
                                    planner->step + 1 - planner->recipe->has_lead));
     planner->schedule->works_in_place &= operation->compile != NULL;
-    planner->schedule->moves_channels |=
-        operation->about.kind == WPX_OPERATION_SHUFFLE || operation->sets_order;
+    planner->schedule->moves_channels |= operation->about.kind == WPX_OPERATION_RESIZE ||
+                                         operation->about.kind == WPX_OPERATION_SHUFFLE ||
+                                         operation->sets_order;
 
     if (operation->compile) {
         wpx_program *program;
@@ -173,6 +189,8 @@ static wpx_status plan_step(wpx_planner *planner, const wpx_image *dst, wpx_imag
         wpx_rectangle part = operation->view(&arguments);
         wpx_rectangle *area = &planner->input.area;
         *area = (wpx_rectangle){area->x + part.x, area->y + part.y, part.width, part.height};
+    } else if (operation->plan_as_given) {
+        WPX_TRY(plan_as_given(planner, operation, &arguments));
     } else {
         WPX_TRY(wpx_plan_mixing(planner, step, &arguments));
     }

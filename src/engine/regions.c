@@ -19,13 +19,21 @@ bool wpx_reads_whole(const wpx_node *node) {
 static wpx_rows rows_read(const wpx_node *node, int32_t input, wpx_rows made, int32_t height) {
     const wpx_rectangle *area = &node->inputs[input].area;
     wpx_rows rows = {0, area->height};
-    if (!reads_whole(node, input))
+    if (input == 0 && node->stage->source_region) {
+        wpx_rectangle region = node->stage->source_region(
+            node->stage, (wpx_rectangle){.y = made.begin, .height = made.end - made.begin});
+        if (!region.height)
+            return (wpx_rows){0, 0};
+        rows = (wpx_rows){region.y, region.y + region.height};
+    } else if (!reads_whole(node, input))
         rows = (wpx_rows){WPX_MAX(made.begin - halo_of(node, input), 0),
                           WPX_MIN(made.end + halo_of(node, input), area->height)};
     return (wpx_rows){(area->y + rows.begin) & ~1, WPX_MIN((area->y + rows.end + 1) & ~1, height)};
 }
 
 static wpx_rows unite(wpx_rows a, wpx_rows b) {
+    if (b.begin == b.end)
+        return a;
     return a.begin == a.end ? b : (wpx_rows){WPX_MIN(a.begin, b.begin), WPX_MAX(a.end, b.end)};
 }
 
@@ -51,17 +59,21 @@ wpx_rows wpx_find_needed_rows(const wpx_schedule *schedule, int32_t last, wpx_ro
     return of_source;
 }
 
-int32_t wpx_further_rows(const wpx_node *node) {
+int64_t wpx_rows_read_for(const wpx_node *node, int64_t rows) {
+    const wpx_stage *stage = node->stage;
+    if (stage->source_region)
+        return (int64_t)fmin(ceil((double)rows * stage->shrink) + stage->source_taps + 2,
+                             2.0 * WPX_MAX_HEIGHT);
     bool is_shifted = false;
     for (int32_t k = 0; k < node->input_count; k++)
         is_shifted |= node->inputs[k].area.y % 2;
-    return 2 * halo_of(node, 0) + 2 * is_shifted;
+    return rows + 2 * (int64_t)(halo_of(node, 0) + is_shifted);
 }
 
 int64_t wpx_source_window(const wpx_schedule *schedule, int32_t rows) {
     int64_t window = rows;
-    for (int32_t i = 0; i < schedule->count; i++)
-        window += wpx_further_rows(&schedule->nodes[i]);
+    for (int32_t i = schedule->count - 1; i >= 0; i--)
+        window = wpx_rows_read_for(&schedule->nodes[i], window);
     return window;
 }
 
@@ -80,6 +92,10 @@ wpx_rectangle wpx_source_region(const wpx_schedule *schedule, wpx_rectangle part
         const wpx_rectangle *area = &node->inputs[0].area;
         if (node->stage->reads_anywhere)
             return (wpx_rectangle){0, 0, schedule->src.width, schedule->src.height};
+        if (node->stage->source_region)
+            part = node->stage->source_region(node->stage, part);
+        if (!part.width || !part.height)
+            return (wpx_rectangle){0};
         part = (wpx_rectangle){area->x + part.x - reach->left, area->y + part.y - reach->up,
                                part.width + reach->left + reach->right,
                                part.height + reach->up + reach->down};

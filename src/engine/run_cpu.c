@@ -85,7 +85,8 @@ static void run_pass(pass_job job, int32_t threads) {
     int32_t rows = job.rows.end - job.rows.begin;
     int64_t cost = 0;
     for (int32_t i = job.first; i <= job.last; i++)
-        cost += nodes[i].stage->row_cost * wpx_plane_runs(&nodes[i]) * rows;
+        cost += nodes[i].stage->row_cost * wpx_plane_runs(&nodes[i]) *
+                ((int64_t)rows * nodes[i].height / last->height);
     job.streams &=
         (int64_t)last->width * rows * wpx_format_pixel_bytes(last->format) >= STREAMED_BYTES &&
         wpx_cpu_gains_by_streaming();

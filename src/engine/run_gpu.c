@@ -102,16 +102,17 @@ static bool join_planes(wpx_task *task, const wpx_task *next_plane, int32_t plan
     return can;
 }
 
-/* A kernel with scratch takes one image at a time. */
+/* A kernel with scratch for one image takes one at a time. */
 static wpx_status launch(wpx_task *task) {
-    if (!task->stage->gpu_scratch_bytes)
+    if (!task->stage->gpu_scratch_bytes || task->stage->scratch_serves_batch)
         return task->stage->gpu(task);
     int32_t images = task->images;
     task->images = 1;
     for (int32_t image = 0; image < images; image++) {
         for (int32_t i = 0; image > 0 && i < wpx_frame_count(task->src); i++)
             task->src[i].data += task->src[i].stride;
-        task->dst->data += image > 0 ? task->dst->stride : 0;
+        for (int32_t i = 0; image > 0 && i < wpx_frame_count(task->dst); i++)
+            task->dst[i].data += task->dst[i].stride;
         WPX_TRY(task->stage->gpu(task));
     }
     return WPX_OK;

@@ -136,8 +136,13 @@ static inline size_t wpx_scratch_stride(const wpx_stage *stage) {
 /* Whether the node needs all of its first input at once. */
 bool wpx_reads_whole(const wpx_node *node);
 
-/* Otherwise, how many more rows it reads than it makes, at most. */
-int32_t wpx_further_rows(const wpx_node *node);
+/* Otherwise, how many rows it reads to make that many, at most. */
+int64_t wpx_rows_read_for(const wpx_node *node, int64_t rows);
+
+/* The rows of its first input that it passes for each that it makes. */
+static inline double wpx_shrink_of(const wpx_node *node) {
+    return node->stage->source_region ? node->stage->shrink : 1;
+}
 
 /* Sets the rows of each node of the pass that `rows` of its `last` node need, in progress[node less
  * the first]. Returns those that they need of the source. */

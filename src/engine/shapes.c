@@ -13,6 +13,17 @@ wpx_type wpx_white_of_source(const wpx_arguments *step) {
     return wpx_format_type(step->src->format);
 }
 
+wpx_status wpx_ask_for_layout(const wpx_arguments *step, wpx_layout layout) {
+    if (!layout)
+        return WPX_OK;
+    step->result->format = wpx_format_with_layout(step->result->format, layout);
+    if (step->dst && step->dst->format != wpx_format_with_layout(step->dst->format, layout))
+        return WPX_REFUSE(WPX_ERROR_MISMATCH, step->operation,
+                          "`layout` is %s, but dst is %s: leave it out, or give dst that layout",
+                          wpx_layout_names[layout - 1], wpx_format_name(step->dst->format));
+    return WPX_OK;
+}
+
 static bool has_size_of(const wpx_image *a, const wpx_image *b) {
     return b && a->width == b->width && a->height == b->height;
 }

@@ -16,6 +16,19 @@ wpx_status wpx_reserve_host(const char *operation, wpx_workspace *workspace, siz
     return WPX_OK;
 }
 
+wpx_status wpx_reserve_list(const char *operation, wpx_workspace *workspace, size_t bytes) {
+    if (bytes <= workspace->list_bytes)
+        return WPX_OK;
+    free(workspace->list);
+    workspace->list = malloc(bytes);
+    workspace->list_bytes = workspace->list ? bytes : 0;
+    if (!workspace->list)
+        return WPX_FAIL(WPX_ERROR_OUT_OF_MEMORY,
+                        "%s: no host memory for a list of %zu bytes: give fewer images", operation,
+                        bytes);
+    return WPX_OK;
+}
+
 static wpx_status run_on_cpu(const wpx_run *run, wpx_workspace *workspace) {
     wpx_cpu_share share = wpx_share_cpu(run);
     WPX_TRY(wpx_reserve_host(run->name, workspace, share.bytes));
@@ -33,23 +46,39 @@ static void free_gpu_memory(wpx_workspace *workspace) {
             (void)wpx_gpu_fence_destroy("plan_destroy", workspace->fence);
         wpx_gpu_leave(&scope);
     }
-    *workspace = (wpx_workspace){.host = workspace->host, .host_bytes = workspace->host_bytes};
+    *workspace = (wpx_workspace){workspace->host, workspace->host_bytes, workspace->list,
+                                 .list_bytes = workspace->list_bytes};
 }
 
 void wpx_workspace_free(wpx_workspace *workspace) {
     free_gpu_memory(workspace);
     free(workspace->host);
+    free(workspace->list);
 }
 
-static wpx_status reserve_gpu(const wpx_run *run, wpx_workspace *workspace, size_t bytes) {
-    const wpx_gpu *gpu = &run->context->gpu;
+static void destroy_workspace(wpx_workspace *workspace) {
+    wpx_workspace_free(workspace);
+    free(workspace);
+}
+
+wpx_status wpx_context_workspace(const char *operation, wpx_context *context,
+                                 wpx_workspace **workspace) {
+    if (!context->workspace && !(context->workspace = calloc(1, sizeof **workspace)))
+        return WPX_FAIL(WPX_ERROR_OUT_OF_MEMORY, "%s: out of host memory", operation);
+    context->free_workspace = destroy_workspace;
+    *workspace = context->workspace;
+    return WPX_OK;
+}
+
+static wpx_status reserve_gpu(const char *operation, const wpx_gpu *gpu, wpx_workspace *workspace,
+                              size_t bytes) {
     if (bytes <= workspace->gpu_bytes && workspace->owner == gpu->working)
         return WPX_OK;
     free_gpu_memory(workspace);
     workspace->owner = gpu->working;
     void *memory;
-    WPX_TRY(wpx_gpu_fence_create(run->name, &workspace->fence));
-    WPX_TRY(wpx_gpu_alloc(run->name, WPX_MEMORY_DEVICE, bytes, &memory));
+    WPX_TRY(wpx_gpu_fence_create(operation, &workspace->fence));
+    WPX_TRY(wpx_gpu_alloc(operation, WPX_MEMORY_DEVICE, bytes, &memory));
     workspace->gpu = memory;
     workspace->gpu_bytes = bytes;
     return WPX_OK;
@@ -63,7 +92,7 @@ wpx_status wpx_workspace_prepare(wpx_workspace *workspace, const wpx_run *run) {
         return WPX_OK;
     WPX_TRY(wpx_refuse_in_capture(run->name, run->context,
                                   "making this plan uploads a table: make it before the capture"));
-    WPX_TRY(reserve_gpu(run, workspace, bytes));
+    WPX_TRY(reserve_gpu(run->name, &run->context->gpu, workspace, bytes));
     WPX_TRY(wpx_upload_tables(run, workspace->gpu));
     /* The plan may run next on any stream. */
     return wpx_gpu_wait(run->name, &run->context->gpu);
@@ -97,14 +126,6 @@ wpx_status wpx_run_borrowing(const wpx_run *run, wpx_context *context) {
     return given_back == WPX_OK ? status : given_back;
 }
 
-/* Runs on different streams take turns at the memory. */
-static wpx_status run_in_turn(const wpx_run *run, const wpx_workspace *workspace, bool uploads) {
-    const wpx_gpu *gpu = &run->context->gpu;
-    WPX_TRY(wpx_gpu_fence_await(run->name, gpu, workspace->fence));
-    WPX_TRY((uploads ? upload_and_run : wpx_run_on_gpu)(run, workspace->gpu, workspace->gpu_bytes));
-    return wpx_gpu_fence_signal(run->name, gpu, workspace->fence);
-}
-
 wpx_status wpx_run_prepared(const wpx_run *run, wpx_workspace *workspace) {
     if (!wpx_on_gpu(run->context))
         return run_on_cpu(run, workspace);
@@ -116,29 +137,58 @@ wpx_status wpx_run_prepared(const wpx_run *run, wpx_workspace *workspace) {
     /* A graph cannot wait for a fence from outside itself. */
     if (!writes_memory || capturing)
         return wpx_run_on_gpu(run, workspace->gpu, workspace->gpu_bytes);
-    return run_in_turn(run, workspace, false);
+    const wpx_gpu *gpu = &run->context->gpu;
+    WPX_TRY(wpx_gpu_fence_await(run->name, gpu, workspace->fence));
+    WPX_TRY(wpx_run_on_gpu(run, workspace->gpu, workspace->gpu_bytes));
+    return wpx_gpu_fence_signal(run->name, gpu, workspace->fence);
+}
+
+wpx_status wpx_work_in_gpu_memory(const char *operation, const wpx_context *context,
+                                  wpx_workspace *workspace, size_t bytes,
+                                  wpx_status (*queue)(void *argument, uint8_t *memory),
+                                  void *argument) {
+    const wpx_gpu *gpu = &context->gpu;
+    bool capturing;
+    WPX_TRY(wpx_await_caller(operation, context));
+    WPX_TRY(wpx_gpu_is_capturing(operation, gpu, &capturing));
+    wpx_gpu_free_after_graphs(gpu->working);
+    if (capturing) {
+        void *memory;
+        WPX_TRY(wpx_gpu_alloc_for_graph(operation, gpu, bytes, &memory));
+        return queue(argument, memory);
+    }
+    WPX_TRY(reserve_gpu(operation, gpu, workspace, bytes));
+    WPX_TRY(wpx_gpu_fence_await(operation, gpu, workspace->fence));
+    WPX_TRY(queue(argument, workspace->gpu));
+    return wpx_gpu_fence_signal(operation, gpu, workspace->fence);
+}
+
+typedef struct growing_run {
+    const wpx_run *run;
+    wpx_workspace *workspace;
+    const void *tables;
+    size_t bytes;
+} growing_run;
+
+static wpx_status queue_run(void *argument, uint8_t *memory) {
+    const growing_run *self = argument;
+    wpx_workspace *workspace = self->workspace;
+    if (memory != workspace->gpu)
+        return upload_and_run(self->run, memory, self->bytes);
+    bool uploads = workspace->tables != self->tables;
+    workspace->tables = NULL;
+    WPX_TRY((uploads ? upload_and_run : wpx_run_on_gpu)(self->run, memory, workspace->gpu_bytes));
+    workspace->tables = self->tables;
+    return WPX_OK;
 }
 
 wpx_status wpx_run_growing(const wpx_run *run, wpx_workspace *workspace, const void *tables) {
     if (!wpx_on_gpu(run->context))
         return run_on_cpu(run, workspace);
-    const wpx_gpu *gpu = &run->context->gpu;
     size_t bytes = wpx_gpu_bytes(run);
+    if (bytes)
+        return wpx_work_in_gpu_memory(run->name, run->context, workspace, bytes, queue_run,
+                                      &(growing_run){run, workspace, tables, bytes});
     WPX_TRY(wpx_await_caller(run->name, run->context));
-    if (!bytes)
-        return wpx_run_on_gpu(run, NULL, 0);
-    bool capturing;
-    WPX_TRY(wpx_gpu_is_capturing(run->name, gpu, &capturing));
-    wpx_gpu_free_after_graphs(gpu->working);
-    if (capturing) {
-        void *memory;
-        WPX_TRY(wpx_gpu_alloc_for_graph(run->name, gpu, bytes, &memory));
-        return upload_and_run(run, memory, bytes);
-    }
-    WPX_TRY(reserve_gpu(run, workspace, bytes));
-    bool uploads = workspace->tables != tables;
-    workspace->tables = NULL;
-    WPX_TRY(run_in_turn(run, workspace, uploads));
-    workspace->tables = tables;
-    return WPX_OK;
+    return wpx_run_on_gpu(run, NULL, 0);
 }

@@ -8,6 +8,8 @@
 typedef struct wpx_workspace {
     uint8_t *host;
     size_t host_bytes;
+    void *list; /* of a call's images, on the host */
+    size_t list_bytes;
 
     uint8_t *gpu;
     size_t gpu_bytes;
@@ -17,6 +19,18 @@ typedef struct wpx_workspace {
 } wpx_workspace;
 
 wpx_status wpx_reserve_host(const char *operation, wpx_workspace *workspace, size_t bytes);
+wpx_status wpx_reserve_list(const char *operation, wpx_workspace *workspace, size_t bytes);
+
+/* The context's own, for calls that have no plan. */
+wpx_status wpx_context_workspace(const char *operation, wpx_context *context,
+                                 wpx_workspace **workspace);
+
+/* Awaits the caller, and then lets `queue` launch work on that much device memory: the workspace's,
+ * in turn with other streams, or else that of the graph that is being captured. */
+wpx_status wpx_work_in_gpu_memory(const char *operation, const wpx_context *context,
+                                  wpx_workspace *workspace, size_t bytes,
+                                  wpx_status (*queue)(void *argument, uint8_t *memory),
+                                  void *argument);
 
 /* Gets the workspace ready for such runs, so that they need only read its tables. */
 wpx_status wpx_workspace_prepare(wpx_workspace *workspace, const wpx_run *run);

@@ -5,7 +5,7 @@
 #ifndef WPX_KERNELS_STAGE_H
 #define WPX_KERNELS_STAGE_H
 
-#include <warpix/plan.h>
+#include <warpix/chain.h>
 
 #include "core/context.h"
 
@@ -43,7 +43,7 @@ typedef struct wpx_task {
     bool streams;   /* nothing reads the result soon, and it is too large for the cache */
 
     /* On a GPU. */
-    int32_t images;        /* 1 for a stage with scratch */
+    int32_t images;        /* 1 for a stage whose scratch serves one */
     const void *gpu_table; /* the stage's `table`, in device memory */
     void *gpu_scratch;
     const struct wpx_listed_image
@@ -65,6 +65,12 @@ struct wpx_stage {
     bool wraps;          /* from the top to the bottom */
     bool reads_anywhere; /* as a warp does */
     bool reads_nothing;
+    /* In place of a reach, a resize gives the region that a part of its result reads, in which an
+     * axis may be empty. A row reads up to `source_taps`, and the next starts `shrink` further on.
+     */
+    wpx_rectangle (*source_region)(const wpx_stage *stage, wpx_rectangle part);
+    double shrink;
+    int32_t source_taps;
     bool takes_halves;
     bool takes_planes; /* otherwise, it is run for each plane alone */
     /* About the bytes that the fastest CPU kernel reads for a row, with more for hard arithmetic.
@@ -84,6 +90,7 @@ struct wpx_stage {
     const void *table; /* what that needs beyond its launch arguments */
     size_t table_bytes;
     size_t gpu_scratch_bytes;
+    bool scratch_serves_batch;
     /* Set if the kernel takes lists: how many blocks it needs for the task's one image, whose rows
      * it may join first. 0 asks for a launch of the image's own. */
     int64_t (*count_blocks)(wpx_task *task);

@@ -7,6 +7,8 @@
     X(blur)                                                                                        \
     X(convolve)                                                                                    \
     X(sharpen)                                                                                     \
+    X(resize)                                                                                      \
+    X(to_tensor)                                                                                   \
     X(swirl)                                                                                       \
     X(remap)                                                                                       \
     X(reorder)                                                                                     \

@@ -89,6 +89,25 @@ TEST(a_warm_chain_and_a_plan_allocate_nothing) {
     wpx_context_destroy(context);
 }
 
+TEST(to_tensor_allocates_nothing_for_a_list_of_new_sizes) {
+    wpx_context *context = make_context(suite_device(), NULL, 2);
+    wpx_image photo = make_image(context, 300, 200, WPX_U8C3, WPX_MEMORY_DEFAULT);
+    wpx_image tensor = {.width = 32, .height = 32, .format = WPX_F16P3, .batch_count = 3};
+    assert_ok(wpx_image_alloc_like(context, &tensor, &tensor, WPX_MEMORY_DEFAULT));
+    assert_ok(wpx_fill(context, &photo, &(double){1}, 1));
+    wpx_image list[] = {photo, photo, photo};
+    for (int round = 0; round < 20; round++) {
+        allocations = 0;
+        assert_ok(wpx_to_tensor(context, list, COUNT(list), &tensor, NULL));
+        assert_int_equal(allocations == 0, round > 0);
+        assert_ok(wpx_image_crop(&photo, &list[round % 3], 0, 0, random_between(200, 300),
+                                 random_between(1, 200)));
+    }
+    wpx_image_free(&photo);
+    wpx_image_free(&tensor);
+    wpx_context_destroy(context);
+}
+
 TEST(the_cpu_holds_no_whole_image_between_steps) {
     wpx_context *context = make_context(WPX_DEVICE_CPU, NULL, 2);
     wpx_chain *chain = make_chain();
@@ -156,6 +175,7 @@ TEST(each_allocation_fails_in_turn) {
 
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {CASE(a_warm_chain_and_a_plan_allocate_nothing),
+                                       CASE(to_tensor_allocates_nothing_for_a_list_of_new_sizes),
                                        CASE(the_cpu_holds_no_whole_image_between_steps),
                                        CASE(strips_take_no_more_memory_for_a_taller_image),
                                        CASE(each_allocation_fails_in_turn)};

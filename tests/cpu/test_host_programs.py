@@ -14,6 +14,7 @@ PRELUDE = f"""
 import ctypes, os, pathlib, signal
 import numpy as np
 CORES = set({CORES})
+LIBRARY = os.environ["WARPIX_BUILD"] + "/libwarpix.so"
 
 def cores_of_workers():
     import warpix
@@ -61,7 +62,7 @@ def test_openmp_binds_the_caller_after_the_first_call(runtime):
     script = f"""
 assert cores_of_workers() == [CORES]
 bind({runtime!r})
-assert ctypes.CDLL(os.environ["WARPIX_LIB"]).wpx_cpu_threads(1024) == len(CORES)
+assert ctypes.CDLL(LIBRARY).wpx_cpu_threads(1024) == len(CORES)
 assert cores_of_workers() == [CORES]
 """
     run(script, **BINDINGS[0])
@@ -90,7 +91,7 @@ assert os.wait()[1] == 0
 def test_the_workers_code_stays_after_dlclose():
     run("""
 import _ctypes
-path = os.path.realpath(os.environ["WARPIX_LIB"])
+path = os.path.realpath(LIBRARY)
 _ctypes.dlclose(ctypes.CDLL(path)._handle)
 assert path in pathlib.Path("/proc/self/maps").read_text()
 """)

@@ -12,7 +12,12 @@ static void for_each_parameter(void (*check)(const wpx_operation *, const wpx_pa
 }
 
 static bool has_range(const wpx_parameter *parameter) {
-    return parameter->kind <= WPX_PARAMETER_INTEGER || parameter->kind == WPX_PARAMETER_COLOUR;
+    return parameter->kind <= WPX_PARAMETER_INTEGER || parameter->kind == WPX_PARAMETER_COLOUR ||
+           parameter->kind == WPX_PARAMETER_CHANNELS;
+}
+
+static bool is_flag(const wpx_parameter *parameter) {
+    return parameter->kind == WPX_PARAMETER_FLAG || parameter->kind == WPX_PARAMETER_SWITCH;
 }
 
 static void check_description(const wpx_operation *operation, const wpx_parameter *parameter) {
@@ -23,7 +28,7 @@ static void check_description(const wpx_operation *operation, const wpx_paramete
     assert_true(*operation->summary && *operation->details && *parameter->help);
     assert_in_range(parameter->offset, sizeof params.struct_size, params.struct_size - 1);
     assert_in_range(params.struct_size, 8, sizeof params);
-    assert_int_equal(!parameter->symbol, parameter->kind == WPX_PARAMETER_FLAG);
+    assert_int_equal(!parameter->symbol, is_flag(parameter));
     assert_int_equal(!!parameter->choices, parameter->kind == WPX_PARAMETER_CHOICE);
     assert_int_equal(parameter->least < parameter->most, has_range(parameter));
     /* A plain field that is left out is 0, so no other number can be its default. */
@@ -54,10 +59,10 @@ static void assert_blames(const wpx_operation *operation, const wpx_parameter *p
 /* As a C program would, with no check on the way. */
 static void write_field(const wpx_parameter *parameter, double value, wpx_any_params *params) {
     unsigned char *field = params->bytes + parameter->offset;
-    if (parameter->kind == WPX_PARAMETER_NUMBER)
+    if (parameter->kind == WPX_PARAMETER_NUMBER || parameter->kind == WPX_PARAMETER_CHANNELS)
         memcpy(field, &value, sizeof value);
     else if (parameter->kind == WPX_PARAMETER_OPTIONAL || parameter->kind == WPX_PARAMETER_POINT ||
-             parameter->kind == WPX_PARAMETER_COLOUR)
+             parameter->kind == WPX_PARAMETER_COLOUR || parameter->kind == WPX_PARAMETER_SWITCH)
         memcpy(field, &WPX_GIVEN(value), sizeof(wpx_optional));
     else
         memcpy(field, &(int32_t){(int32_t)value}, sizeof(int32_t));
@@ -119,7 +124,7 @@ TEST(ranges) {
 }
 
 static void check_choices(const wpx_operation *operation, const wpx_parameter *parameter) {
-    if (parameter->kind == WPX_PARAMETER_FLAG)
+    if (is_flag(parameter))
         assert_field_refused(operation, parameter, 2);
     if (parameter->kind != WPX_PARAMETER_CHOICE)
         return;

@@ -103,7 +103,7 @@ def test_a_bare_number_is_honoured_in_c(prefix, compiler):
         "amount 0: 10 20 90",
         "anchor 0: 20 90 20",
         "strength 0: 10 20 90",
-        "radius 0: swirl: radius is 0: use a number of pixels above 0",
+        "radius 0: swirl: radius is 0: use a finite number above 0",
     ]
 
 

@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "support/random_resize.h"
+
 static double random_real(double least, double most) {
     return least + (most - least) * random_bits() / 0x1p32;
 }
@@ -74,6 +76,18 @@ static void draw_map(random_step *step, const wpx_image *src) {
         positions[i] = (float)random_real(-2, (i % 2 ? src->height : src->width) + 1);
 }
 
+static void draw_resizing(random_step *step, const wpx_image *src) {
+    wpx_resize_params resize = draw_resize(src);
+    wpx_to_tensor_params tensor = as_tensor_params(&resize);
+    tensor.type = (wpx_type)random_between(0, WPX_TYPE_BF16);
+    tensor.mean[0] = random_bits() % 2 * 0.4;
+    tensor.swap_rb = random_between(0, 1);
+    if (strcmp(step->operation->name, "resize") == 0)
+        memcpy(&step->params, &resize, sizeof resize);
+    else
+        memcpy(&step->params, &tensor, sizeof tensor);
+}
+
 static wpx_step step_of(const random_step *step, const wpx_image *map) {
     return (wpx_step){step->operation, &step->params, .operands = {map->data ? map : NULL}};
 }
@@ -105,6 +119,8 @@ static bool try_step(random_step *step, const wpx_operation *operation, wpx_imag
         crop->width = crop->width ? shape->width - crop->width - crop->x : 0;
         crop->height = crop->height ? shape->height - crop->height - crop->y : 0;
     }
+    if (operation->kind == WPX_OPERATION_RESIZE)
+        draw_resizing(step, shape);
     if (operation->operands[0])
         draw_map(step, shape);
     wpx_image src = *shape;

@@ -2,8 +2,6 @@
 
 #include "engine/descriptor.h"
 
-static const char *const layouts[] = {"interleaved", "planar", NULL};
-
 static const wpx_parameter parameters[] = {
     WPX_TYPE_PARAMETER(convert),
     {WPX_FIELD(convert, scale, "S", OPTIONAL), .help = "multiplies each sample",
@@ -11,20 +9,12 @@ static const wpx_parameter parameters[] = {
     {WPX_FIELD(convert, offset, "V", NUMBER), .help = "is added after that",
      WPX_RANGE(-FLT_MAX, FLT_MAX)},
     {WPX_FIELD(convert, layout, "LAYOUT", CHOICE), .help = "of the result's channels",
-     .choices = layouts, .fallback_text = "the source's"},
+     .choices = wpx_layout_names, .fallback_text = "the source's"},
     {0},
 };
 
 static wpx_status shape(const wpx_arguments *step) {
-    wpx_layout layout = ((const wpx_convert_params *)step->params)->layout;
-    if (!layout)
-        return WPX_OK;
-    step->result->format = wpx_format_with_layout(step->result->format, layout);
-    if (step->dst && step->dst->format != wpx_format_with_layout(step->dst->format, layout))
-        return WPX_REFUSE(WPX_ERROR_MISMATCH, "convert",
-                          "`layout` is %s, but dst is %s: leave it out, or give dst that layout",
-                          layouts[layout - 1], wpx_format_name(step->dst->format));
-    return WPX_OK;
+    return wpx_ask_for_layout(step, ((const wpx_convert_params *)step->params)->layout);
 }
 
 static void compile(const wpx_arguments *step, wpx_program *program) {

@@ -175,6 +175,7 @@ wpx_status meaning_run(meaning_call *call, const wpx_step *step, meaning_pixel g
         return run_shuffle(call, &whole);
     case WPX_OPERATION_COPY:
     case WPX_OPERATION_FILL:
+    case WPX_OPERATION_RESIZE:
         break;
     }
     return run_step(call, &whole, false);

@@ -25,7 +25,7 @@ static const tailoring *const tailorings[] = {
 };
 
 /* A file's alpha is straight, so these would write or assume colours that no reader expects. */
-static const char *const withheld[] = {"premultiply", "unpremultiply", NULL};
+static const char *const withheld[] = {"premultiply", "unpremultiply", "resize", "to_tensor", NULL};
 
 static operation *operations;
 

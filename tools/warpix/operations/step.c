@@ -163,6 +163,7 @@ static bool prepare_by_kind(pipeline_step *step) {
     switch (library->kind) {
     case WPX_OPERATION_FILTER:
     case WPX_OPERATION_WARP:
+    case WPX_OPERATION_RESIZE:
         return prepare_mixing(step);
     case WPX_OPERATION_POINTWISE:
         step->changes |= WPX_CHANGE_FILTERED;

@@ -1,0 +1,51 @@
+// What a block finds of its image, which is its row of the grid.
+#pragma once
+
+#include <type_traits>
+
+#include "cuda/launch.cuh"
+#include "kernels/resample/gpu_job.h"
+
+namespace wpx {
+
+constexpr int THREADS = WPX_RESAMPLE_THREADS;
+
+__device__ inline const wpx_placed_source &placed_source(const wpx_resample_job &job) {
+    return job.list ? job.list[blockIdx.y] : job.only;
+}
+
+__device__ inline uint8_t *own_tables(const wpx_resample_job &job) {
+    return job.tables + (job.list ? blockIdx.y * job.layout.table_bytes : 0);
+}
+
+__device__ inline wpx_window *windows_of(const wpx_resample_job &job, int which) {
+    return reinterpret_cast<wpx_window *>(own_tables(job) + job.layout.windows[which]);
+}
+
+// In two passes, weight k of a pixel is entry k * size + pixel.
+__device__ inline wpx_weight *weights_of(const wpx_resample_job &job, int which) {
+    return reinterpret_cast<wpx_weight *>(own_tables(job) + job.layout.weights[which]);
+}
+
+// A band's window counts steps. Each step has three planes, from the low byte up, and each plane is
+// the right matrix of mma.cuh in the order of the lanes.
+__device__ inline uint2 *band_of(const wpx_resample_job &job, int which, int band) {
+    return reinterpret_cast<uint2 *>(own_tables(job) + job.layout.weights[which] +
+                                     int64_t(band) * job.layout.most_steps[which] *
+                                         WPX_BAND_STEP_BYTES);
+}
+
+// Calls use(Channels<N>()) for the job's number of channels.
+template <int N>
+using Channels = std::integral_constant<int, N>;
+
+template <class Use>
+wpx_status with_channels(const wpx_resample_job *job, Use use) {
+    int channels = job->how.channels;
+    return channels == 1   ? use(Channels<1>())
+           : channels == 2 ? use(Channels<2>())
+           : channels == 3 ? use(Channels<3>())
+                           : use(Channels<4>());
+}
+
+} // namespace wpx

@@ -1,0 +1,137 @@
+// Makes the windows and weights of both axes. A team of lanes serves each pixel of the result, and
+// takes its taps in turns.
+#include "kernels/resample/job.cuh"
+
+namespace wpx {
+namespace {
+
+constexpr int SMALL_TEAM = 4;
+constexpr int KEPT_TURNS = 4; // later weights are made twice
+
+struct Job : wpx_resample_job {
+    int team;
+    unsigned x_blocks;
+};
+
+// Every block finds this for itself.
+__device__ int find_weight_bits(const Job &job, const wpx_geometry &geometry, int which) {
+    __shared__ int bits;
+    if (!wpx_has_short_weights(&job.how, &geometry))
+        return WPX_FIXED_WEIGHT_BITS;
+    if (threadIdx.x == 0)
+        bits = WPX_FIXED_WEIGHT_BITS;
+    __syncthreads();
+    double largest = 0;
+    for (int i = threadIdx.x; i < geometry.axes[which].scaled; i += THREADS)
+        largest = fmax(largest, wpx_largest_weight(&job.how, &geometry, which, i));
+    atomicMin(&bits, wpx_short_weight_bits(largest));
+    __syncthreads();
+    return bits;
+}
+
+// One pixel's column of a band.
+class BandColumn {
+  public:
+    // Clears the column, even for padding.
+    __device__ BandColumn(const Job &job, const wpx_geometry &geometry, int which, int pixel,
+                          int lane) {
+        int band = pixel / WPX_BAND_PIXELS, column = pixel % WPX_BAND_PIXELS;
+        wpx_range shown = wpx_shown_among(&geometry.axes[which], pixel - column, WPX_BAND_PIXELS);
+        if (shown.begin >= shown.end)
+            return;
+        wpx_range range = wpx_source_range(&job.how, &geometry, which, shown);
+        first = range.begin & ~3;
+        int steps = int(wpx_divide_up(range.end - first, WPX_BAND_STEP));
+        if (column == 0 && lane == 0)
+            windows_of(job, which)[band] = {first, steps};
+        pairs = band_of(job, which, band) + 4 * column;
+        for (int i = lane; i < 4 * steps * WPX_BAND_PLANES; i += job.team)
+            pairs[i / 4 * WARP + i % 4] = {0, 0};
+    }
+
+    __device__ void put(int source_pixel, int32_t weight) const {
+        unsigned k = source_pixel - first;
+        uint2 *pair = pairs + k / WPX_BAND_STEP * WPX_BAND_PLANES * WARP + k / 4 % 4;
+        for (int plane = 0; plane < WPX_BAND_PLANES; plane++)
+            reinterpret_cast<uint8_t *>(pair + plane * WARP)[k / 16 % 2 * 4 + k % 4] =
+                uint8_t(weight >> 8 * plane);
+    }
+
+  private:
+    uint2 *pairs = nullptr;
+    int first = 0;
+};
+
+// Calls put(run, k, weight) for this lane's taps.
+template <class Put>
+__device__ void make_weights(const Job &job, const wpx_geometry &geometry, int which, int pixel,
+                             Put put) {
+    __shared__ double kept[KEPT_TURNS][THREADS];
+    int lane = threadIdx.x % job.team;
+    int bits = find_weight_bits(job, geometry, which);
+    wpx_tap_run run = {};
+    int count = 0;
+    if (wpx_is_shown(&geometry.axes[which], pixel)) {
+        run = wpx_find_taps(&job.how, &geometry, which, pixel);
+        count = wpx_weight_count(&geometry, run.window);
+    }
+    double total = 0;
+    for (int turn = 0, k = lane; __any_sync(ALL_LANES, k < count); turn++, k += job.team) {
+        double raw = k < count ? wpx_raw_weight(&job.how, &geometry, which, &run, k) : 0;
+        if (turn < KEPT_TURNS)
+            kept[turn][threadIdx.x] = raw;
+        for (int other = 0; other < job.team; other += SMALL_TEAM)
+#pragma unroll
+            for (int i = 0; i < SMALL_TEAM; i++)
+                total += __shfl_sync(ALL_LANES, raw, other + i, job.team);
+    }
+    __syncwarp();
+    for (int turn = 0, k = lane; k < count; turn++, k += job.team) {
+        double raw = turn < KEPT_TURNS ? kept[turn][threadIdx.x]
+                                       : wpx_raw_weight(&job.how, &geometry, which, &run, k);
+        put(run.window, k,
+            wpx_store_weight(geometry.sum, wpx_normal_weight(&job.how, &geometry, raw, total),
+                             bits));
+    }
+}
+
+template <bool BANDS>
+__global__ __launch_bounds__(THREADS) void make_tables(const __grid_constant__ Job job) {
+    await_earlier_work();
+    const wpx_geometry &geometry = placed_source(job).geometry;
+    int which = blockIdx.x < job.x_blocks ? WPX_X : WPX_Y;
+    unsigned block = which == WPX_X ? blockIdx.x : blockIdx.x - job.x_blocks;
+    int pixel = int(block * (THREADS / job.team) + threadIdx.x / job.team);
+    if constexpr (BANDS) {
+        BandColumn column(job, geometry, which, pixel, threadIdx.x % job.team);
+        make_weights(job, geometry, which, pixel, [&](wpx_window window, int k, wpx_weight weight) {
+            column.put(window.first + k, weight.fixed);
+        });
+    } else {
+        make_weights(job, geometry, which, pixel, [&](wpx_window window, int k, wpx_weight weight) {
+            if (k == 0)
+                windows_of(job, which)[pixel] = window;
+            weights_of(job, which)[int64_t(k) * job.layout.size[which] + pixel] = weight;
+        });
+    }
+}
+
+} // namespace
+} // namespace wpx
+
+wpx_status wpx_make_resample_tables(const char *operation, const wpx_gpu *gpu,
+                                    const wpx_resample_job *job, int32_t images) {
+    using namespace wpx;
+    const wpx_resample_layout &layout = job->layout;
+    // Whole warps are quicker for long filters, but only while the GPU has them to spare.
+    int64_t pixels = int64_t(images) * (layout.size[WPX_X] + int64_t(layout.size[WPX_Y]));
+    bool is_long = WPX_MAX(layout.most_taps[WPX_X], layout.most_taps[WPX_Y]) > 2 * SMALL_TEAM;
+    int team = is_long && pixels <= 32 * gpu->multiprocessors ? WARP : SMALL_TEAM;
+    auto blocks = [&](int which) {
+        return wpx_divide_up(wpx_round_up(layout.size[which], WPX_BAND_PIXELS), THREADS / team);
+    };
+    Job own = {*job, team, unsigned(blocks(WPX_X))};
+    return launch(operation, gpu,
+                  layout.way == WPX_BY_BANDS ? make_tables<true> : make_tables<false>,
+                  blocks(WPX_X) + blocks(WPX_Y), THREADS, 0, own, images);
+}
