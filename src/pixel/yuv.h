@@ -110,13 +110,22 @@ WPX_INLINE wpx_yuv_samples wpx_yuv_samples_at(const wpx_yuv_frame *frame, int64_
     return samples;
 }
 
+/* The part of the sums that pixels with the same chroma share. */
+WPX_INLINE wpx_rgb wpx_chroma_sums(const wpx_yuv_coefficients *k, int32_t u, int32_t v) {
+    wpx_rgb sums = {k->red_v * v + k->bias[0], k->green_u * u + k->green_v * v + k->bias[1],
+                    k->blue_u * u + k->bias[2]};
+    return sums;
+}
+
+WPX_INLINE wpx_rgb wpx_add_luma(const wpx_yuv_coefficients *k, int32_t y, wpx_rgb chroma) {
+    int32_t luma = k->luma * WPX_MAX(y, k->least_luma);
+    wpx_rgb sums = {luma + chroma.r, luma + chroma.g, luma + chroma.b};
+    return sums;
+}
+
 /* The sums before their shift and saturation, which a kernel may have an instruction for. */
 WPX_INLINE wpx_rgb wpx_yuv_sums(const wpx_yuv_coefficients *k, wpx_yuv_samples samples) {
-    int32_t y = WPX_MAX(samples.y, k->least_luma);
-    wpx_rgb sums = {k->luma * y + (k->red_v * samples.v + k->bias[0]),
-                    k->luma * y + (k->green_u * samples.u + (k->green_v * samples.v + k->bias[1])),
-                    k->luma * y + (k->blue_u * samples.u + k->bias[2])};
-    return sums;
+    return wpx_add_luma(k, samples.y, wpx_chroma_sums(k, samples.u, samples.v));
 }
 
 WPX_INLINE int32_t wpx_yuv_sum_to_u8(int32_t sum) {

@@ -13,7 +13,21 @@ static bool is_packed(wpx_yuv_kind kind) {
     return kind >= WPX_YUV_YUYV;
 }
 
-/* Each plane has its own alignment, pitch and stride. */
+/* A width of whole chunks is mostly packed, as a decoder's surface is aligned, and a GPU has its own way
+ * for that. Any other has its own alignment, pitch and stride. */
+static scattered place(const wpx_image *shape, int frame_width) {
+    if (frame_width % 16 || random_bits() % 5 == 0)
+        return make_scattered(shape);
+    scattered packed;
+    assert_ok(wpx_image_alloc_like(NULL, &packed.view, shape, WPX_MEMORY_HOST));
+    assert_ok(wpx_image_wrap(&packed.buffer, packed.view.data, packed.view.bytes,
+                             (int64_t)packed.view.bytes, 1, (int64_t)packed.view.bytes, WPX_U8C1,
+                             WPX_MEMORY_HOST));
+    packed.buffer.allocation = packed.view.allocation;
+    packed.view.allocation = NULL;
+    return packed;
+}
+
 static test_frame make_frame(wpx_yuv meaning, const wpx_image *size) {
     wpx_yuv_kind kind = meaning.kind;
     test_frame frame = {meaning, .count = is_packed(kind) ? 1 : kind == WPX_YUV_I420 ? 3 : 2};
@@ -24,7 +38,7 @@ static test_frame make_frame(wpx_yuv meaning, const wpx_image *size) {
                            .format = wpx_format_make(
                                kind == WPX_YUV_P010 ? WPX_TYPE_U16 : WPX_TYPE_U8, 1 + has_pairs),
                            .batch_count = size->batch_count};
-        frame.planes[i] = make_scattered(&shape);
+        frame.planes[i] = place(&shape, size->width);
         frame.yuv.planes[i] = frame.planes[i].view;
     }
     return frame;
@@ -58,13 +72,14 @@ static wpx_yuv any_meaning(void) {
 static wpx_image any_rgb(wpx_yuv_kind kind) {
     int most = (int[]){20, 90, 600}[random_between(0, 2)];
     wpx_type type = random_bits() % 2 ? WPX_TYPE_U8 : random_between(1, WPX_TYPE_BF16);
-    return (wpx_image){.width = 2 * random_between(1, most),
-                       .height = is_packed(kind) ? random_between(1, 5) : 2 * random_between(1, 3),
-                       .format = wpx_format_with_layout(wpx_format_make(type, random_between(3, 4)),
-                                                        random_bits() % 4 ? WPX_LAYOUT_INTERLEAVED
-                                                                          : WPX_LAYOUT_PLANAR),
-                       .order = random_between(0, 2),
-                       .batch_count = random_bits() % 4 ? 0 : 2};
+    return (wpx_image){
+        .width = random_bits() % 4 ? 2 * random_between(1, most) : 16 * random_between(1, 70),
+        .height = is_packed(kind) ? random_between(1, 5) : 2 * random_between(1, 3),
+        .format =
+            wpx_format_with_layout(wpx_format_make(type, random_between(3, 4)),
+                                   random_bits() % 4 ? WPX_LAYOUT_INTERLEAVED : WPX_LAYOUT_PLANAR),
+        .order = random_between(0, 2),
+        .batch_count = random_bits() % 4 ? 0 : 2};
 }
 
 /* Component 0, 1 or 2 is Y, U or V, at its own column and row. */
@@ -214,7 +229,7 @@ TEST(to_rgb_is_the_nearest_on_every_back_end) {
         wpx_image shape = any_rgb(meaning.kind);
         test_frame frame = make_frame(meaning, &shape);
         scattered expected = make_scattered(&shape);
-        scattered got = make_scattered(&shape);
+        scattered got = place(&shape, shape.width);
         fill_frame(&frame);
         assert_ok(wpx_yuv_to_rgb(reference, &frame.yuv, &expected.view));
         for_each_pixel(&frame.yuv, &expected.view, check_rgb_pixel);

@@ -63,15 +63,19 @@ WPX_LANES_INLINE void wpx_from_hsv(wpx_reals *p, wpx_type type) {
     wpx_reals turns = p[0] * (1 / wpx_turn_of_hue(type));
     wpx_reals value = p[2];
     wpx_reals spread = value * (p[1] * (1 / wpx_white(type)));
+    if (!wpx_is_integer(type)) {
+        /* A hue that is NaN, or too large to have a place on the circle, gives NaN. */
+        wpx_words has_place = wpx_within(turns, -0x1p21f, 0x1p21f);
+        turns = wpx_choose(has_place, turns, wpx_all(0));
+        spread = wpx_choose(has_place, spread, wpx_all(NAN));
+    }
     WPX_UNROLL
     for (int c = 0; c < 3; c++) {
         wpx_reals away = turns - (float)c / 3;
         away -= (away + WPX_ROUNDER) - WPX_ROUNDER;
-        wpx_reals gone =
-            wpx_fma(wpx_from_bits(wpx_bits_of(away) & 0x7fffffff), wpx_all(6), wpx_all(-1));
-        gone = wpx_choose(wpx_within(gone, 1, INFINITY), wpx_all(1), gone);
-        gone = wpx_choose(wpx_within(gone, -1, 0), wpx_all(0), gone);
-        p[c] = wpx_fma(-gone, spread, value);
+        wpx_reals sixths = wpx_from_bits(wpx_bits_of(away) & 0x7fffffff) * 6;
+        wpx_reals kept = wpx_lesser(2 - wpx_lesser(sixths, wpx_all(2)), wpx_all(1));
+        p[c] = wpx_fma(kept - 1, spread, value);
     }
 }
 

@@ -14,11 +14,24 @@ struct Job {
     SpanGrid<WARP * LANE_PIXELS> grid;
 };
 
+// Two dot products weigh a pixel, and leave its grey in the sum's third byte.
+__device__ uint32_t grey_of_four(const wpx_mixer &mixer, const uint32_t *in) {
+    uint32_t outer[] = {mixer.weights[mixer.is_bgr ? 2 : 0], mixer.weights[mixer.is_bgr ? 0 : 2]};
+    uint32_t pixels[] = {in[0], __byte_perm(in[0], in[1], 0x543), __byte_perm(in[1], in[2], 0x432),
+                         in[2] >> 8};
+    uint32_t sums[4];
+#pragma unroll
+    for (int i = 0; i < 4; i++)
+        sums[i] = __dp2a_hi(outer[1], pixels[i],
+                            __dp2a_lo(outer[0] | mixer.weights[1] << 16, pixels[i], 0x8000u));
+    return __byte_perm(__byte_perm(sums[0], sums[1], 0x62), __byte_perm(sums[2], sums[3], 0x62),
+                       0x5410);
+}
+
 // Four pixels fill a word for each channel.
 template <wpx_formula FORMULA, int IN, int OUT>
 __device__ void mix_four(const wpx_mixer &mixer, const uint32_t *in, uint32_t *out) {
-    // Grey has the order in its weights.
-    bool reads_bgr = mixer.is_bgr && !wpx_makes_rgb(FORMULA) && FORMULA != WPX_FORMULA_GREY;
+    bool reads_bgr = mixer.is_bgr && !wpx_makes_rgb(FORMULA);
     bool writes_bgr = mixer.is_bgr && wpx_makes_rgb(FORMULA);
     int32_t made[4 * OUT];
 #pragma unroll
@@ -58,8 +71,12 @@ __global__ void __launch_bounds__(SPAN_THREADS) mix_bytes(const __grid_constant_
     src.receive();
     src.read(in);
 #pragma unroll
-    for (int i = 0; i < LANE_PIXELS / 4; i++)
-        mix_four<FORMULA, IN, OUT>(job.mixer, in + i * IN, out + i * OUT);
+    for (int i = 0; i < LANE_PIXELS / 4; i++) {
+        if constexpr (OUT == 1)
+            out[i] = grey_of_four(job.mixer, in + i * IN);
+        else
+            mix_four<FORMULA, IN, OUT>(job.mixer, in + i * IN, out + i * OUT);
+    }
     Span<OUT>(wpx_row(&job.dst, place.y) + place.x * OUT, place.count * OUT, stage).write(out);
 }
 
@@ -75,10 +92,6 @@ wpx_status wpx_color_cuda(const wpx_task *task) {
                *joined.dst,
                wpx_mixer_of(instruction),
                {joined.dst->width, joined.dst->height}};
-    if (job.mixer.is_bgr) {
-        job.mixer.weights[0] = uint32_t(instruction->a[2]);
-        job.mixer.weights[2] = uint32_t(instruction->a[0]);
-    }
 #define LAUNCH(formula)                                                                            \
     return launch(task, task->src->channels == 3 ? mix_bytes<formula, 3> : mix_bytes<formula, 4>,  \
                   job.grid.blocks(), SPAN_THREADS, 0, job);

@@ -1,5 +1,5 @@
-/* The formulas of colour over the vector layer: on interleaved u8, or on planes of any type. No
- * pixel is done twice, so they work in place. */
+/* The formulas of colour over the vector layer: on interleaved u8 and f32, or on planes of any
+ * type. No pixel is done twice, so they work in place. */
 #include "cpu/vector_lanes.h"
 #include "cpu/vector_pixels.h"
 #include "kernels/pointwise/color.h"
@@ -36,37 +36,78 @@ VEC_INLINE void mix_bytes_step(const uint8_t *src, uint8_t *dst, const wpx_mixer
     vec_store_pixels(dst, planes, (uint8_t)wpx_channels_made(formula, channels), 1, false);
 }
 
-VEC_INLINE void mix_bytes(const wpx_task *row, wpx_formula formula, int channels) {
-    const wpx_mixer mixer = wpx_mixer_of(wpx_program_of(row)->instructions);
+/* A block holds a pixel. Of three channels, it ends in the next one's first sample, which is stored
+ * as it was, until that pixel's turn. */
+VEC_INLINE void mix_floats_step(const uint8_t *src, uint8_t *dst, const wpx_mixer *mixer,
+                                wpx_formula formula, int channels) {
+    size_t in = channels * sizeof(float);
+    size_t out = wpx_channels_made(formula, channels) * sizeof(float);
+    for (size_t first = 0; first < STEP_PIXELS; first += VEC_FLOATS) {
+        vec_f32 values[STEP_VECTORS];
+        VEC_UNROLL
+        for (size_t i = 0; i < STEP_VECTORS; i++)
+            values[i] = (vec_f32)vec_load_blocks(src + (first + i) * in, 4 * in);
+        transpose_step(values);
+        wpx_mix_colors(formula, WPX_TYPE_F32, mixer, values);
+        if (out == sizeof(float)) {
+            vec_store(dst + first * out, (vec)values[0], VEC_BYTES);
+            continue;
+        }
+        transpose_step(values);
+        VEC_UNROLL
+        for (size_t i = 0; i < VEC_FLOATS; i++)
+            memcpy(dst + (first + i) * out,
+                   (const uint8_t *)&values[i % 4] + i / 4 * VEC_BLOCK_BYTES,
+                   out == 3 * sizeof(float) ? VEC_BLOCK_BYTES : out);
+    }
+}
+
+/* The last three arguments are constants. */
+VEC_INLINE void mix_steps(const uint8_t *src, uint8_t *dst, size_t steps, wpx_mixer mixer,
+                          wpx_formula formula, wpx_type type, int channels) {
     bool reads_bgr = mixer.is_bgr && !wpx_makes_rgb(formula);
     vec indices[WPX_MAX_CHANNELS];
     for (uint32_t c = 0; c < WPX_MAX_CHANNELS; c++)
         indices[c] =
             vec_stepping_indices(0x80808000 | (reads_bgr && c < 3 ? 2 - c : c), (uint32_t)channels);
-    const uint8_t *src = row->src->data;
-    uint8_t *dst = row->dst->data;
-    size_t in = (size_t)channels;
-    size_t out = (size_t)wpx_channels_made(formula, channels);
-    size_t left = (size_t)row->dst->width;
-    for (; left >= STEP_PIXELS + PIXELS_READ_AHEAD; left -= STEP_PIXELS) {
-        vec_prefetch_ahead(src, STEP_PIXELS * channels);
-        vec_prefetch_ahead(dst, STEP_PIXELS * (int)out);
-        mix_bytes_step(src, dst, &mixer, indices, formula, channels);
-        src += STEP_PIXELS * in;
-        dst += STEP_PIXELS * out;
+    int in = STEP_PIXELS * wpx_sample_bytes(type) * channels;
+    int out = STEP_PIXELS * wpx_sample_bytes(type) * wpx_channels_made(formula, channels);
+    for (; steps > 0; steps--, src += in, dst += out) {
+        vec_prefetch_ahead(src, in);
+        vec_prefetch_ahead(dst, out);
+        if (type == WPX_TYPE_U8)
+            mix_bytes_step(src, dst, &mixer, indices, formula, channels);
+        else
+            mix_floats_step(src, dst, &mixer, formula, channels);
     }
-    uint8_t end[2 * STEP_PIXELS * WPX_MAX_CHANNELS] = {0};
-    memcpy(end, src, left * in);
-    for (size_t at = 0; at < left; at += STEP_PIXELS)
-        mix_bytes_step(end + at * in, end + at * out, &mixer, indices, formula, channels);
-    memcpy(dst, end, left * out);
 }
 
-static void mix_bytes_row(const wpx_task *row) {
+static void mix_interleaved(const wpx_program *program, const uint8_t *src, uint8_t *dst,
+                            size_t steps) {
+    wpx_mixer mixer = wpx_mixer_of(program->instructions);
+#define MIX_AS(formula, its_type, its_channels)                                                    \
+    if (program->type == (its_type) && program->channels == (its_channels))                        \
+        mix_steps(src, dst, steps, mixer, formula, its_type, its_channels);
 #define MIX(formula)                                                                               \
-    row->src->channels == 3 ? mix_bytes(row, formula, 3) : mix_bytes(row, formula, 4);
-    WPX_WITH_COLOR_FORMULA(wpx_program_of(row)->instructions->formula, MIX)
+    MIX_AS(formula, WPX_TYPE_U8, 3)                                                                \
+    MIX_AS(formula, WPX_TYPE_U8, 4) MIX_AS(formula, WPX_TYPE_F32, 3)                               \
+        MIX_AS(formula, WPX_TYPE_F32, 4)
+    WPX_WITH_COLOR_FORMULA(program->instructions->formula, MIX)
 #undef MIX
+#undef MIX_AS
+}
+
+static void mix_interleaved_row(const wpx_task *row) {
+    size_t in = (size_t)wpx_pixel_bytes(row->src);
+    size_t out = (size_t)wpx_pixel_bytes(row->dst);
+    size_t steps = (size_t)WPX_MAX(row->dst->width - PIXELS_READ_AHEAD, 0) / STEP_PIXELS;
+    size_t done = steps * STEP_PIXELS;
+    size_t left = (size_t)row->dst->width - done;
+    mix_interleaved(wpx_program_of(row), row->src->data, row->dst->data, steps);
+    uint8_t end[2 * STEP_PIXELS * WPX_MAX_PIXEL_BYTES] = {0};
+    memcpy(end, row->src->data + done * in, left * in);
+    mix_interleaved(wpx_program_of(row), end, end, 1 + (left > STEP_PIXELS));
+    memcpy(row->dst->data + done * out, end, left * out);
 }
 
 enum {
@@ -134,5 +175,5 @@ static void mix_planes_row(const wpx_task *row) {
 }
 
 void wpx_color_simd(const wpx_task *task) {
-    wpx_run_rows(task, task->src->channels > 1 ? mix_bytes_row : mix_planes_row);
+    wpx_run_rows(task, task->src->channels > 1 ? mix_interleaved_row : mix_planes_row);
 }

@@ -128,7 +128,7 @@ static wpx_status plan_simd(const wpx_request *request, wpx_pointwise_work *work
     bool to_planes = work->wants_planes && !weighs_later(program, routes_first);
     if (routes_first)
         return plan_shuffle(request, work, to_planes, stage);
-    if (mixes_first(program) && program->type != WPX_TYPE_U8 && !work->is_planar)
+    if (mixes_first(program) && wpx_sample_bytes(program->type) == 2 && !work->is_planar)
         return plan_shuffle(request, work, true, stage);
     if (mixes_first(program))
         return plan_on_cpu(request, work, 1, WPX_CPU_KERNEL(request->context, NULL, wpx_color_simd),

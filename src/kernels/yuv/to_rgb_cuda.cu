@@ -9,7 +9,6 @@ namespace {
 // With repeated chroma, a warp takes a span of all the rows that share it, and a lane 16 pixels of
 // each.
 constexpr int LANE_PIXELS = CHUNK;
-constexpr int LANE_PAIRS = LANE_PIXELS / 2;
 
 enum class Planes {
     THREE,
@@ -23,6 +22,7 @@ struct Repeated {
     wpx_frame dst;
     SpanGrid<WARP * LANE_PIXELS> grid;
     int y_offset, u_offset, v_offset;
+    bool is_aligned; // every row starts and ends on a chunk, as a decoder's do
 };
 
 template <Planes PLANES>
@@ -63,26 +63,93 @@ __device__ wpx_yuv_samples samples_at(const Repeated &job, const typename Shape<
 }
 
 template <Planes PLANES>
-__device__ void read_spans(const wpx_yuv_frame &src, int x, int pair_of_rows, int count,
-                           uint4 *stage, typename Shape<PLANES>::Words &in) {
+__device__ void read_spans(const Repeated &job, int x, int pair_of_rows, int count, uint4 *stage,
+                           typename Shape<PLANES>::Words &in) {
     using S = Shape<PLANES>;
+    auto is_half = [](int i) { return PLANES == Planes::THREE && i >= 2; };
+    auto bytes_of = [&](int i, int pixels) {
+        return is_half(i) ? pixels >> 1 : pixels * S::CHUNKS;
+    };
+    auto start_of = [&](int i) {
+        const wpx_yuv_component *component = i < 2 ? &job.src.y : i == 2 ? &job.src.u : &job.src.v;
+        return wpx_yuv_row(component, blockIdx.y,
+                           i < 2 ? S::ROWS * pair_of_rows + i : pair_of_rows) +
+               bytes_of(i, x);
+    };
+    if (job.is_aligned) {
+        int first = min(int(threadIdx.x % WARP) * LANE_PIXELS, count - LANE_PIXELS);
+#pragma unroll
+        for (int i = 0; i < S::SPANS; i++) {
+            const uint8_t *from = start_of(i) + bytes_of(i, first);
+            if (is_half(i)) {
+                uint2 half = *reinterpret_cast<const uint2 *>(from);
+                in[i][0] = half.x, in[i][1] = half.y;
+            }
+#pragma unroll
+            for (int k = 0; k < S::CHUNKS * !is_half(i); k++)
+                unpack(reinterpret_cast<const uint4 *>(from)[k], in[i] + k * CHUNK_WORDS);
+        }
+        return;
+    }
     Span<S::CHUNKS> spans[S::SPANS];
 #pragma unroll
     for (int i = 0; i < S::SPANS; i++) {
-        const wpx_yuv_component *component = i < 2 ? &src.y : i == 2 ? &src.u : &src.v;
-        int halves = PLANES == Planes::THREE && i >= 2 ? 1 : 2 * S::CHUNKS; // of a byte, a pixel
-        uint8_t *row =
-            wpx_yuv_row(component, blockIdx.y, i < 2 ? S::ROWS * pair_of_rows + i : pair_of_rows);
-        spans[i] = {row + x / 2 * halves, count / 2 * halves, stage + i * stage_chunks(S::CHUNKS)};
+        spans[i] = {start_of(i), bytes_of(i, count), stage + i * stage_chunks(S::CHUNKS)};
         spans[i].request();
     }
 #pragma unroll
     for (int i = 0; i < S::SPANS; i++) {
         spans[i].receive();
-        if (PLANES == Planes::THREE && i >= 2)
+        if (is_half(i))
             spans[i].read_half(in[i]);
         else
             spans[i].read(in[i]);
+    }
+}
+
+// Span::write, for whole chunks that are aligned.
+template <int N>
+__device__ void write_aligned(uint8_t *start, int bytes, uint4 *stage, const uint32_t *words) {
+    int lane = threadIdx.x % WARP;
+    __syncwarp();
+#pragma unroll
+    for (int i = 0; i < N; i++)
+        stage[lane * N + i] = chunk_of(words + i * CHUNK_WORDS);
+    __syncwarp();
+#pragma unroll
+    for (int i = 0; i < N; i++)
+        if ((i * WARP + lane) * CHUNK < bytes)
+            reinterpret_cast<uint4 *>(start)[i * WARP + lane] = stage[i * WARP + lane];
+}
+
+// Makes pixels 4 * `four` and the next three of each row.
+template <Planes PLANES, int CHANNELS>
+__device__ void make_four(const Repeated &job, const typename Shape<PLANES>::Words &in, int four,
+                          uint32_t (*out)[CHANNELS * CHUNK_WORDS]) {
+    const wpx_yuv_coefficients *k = &job.src.to_rgb;
+    wpx_rgb chroma[2];
+#pragma unroll
+    for (int i = 0; i < 2; i++) {
+        wpx_yuv_samples samples = samples_at<PLANES>(job, in, 0, 4 * four + 2 * i);
+        chroma[i] = wpx_chroma_sums(k, samples.u, samples.v);
+        // The compiler would otherwise take these sums apart, and add them again for each pixel.
+        asm("" : "+r"(chroma[i].r), "+r"(chroma[i].g), "+r"(chroma[i].b));
+    }
+#pragma unroll
+    for (int row = 0; row < Shape<PLANES>::ROWS; row++) {
+        int32_t samples[4 * CHANNELS];
+#pragma unroll
+        for (int i = 0; i < 4; i++) {
+            wpx_rgb sums =
+                wpx_add_luma(k, samples_at<PLANES>(job, in, row, 4 * four + i).y, chroma[i / 2]);
+            samples[i * CHANNELS + CHANNELS - 1] = UINT8_MAX;
+            samples[i * CHANNELS] = sums.r >> WPX_YUV_SHIFT;
+            samples[i * CHANNELS + 1] = sums.g >> WPX_YUV_SHIFT;
+            samples[i * CHANNELS + 2] = sums.b >> WPX_YUV_SHIFT;
+        }
+#pragma unroll
+        for (int i = 0; i < CHANNELS; i++)
+            out[row][four * CHANNELS + i] = pack_saturated(samples + 4 * i);
     }
 }
 
@@ -99,32 +166,23 @@ __global__ void __launch_bounds__(SPAN_THREADS)
         return;
 
     typename S::Words in;
-    read_spans<PLANES>(job.src, place.x, place.y, place.count, stage, in);
+    read_spans<PLANES>(job, place.x, place.y, place.count, stage, in);
     uint32_t out[S::ROWS][CHANNELS * CHUNK_WORDS];
 #pragma unroll
-    for (int four = 0; four < LANE_PAIRS / 2; four++) {
+    for (int four = 0; four < LANE_PIXELS / 4; four++)
+        make_four<PLANES, CHANNELS>(job, in, four, out);
 #pragma unroll
-        for (int row = 0; row < S::ROWS; row++) {
-            int32_t samples[4 * CHANNELS];
-#pragma unroll
-            for (int i = 0; i < 4; i++) {
-                wpx_rgb sums =
-                    wpx_yuv_sums(&job.src.to_rgb, samples_at<PLANES>(job, in, row, 4 * four + i));
-                samples[i * CHANNELS + CHANNELS - 1] = UINT8_MAX;
-                samples[i * CHANNELS] = sums.r >> WPX_YUV_SHIFT;
-                samples[i * CHANNELS + 1] = sums.g >> WPX_YUV_SHIFT;
-                samples[i * CHANNELS + 2] = sums.b >> WPX_YUV_SHIFT;
-            }
-#pragma unroll
-            for (int i = 0; i < CHANNELS; i++)
-                out[row][four * CHANNELS + i] = pack_saturated(samples + 4 * i);
-        }
+    for (int row = 0; row < S::ROWS; row++) {
+        uint8_t *start = wpx_row(&job.dst, S::ROWS * place.y + row) + place.x * CHANNELS;
+        if (job.is_aligned)
+            write_aligned<CHANNELS>(start, place.count * CHANNELS, stage, out[row]);
+        else
+            Span<CHANNELS>(start, place.count * CHANNELS, stage).write(out[row]);
     }
-#pragma unroll
-    for (int row = 0; row < S::ROWS; row++)
-        Span<CHANNELS>(wpx_row(&job.dst, S::ROWS * place.y + row) + place.x * CHANNELS,
-                       place.count * CHANNELS, stage)
-            .write(out[row]);
+}
+
+uint32_t address_bits(const wpx_yuv_component &component) {
+    return uint32_t(uintptr_t(component.data) | uint64_t(component.pitch | component.stride));
 }
 
 template <int CHANNELS>
@@ -215,9 +273,16 @@ wpx_status wpx_repeated_to_bytes_cuda(const wpx_task *task) {
                     {src.width, src.height >> src.row_shift},
                     wpx_luma_offset(&src),
                     is_planar ? 0 : wpx_chroma_offset(&src, &src.u),
-                    is_planar ? 0 : wpx_chroma_offset(&src, &src.v)};
+                    is_planar ? 0 : wpx_chroma_offset(&src, &src.v),
+                    false};
     job.src.y.data -= job.y_offset;
     job.src.u.data -= job.u_offset;
+    job.src.v.data -= job.v_offset;
+    uint32_t of_chroma = (address_bits(job.src.u) | address_bits(job.src.v)) << is_planar;
+    job.is_aligned =
+        (address_bits(job.src.y) | of_chroma | wpx_row_address_bits(task->dst) | src.width) %
+            CHUNK ==
+        0;
     return launch(task, form.channels == 3 ? repeating_kernel<3>(src) : repeating_kernel<4>(src),
                   job.grid.blocks(), SPAN_THREADS, 0, job);
 }

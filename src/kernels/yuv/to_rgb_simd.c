@@ -194,6 +194,9 @@ VEC_INLINE void make_steps(const wpx_rgb_row *row, int step, bool interpolates, 
         vec luma[LANE_PIXELS];
         vec chroma[LANE_PIXELS];
         vec_prefetch_ahead(job.luma + (step == 4 ? 2 * x : x), 1);
+        vec_prefetch_ahead(job.u[0] + x / 2 * step, 1);
+        if (step == 1)
+            vec_prefetch_ahead(job.v[0] + x / 2, 1);
         load_luma(&job, x, step, luma);
         load_chroma(&job, x, step, interpolates, chroma);
         if (makes_bytes)
