@@ -14,8 +14,18 @@ enum {
 
 #ifdef __AVX2__
 #define VEC_IN_EACH_BLOCK(...) __VA_ARGS__, __VA_ARGS__
+
+VEC_INLINE vec vec_max_u8(vec a, vec b) {
+    return (vec)_mm256_max_epu8((__m256i)a, (__m256i)b);
+}
+
 #else
 #define VEC_IN_EACH_BLOCK(...) __VA_ARGS__
+
+VEC_INLINE vec vec_max_u8(vec a, vec b) {
+    return (vec)vmaxq_u8((uint8x16_t)a, (uint8x16_t)b);
+}
+
 #endif
 
 /* Saturates to u8. Each block gets that block's four lanes of each vector in turn. */

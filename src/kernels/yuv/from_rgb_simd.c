@@ -6,10 +6,11 @@
 
 enum {
     STEP_CELLS = VEC_BYTES,
+    LOW_BITS = 7,
     GROUPS = 4 /* of lanes, which pack into a vector of bytes */
 };
 
-/* Red and blue share the halves of a word. */
+/* Red and blue share the halves of a word, and green is in both. */
 typedef struct colours {
     vec red_blue;
     vec green;
@@ -19,10 +20,14 @@ typedef struct row_job {
     wpx_from_rgb of;
     const uint8_t *rows[3]; /* before the cells', and their own */
     vec indices;            /* from four pixels to words of red, green and blue */
+    /* Luma's weights, in two parts of 15 bits at most, as halves that suit the colours. */
+    vec red_blue_low;
+    vec red_blue_high;
+    vec green;
 } row_job;
 
 VEC_INLINE colours colours_of(vec words) {
-    return (colours){words & 0x00ff00ff, words >> 8 & 0xff};
+    return (colours){words & 0x00ff00ff, vec_lookup(words, vec_stepping_indices(0x80018001, 4))};
 }
 
 VEC_INLINE void add(colours *sum, colours term, uint16_t weight) {
@@ -31,9 +36,18 @@ VEC_INLINE void add(colours *sum, colours term, uint16_t weight) {
 }
 
 VEC_INLINE vec_s32 weigh(const wpx_yuv_weights *k, colours of) {
-    return ((vec_s32)(of.red_blue & 0xffff) * k->of[0] + (vec_s32)of.green * k->of[1] +
+    return ((vec_s32)(of.red_blue & 0xffff) * k->of[0] + (vec_s32)(of.green >> 16) * k->of[1] +
             (vec_s32)(of.red_blue >> 16) * k->of[2] + (int32_t)k->bias) >>
            WPX_YUV_SHIFT;
+}
+
+/* The same for one pixel, whose products of 16 bits are quicker. */
+VEC_INLINE vec_s32 luma_of(const row_job *job, colours of) {
+    vec green = (vec)((vec_u16)of.green * (vec_u16)vec_splat(1 | 1 << LOW_BITS << 16));
+    return (vec_s32)((vec_dot_pairs(of.red_blue, job->red_blue_low) +
+                      vec_dot_pairs(of.red_blue << LOW_BITS, job->red_blue_high) +
+                      vec_dot_pairs(green, job->green) + (uint32_t)job->of.y.bias) >>
+                     WPX_YUV_SHIFT);
 }
 
 /* Eight pixels for each block, as the even ones and the odd. It reads up to 4 bytes further. */
@@ -45,9 +59,10 @@ VEC_INLINE vec_wide load_pixels(const row_job *job, const uint8_t *from) {
                    vec_lookup(vec_load_blocks(from + 4 * step, stride), job->indices)});
 }
 
-/* Adds a row's pixels to the sums, and gives their luma. `is_on_column` is a constant. */
-VEC_INLINE void take_row(const row_job *job, int row, ptrdiff_t cell, bool is_on_column,
-                         colours *sums, vec *luma) {
+/* Adds a row's pixels to the sums, and gives their luma. `is_mean` is a constant, and says that
+ * chroma takes its own pixels alone, and all alike. */
+VEC_INLINE void take_row(const row_job *job, int row, ptrdiff_t cell, bool is_mean, colours *sums,
+                         vec *luma) {
     const wpx_from_rgb *of = &job->of;
     const uint8_t *from = job->rows[row] + 2 * cell * of->step;
     uint16_t down = of->down[row];
@@ -59,12 +74,12 @@ VEC_INLINE void take_row(const row_job *job, int row, ptrdiff_t cell, bool is_on
         vec_wide pixels = load_pixels(job, from + 8 * i * of->step);
         colours even = colours_of(pixels.first);
         colours odd = colours_of(pixels.second);
-        if (is_on_column)
+        if (!is_mean && of->across[0])
             add(&sums[i], colours_of(load_pixels(job, from + (8 * i - 1) * of->step).first), down);
-        add(&sums[i], even, down * of->across[1]);
-        add(&sums[i], odd, down * of->across[2]);
-        even_luma[i] = weigh(&of->y, even);
-        odd_luma[i] = weigh(&of->y, odd);
+        add(&sums[i], even, is_mean ? 1 : down * of->across[1]);
+        add(&sums[i], odd, is_mean ? 1 : down * of->across[2]);
+        even_luma[i] = luma_of(job, even);
+        odd_luma[i] = luma_of(job, odd);
     }
     luma[0] = vec_saturate_blocks(even_luma);
     luma[1] = vec_saturate_blocks(odd_luma);
@@ -89,12 +104,12 @@ VEC_INLINE void store_chroma(const wpx_yuv_frame *dst, int64_t image, int32_t ro
 }
 
 VEC_INLINE void make_step(const row_job *job, int64_t image, int32_t row, ptrdiff_t cell,
-                          bool is_on_column) {
+                          bool is_mean) {
     const wpx_yuv_frame *dst = &job->of.dst;
     colours sums[GROUPS] = {0};
     vec luma[2] = {0};
     for (int i = !job->of.down[0]; i < 2 + dst->row_shift; i++) {
-        take_row(job, i, cell, is_on_column, sums, luma);
+        take_row(job, i, cell, is_mean, sums, luma);
         if (i > 0 && dst->row_shift)
             vec_store_pixels(wpx_yuv_row(&dst->y, image, 2 * row + i - 1) + 2 * cell, luma, 2, 1,
                              false);
@@ -121,13 +136,22 @@ void wpx_yuv_cells_simd(const wpx_from_rgb *of, int64_t image, int32_t row, int3
     bool is_bgr = of->rgb[2].data < of->rgb[0].data;
     row_job job = {
         *of, .indices = vec_stepping_indices(is_bgr ? 0x80000102 : 0x80020100, (uint32_t)of->step)};
+    uint32_t low[3];
+    uint32_t high[3];
+    for (int c = 0; c < 3; c++) {
+        low[c] = (uint32_t)of->y.of[c] % (1 << LOW_BITS);
+        high[c] = (uint32_t)of->y.of[c] >> LOW_BITS;
+    }
+    job.red_blue_low = vec_splat(low[0] | low[2] << 16);
+    job.red_blue_high = vec_splat(high[0] | high[2] << 16);
+    job.green = vec_splat(low[1] | high[1] << 16);
     int32_t top = row << of->dst.row_shift;
     for (int32_t i = 0; i < 2 + of->dst.row_shift; i++)
         job.rows[i] = wpx_yuv_row(&of->rgb[is_bgr ? 2 : 0], image, WPX_MAX(top + i - 1, 0));
     wpx_yuv_cells_reference(of, image, row, begin, first);
     for (int32_t next = first; next < last; next += STEP_CELLS) {
         int32_t cell = WPX_MIN(next, last - STEP_CELLS);
-        if (of->across[0])
+        if (!of->across[0] && of->across[2])
             make_step(&job, image, row, cell, true);
         else
             make_step(&job, image, row, cell, false);

@@ -12,18 +12,24 @@ typedef struct rgb_stage {
     wpx_rgb_form form;
 } rgb_stage;
 
-void wpx_rgb_row_reference(const wpx_rgb_row *row) {
+static void define_row(const wpx_rgb_row *row, int32_t y, uint8_t *rgb) {
     const wpx_rgb_form *form = row->form;
     int64_t index = 0;
     for (int32_t x = row->begin; x < row->end; x++) {
-        wpx_yuv_samples samples = wpx_yuv_samples_at(row->frame, row->image, x, row->y);
+        wpx_yuv_samples samples = wpx_yuv_samples_at(row->frame, row->image, x, y);
         wpx_rgb bytes = wpx_yuv_to_u8(&row->frame->to_rgb, samples);
         float pixel[] = {(float)bytes.r, (float)bytes.g, (float)bytes.b, wpx_white(form->type)};
         if (form->type != WPX_TYPE_U8)
             wpx_yuv_to_reals(form, form->type, samples.y, samples.u, samples.v, pixel);
         for (int32_t c = 0; c < WPX_MIN(form->channels, WPX_MAX_CHANNELS); c++)
-            wpx_store_sample(row->rgb, index++, form->type, pixel[c]);
+            wpx_store_sample(rgb, index++, form->type, pixel[c]);
     }
+}
+
+void wpx_rgb_row_reference(const wpx_rgb_row *row) {
+    define_row(row, row->y, row->rgb);
+    if (row->rgb_below)
+        define_row(row, row->y + 1, row->rgb_below);
 }
 
 static void make_row(const wpx_context *context, const wpx_rgb_row *row) {
@@ -35,7 +41,7 @@ static void make_row(const wpx_context *context, const wpx_rgb_row *row) {
 void wpx_yuv_row_to_rgb(const wpx_context *context, const wpx_yuv_frame *frame, int64_t image,
                         int32_t y, int32_t x0, int32_t x1, uint8_t *rgb) {
     static const wpx_rgb_form bytes = {.channels = 3, .type = WPX_TYPE_U8};
-    make_row(context, &(wpx_rgb_row){frame, &bytes, image, y, x0, x1, rgb});
+    make_row(context, &(wpx_rgb_row){frame, &bytes, image, y, x0, x1, rgb, NULL});
 }
 
 #define EXCHANGE(type, a, b)                                                                       \
@@ -69,9 +75,13 @@ wpx_yuv_frame wpx_yuv_of_task(const wpx_task *task, wpx_rgb_form *form) {
 static void make_band(const wpx_task *task) {
     wpx_rgb_form form;
     wpx_yuv_frame frame = wpx_yuv_of_task(task, &form);
-    for (int32_t y = task->begin; y < task->end; y++)
-        make_row(task->context,
-                 &(wpx_rgb_row){&frame, &form, 0, y, 0, frame.width, wpx_row(task->dst, y)});
+    for (int32_t y = task->begin; y < task->end; y++) {
+        wpx_rgb_row row = {&frame, &form, 0, y, 0, frame.width, wpx_row(task->dst, y), NULL};
+        if (frame.row_shift && frame.chroma == WPX_CHROMA_REPEATED && y % 2 == 0 &&
+            y + 1 < task->end)
+            row.rgb_below = wpx_row(task->dst, ++y);
+        make_row(task->context, &row);
+    }
 }
 
 wpx_status wpx_plan_to_rgb(const wpx_request *request, const wpx_yuv *yuv, bool makes_bgr,

@@ -34,19 +34,43 @@ WPX_LANES_INLINE void wpx_yuv_to_reals(const wpx_rgb_form *form, wpx_type type, 
                  wpx_white(type);
 }
 
-/* Where the bytes of the samples' planes start. */
-WPX_INLINE bool wpx_is_packed(const wpx_yuv_frame *frame) {
-    return !frame->row_shift;
+typedef enum wpx_yuv_planes {
+    WPX_THREE_PLANES,
+    WPX_TWO_PLANES,
+    WPX_TWO_WIDE_PLANES, /* of u16 */
+    WPX_ONE_PLANE
+} wpx_yuv_planes;
+
+/* Runs the statement that STATEMENT(planes) expands to, with those as a constant. */
+/* clang-format off */
+#define WPX_WITH_YUV_PLANES(planes, STATEMENT)                                                     \
+    switch (planes) {                                                                              \
+    case WPX_THREE_PLANES: STATEMENT(WPX_THREE_PLANES) break;                                      \
+    case WPX_TWO_PLANES: STATEMENT(WPX_TWO_PLANES) break;                                          \
+    case WPX_TWO_WIDE_PLANES: STATEMENT(WPX_TWO_WIDE_PLANES) break;                                \
+    case WPX_ONE_PLANE: STATEMENT(WPX_ONE_PLANE) break;                                            \
+    }
+/* clang-format on */
+
+WPX_INLINE wpx_yuv_planes wpx_planes_of(const wpx_yuv_frame *frame) {
+    if (!frame->row_shift)
+        return WPX_ONE_PLANE;
+    if (frame->sample_bytes == 2)
+        return WPX_TWO_WIDE_PLANES;
+    return frame->chroma_step == 2 ? WPX_TWO_PLANES : WPX_THREE_PLANES;
 }
 
+/* These two give the bytes from the start of a component's plane to its first sample. */
 WPX_INLINE int32_t wpx_luma_offset(const wpx_yuv_frame *frame) {
-    return wpx_is_packed(frame) && frame->y.data > WPX_MIN(frame->u.data, frame->v.data);
+    return wpx_planes_of(frame) == WPX_ONE_PLANE &&
+           frame->y.data > WPX_MIN(frame->u.data, frame->v.data);
 }
 
-/* Of U or V, in a plane that holds both. */
 WPX_INLINE int32_t wpx_chroma_offset(const wpx_yuv_frame *frame, const wpx_yuv_component *chroma) {
+    if (wpx_planes_of(frame) == WPX_THREE_PLANES)
+        return 0;
     return (int32_t)(chroma->data - WPX_MIN(frame->u.data, frame->v.data)) +
-           (wpx_is_packed(frame) && !wpx_luma_offset(frame));
+           (wpx_planes_of(frame) == WPX_ONE_PLANE && !wpx_luma_offset(frame));
 }
 
 /* Columns [begin, end) of a row. `rgb` takes the first of them. */
@@ -58,6 +82,7 @@ typedef struct wpx_rgb_row {
     int32_t begin;
     int32_t end;
     uint8_t *rgb;
+    uint8_t *rgb_below; /* NULL, or takes the next row, which repeats the same chroma */
 } wpx_rgb_row;
 
 void wpx_rgb_row_reference(const wpx_rgb_row *row);

@@ -10,13 +10,6 @@ namespace {
 // each.
 constexpr int LANE_PIXELS = CHUNK;
 
-enum class Planes {
-    THREE,
-    TWO,
-    TWO_WIDE,
-    ONE
-};
-
 struct Repeated {
     wpx_yuv_frame src; // its components start where their planes do
     wpx_frame dst;
@@ -25,11 +18,11 @@ struct Repeated {
     bool is_aligned; // every row starts and ends on a chunk, as a decoder's do
 };
 
-template <Planes PLANES>
+template <wpx_yuv_planes PLANES>
 struct Shape {
-    static constexpr int ROWS = PLANES == Planes::ONE ? 1 : 2;
-    static constexpr int CHUNKS = PLANES == Planes::ONE || PLANES == Planes::TWO_WIDE ? 2 : 1;
-    static constexpr int SPANS = PLANES == Planes::ONE ? 1 : PLANES == Planes::THREE ? 4 : 3;
+    static constexpr int ROWS = PLANES == WPX_ONE_PLANE ? 1 : 2;
+    static constexpr int CHUNKS = PLANES == WPX_ONE_PLANE || PLANES == WPX_TWO_WIDE_PLANES ? 2 : 1;
+    static constexpr int SPANS = PLANES == WPX_ONE_PLANE ? 1 : PLANES == WPX_THREE_PLANES ? 4 : 3;
     using Words = uint32_t[SPANS][CHUNKS * CHUNK_WORDS];
 };
 
@@ -42,18 +35,18 @@ __device__ int32_t ten_bits_at(uint32_t word, int byte) {
 }
 
 // The words hold the rows of luma, and then any planes of chroma.
-template <Planes PLANES>
+template <wpx_yuv_planes PLANES>
 __device__ wpx_yuv_samples samples_at(const Repeated &job, const typename Shape<PLANES>::Words &in,
                                       int row, int x) {
     int pair = x / 2;
-    if constexpr (PLANES == Planes::ONE) {
+    if constexpr (PLANES == WPX_ONE_PLANE) {
         uint32_t word = in[0][pair];
         return {byte_at(word, job.y_offset + x % 2 * 2), byte_at(word, job.u_offset),
                 byte_at(word, job.v_offset)};
-    } else if constexpr (PLANES == Planes::TWO_WIDE) {
+    } else if constexpr (PLANES == WPX_TWO_WIDE_PLANES) {
         return {ten_bits_at(in[row][pair], x % 2 * 2), ten_bits_at(in[2][pair], job.u_offset),
                 ten_bits_at(in[2][pair], job.v_offset)};
-    } else if constexpr (PLANES == Planes::TWO) {
+    } else if constexpr (PLANES == WPX_TWO_PLANES) {
         return {byte_at(in[row][x / 4], x % 4), byte_at(in[2][x / 4], job.u_offset + pair % 2 * 2),
                 byte_at(in[2][x / 4], job.v_offset + pair % 2 * 2)};
     } else {
@@ -62,11 +55,11 @@ __device__ wpx_yuv_samples samples_at(const Repeated &job, const typename Shape<
     }
 }
 
-template <Planes PLANES>
+template <wpx_yuv_planes PLANES>
 __device__ void read_spans(const Repeated &job, int x, int pair_of_rows, int count, uint4 *stage,
                            typename Shape<PLANES>::Words &in) {
     using S = Shape<PLANES>;
-    auto is_half = [](int i) { return PLANES == Planes::THREE && i >= 2; };
+    auto is_half = [](int i) { return PLANES == WPX_THREE_PLANES && i >= 2; };
     auto bytes_of = [&](int i, int pixels) {
         return is_half(i) ? pixels >> 1 : pixels * S::CHUNKS;
     };
@@ -123,7 +116,7 @@ __device__ void write_aligned(uint8_t *start, int bytes, uint4 *stage, const uin
 }
 
 // Makes pixels 4 * `four` and the next three of each row.
-template <Planes PLANES, int CHANNELS>
+template <wpx_yuv_planes PLANES, int CHANNELS>
 __device__ void make_four(const Repeated &job, const typename Shape<PLANES>::Words &in, int four,
                           uint32_t (*out)[CHANNELS * CHUNK_WORDS]) {
     const wpx_yuv_coefficients *k = &job.src.to_rgb;
@@ -153,7 +146,7 @@ __device__ void make_four(const Repeated &job, const typename Shape<PLANES>::Wor
     }
 }
 
-template <Planes PLANES, int CHANNELS>
+template <wpx_yuv_planes PLANES, int CHANNELS>
 __global__ void __launch_bounds__(SPAN_THREADS)
     repeat_chroma(const __grid_constant__ Repeated job) {
     using S = Shape<PLANES>;
@@ -183,16 +176,6 @@ __global__ void __launch_bounds__(SPAN_THREADS)
 
 uint32_t address_bits(const wpx_yuv_component &component) {
     return uint32_t(uintptr_t(component.data) | uint64_t(component.pitch | component.stride));
-}
-
-template <int CHANNELS>
-auto repeating_kernel(const wpx_yuv_frame &frame) {
-    if (wpx_is_packed(&frame))
-        return repeat_chroma<Planes::ONE, CHANNELS>;
-    if (frame.sample_bytes == 2)
-        return repeat_chroma<Planes::TWO_WIDE, CHANNELS>;
-    return frame.chroma_step == 2 ? repeat_chroma<Planes::TWO, CHANNELS>
-                                  : repeat_chroma<Planes::THREE, CHANNELS>;
 }
 
 // For anything else, neighbouring lanes read neighbouring samples through the cache, and the result
@@ -267,13 +250,13 @@ wpx_status wpx_repeated_to_bytes_cuda(const wpx_task *task) {
     using namespace wpx;
     wpx_rgb_form form;
     wpx_yuv_frame src = wpx_yuv_of_task(task, &form);
-    bool is_planar = src.chroma_step == 1;
+    bool is_planar = wpx_planes_of(&src) == WPX_THREE_PLANES;
     Repeated job = {src,
                     *task->dst,
                     {src.width, src.height >> src.row_shift},
                     wpx_luma_offset(&src),
-                    is_planar ? 0 : wpx_chroma_offset(&src, &src.u),
-                    is_planar ? 0 : wpx_chroma_offset(&src, &src.v),
+                    wpx_chroma_offset(&src, &src.u),
+                    wpx_chroma_offset(&src, &src.v),
                     false};
     job.src.y.data -= job.y_offset;
     job.src.u.data -= job.u_offset;
@@ -283,8 +266,13 @@ wpx_status wpx_repeated_to_bytes_cuda(const wpx_task *task) {
         (address_bits(job.src.y) | of_chroma | wpx_row_address_bits(task->dst) | src.width) %
             CHUNK ==
         0;
-    return launch(task, form.channels == 3 ? repeating_kernel<3>(src) : repeating_kernel<4>(src),
+
+#define LAUNCH(planes)                                                                             \
+    return launch(task, form.channels == 3 ? repeat_chroma<planes, 3> : repeat_chroma<planes, 4>,  \
                   job.grid.blocks(), SPAN_THREADS, 0, job);
+    WPX_WITH_YUV_PLANES(wpx_planes_of(&src), LAUNCH)
+#undef LAUNCH
+    return wpx_refuse_type(task);
 }
 
 wpx_status wpx_to_rgb_cuda(const wpx_task *task) {
