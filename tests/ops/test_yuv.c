@@ -13,8 +13,8 @@ static bool is_packed(wpx_yuv_kind kind) {
     return kind >= WPX_YUV_YUYV;
 }
 
-/* A width of whole chunks is mostly packed, as a decoder's surface is aligned, and a GPU has its own way
- * for that. Any other has its own alignment, pitch and stride. */
+/* A width of whole chunks is mostly packed, as a decoder's surface is aligned, and a GPU has its
+ * own way for that. Any other has its own alignment, pitch and stride. */
 static scattered place(const wpx_image *shape, int frame_width) {
     if (frame_width % 16 || random_bits() % 5 == 0)
         return make_scattered(shape);
@@ -25,6 +25,7 @@ static scattered place(const wpx_image *shape, int frame_width) {
                              WPX_MEMORY_HOST));
     packed.buffer.allocation = packed.view.allocation;
     packed.view.allocation = NULL;
+    packed.view.memory = WPX_MEMORY_AUTO; /* a copy of the view may go to a GPU */
     return packed;
 }
 

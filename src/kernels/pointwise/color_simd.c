@@ -85,13 +85,11 @@ VEC_INLINE void mix_steps(const uint8_t *src, uint8_t *dst, size_t steps, wpx_mi
 static void mix_interleaved(const wpx_program *program, const uint8_t *src, uint8_t *dst,
                             size_t steps) {
     wpx_mixer mixer = wpx_mixer_of(program->instructions);
-#define MIX_AS(formula, its_type, its_channels)                                                    \
-    if (program->type == (its_type) && program->channels == (its_channels))                        \
-        mix_steps(src, dst, steps, mixer, formula, its_type, its_channels);
+#define MIX_AS(formula, type)                                                                      \
+    (program->channels == 3 ? mix_steps(src, dst, steps, mixer, formula, type, 3)                  \
+                            : mix_steps(src, dst, steps, mixer, formula, type, 4))
 #define MIX(formula)                                                                               \
-    MIX_AS(formula, WPX_TYPE_U8, 3)                                                                \
-    MIX_AS(formula, WPX_TYPE_U8, 4) MIX_AS(formula, WPX_TYPE_F32, 3)                               \
-        MIX_AS(formula, WPX_TYPE_F32, 4)
+    program->type == WPX_TYPE_U8 ? MIX_AS(formula, WPX_TYPE_U8) : MIX_AS(formula, WPX_TYPE_F32);
     WPX_WITH_COLOR_FORMULA(program->instructions->formula, MIX)
 #undef MIX
 #undef MIX_AS

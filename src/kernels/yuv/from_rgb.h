@@ -100,10 +100,10 @@ wpx_status wpx_run_from_rgb(const char *operation, wpx_context *context, const w
  * bits. */
 void wpx_yuv_cells_reference(const wpx_from_rgb *job, int64_t image, int32_t row, int32_t begin,
                              int32_t end);
-void wpx_yuv_cells_simd(const wpx_from_rgb *job, int64_t image, int32_t row, int32_t begin,
+void wpx_yuv_cells_simd(const wpx_from_rgb *of, int64_t image, int32_t row, int32_t begin,
                         int32_t end);
 
 WPX_EXTERN wpx_status wpx_from_rgb_cuda(const char *operation, const wpx_context *context,
-                                        const wpx_from_rgb *job, int64_t images);
+                                        const wpx_from_rgb *of, int64_t images);
 
 #endif

@@ -9,12 +9,12 @@ enum {
 };
 
 typedef struct row_job {
-    wpx_yuv_coefficients k;
+    vec luma_indices; /* these three pick a lane's first sample from its words */
+    vec chroma_indices[2];
     const uint8_t *luma[2]; /* of the row, and of the one below */
     const uint8_t
         *chroma[2][2]; /* U and V, in the row's own chroma and in the other that it takes */
-    vec luma_indices;  /* these three pick a lane's first sample from its words */
-    vec chroma_indices[2];
+    wpx_yuv_coefficients k;
     uint32_t quarters_down;
     uint32_t quarters_across[2]; /* for even pixels and odd ones */
 } row_job;
@@ -189,7 +189,8 @@ static row_job job_of(const wpx_rgb_row *row) {
     const wpx_yuv_frame *frame = row->frame;
     wpx_chroma_taps down = wpx_chroma_rows(frame, row->y);
     bool is_between = frame->chroma == WPX_CHROMA_CENTER;
-    row_job job = {frame->to_rgb, .luma_indices = indices_of(frame, wpx_luma_offset(frame)),
+    row_job job = {.k = frame->to_rgb,
+                   .luma_indices = indices_of(frame, wpx_luma_offset(frame)),
                    .quarters_down = (uint32_t)down.quarters,
                    .quarters_across = {is_between, is_between ? 1 : 2}};
     for (int i = 0; i < 2; i++) {
