@@ -51,6 +51,7 @@ def test_a_chain_starts_from_a_frame(library, shape):
     frame, rgb = wpx.Yuv(put(library, array), "nv12", **HD), rgb_of(array)
     for chain in [
         wpx.Chain(),
+        wpx.Chain().resize(width=17),
         wpx.Chain().color("rgb").blur(1).color("bgr").color("gray"),
         wpx.Chain().crop(1, 3).convert("float32", 1 / 255, to_layout="chw"),
     ]:
