@@ -9,6 +9,7 @@ import cpu_channels
 import cpu_cloud
 import cpu_color
 import cpu_convolve
+import cpu_resize
 import cpu_vips
 import cpu_warp
 import warpix
@@ -56,20 +57,24 @@ def print_rows(rows: list[Row], machine: str, thread_counts: list[int]) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    sections = [*SECTIONS, "cloud"]
+    sections = [*SECTIONS, "resize", "cloud"]
     parser.add_argument("names", nargs="*", help=f"{', '.join(sections)}, or a format such as u8x3")
     names = set(parser.parse_args().names)
     formats = names - set(sections)
     chosen = [rows for name, rows in SECTIONS.items() if name in names or names == formats]
     rows = [row for rows in chosen for row in rows() if row.format in formats or not formats]
     wants_cloud = "cloud" in names or not names
-    if not rows and not wants_cloud:
+    wants_resize = "resize" in names or not names
+    if not rows and not wants_cloud and not wants_resize:
         parser.error(f"no row matches {' '.join(sorted(names))}")
 
     machine = f"{processor_name()}, {warpix.describe()}"
     thread_counts = sorted({1, len(os.sched_getaffinity(0))})
     if rows:
         print_rows(rows, machine, thread_counts)
+    if wants_resize:
+        print(machine, end=", ")
+        print(*cpu_resize.table(), "", sep="\n")
     if wants_cloud:
         print(machine, end=", ")
         for line in cpu_cloud.table(thread_counts):

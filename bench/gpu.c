@@ -27,11 +27,11 @@ typedef struct bench_shape {
 static const struct {
     const char *name;
     void (*run)(void);
-} sections[] = {{"blur", bench_blur},        {"convolve", bench_convolve},
-                {"warp", bench_warp},        {"channels", bench_channels},
-                {"color", bench_color},      {"chains", bench_chains},
-                {"cloud", bench_cloud},      {"small", bench_small},
-                {"host", bench_host_frames}, {"npp", bench_npp_results}};
+} sections[] = {
+    {"blur", bench_blur},         {"convolve", bench_convolve}, {"warp", bench_warp},
+    {"channels", bench_channels}, {"color", bench_color},       {"chains", bench_chains},
+    {"cloud", bench_cloud},       {"resize", bench_resize},     {"small", bench_small},
+    {"host", bench_host_frames},  {"npp", bench_npp_results}};
 
 int bench_size[2] = {3840, 2160};
 

@@ -55,6 +55,7 @@ void bench_color(void);
 void bench_convolve(void);
 void bench_host_frames(void);
 void bench_npp_results(void);
+void bench_resize(void);
 void bench_small(void);
 void bench_warp(void);
 

@@ -15,8 +15,7 @@ typedef struct steps {
 
 #define STEP(name, ...)                                                                            \
     ((wpx_step){wpx_operation_named(#name),                                                        \
-                &(wpx_##name##_params){WPX_PARAMS_INIT(name), __VA_ARGS__},                        \
-                {NULL}})
+                .params = &(wpx_##name##_params){WPX_PARAMS_INIT(name), __VA_ARGS__}})
 #define BLUR(taps) STEP(blur, .size = (taps), .sigma = (taps) / 4.0)
 #define SCALE(...) STEP(convert, .scale = WPX_GIVEN(0.75), .offset = 3, __VA_ARGS__)
 #define SCALE_TO(result) SCALE(.type = WPX_TYPE_##result)

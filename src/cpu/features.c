@@ -31,6 +31,15 @@ bool wpx_cpu_has_neon(void) {
 #endif
 }
 
+bool wpx_cpu_has_vnni(void) {
+#ifdef __x86_64__
+    __builtin_cpu_init();
+    return __builtin_cpu_supports("avx512vnni");
+#else
+    return false;
+#endif
+}
+
 /* On Xeons too old for VBMI, stores that bypass the cache are the slower ones. */
 bool wpx_cpu_gains_by_streaming(void) {
 #ifdef __x86_64__

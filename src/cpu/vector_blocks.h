@@ -144,8 +144,14 @@ VEC_INLINE vec vec_high_u16(vec a, vec b) {
 
 #endif
 
+/* With AVX-512 this is one instruction, and the processor must have VNNI. */
 VEC_INLINE vec vec_add_dot_s16(vec sum, vec a, vec b) {
+#if VEC_BYTES == 64
+    __asm__("vpdpwssd %2, %1, %0" : "+v"(sum) : "v"(a), "v"(b));
+    return sum;
+#else
     return vec_held(sum + vec_dot_s16(a, b));
+#endif
 }
 
 /* Exchanges the words of four vectors with their places in each block. */

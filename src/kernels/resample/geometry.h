@@ -160,6 +160,10 @@ WPX_INLINE bool wpx_shrinks_wholly(const wpx_scaling *axis) {
     return fabs(axis->shrink - rint(axis->shrink)) < DBL_EPSILON;
 }
 
+WPX_INLINE bool wpx_halves(const wpx_geometry *geometry) {
+    return geometry->axes[WPX_X].shrink == 2 && geometry->axes[WPX_Y].shrink == 2;
+}
+
 WPX_INLINE void wpx_choose_opencv_arithmetic(const wpx_resizing *how, wpx_geometry *geometry) {
     const wpx_scaling *x = &geometry->axes[WPX_X];
     const wpx_scaling *y = &geometry->axes[WPX_Y];
@@ -167,7 +171,7 @@ WPX_INLINE void wpx_choose_opencv_arithmetic(const wpx_resizing *how, wpx_geomet
     bool is_linear = how->filter == WPX_FILTER_BILINEAR;
     /* Halving takes the mean of four, which rounds as the linear taps do unless there are two
      * channels. */
-    if ((is_area || is_linear) && x->shrink == 2 && y->shrink == 2) {
+    if ((is_area || is_linear) && wpx_halves(geometry)) {
         is_area = how->channels == 2 || how->type != WPX_TYPE_U8;
         is_linear = !is_area;
     }

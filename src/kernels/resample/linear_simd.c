@@ -1,6 +1,6 @@
 /* The passes of WPX_LINEAR_SUM. Along a row, a block of 16 source bytes holds both taps of up to
  * four results, and a table says where. */
-#include "cpu/vector_blocks.h"
+#include "cpu/vector_lookup.h"
 #include "kernels/resample/resampler.h"
 
 enum {
@@ -149,3 +149,45 @@ static void down(const wpx_resampler *resampler, const wpx_column_pass *pass) {
 
 const wpx_resample_passes wpx_linear_passes_simd = {GROUP_ROWS, table_bytes, fill_table,
                                                     .along = along, .down = down};
+
+/* Halving both axes gives the mean of four, in one pass. A block makes up to 8 samples. */
+VEC_INLINE void halve(const wpx_column_pass *pass, size_t channels) {
+    const size_t made = VEC_BLOCK_BYTES / 2 / channels * channels;
+    const uint8_t *const rows[] = {pass->in[0], pass->in[1]};
+    uint8_t *out = pass->out;
+    uint16_t lefts[VEC_BLOCK_BYTES / 2];
+    VEC_UNROLL for (size_t i = 0; i < VEC_BLOCK_BYTES / 2; i++) lefts[i] =
+        (uint16_t)(VEC_NO_BYTE << 8 | (i / channels * channels + i));
+    vec left = vec_repeat_block(lefts);
+    vec right = left + (uint32_t)channels * 0x10001;
+    size_t at = 0;
+    for (size_t samples = pass->samples;
+         at + (VEC_BLOCKS - 1) * made + VEC_BLOCK_BYTES / 2 <= samples; at += VEC_BLOCKS * made) {
+        vec sum = vec_splat(0x00020002);
+        VEC_UNROLL for (int row = 0; row < 2; row++) {
+            __builtin_prefetch(rows[row] + 2 * at + BYTES_AHEAD);
+            vec blocks = vec_load_blocks(rows[row] + 2 * at, 2 * made);
+            sum += vec_lookup(blocks, left) + vec_lookup(blocks, right);
+        }
+        vec means = sum >> 2 & 0x00ff00ff;
+        store_halves(out + at, made, vec_narrow_s16((vec_wide){means, means}), 0);
+    }
+    for (; at < pass->samples; at++) {
+        size_t first = at / channels * channels + at;
+        out[at] = (uint8_t)((rows[0][first] + rows[0][first + channels] + rows[1][first] +
+                             rows[1][first + channels] + 2) >>
+                            2);
+    }
+}
+
+/* Two channels round in another way, and so never come here. */
+static void halve_rows(const wpx_resampler *resampler, const wpx_column_pass *pass) {
+    if (resampler->channels == 1)
+        halve(pass, 1);
+    else if (resampler->channels == 3)
+        halve(pass, 3);
+    else
+        halve(pass, 4);
+}
+
+const wpx_resample_passes wpx_halving_passes_simd = {1, .down = halve_rows};

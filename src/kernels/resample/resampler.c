@@ -1,12 +1,15 @@
 /* Chooses the CPU's passes for an image, and makes their weights. */
 #include "kernels/resample/resampler.h"
 
-static const wpx_resample_passes *choose_passes(wpx_sum_kind sum, wpx_path path) {
+#include "cpu/features.h"
+
+static const wpx_resample_passes *choose_passes(const wpx_geometry *geometry, wpx_path path) {
+    wpx_sum_kind sum = geometry->sum;
     if (sum == WPX_NO_SUM)
         return &wpx_nearest_passes;
 #ifdef WPX_HAS_SIMD
     if (path != WPX_PATH_REFERENCE && sum == WPX_LINEAR_SUM)
-        return &wpx_linear_passes_simd;
+        return wpx_halves(geometry) ? &wpx_halving_passes_simd : &wpx_linear_passes_simd;
 #ifdef __x86_64__
     if (path == WPX_PATH_AVX512)
         return sum == WPX_FIXED_SUM ? &wpx_fixed_passes_avx512 : &wpx_real_passes_avx512;
@@ -31,13 +34,15 @@ void wpx_start_resampler(const wpx_resizing *how, const wpx_geometry *geometry, 
                          wpx_path path, wpx_resampler *resampler) {
     const wpx_scaling *x = &geometry->axes[WPX_X];
     wpx_sum_kind sum = geometry->sum;
+    if (sum == WPX_LINEAR_SUM || (sum == WPX_FIXED_SUM && !wpx_cpu_has_vnni()))
+        path = wpx_without_avx512(path);
     bool has_layers = is_planar && !geometry->weighs_by_alpha;
     bool is_real = sum != WPX_NO_SUM && sum != WPX_FIXED_SUM && sum != WPX_LINEAR_SUM;
     wpx_type row_type = is_real ? WPX_TYPE_F32 : how->type;
     *resampler = (wpx_resampler){how,
                                  *geometry,
-                                 sum == WPX_LINEAR_SUM ? wpx_without_avx512(path) : path,
-                                 choose_passes(sum, path),
+                                 path,
+                                 choose_passes(geometry, path),
                                  .layers = has_layers ? how->channels : 1,
                                  .channels = has_layers ? 1 : how->channels,
                                  .columns = wpx_shows_anything(geometry)
@@ -45,8 +50,9 @@ void wpx_start_resampler(const wpx_resizing *how, const wpx_geometry *geometry, 
                                                 : x->shown,
                                  .width = x->shown.end - x->shown.begin,
                                  .row_type = row_type,
-                                 .between_type = sum == WPX_LINEAR_SUM ? WPX_TYPE_U16 : row_type,
-                                 .skips_x = x->is_unchanged && sum != WPX_LINEAR_SUM};
+                                 .between_type = sum == WPX_LINEAR_SUM ? WPX_TYPE_U16 : row_type};
+    resampler->only_goes_down =
+        !resampler->passes->along || (x->is_unchanged && sum != WPX_LINEAR_SUM);
     for (int i = 0; i < WPX_AXES; i++) {
         const wpx_scaling *axis = &geometry->axes[i];
         resampler->most_taps[i] = wpx_most_taps(how, axis->shrink, axis->length);
@@ -55,11 +61,11 @@ void wpx_start_resampler(const wpx_resizing *how, const wpx_geometry *geometry, 
 }
 
 size_t wpx_resampler_table_bytes(const wpx_resampler *resampler) {
-    return resampler->skips_x ? 0 : resampler->passes->table_bytes(resampler);
+    return resampler->only_goes_down ? 0 : resampler->passes->table_bytes(resampler);
 }
 
 void wpx_fill_resampler(wpx_resampler *resampler, void *table, const wpx_sample_tables *samples) {
-    if (!resampler->skips_x)
+    if (!resampler->only_goes_down)
         resampler->passes->fill_table(resampler, table);
     resampler->table = table;
     resampler->samples = samples;

@@ -63,7 +63,7 @@ struct wpx_resampler {
     int32_t weight_bits[WPX_AXES];
     wpx_type row_type; /* that the first pass reads and the last writes */
     wpx_type between_type;
-    bool skips_x;
+    bool only_goes_down; /* since x is unchanged, or that pass does both axes */
 
     const void *table;
     const wpx_sample_tables *samples; /* for a source of u8 */
@@ -128,6 +128,7 @@ static inline const wpx_weight *wpx_plain_weights(const wpx_resampler *resampler
 }
 
 extern const wpx_resample_passes wpx_reference_passes, wpx_nearest_passes, wpx_linear_passes_simd,
-    wpx_fixed_passes_simd, wpx_fixed_passes_avx512, wpx_real_passes_simd, wpx_real_passes_avx512;
+    wpx_halving_passes_simd, wpx_fixed_passes_simd, wpx_fixed_passes_avx512, wpx_real_passes_simd,
+    wpx_real_passes_avx512;
 
 #endif

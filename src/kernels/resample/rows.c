@@ -36,7 +36,7 @@ typedef struct layer_job {
 } layer_job;
 
 static bool goes_down_first(const wpx_resampler *resampler) {
-    return resampler->geometry.y_goes_first || resampler->skips_x;
+    return resampler->geometry.y_goes_first || resampler->only_goes_down;
 }
 
 static size_t take(size_t *used, size_t bytes) {
@@ -167,7 +167,7 @@ static void run_down_first(const layer_job *job, wpx_range shown) {
 }
 
 static void run_layer(const layer_job *job, wpx_range shown) {
-    if (job->resampler->skips_x)
+    if (job->resampler->only_goes_down)
         for (int32_t y = shown.begin; y < shown.end; y++)
             make_result_row(job, find_source_rows(job, y), y);
     else if (goes_down_first(job->resampler))

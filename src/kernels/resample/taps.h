@@ -131,6 +131,8 @@ WPX_INLINE wpx_tap_run wpx_opencv_run(const wpx_resizing *how, const wpx_geometr
                                       int which, int32_t i) {
     const wpx_scaling *axis = &geometry->axes[which];
     int32_t radius = (int32_t)wpx_filter_radius(how);
+    if (radius == 1 && wpx_halves(geometry))
+        return wpx_plain_run(axis, 2 * i, 2 * i + 1, 0.5);
     float place = (float)((i + 0.5) * axis->shrink - 0.5);
     int32_t below = (int32_t)floorf(place);
     if (geometry->taps == WPX_GROWING_AREA_TAPS) {
