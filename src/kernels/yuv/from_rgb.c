@@ -86,7 +86,7 @@ wpx_status wpx_run_from_rgb(const char *operation, wpx_context *context, const w
         WPX_TRY(wpx_from_rgb_cuda(operation, context, job, images));
 #endif
     } else {
-        bool has_simd = job->type == WPX_TYPE_U8 && job->step > 1 && dst->sample_bytes == 1;
+        bool has_simd = wpx_takes_bytes_to_bytes(job);
         path = has_simd ? wpx_without_avx512(context->path) : WPX_PATH_REFERENCE;
         shared_rows work = {job, wpx_yuv_cells_reference, dst->height >> dst->row_shift, 1};
         if (has_simd)

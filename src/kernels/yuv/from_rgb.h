@@ -26,6 +26,11 @@ typedef struct wpx_from_rgb {
     wpx_yuv_weights y, u, v; /* the last two take the sums of those pixels */
 } wpx_from_rgb;
 
+/* From interleaved u8 to 8 bits, which the fast kernels take. */
+WPX_INLINE bool wpx_takes_bytes_to_bytes(const wpx_from_rgb *job) {
+    return job->type == WPX_TYPE_U8 && job->step > 1 && job->dst.sample_bytes == 1;
+}
+
 /* Floats count as u16. */
 WPX_INLINE int32_t wpx_rgb_sample(const uint8_t *at, wpx_type type) {
     if (type == WPX_TYPE_U8)
@@ -96,8 +101,7 @@ void wpx_weigh_from_rgb(const wpx_yuv *yuv, bool is_like_opencv, wpx_from_rgb *j
 wpx_status wpx_run_from_rgb(const char *operation, wpx_context *context, const wpx_from_rgb *job,
                             int64_t images);
 
-/* Each makes the cells of one row of chroma: some of them, or all. SIMD takes interleaved u8 to 8
- * bits. */
+/* Each makes the cells of one row of chroma: from `begin` up to `end`. */
 void wpx_yuv_cells_reference(const wpx_from_rgb *job, int64_t image, int32_t row, int32_t begin,
                              int32_t end);
 void wpx_yuv_cells_simd(const wpx_from_rgb *of, int64_t image, int32_t row, int32_t begin,
