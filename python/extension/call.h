@@ -52,5 +52,6 @@ extern PyMethodDef graph_functions[];
 extern PyMethodDef plane_functions[];
 extern PyMethodDef rig_functions[];
 extern PyMethodDef step_functions[];
+extern PyMethodDef tensor_functions[];
 
 #endif

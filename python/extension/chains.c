@@ -201,15 +201,14 @@ static PyObject *describe_chain(PyObject *module, PyObject *arguments) {
     return text;
 }
 
-static wpx_status find_region(const wpx_step *alone, const wpx_image *src, const wpx_image *result,
+static wpx_status find_region(const wpx_step *alone, const wpx_image *src, wpx_rectangle part,
                               wpx_rectangle *region) {
     wpx_chain *of_one = NULL;
     wpx_status status = wpx_chain_create(&of_one);
     if (status == WPX_OK)
         status = wpx_chain_add(of_one, alone);
     if (status == WPX_OK)
-        status = wpx_chain_source_region(
-            of_one, src, (wpx_rectangle){0, 0, result->width, result->height}, region);
+        status = wpx_chain_source_region(of_one, src, part, region);
     wpx_chain_destroy(of_one);
     return status;
 }
@@ -219,11 +218,12 @@ static PyObject *survey_step(const chain *self, int32_t index, form *array) {
     const wpx_image *result = &array->image;
     wpx_rectangle region = {0};
     if (!follow_step(route_of(self), index, array) ||
-        !check(self, find_region(&self->steps[index].of_library, &src, result, &region)))
+        !check(self, find_region(&self->steps[index].of_library, &src,
+                                 (wpx_rectangle){0, 0, result->width, result->height}, &region)))
         return NULL;
-    return Py_BuildValue("(iiii)iiiiii", region.x, region.y, region.width, region.height,
+    return Py_BuildValue("(iiii)iiiiiii", region.x, region.y, region.width, region.height,
                          result->height, result->width, wpx_format_channels(result->format),
-                         wpx_format_type(result->format), src.alpha, array->ndim);
+                         wpx_format_type(result->format), src.alpha, src.order, array->ndim);
 }
 
 /* Takes a chain without operands, and an array's shape, wpx_type, array_axes and wpx_alpha.
@@ -257,11 +257,30 @@ static PyObject *survey_chain(PyObject *module, PyObject *arguments) {
     return surveys;
 }
 
+/* Takes a chain, the shape and wpx_type of a source with its channels last, and a part of the
+ * result. Returns the region that the part is made from. Both are an x, y, width and height. */
+static PyObject *source_region(PyObject *module, PyObject *arguments) {
+    (void)module;
+    chain *self = NULL;
+    PyObject *shape = NULL;
+    int type = 0;
+    wpx_rectangle part;
+    wpx_rectangle region;
+    wpx_image image;
+    if (!PyArg_ParseTuple(arguments, "O&O!i(iiii)", to_chain, &self, &PyTuple_Type, &shape, &type,
+                          &part.x, &part.y, &part.width, &part.height) ||
+        !view_shape(shape, type, AXES_HWC, &image) ||
+        !check(self, wpx_chain_source_region(self->of_library, &image, part, &region)))
+        return NULL;
+    return Py_BuildValue("iiii", region.x, region.y, region.width, region.height);
+}
+
 PyMethodDef chain_functions[] = {
     {"create_chain", create_chain, METH_VARARGS, NULL},
     {"describe_chain", describe_chain, METH_VARARGS, NULL},
     {"run_chain", run_chain, METH_VARARGS, NULL},
     {"run_chain_yuv", run_chain_yuv, METH_VARARGS, NULL},
+    {"source_region", source_region, METH_VARARGS, NULL},
     {"survey_chain", survey_chain, METH_VARARGS, NULL},
     {0},
 };

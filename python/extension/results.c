@@ -14,7 +14,7 @@ form form_of(const wpx_image *image, int ndim, array_axes read_as) {
 /* One channel that a step picks out has no axis of its own, except where channels come first, and
  * in a batch, which would then look like colour. */
 static int count_axes(const form *result, const step *maker, int32_t channels_before) {
-    if (result->ndim == 4)
+    if (result->ndim == 4 || strcmp(maker->of_library.operation->name, "to_tensor") == 0)
         return 4;
     if (channels_of(result) > 1 || maker->layout == WPX_LAYOUT_PLANAR)
         return 3;
@@ -56,7 +56,7 @@ static bool treats_planes_as_images(route along, wpx_image planes) {
     return does;
 }
 
-bool follow_route(route along, array_axes read_as, form *self) {
+static bool check_guess(route along, array_axes read_as, const form *self) {
     if (read_as == AXES_GUESSED_CHW && self->ndim == 3 && channels_of(self) > 1 &&
         !treats_planes_as_images(along, self->image))
         return refuse_parameter(NULL, "layout",
@@ -64,6 +64,12 @@ bool follow_route(route along, array_axes read_as, form *self) {
                                 "planes or a stack of grey images: give layout=\"chw\" for planes, "
                                 "or give a stack as N x H x W x 1",
                                 channels_of(self), self->image.height, self->image.width);
+    return true;
+}
+
+bool follow_route(route along, array_axes read_as, form *self) {
+    if (!check_guess(along, read_as, self))
+        return false;
     for (int32_t i = 0; i < along.count; i++)
         if (!follow_step(along, i, self))
             return false;
@@ -119,7 +125,8 @@ bool prepare_results(call *self, route along, wpx_alpha alpha, PyObject *make) {
         if (has_output && !has_own_checks)
             continue;
         form result = form_of(&self->src[i], self->held[i].ndim, self->src_axes);
-        if (!follow_route(along, self->src_axes, &result))
+        if (!(has_output ? check_guess(along, self->src_axes, &result)
+                         : follow_route(along, self->src_axes, &result)))
             return self->src_count > 1 && blame_image(i);
         if (!has_output && !make_output(self, i, &result, make))
             return false;
@@ -145,8 +152,11 @@ static const char *dtype_of(const form *self) {
 static bool check_output(const call *self, route along, int32_t index) {
     form result = form_of(&self->src[index], self->held[index].ndim, self->src_axes);
     form out = form_of(&self->dst[index], self->held[self->src_count + index].ndim, self->dst_axes);
-    if (!follow_route(along, self->src_axes, &result))
-        return false;
+    /* A resize may have no size but its output's, and then the library's own message stands. */
+    if (!follow_route(along, self->src_axes, &result)) {
+        PyErr_Clear();
+        return true;
+    }
     if (suits(along, &result.image, &out.image))
         return true;
     PyObject *given = shape_of(&out);

@@ -68,6 +68,31 @@ static PyObject *run_step(PyObject *module, PyObject *arguments) {
     return ok ? Py_NewRef(Py_None) : NULL;
 }
 
+/* Takes the arrays, the source's wpx_alpha and wpx_order, a resize's name and parameters, and the
+ * fields of a wpx_resize_tile. */
+static PyObject *resize_part(PyObject *module, PyObject *arguments) {
+    (void)module;
+    call self = {0};
+    int alpha = 0;
+    int order = 0;
+    PyObject *name = NULL;
+    PyObject *parameters = NULL;
+    wpx_resize_tile tile;
+    if (!PyArg_ParseTuple(arguments, "O&iiUO!(iiiiii)", open_call, &self, &alpha, &order, &name,
+                          &PyDict_Type, &parameters, &tile.whole_width, &tile.whole_height,
+                          &tile.src_x, &tile.src_y, &tile.dst_x, &tile.dst_y))
+        return NULL;
+    step alone;
+    if (!read_step(name, parameters, true, &alone)) {
+        close_call(&self);
+        return NULL;
+    }
+    self.src->alpha = alpha;
+    self.src->order = order;
+    return finish_call(&self, wpx_resize_part(start_call(&self), self.src, self.dst,
+                                              alone.of_library.params, &tile));
+}
+
 /* The arguments of apply. From NAME on, they are those of _calls.py's function. */
 enum {
     NDARRAY,
@@ -139,6 +164,7 @@ static PyObject *apply(PyObject *module, PyObject *const *given, Py_ssize_t coun
 
 PyMethodDef step_functions[] = {
     {"apply", (PyCFunction)(void (*)(void))apply, METH_FASTCALL, NULL},
+    {"resize_part", resize_part, METH_VARARGS, NULL},
     {"run_step", run_step, METH_VARARGS, NULL},
     {0},
 };

@@ -2,7 +2,7 @@
 
 #include <endian.h>
 
-/* The start of DLPack's DLManagedTensor. */
+/* DLPack's DLTensor, which starts a DLManagedTensor. */
 typedef struct dlpack_tensor {
     char *data;
     int32_t device_type;
@@ -16,7 +16,17 @@ typedef struct dlpack_tensor {
     uint64_t byte_offset;
 } dlpack_tensor;
 
+/* The start of its DLPackExchangeAPI. */
+typedef struct dlpack_exchange {
+    uint32_t major_version;
+    uint32_t minor_version;
+    const void *older;
+    void (*for_managed_tensors[3])(void);
+    int (*describe)(void *array, dlpack_tensor *tensor); /* may be NULL */
+} dlpack_exchange;
+
 enum {
+    DLPACK_MAJOR_VERSION = 1,
     DLPACK_CPU = 1,
     DLPACK_CUDA = 2,
     DLPACK_PINNED = 3,
@@ -91,13 +101,15 @@ static bool view_grid(grid axes, wpx_type type, bool is_planar, bool is_packed, 
 }
 
 /* `strides` counts in `unit` bytes, and is NULL for a packed array. */
-static bool describe(wpx_type type, array_axes read_as, int ndim, const int64_t *shape,
+static bool describe(wpx_type type, array_axes *read_as, int ndim, const int64_t *shape,
                      const int64_t *strides, int64_t unit, wpx_image *image) {
     static const int meanings[][AXES] = {{IMAGES, ROWS, COLUMNS, CHANNELS},
                                          {IMAGES, CHANNELS, ROWS, COLUMNS}};
     if (ndim < 2 || ndim > AXES)
         return refuse_view();
-    bool channels_first = has_channels_first(read_as);
+    if (*read_as == AXES_BY_SHAPE)
+        *read_as = ndim > 2 && shape[ndim - 1] > MOST_CHANNELS ? AXES_GUESSED_CHW : AXES_HWC;
+    bool channels_first = has_channels_first(*read_as);
     const int *meaning = ndim == 2 ? &meanings[0][1] : &meanings[channels_first][AXES - ndim];
     grid axes = {.counts = {1, 1, 1, 1}};
     for (int i = 0; i < ndim; i++) {
@@ -110,7 +122,7 @@ static bool describe(wpx_type type, array_axes read_as, int ndim, const int64_t 
     if (!strides)
         return view_grid(axes, type, channels_first, true, image) || refuse_view();
     return view_grid(axes, type, false, false, image) ||
-           (read_as != AXES_INTERLEAVED && view_grid(axes, type, true, false, image)) ||
+           (*read_as != AXES_INTERLEAVED && view_grid(axes, type, true, false, image)) ||
            refuse_view();
 }
 
@@ -126,8 +138,7 @@ static wpx_type type_of_tensor(const dlpack_tensor *tensor) {
     return WPX_TYPE_DEFAULT;
 }
 
-static int view_tensor(PyObject *capsule, array_axes read_as, wpx_image *image) {
-    const dlpack_tensor *tensor = PyCapsule_GetPointer(capsule, "dltensor");
+static int view_tensor(const dlpack_tensor *tensor, array_axes *read_as, wpx_image *image) {
     if (!tensor || !describe(type_of_tensor(tensor), read_as, tensor->ndim, tensor->shape,
                              tensor->strides, tensor->bits / 8, image))
         return 0;
@@ -153,10 +164,10 @@ static wpx_type type_of_buffer(const Py_buffer *buffer) {
     return WPX_TYPE_DEFAULT;
 }
 
-int view_array(PyObject *array, array_axes read_as, bool is_output, Py_buffer *buffer,
-               wpx_image *image) {
+static int view_any(PyObject *array, array_axes *read_as, bool is_output, Py_buffer *buffer,
+                    wpx_image *image) {
     if (PyCapsule_CheckExact(array))
-        return view_tensor(array, read_as, image);
+        return view_tensor(PyCapsule_GetPointer(array, "dltensor"), read_as, image);
     bool is_bfloat = PyTuple_CheckExact(array) && PyTuple_Size(array) == 1;
     if (PyObject_GetBuffer(is_bfloat ? PyTuple_GetItem(array, 0) : array, buffer,
                            is_output ? PyBUF_RECORDS : PyBUF_RECORDS_RO) != 0)
@@ -169,10 +180,28 @@ int view_array(PyObject *array, array_axes read_as, bool is_output, Py_buffer *b
     return buffer->ndim;
 }
 
+int view_array(PyObject *array, array_axes read_as, bool is_output, Py_buffer *buffer,
+               wpx_image *image) {
+    return view_any(array, &read_as, is_output, buffer, image);
+}
+
+int view_source(PyObject *array, array_axes *read_as, Py_buffer *buffer, wpx_image *image) {
+    return view_any(array, read_as, false, buffer, image);
+}
+
+int view_exchanged(PyObject *exchange, PyObject *array, array_axes *read_as, wpx_image *image) {
+    const dlpack_exchange *functions = PyCapsule_GetPointer(exchange, "dlpack_exchange_api");
+    dlpack_tensor tensor;
+    if (!functions || functions->major_version != DLPACK_MAJOR_VERSION || !functions->describe ||
+        functions->describe(array, &tensor) != 0)
+        return refuse_view();
+    return view_tensor(&tensor, read_as, image);
+}
+
 int view_shape(PyObject *shape, wpx_type type, array_axes read_as, wpx_image *image) {
     Py_ssize_t sizes[AXES] = {0};
     if (!PyArg_ParseTuple(shape, "nn|nn", &sizes[0], &sizes[1], &sizes[2], &sizes[3]))
         return 0;
     int ndim = (int)PyTuple_Size(shape);
-    return describe(type, read_as, ndim, sizes, NULL, 1, image) ? ndim : 0;
+    return describe(type, &read_as, ndim, sizes, NULL, 1, image) ? ndim : 0;
 }

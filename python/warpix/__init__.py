@@ -27,6 +27,7 @@ from warpix._filters import *
 from warpix._planes import *
 from warpix._resize import *
 from warpix._rgbd import *
+from warpix._tensor import *
 from warpix._warps import *
 from warpix._warps import Interpolation as Interpolation
 from warpix._yuv import *

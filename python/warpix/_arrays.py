@@ -32,9 +32,9 @@ DTYPES = {"uint8": "u8", "uint16": "u16", "float32": "f32", "float16": "f16", "b
 DTYPE_OF_SHORT_NAME = {short: name for name, short in DTYPES.items()}
 DTYPE_OF_TYPE = dict(enumerate(DTYPES, 1))
 # What an array's axes mean: array_axes in extension/views.h.
-INTERLEAVED, HWC, CHW, GUESSED_CHW = range(4)
+BY_SHAPE, INTERLEAVED, HWC, CHW, GUESSED_CHW = range(-1, 4)
 _AXES = {"hwc": HWC, "nhwc": HWC, "chw": CHW, "nchw": CHW}
-_MOST_CHANNELS = 4
+MOST_CHANNELS = 4
 _NAMES: dict[object, str] = {}  # of the dtypes met so far: NumPy takes long to name one
 
 
@@ -65,6 +65,11 @@ def dtype_name(dtype: Any, what: str = "dtype", allowed: Collection[str] = DTYPE
     return name
 
 
+def type_of(dtype: Any) -> int:
+    """Its wpx_type."""
+    return list(DTYPES).index(dtype_name(dtype)) + 1
+
+
 def named_axes(layout: object, keyword: str = "layout") -> int:
     if not isinstance(layout, str) or layout.lower() not in _AXES:
         raise ArgumentError(f'{keyword} is {quoted(layout)}: use "hwc" or "chw"').about(keyword)
@@ -75,7 +80,7 @@ def axes_of(shape: Sequence[int], layout: Layout | None) -> int:
     """Unless the caller names the layout, the channels are last wherever they can be."""
     if layout is not None:
         return named_axes(layout)
-    return GUESSED_CHW if len(shape) > 2 and shape[-1] > _MOST_CHANNELS >= shape[-3] else HWC
+    return GUESSED_CHW if len(shape) > 2 and shape[-1] > MOST_CHANNELS >= shape[-3] else HWC
 
 
 def check_image(array: Any, name: str = "the array", axes: int = INTERLEAVED) -> None:
@@ -86,19 +91,19 @@ def check_image(array: Any, name: str = "the array", axes: int = INTERLEAVED) ->
         raise ArgumentError(
             f"{name}'s shape is {shape}: give H x W, H x W x C or N x H x W x C, none of them 0"
         )
-    if len(shape) == 2 or shape[-3 if axes >= CHW else -1] <= _MOST_CHANNELS:
+    if len(shape) == 2 or shape[-3 if axes >= CHW else -1] <= MOST_CHANNELS:
         return
     first, last = shape[-3], shape[-1]
     channels = first if axes >= CHW else last
     cure = "put 1 to 4 channels last, and give a stack of grey images as N x H x W x 1"
-    if axes >= CHW and last <= _MOST_CHANNELS:
+    if axes >= CHW and last <= MOST_CHANNELS:
         cure = (
             'layout says how the input lies, so give "hwc" or leave it out, and for a result '
             'with its channels first, give convert to_layout="chw"'
         )
     elif axes >= CHW:
         cure = "put 1 to 4 channels before the height, as in C x H x W"
-    elif axes == HWC and first <= _MOST_CHANNELS:
+    elif axes == HWC and first <= MOST_CHANNELS:
         cure = 'put 1 to 4 channels last, or ask for "chw"'
     elif axes == HWC:
         raise ArgumentError(
@@ -112,7 +117,7 @@ def _place_name(gpu: int) -> str:
     return "the CPU" if gpu == ON_THE_CPU else f"GPU {gpu}"
 
 
-def _check_together(first_kind: Kind, gpu: int, kind: Kind, array: Any) -> None:
+def check_together(first_kind: Kind, gpu: int, kind: Kind, array: Any) -> None:
     if kind.gpu(array) != gpu:
         places = f"{_place_name(gpu)} and {_place_name(kind.gpu(array))}"
         raise ArgumentError(f"the arrays are on {places}: move them to one device")
@@ -140,7 +145,7 @@ def _call(
         if (kind is NUMPY is first_kind and is_hasty) or array is None:
             exported.append(array)
         elif array is not first:
-            _check_together(first_kind, gpu, kind, array)
+            check_together(first_kind, gpu, kind, array)
             exported.append(kind.export(array))
         else:
             exported.append(exported[0] if exported else kind.export(array))

@@ -2,18 +2,21 @@
 
 import copy
 from collections.abc import Callable, Sequence
+from itertools import accumulate, pairwise
 from typing import Any, Self, overload
 
 from warpix._arrays import HasShape, Layout, Operand
 from warpix._channels import ChannelSteps
 from warpix._color import ColorSteps
+from warpix._descriptors import DESCRIPTORS, OperationKind
 from warpix._errors import ArgumentError, Error, blame_step
 from warpix._filters import FilterSteps
-from warpix._kinds import adopt, is_lazy
+from warpix._kinds import adopt, adopt_output, has_alpha, is_lazy
 from warpix._lazy import run_lazily
 from warpix._resize import ResizeSteps
 from warpix._runner import Runner
 from warpix._steps import Arguments, kept_step
+from warpix._tensor import TensorSteps
 from warpix._warps import WarpSteps
 from warpix._yuv import Yuv
 
@@ -22,7 +25,32 @@ def _sources(a: Any) -> list[Operand]:
     return list(map(adopt, a)) if isinstance(a, list | tuple) else [adopt(a)]
 
 
-class Chain(ChannelSteps, ColorSteps, FilterSteps, ResizeSteps, WarpSteps):
+def _count_images(item: Any) -> int:
+    shape: Sequence[int] = getattr(item.planes[0] if isinstance(item, Yuv) else item, "shape", ())
+    return int(shape[0]) if len(shape) == 4 else 1
+
+
+def _joined(batches: list[Any]) -> Any:
+    if not batches:
+        raise ArgumentError(
+            "the list is empty, so the batch's kind is not known: give an empty out"
+        )
+    first = batches[0]
+    for index, batch in enumerate(batches):
+        if (type(batch), batch.dtype, batch.shape[1:]) != (
+            type(first),
+            first.dtype,
+            first.shape[1:],
+        ):
+            raise ArgumentError(
+                f"list: image {index}: its result is {tuple(batch.shape)} of {batch.dtype}, but "
+                f"the first's is {tuple(first.shape)} of {first.dtype}: a batch needs one kind of "
+                "array, one size and one number of channels"
+            )
+    return adopt(first)[0].library.concatenate(batches)
+
+
+class Chain(ChannelSteps, ColorSteps, FilterSteps, ResizeSteps, TensorSteps, WarpSteps):
     """Operations that run as one, with exactly the bytes that they give one after another.
 
     Each method takes the parameters of the function of its name, checks them, and returns a new
@@ -61,19 +89,20 @@ class Chain(ChannelSteps, ColorSteps, FilterSteps, ResizeSteps, WarpSteps):
     @overload
     def __call__(
         self,
-        a: Sequence[HasShape],
-        out: Sequence[HasShape] | None = None,
+        a: Sequence[HasShape | Yuv],
+        out: Sequence[HasShape] | HasShape | None = None,
         *,
         layout: Layout | None = None,
         alpha: bool = False,
-    ) -> list[Any]: ...
+    ) -> Any: ...
 
     def __call__(
         self, a: Any, out: Any = None, *, layout: Layout | None = None, alpha: bool = False
     ) -> Any:
         """Runs the steps on an image, a batch or a Dask array.
 
-        A list of images, of any sizes and dtypes, gives a list, and `out` is then a list too.
+        A list of images, of any sizes and dtypes, gives a list, and `out` is then a list too;
+        but with to_tensor among the steps it gives one batch.
         A Yuv reaches the first step as RGB, and `layout` is then the result's.
         """
         if isinstance(a, Yuv):
@@ -84,12 +113,43 @@ class Chain(ChannelSteps, ColorSteps, FilterSteps, ResizeSteps, WarpSteps):
             return run_lazily(self._runner.steps, a, out, layout, bool(alpha), is_chain=True)
         if not isinstance(a, list | tuple):
             outs = None if out is None else [out]
-            return self._runner.run([adopt(a)], outs, layout, bool(alpha))[0]
-        if out is not None and len(out) != len(a):
-            message = f"out has {len(out)} items: give one for each of the {len(a)} images"
+            return self._runner.run([adopt(a)], outs, layout, bool(alpha) or self._sees_alpha(a))[0]
+        if any(name == "to_tensor" for name, _ in self._runner.steps):
+            return self._run_into_batch(a, out, layout, bool(alpha))
+        return self._run_list(a, out, layout, bool(alpha))
+
+    def _sees_alpha(self, image: object) -> bool:
+        """A resize takes a Pillow image's word for it."""
+        return has_alpha(image) and any(
+            DESCRIPTORS[name].kind == OperationKind.RESIZE for name, _ in self._runner.steps
+        )
+
+    def _run_list(
+        self, images: Sequence[Any], out: Any, layout: Layout | None, alpha: bool
+    ) -> list[Any]:
+        if out is not None and len(out) != len(images):
+            message = f"out has {len(out)} items: give one for each of the {len(images)} images"
             raise ArgumentError(message).about("out")
         outs = None if out is None else list(out)
-        return self._runner.run(_sources(a), outs, layout, bool(alpha)) if a else []
+        if any(isinstance(image, Yuv) or self._sees_alpha(image) for image in images):
+            pairs = zip(images, outs or [None] * len(images), strict=True)
+            return [self(image, each, layout=layout, alpha=alpha) for image, each in pairs]
+        return self._runner.run(_sources(images), outs, layout, alpha) if images else []
+
+    def _run_into_batch(
+        self, images: Sequence[Any], out: Any, layout: Layout | None, alpha: bool
+    ) -> Any:
+        if out is None:
+            return _joined(self._run_list(images, None, layout, alpha))
+        ends = [0, *accumulate(map(_count_images, images))]
+        batch = adopt_output(out)[1]
+        if batch.ndim != 4 or len(batch) != ends[-1]:
+            raise ArgumentError(
+                f"out has shape {tuple(batch.shape)}: give it four axes, with {ends[-1]} images "
+                "on the first"
+            ).about("out")
+        self._run_list(images, [batch[start:end] for start, end in pairwise(ends)], layout, alpha)
+        return out
 
     def describe(
         self, a: HasShape | Sequence[HasShape], *, layout: Layout | None = None, alpha: bool = False

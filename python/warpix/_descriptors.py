@@ -6,9 +6,10 @@ from typing import NamedTuple
 from warpix import _core
 
 # The values of wpx_operation_kind and wpx_parameter_kind.
-OperationKind = IntEnum("OperationKind", "COPY SHUFFLE POINTWISE FILTER WARP FILL")
+OperationKind = IntEnum("OperationKind", "COPY SHUFFLE POINTWISE FILTER WARP FILL RESIZE")
 ParameterKind = IntEnum(
-    "ParameterKind", "NUMBER OPTIONAL POINT INTEGER FLAG CHOICE PIXEL WEIGHTS TEXT COLOUR"
+    "ParameterKind",
+    "NUMBER OPTIONAL POINT INTEGER FLAG CHOICE PIXEL WEIGHTS TEXT COLOUR SWITCH BOX CHANNELS",
 )
 
 

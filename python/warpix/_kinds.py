@@ -47,8 +47,18 @@ class Kind:
             return (array.view(np.uint16),)
         return array
 
+    def export_all(self, arrays: tuple[Any, ...]) -> tuple[tuple[object, ...], object]:
+        """The quickest way for many arrays of one type, with their DLPack exchange API or None.
+
+        The views may refuse arrays that `export` would have served, such as NumPy's of bfloat16.
+        """
+        return arrays if self is NUMPY else tuple(map(self.export, arrays)), None
+
     def mark_written(self, array: Any) -> None:
         pass
+
+    def to_float32(self, array: Any) -> Any:
+        return array.astype(np.float32, copy=False)
 
     def empty(self, like: Any, shape: tuple[int, ...], dtype: str | None) -> Any:
         if dtype is None and like.dtype.isnative:
@@ -91,6 +101,21 @@ class Torch(Kind):
         # Unlike __dlpack__, this makes no stream wait.
         return self._to_dlpack(array)
 
+    def export_all(self, arrays: tuple[Any, ...]) -> tuple[tuple[object, ...], object]:
+        # Bytes have no gradient and no sign, and the library refuses a list of several dtypes.
+        needs_checks = self._is_tracing() or (
+            arrays[0].dtype != self.library.uint8
+            and any(array.requires_grad or array.is_neg() for array in arrays)
+        )
+        if needs_checks:
+            return super().export_all(arrays)
+        if exchange := getattr(type(arrays[0]), "__dlpack_c_exchange_api__", None):
+            return arrays, exchange
+        return tuple(map(self._to_dlpack, arrays)), None
+
+    def to_float32(self, array: Any) -> Any:
+        return array.detach().float()
+
     def mark_written(self, array: Any) -> None:
         """So that autograd refuses a gradient that needs the old values."""
         if not array.is_inference():
@@ -120,6 +145,15 @@ class CuPy(Kind):
         if not is_real or any(stride % array.itemsize for stride in array.strides):
             raise BufferError
         return array.__dlpack__(stream=-1)
+
+    def export_all(self, arrays: tuple[Any, ...]) -> tuple[tuple[object, ...], object]:
+        if any(array.itemsize > 1 for array in arrays):
+            return super().export_all(arrays)
+        return tuple([array.__dlpack__(stream=-1) for array in arrays]), None
+
+    def to_float32(self, array: Any) -> Any:
+        with array.device:
+            return super().to_float32(array)
 
     def empty(self, like: Any, shape: tuple[int, ...], dtype: str | None) -> Any:
         with like.device:
@@ -158,6 +192,12 @@ def refuse_mask(array: object) -> None:
         raise ArrayTypeError("the array has a mask, which would be ignored: give filled()")
 
 
+def has_alpha(image: object) -> bool:
+    """Only a Pillow image says so itself."""
+    pillow = sys.modules.get("PIL.Image")
+    return pillow is not None and isinstance(image, pillow.Image) and image.mode in ("LA", "RGBA")
+
+
 def _check_pillow_mode(image: Any) -> None:
     """An array's channels are taken for grey or RGB, with or without straight alpha."""
     pillow = sys.modules.get("PIL.Image")
@@ -184,7 +224,8 @@ def adopt(array: Any) -> tuple[Kind, Any]:
         return kind, array
     if is_lazy(array):
         raise ArrayTypeError(
-            "a Dask array can only be the one image of a step or a chain: compute() it"
+            "a Dask array can only be the one image of a step or a chain, and never becomes a "
+            "tensor: compute() it"
         )
     refuse_mask(array)
     _check_pillow_mode(array)

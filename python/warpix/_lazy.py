@@ -8,12 +8,13 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from warpix import _core
-from warpix._arrays import CHW, DTYPE_OF_TYPE, DTYPES, Layout, axes_of, check_image, dtype_name
+from warpix._arrays import CHW, DTYPE_OF_TYPE, Layout, axes_of, check_image, type_of
 from warpix._descriptors import DESCRIPTORS, OperationKind
 from warpix._errors import ArgumentError, ArrayTypeError, Error
 from warpix._kinds import adopt, numpy_dtype, refuse_mask
 from warpix._runner import Runner
 from warpix._steps import Step, needs_of
+from warpix._tiles import resize_in_tiles
 
 
 class _Survey(NamedTuple):
@@ -25,6 +26,7 @@ class _Survey(NamedTuple):
     channels: int
     type: int
     source_alpha: int
+    source_order: int
     ndim: int
 
     def halo(self) -> tuple[int, int]:
@@ -44,13 +46,22 @@ def _survey(steps: Sequence[Step], image: Any, axes: int, alpha: int) -> list[_S
                 f"chain: step {index + 1}: {name}: a pixel may come from anywhere, so no chunk of "
                 "a Dask array can be made from its neighbours alone: compute() the array first"
             ).about(None, index + 1)
-    type = list(DTYPES).index(dtype_name(image.dtype)) + 1
+        if name == "to_tensor":
+            raise ArrayTypeError(
+                f"chain: step {index + 1}: to_tensor: a model's input is not lazy: resize the Dask "
+                "array, and compute() that first"
+            ).about(None, index + 1)
+    type = type_of(image.dtype)
     surveys = _core.survey_chain(Runner(steps).create(), image.shape, type, axes, alpha)
     return [(step, _Survey(*fields)) for step, fields in zip(steps, surveys, strict=True)]
 
 
 def _is_crop(step: Step) -> bool:
     return DESCRIPTORS[step[0]].kind == OperationKind.COPY
+
+
+def _is_resize(step: Step) -> bool:
+    return DESCRIPTORS[step[0]].kind == OperationKind.RESIZE
 
 
 def _wraps(step: Step) -> bool:
@@ -61,11 +72,11 @@ def _stretches(surveyed: list[_Surveyed]) -> Iterator[list[_Surveyed]]:
     """The runs of steps that share one exchange of halos.
 
     A chunk at the image's edge lets the library make up the border. A wrap needs pixels from the
-    far edge instead, and a crop moves the edges, so each of those stands alone.
+    far edge instead, and a crop or a resize moves the edges, so each of those stands alone.
     """
     stretch: list[_Surveyed] = []
     for each in surveyed:
-        if _is_crop(each[0]) or _wraps(each[0]):
+        if _is_crop(each[0]) or _is_resize(each[0]) or _wraps(each[0]):
             yield from filter(None, [stretch, [each]])
             stretch = []
         else:
@@ -131,6 +142,13 @@ def _run_batch(image: Any, surveyed: list[_Surveyed]) -> Any:
             part = np.s_[:, y : y + height, x : x + width]
             chunks[:3] = image.rechunk((*chunks[:3], image.chunks[3]))[part].chunks[:3]
             image = _without_empty_chunks(image[part])
+        elif _is_resize(step):
+            size, meaning = (
+                (survey.height, survey.width),
+                (survey.source_alpha, survey.source_order),
+            )
+            image = resize_in_tiles(image, step, size, meaning)
+            chunks[1:3] = image.chunks[1:3]
         else:
             image = _run_stretch(image, stretch)
     if sum(chunks[3]) != image.shape[3]:

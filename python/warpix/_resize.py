@@ -4,13 +4,14 @@ from typing import Literal, Self
 
 from warpix._arrays import Array, Layout, Numbers, Pixel
 from warpix._calls import apply
+from warpix._kinds import has_alpha
 from warpix._steps import Steps
 
 __all__ = ["resize"]
 
 Filter = Literal["nearest", "box", "bilinear", "hamming", "bicubic", "lanczos", "area"]
 Fit = Literal["stretch", "inside", "crop", "letterbox"]
-ResizeLike = Literal["pillow", "pillow-12", "torchvision", "opencv"]
+ResizeLike = Literal["opencv", "pillow", "pillow-12", "torchvision"]
 
 
 def resize(
@@ -33,9 +34,9 @@ def resize(
 
     Leaving out `width` or `height` keeps the aspect. The default filter is bicubic, or bilinear
     like OpenCV or torchvision. Bilinear without `antialias`, and area, are OpenCV's. `box` is the
-    left, top, right and bottom edges of the part to resize.
+    left, top, right and bottom edges of the part to resize. Without a size, `out` gives it.
     """
-    return apply("resize", a, out, layout, alpha, locals())
+    return apply("resize", a, out, layout, alpha or has_alpha(a), locals())
 
 
 class ResizeSteps(Steps):

@@ -6,7 +6,6 @@ from typing import Any, Literal, NoReturn
 from warpix import _core
 from warpix._arrays import (
     CHW,
-    DTYPES,
     INTERLEAVED,
     HasShape,
     Layout,
@@ -16,6 +15,7 @@ from warpix._arrays import (
     dtype_name,
     output_for,
     run,
+    type_of,
 )
 from warpix._errors import ArgumentError, ArrayTypeError, quoted
 from warpix._kinds import adopt
@@ -118,7 +118,7 @@ class Yuv:
         self._check()
 
     def _check(self) -> None:
-        types = [list(DTYPES).index(dtype_name(plane.dtype)) + 1 for plane in self.planes]
+        types = [type_of(plane.dtype) for plane in self.planes]
         shapes = [tuple(plane.shape) for plane in self.planes]
         try:
             _core.check_yuv(self.meaning, *zip(shapes, types, strict=True))

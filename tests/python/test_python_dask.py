@@ -14,6 +14,7 @@ from random_steps import as_chain, assert_same_bytes, one_by_one, random_case
 import warpix as wpx
 
 da = pytest.importorskip("dask.array")
+callbacks = pytest.importorskip("dask.callbacks")
 distributed = pytest.importorskip("distributed")
 
 FILTERS = {
@@ -52,6 +53,67 @@ def test_random_chains_give_the_whole_images_bytes(seed):
     for lazy in [chain(source, **options), one_by_one(steps, source, **options)]:
         assert (lazy.shape, lazy.dtype) == (expected.shape, expected.dtype)
         assert_same_bytes(lazy.compute(scheduler="sync"), expected)
+
+
+RESIZES = [
+    {"width": 23, "height": 17},
+    {"width": 1, "height": 1, "filter": "lanczos"},
+    {"width": 150, "height": 20, "filter": "hamming"},
+    {"width": 90, "height": 5, "like": "pillow-12"},
+    {"width": 70, "height": 61},
+    {"width": 35, "filter": "area"},
+    {"height": 100, "filter": "nearest"},
+    {"width": 9, "filter": "bilinear", "antialias": False},
+    {"width": 30, "height": 2500, "fit": "letterbox", "pad": (1, 2, 3)},
+    {"width": 20, "height": 40, "fit": "crop", "like": "opencv", "filter": "bicubic"},
+    {"width": 40, "height": 40, "shorter": 30},
+    {"width": 33, "height": 20, "box": (30.5, 2, 66, 40.25)},
+]
+
+
+@pytest.mark.parametrize("options", RESIZES, ids=str)
+def test_a_resize_gives_the_whole_images_bytes(options):
+    for shape, chunks, dtype, call in [
+        ((61, 70, 3), ((1, 20, 0, 21, 19), 25, 2), "uint8", {}),
+        ((61, 70, 4), 30, "uint16", {"alpha": True}),
+        ((2, 3, 61, 70), (1, 1, 31, -1), "float32", {}),
+    ]:
+        pixels = noise(*shape, dtype=dtype)
+        lazy = wpx.resize(da.from_array(pixels, chunks), **options, **call)
+        expected = wpx.resize(pixels, **options, **call)
+        assert (lazy.shape, lazy.dtype) == (expected.shape, expected.dtype)
+        assert_same(lazy.compute(scheduler="sync"), expected)
+
+
+def test_resizes_among_other_steps():
+    pixels = noise(61, 70, 3)
+    start = wpx.Chain().blur(1).crop(3, 2).reorder("rgb", "bgr")
+    chain = start.resize(width=30, height=40, fit="letterbox", pad=(1, 2, 3)).sharpen()
+    chain = chain.resize(width=50).convert("float16", to_layout="chw")
+    assert_same(chain(da.from_array(pixels, 24)).compute(scheduler="sync"), chain(pixels))
+
+
+@pytest.mark.parametrize("side", [40, 400, 4000])
+def test_a_resizes_tasks_stay_near_the_size_of_a_chunk(side):
+    sizes = []
+
+    def note(key, result, *_):
+        sizes.append(getattr(result, "size", 0))
+
+    source = da.full((2000, 2000), 7, dtype="uint8", chunks=500)
+    with callbacks.Callback(posttask=note):
+        lazy = wpx.resize(source, width=side)
+        assert (
+            da.map_blocks(np.equal, lazy, 7).all().compute(scheduler="sync", optimize_graph=False)
+        )
+    assert 500**2 <= max(sizes) <= 1024**2
+
+
+def test_a_tensor_is_never_lazy():
+    source = da.from_array(noise(30, 40, 3), 10)
+    for to_tensor in partial(wpx.to_tensor, width=5), wpx.Chain().to_tensor(width=5):
+        with pytest.raises(TypeError, match=r"compute\(\)"):
+            to_tensor(source)
 
 
 def test_alpha_keeps_its_meaning_from_step_to_step():

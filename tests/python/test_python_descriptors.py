@@ -10,13 +10,15 @@ from warpix._arrays import DTYPES
 from warpix._descriptors import DESCRIPTORS, ParameterKind
 from warpix._errors import keyword_of
 
-OF_THE_CALL = {"a", "out", "layout", "alpha"}
+OF_THE_CALL = {"out", "layout", "alpha"}
+OF_NO_STEP = {"self", "a", "images", "boxes", "return_placements", *OF_THE_CALL}
 every_operation = pytest.mark.parametrize("name", DESCRIPTORS)
 
 
 def own_parameters(function):
     parameters = inspect.signature(function).parameters
-    return [each for name, each in parameters.items() if name not in {"self", *OF_THE_CALL}]
+    others = OF_NO_STEP | ({"flip"} if function is wpx.to_tensor else set())
+    return [each for name, each in parameters.items() if name not in others]
 
 
 def literals(annotation):
@@ -44,7 +46,7 @@ def test_a_function_and_a_method_take_the_same_parameters(name):
     assert name in wpx.__all__
     assert inspect.getdoc(method)
     assert own_parameters(function) == own_parameters(method)
-    assert inspect.signature(function).parameters.keys() >= OF_THE_CALL - {"a"}
+    assert inspect.signature(function).parameters.keys() >= OF_THE_CALL
 
 
 @every_operation
