@@ -33,8 +33,8 @@ VEC_INLINE void load_step(const uint8_t *from, wpx_type type, vec_f32 values[STE
     }
 }
 
-/* From a pixel in each four lanes to a channel in each vector, or back. Of two channels, the vectors
- * then hold two pixels. */
+/* From a pixel in each four lanes to a channel in each vector, or back. Of two channels, the
+ * vectors then hold two pixels. */
 VEC_INLINE void transpose_step(vec_f32 values[STEP_VECTORS]) {
     vec words[STEP_VECTORS] = {(vec)values[0], (vec)values[1], (vec)values[2], (vec)values[3]};
     vec_transpose(words);

@@ -37,13 +37,13 @@ wpx_status wpx_plan_straight(const wpx_request *request, const wpx_mix *mix, con
     size_t table_bytes = has_sums && mix->kind == WPX_MIX_DIFFERENCE ? 0 : count * sizeof(double);
     WPX_TRY(wpx_stage_alloc(request, sizeof(wpx_straight) + table_bytes, stage));
     wpx_straight *made = (wpx_straight *)*stage;
-    made->filter = (wpx_straight_filter){
-        *mix,
-        *edge,
-        has_sums,
-        (float)mix->bias,
-        (float)(1 + mix->amount),
-        (float)(WPX_ALLOWED_ERROR / error_of(mix, request->src.type) - 1)};
+    made->filter =
+        (wpx_straight_filter){*mix,
+                              *edge,
+                              has_sums,
+                              (float)mix->bias,
+                              (float)(1 + mix->amount),
+                              (float)(WPX_ALLOWED_ERROR / error_of(mix, request->src.type) - 1)};
     made->filter.mix.weights = table_bytes ? memcpy(made + 1, mix->weights, table_bytes) : NULL;
     /* Even if it reads no neighbour, since a schedule finds its reach by way of first sources. */
     wpx_set_reach(*stage, edge, mix->width, mix->height, mix->anchor_x, mix->anchor_y);

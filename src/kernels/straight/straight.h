@@ -45,8 +45,7 @@ WPX_LANES_INLINE wpx_words wpx_finish_sums(const wpx_straight_filter *filter, wp
             wpx_reals sum = wpx_if_zero(last, pixel[c], wpx_fma(last, own[c], pixel[c]));
             pixel[c] = wpx_zero_unless(shows, sum + filter->bias);
         }
-        pixel[channels - 1] =
-            from == to ? own[channels - 1] : own[channels - 1] / wpx_white(from);
+        pixel[channels - 1] = from == to ? own[channels - 1] : own[channels - 1] / wpx_white(from);
         return wpx_bits_of(wpx_all(0));
     }
     wpx_divide_sums(pixel, channels, wpx_white(from), 1, WPX_NO_BIAS, to);

@@ -1,7 +1,7 @@
 // The stage on a GPU. A block makes a part of one row, with a thread for each pixel.
 //
-// If any of its pixels is doubtful, the whole block brings their lines into shared memory a piece at
-// a time, and each doubtful pixel's thread adds the values that its weights lie on.
+// If any of its pixels is doubtful, the whole block brings their lines into shared memory a piece
+// at a time, and each doubtful pixel's thread adds the values that its weights lie on.
 #include "cuda/launch.cuh"
 #include "kernels/pointwise/samples.cuh"
 #include "kernels/straight/straight.h"
@@ -19,7 +19,7 @@ struct Job {
 
 // Moves as one access where the rows are aligned.
 template <wpx_type TYPE, int CHANNELS>
-struct alignas(CHANNELS * SIZE_OF<TYPE>) Pixel {
+struct alignas(CHANNELS *SIZE_OF<TYPE>) Pixel {
     Unsigned<SIZE_OF<TYPE>> samples[CHANNELS];
 
     static __device__ void load(const wpx_frame &frame, int x, int y, float *values) {

@@ -42,8 +42,9 @@ void wpx_finish_pixels(const wpx_task *task, int32_t y, int32_t begin, int32_t e
         float pixel[WPX_MAX_CHANNELS] = {0};
         load_pixel(&task->src[0], x, y, own);
         load_pixel(&task->src[1], x, y, pixel);
-        is_doubtful[x] = wpx_finish_sums(wpx_straight_filter_of(task), pixel, own,
-                                         task->dst->channels, task->src->type, task->dst->type) != 0;
+        is_doubtful[x] =
+            wpx_finish_sums(wpx_straight_filter_of(task), pixel, own, task->dst->channels,
+                            task->src->type, task->dst->type) != 0;
         store_pixel(task->dst, x, y, pixel);
     }
 }
