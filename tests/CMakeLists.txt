@@ -34,6 +34,10 @@ foreach(name ${names} cloud cloud_refusals cloud_results refusals)
   warpix_test(${name} warpix cpu cuda)
 endforeach()
 
+if(CMAKE_CROSSCOMPILING_EMULATOR)
+  target_compile_definitions(test_calls PRIVATE UNDER_QEMU)
+endif()
+
 warpix_test(channels warpix_static cpu cuda)
 target_link_options(test_channels PRIVATE LINKER:--wrap=wpx_cpu_gains_by_streaming)
 

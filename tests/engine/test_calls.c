@@ -121,6 +121,9 @@ static bool cuda_is_refused_and_the_cpu_works(void *argument) {
 }
 
 TEST(a_forked_child_does_not_hang) {
+#ifdef UNDER_QEMU
+    skip(); /* it cannot start a thread in the child of a process that has threads */
+#endif
     worker self = make_worker(5, 4);
     assert_true(blur_is_right(&self));
     bool gpu = suite_device() == WPX_DEVICE_CUDA;

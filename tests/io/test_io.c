@@ -172,7 +172,7 @@ TEST(bad_arguments_to_save) {
         {{WPX_PARAMS_INIT(save), .background = "1,2"}, "the background is '1,2'"},
         {{WPX_PARAMS_INIT(save), .background = "#12345"}, "#rrggbb"},
         {{WPX_PARAMS_INIT(save), .metadata = (wpx_metadata)3}, "metadata"},
-        {{WPX_PARAMS_INIT(save), .changes = 128}, "changes"},
+        {{WPX_PARAMS_INIT(save), .changes = 1 << 30}, "changes"},
         {{WPX_PARAMS_INIT(save), .bands = &(wpx_band_source){.reserved = 1}}, "reserved"},
         {{WPX_PARAMS_INIT(save), .bands = &(wpx_band_source){.info = &(wpx_file_info){0}}},
          "record is damaged"},

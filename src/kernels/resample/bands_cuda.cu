@@ -144,6 +144,10 @@ __device__ void make_picture(const wpx_resample_job &job, const wpx_placed_sourc
     wpx_range along = {__shfl_sync(ALL_LANES, edge, 0), __shfl_sync(ALL_LANES, edge, 1)};
     wpx_range across = {__shfl_sync(ALL_LANES, edge, 2), __shfl_sync(ALL_LANES, edge, 3)};
 
+    // The source is on its way while the weights are being made.
+    Reader(placed).prefetch(y_goes_first ? across : along, y_goes_first ? along : across);
+    await_earlier_work();
+
     Lines source = {memory, along.begin, WPX_BAND_PITCH(along.end - along.begin), 0};
     int most_lines = job.layout.source_shared_bytes / (CHANNELS * LINES * source.pitch) * LINES;
     source.channel_bytes = most_lines * source.pitch;
@@ -188,7 +192,8 @@ __global__ __launch_bounds__(THREADS,
                              3) void resize_by_bands(const __grid_constant__ wpx_resample_job job) {
     extern __shared__ uint4 memory[];
     auto *bytes = reinterpret_cast<uint8_t *>(memory);
-    await_earlier_work();
+    if (job.list)
+        await_earlier_work();
     const wpx_placed_source &placed = placed_source(job);
     Tile<Reader::CHANNELS> tile(job, placed.geometry, job.layout.tile[WPX_X],
                                 job.layout.tile[WPX_Y], bytes);
@@ -196,6 +201,7 @@ __global__ __launch_bounds__(THREADS,
         make_picture<Reader>(job, placed, tile, bytes);
     else
         tile.prepare();
+    await_earlier_work();
     __syncthreads();
     tile.write();
 }

@@ -53,6 +53,7 @@ struct Piece {
 template <class Source>
 __global__ void place_sources(const __grid_constant__ Piece<Source> piece) {
     await_earlier_work();
+    allow_later_work();
     if (threadIdx.x >= piece.count)
         return;
     const auto &item = piece.items[threadIdx.x];

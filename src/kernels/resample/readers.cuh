@@ -38,6 +38,17 @@ __device__ void read_patch_by_pixels(const Reader &reader, int x, int y,
     }
 }
 
+// Asks for some bytes of each row to be brought to the L2, which is harmless at any time.
+__device__ inline void prefetch_rows(const uint8_t *first_row, int64_t pitch, wpx_range rows,
+                                     wpx_range bytes) {
+    constexpr int LINE = 128, TEAM = 4;
+    for (int y = rows.begin + threadIdx.x / TEAM; y < rows.end; y += THREADS / TEAM)
+        for (int x = bytes.begin + threadIdx.x % TEAM * LINE; x < bytes.end + LINE - 1;
+             x += TEAM * LINE)
+            asm volatile(
+                "prefetch.global.L2 [%0];" ::"l"(first_row + y * pitch + min(x, bytes.end - 1)));
+}
+
 template <int COUNT>
 class PictureReader {
   public:
@@ -60,6 +71,12 @@ class PictureReader {
             for (int c = 0; c < CHANNELS - 1; c++)
                 pixel[c] = wpx_times_alpha(pixel[c], pixel[CHANNELS - 1]);
         }
+    }
+
+    __device__ void prefetch(wpx_range x, wpx_range y) const {
+        int step = plane_stride ? 1 : CHANNELS;
+        for (int c = 0; c < CHANNELS; c += step)
+            prefetch_rows(data + c * plane_stride, pitch, y, {x.begin * step, x.end * step});
     }
 
     // Aligned words may take in bytes between the rows, but none before the first or after the
@@ -173,6 +190,11 @@ class VideoReader {
         pixel[0] = rgb.r;
         pixel[1] = rgb.g;
         pixel[2] = rgb.b;
+    }
+
+    __device__ void prefetch(wpx_range x, wpx_range y) const {
+        prefetch_rows(frame.y.data, frame.y.pitch, y,
+                      {x.begin * frame.luma_step, (x.end - 1) * frame.luma_step + 1});
     }
 
     __device__ void read_patch(int x, int y, uint32_t (&patch)[CHANNELS][4]) const {

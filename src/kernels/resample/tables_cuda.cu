@@ -98,6 +98,7 @@ __device__ void make_weights(const Job &job, const wpx_geometry &geometry, int w
 template <bool BANDS>
 __global__ __launch_bounds__(THREADS) void make_tables(const __grid_constant__ Job job) {
     await_earlier_work();
+    allow_later_work();
     const wpx_geometry &geometry = placed_source(job).geometry;
     int which = blockIdx.x < job.x_blocks ? WPX_X : WPX_Y;
     unsigned block = which == WPX_X ? blockIdx.x : blockIdx.x - job.x_blocks;
