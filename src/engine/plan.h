@@ -36,7 +36,7 @@ wpx_status wpx_check_shapes(const char *operation, const wpx_image *src, const w
 
 /* A plan without a workspace, for shapes that have been checked. `dst` is NULL for strips. */
 wpx_status wpx_plan_make(const wpx_recipe *recipe, const wpx_context *context, const wpx_image *src,
-                         const wpx_image *dst, int32_t count, wpx_plan **plan);
+                         const wpx_image *dst, int32_t count, wpx_plan **made);
 
 /* Enters the context, checks the shapes, and makes a plan with a workspace of its own. */
 wpx_status wpx_plan_for_caller(const wpx_recipe *recipe, wpx_context *context, const wpx_image *src,

@@ -36,7 +36,7 @@ typedef struct wpx_between {
 
 /* Gives a zeroed task its stage and frames, from image `image` of the item on. Unless the stage
  * takes planes, they are those of one plane. */
-void wpx_fill_task(const wpx_run *run, const wpx_item *item, int32_t node, int64_t image,
+void wpx_fill_task(const wpx_run *run, const wpx_item *item, int32_t index, int64_t image,
                    int32_t plane, const wpx_between *between, wpx_task *task);
 
 /* How many tasks a node takes for one image. */

@@ -31,7 +31,8 @@ static void run_node(const pass_job *job, int32_t index, uint8_t *own, wpx_rows 
                      bool continues) {
     const wpx_node *node = &job->item->schedule->nodes[index];
     const wpx_stage *stage = node->stage;
-    wpx_between between = {job->whole, 1, own};
+    wpx_between between = {job->whole, .images = 1};
+    between.thread = own;
     for (int32_t plane = 0; plane < wpx_plane_runs(node); plane++) {
         wpx_task task = {.begin = rows.begin,
                          .end = rows.end,

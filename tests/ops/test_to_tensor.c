@@ -189,7 +189,7 @@ static void check_placement(const job *self, int index, wpx_placement placement)
 
 static void check_on(wpx_context *context, job *self, const wpx_yuv *frames) {
     scattered copies[MOST_IMAGES];
-    wpx_image images[MOST_IMAGES];
+    wpx_image images[MOST_IMAGES] = {0};
     for (int i = 0; i < self->count; i++) {
         copies[i] = copy_scattered(context, &self->sources[i]);
         images[i] = copies[i].view;

@@ -263,11 +263,7 @@ void wpx_change_table_simd(const wpx_instruction *instruction, int32_t channel, 
     wpx_pointwise one = {.program = {WPX_TYPE_F32, instruction->channels, 1, {*instruction}}};
     /* A second instruction makes the first one's result be rounded. */
     wpx_program_append_cast(&one.program, WPX_TYPE_F32);
-    stretch part = {&one,
-                    WPX_TYPE_F32,
-                    WPX_TYPE_F32,
-                    (uint8_t *)values,
-                    (uint8_t *)values,
-                    .first_channel = channel};
+    stretch part = {&one, WPX_TYPE_F32, WPX_TYPE_F32, .first_channel = channel};
+    part.src = part.dst = (uint8_t *)values;
     run_samples(&part, WPX_TABLE_ENTRIES, false);
 }

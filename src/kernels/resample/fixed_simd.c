@@ -158,14 +158,14 @@ VEC_INLINE void store_block(const vec *samples, uint8_t *const *rows, size_t at)
     VEC_UNROLL for (size_t i = 0; i < 4; i++) vec_store_rows(rows + i * VEC_BLOCKS, at, words[i]);
 }
 
-VEC_INLINE void sum_along(const wpx_resampler *resampler, const wpx_row_group *rows,
-                          uint8_t *scratch, int channels) {
+VEC_INLINE void sum_along(const wpx_resampler *resampler, const wpx_row_group *rows, void *scratch,
+                          int channels) {
     const pair_window *windows = resampler->table;
     const weight_pair *weights = (const weight_pair *)(windows + resampler->width);
     pair_buffer buffer = {.row_bytes = (size_t)(resampler->columns.end - resampler->columns.begin) *
                                        channels,
                           .capacity = pair_capacity(resampler)};
-    buffer.pairs = (vec *)scratch;
+    buffer.pairs = scratch;
     memcpy(buffer.rows, rows->in, sizeof buffer.rows);
     vec samples[BATCH_COLUMNS * WPX_MAX_CHANNELS] = {{0}};
     for (int32_t left = 0; left < resampler->width; left += BATCH_COLUMNS) {
@@ -198,7 +198,7 @@ VEC_INLINE void sum_along(const wpx_resampler *resampler, const wpx_row_group *r
     }
 }
 
-static void along(const wpx_resampler *resampler, const wpx_row_group *rows, uint8_t *scratch) {
+static void along(const wpx_resampler *resampler, const wpx_row_group *rows, void *scratch) {
     if (resampler->channels == 1)
         sum_along(resampler, rows, scratch, 1);
     else if (resampler->channels == 2)

@@ -26,7 +26,7 @@ static int32_t results_in_block(const wpx_resampler *resampler) {
         if ((ceil(further_pixels * x->shrink + error) + 2) * channels <= VEC_BLOCK_BYTES)
             return results;
     }
-    return channels;
+    return WPX_MAX(channels, 1);
 }
 
 static size_t count_vectors(const wpx_resampler *resampler) {
@@ -105,7 +105,7 @@ VEC_INLINE void sum_along(const wpx_resampler *resampler, const wpx_row_group *r
     }
 }
 
-static void along(const wpx_resampler *resampler, const wpx_row_group *rows, uint8_t *scratch) {
+static void along(const wpx_resampler *resampler, const wpx_row_group *rows, void *scratch) {
     size_t results = (size_t)results_in_block(resampler);
     (void)scratch;
     if (results == BLOCK_RESULTS && rows->count == 2)
@@ -119,8 +119,8 @@ static void along(const wpx_resampler *resampler, const wpx_row_group *rows, uin
 }
 
 typedef struct down_job {
-    const uint8_t *in[2];
     vec weights[2];
+    const uint8_t *in[2];
     uint8_t *out;
 } down_job;
 
@@ -140,9 +140,9 @@ VEC_INLINE void down_step(const void *argument, size_t at, int vectors, size_t c
 
 static void down(const wpx_resampler *resampler, const wpx_column_pass *pass) {
     (void)resampler;
-    down_job job = {{pass->in[0], pass->in[1]},
-                    {vec_splat((uint32_t)pass->weights[0].fixed * 0x10001),
+    down_job job = {{vec_splat((uint32_t)pass->weights[0].fixed * 0x10001),
                      vec_splat((uint32_t)pass->weights[1].fixed * 0x10001)},
+                    {pass->in[0], pass->in[1]},
                     pass->out};
     vec_cover(down_step, &job, 0, pass->samples, VEC_BYTES, 1);
 }

@@ -1,7 +1,7 @@
 /* The reference passes, and those of the nearest pixel, which only copy. */
 #include "kernels/resample/resampler.h"
 
-static void sum_along(const wpx_resampler *resampler, const wpx_row_group *rows, uint8_t *scratch) {
+static void sum_along(const wpx_resampler *resampler, const wpx_row_group *rows, void *scratch) {
     const wpx_geometry *geometry = &resampler->geometry;
     const wpx_window *windows = resampler->table;
     int64_t channels = resampler->channels;
@@ -52,8 +52,7 @@ static inline void pick_pixels(const wpx_resampler *resampler, const wpx_row_gro
         memcpy(out + x * size, in + windows[x].first * size, size);
 }
 
-static void pick_along(const wpx_resampler *resampler, const wpx_row_group *rows,
-                       uint8_t *scratch) {
+static void pick_along(const wpx_resampler *resampler, const wpx_row_group *rows, void *scratch) {
     (void)scratch;
 #define PICK(size, moved)                                                                          \
     if (resampler->channels * wpx_sample_bytes(resampler->row_type) == (size))                     \

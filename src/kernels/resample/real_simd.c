@@ -101,14 +101,14 @@ static void refill(sample_buffer *buffer, int64_t first) {
     buffer->end = end;
 }
 
-VEC_INLINE void sum_along(const wpx_resampler *resampler, const wpx_row_group *rows,
-                          uint8_t *scratch, wpx_sum_kind kind, int channels) {
+VEC_INLINE void sum_along(const wpx_resampler *resampler, const wpx_row_group *rows, void *scratch,
+                          wpx_sum_kind kind, int channels) {
     const wpx_window *windows = resampler->table;
     wpx_weight start = wpx_start_sum(&resampler->geometry, WPX_X);
     sample_buffer buffer = {rows->in,
                             (int64_t)(resampler->columns.end - resampler->columns.begin) * channels,
                             .capacity = sample_capacity(resampler)};
-    buffer.samples = (vec *)scratch;
+    buffer.samples = scratch;
     vec results[BATCH_COLUMNS * WPX_MAX_CHANNELS] = {{0}};
     for (int32_t left = 0; left < resampler->width; left += BATCH_COLUMNS) {
         for (int32_t x = 0; x < WPX_MIN(BATCH_COLUMNS, resampler->width - left); x++) {
@@ -136,8 +136,8 @@ VEC_INLINE void sum_along(const wpx_resampler *resampler, const wpx_row_group *r
     }
 }
 
-VEC_INLINE void along_as(const wpx_resampler *resampler, const wpx_row_group *rows,
-                         uint8_t *scratch, wpx_sum_kind kind) {
+VEC_INLINE void along_as(const wpx_resampler *resampler, const wpx_row_group *rows, void *scratch,
+                         wpx_sum_kind kind) {
     if (resampler->channels == 1)
         sum_along(resampler, rows, scratch, kind, 1);
     else if (resampler->channels == 2)
@@ -153,7 +153,7 @@ VEC_INLINE void along_as(const wpx_resampler *resampler, const wpx_row_group *ro
      : (resampler)->geometry.sum == WPX_WORD_SUM ? function(__VA_ARGS__, WPX_WORD_SUM)             \
                                                  : function(__VA_ARGS__, WPX_DOUBLE_SUM))
 
-static void along(const wpx_resampler *resampler, const wpx_row_group *rows, uint8_t *scratch) {
+static void along(const wpx_resampler *resampler, const wpx_row_group *rows, void *scratch) {
     WITH_KIND(resampler, along_as, resampler, rows, scratch);
 }
 

@@ -39,7 +39,7 @@ typedef struct wpx_resample_passes {
     size_t (*table_bytes)(const wpx_resampler *resampler);
     void (*fill_table)(const wpx_resampler *resampler, void *table);
     size_t (*scratch_bytes)(const wpx_resampler *resampler); /* optional, for `along` */
-    void (*along)(const wpx_resampler *resampler, const wpx_row_group *rows, uint8_t *scratch);
+    void (*along)(const wpx_resampler *resampler, const wpx_row_group *rows, void *scratch);
     void (*down)(const wpx_resampler *resampler, const wpx_column_pass *pass);
 } wpx_resample_passes;
 

@@ -130,13 +130,19 @@ static wpx_status run_on_gpu(const wpx_tensor_list *list, wpx_path *path) {
                                   (size_t)(job.list_bytes + job.at_once * each), launch_parts,
                                   &job);
 }
-#else
-#define run_on_gpu run_on_cpu /* no context can ask for it */
 #endif
+
+static wpx_status run_on_device(const wpx_tensor_list *list, wpx_path *path) {
+#ifdef WPX_HAS_CUDA
+    if (wpx_on_gpu(list->context))
+        return run_on_gpu(list, path);
+#endif
+    return run_on_cpu(list, path);
+}
 
 wpx_status wpx_run_tensor_list(const wpx_tensor_list *list) {
     wpx_path path = list->context->path;
-    WPX_TRY((wpx_on_gpu(list->context) ? run_on_gpu : run_on_cpu)(list, &path));
+    WPX_TRY(run_on_device(list, &path));
     for (int32_t i = 0; list->on_host.placements.data && i < list->dst.count; i++) {
         wpx_geometry geometry = wpx_geometry_of_listed(&list->how, &list->sources[i]);
         wpx_placement placement = wpx_find_placement(&geometry);

@@ -142,7 +142,7 @@ const wpx_descriptor wpx_to_tensor_descriptor = {
      "The result is (sample / white - mean) / std, as planes of f32 unless told.",
      WPX_OPERATION_RESIZE, .types = WPX_EVERY_TYPE},
     parameters,
-    WPX_PARAMS_OF(to_tensor, placements),
+    WPX_PARAMS_OF(to_tensor, placements), /* NOLINT(bugprone-sizeof-expression): it is a pointer */
     .complete = complete,
     .shape = shape,
     .white_of = white_of,
