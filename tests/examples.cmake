@@ -34,6 +34,8 @@ if(WARPIX_HAS_CUDA)
   warpix_gpu_example(between_kernels cu)
   target_link_libraries(between_kernels PRIVATE CUDA::cudart_static)
   set_target_properties(between_kernels PROPERTIES CUDA_ARCHITECTURES "${warpix_architectures}")
+  warpix_gpu_example(nv12_to_detector c)
+  target_link_libraries(nv12_to_detector PRIVATE CUDA::cudart_static)
 endif()
 
 if(WARPIX_CLI)

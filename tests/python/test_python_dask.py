@@ -1,6 +1,7 @@
 """Lazy arrays, alone and on a cluster of worker processes."""
 
 import os
+import pickle
 import re
 import signal
 from functools import partial
@@ -90,7 +91,8 @@ def test_resizes_among_other_steps():
     start = wpx.Chain().blur(1).crop(3, 2).reorder("rgb", "bgr")
     chain = start.resize(width=30, height=40, fit="letterbox", pad=(1, 2, 3)).sharpen()
     chain = chain.resize(width=50).convert("float16", to_layout="chw")
-    assert_same(chain(da.from_array(pixels, 24)).compute(scheduler="sync"), chain(pixels))
+    lazy = pickle.loads(pickle.dumps(chain(da.from_array(pixels, 24))))
+    assert_same(lazy.compute(scheduler="sync"), chain(pixels))
 
 
 @pytest.mark.parametrize("side", [40, 400, 4000])
