@@ -94,7 +94,10 @@ typedef enum wpx_change {
     WPX_CHANGE_RESCALED = 64,
     /* The colours are in another space, such as HSV or linear light. The source's profile, and all
      * else that names its space, is dropped. */
-    WPX_CHANGE_RECOLORED = 128
+    WPX_CHANGE_RECOLORED = 128,
+    /* The picture is the source's `box` at another scale. Georeferencing, the resolution and the
+     * size of a pixel follow it. Unless the filter was nearest, it is also WPX_CHANGE_FILTERED. */
+    WPX_CHANGE_RESIZED = 256
 } wpx_change;
 
 /* Which band of which file a channel is. */
@@ -141,6 +144,10 @@ typedef struct wpx_save_params {
     const double *nodata;
     /* NULL, or one for each channel. Each band's name, scale, offset and unit then follow it. */
     const wpx_band_source *bands;
+    /* After a resize: the image's left, top, right and bottom edges, in the pixels as they were
+     * loaded, as wpx_resize_find_extent gives them. They take in any crop, and padding takes them
+     * beyond the source. Default: the source's own edges. */
+    double box[4];
 } wpx_save_params;
 
 /* What a file format has a place for. Later releases may add flags. */

@@ -64,6 +64,18 @@ WPX_API wpx_status wpx_resize_plan(wpx_context *context, const wpx_image *src, c
 
 WPX_API wpx_status wpx_chain_resize(wpx_chain *chain, const wpx_resize_params *params);
 
+/* How a resize's result lies over its source. */
+typedef struct wpx_resize_extent {
+    /* The left, top, right and bottom edges of the whole result, in the source's pixels. Padding
+     * takes them beyond the source, or beyond its `box`. */
+    double box[4];
+    wpx_rectangle picture; /* the result's pixels that are not padding */
+} wpx_resize_extent;
+
+/* Reads no pixels, so `src` needs only its size and format. `params` must state the size. */
+WPX_API wpx_status wpx_resize_find_extent(const wpx_image *src, const wpx_resize_params *params,
+                                          wpx_resize_extent *extent);
+
 /* Where two views lie in a resize that is made a tile at a time. */
 typedef struct wpx_resize_tile {
     int32_t whole_width; /* of the whole source */

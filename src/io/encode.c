@@ -1,5 +1,6 @@
 #include "io/encode.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <warpix/copy.h>
 
@@ -10,7 +11,23 @@
 #include "io/metadata/metadata.h"
 #include "io/sidecars.h"
 
-#define ALL_CHANGES (2 * WPX_CHANGE_RECOLORED - 1)
+#define ALL_CHANGES (2 * WPX_CHANGE_RESIZED - 1)
+
+static wpx_status read_box(wpx_save_params *params) {
+    const double *box = params->box;
+    if (box[0] != 0 || box[1] != 0 || box[2] != 0 || box[3] != 0) {
+        params->changes |= WPX_CHANGE_RESIZED;
+        if (!(box[0] < box[2] && box[1] < box[3] && isfinite(box[2] - box[0] + (box[3] - box[1]))))
+            return WPX_FAIL(WPX_ERROR_ARGUMENT,
+                            "box is %g, %g, %g, %g: give the left, top, right and bottom edges of "
+                            "the image in its source, finite and apart",
+                            box[0], box[1], box[2], box[3]);
+    }
+    if ((params->changes & WPX_CHANGE_RESIZED) && (params->changes & WPX_CHANGE_CROPPED))
+        return WPX_FAIL(WPX_ERROR_ARGUMENT, "the image is said to be cropped and resized: leave "
+                                            "out the crop, and give all four of its edges as box");
+    return WPX_OK;
+}
 
 wpx_status wpx_read_save_params(const wpx_save_params *params, wpx_save_params *known) {
     if (params)
@@ -31,7 +48,7 @@ wpx_status wpx_read_save_params(const wpx_save_params *params, wpx_save_params *
         known->changes |= WPX_CHANGE_FILTERED;
     if (known->in_place && known->metadata == WPX_METADATA_DEFAULT)
         known->metadata = WPX_METADATA_ALL;
-    return WPX_OK;
+    return read_box(known);
 }
 
 wpx_status wpx_choose_writer(const char *path, const char *format, int32_t page_count,
@@ -104,6 +121,19 @@ static wpx_status check_crop(const wpx_encoding *encoding, const wpx_image *imag
                     source->height);
 }
 
+/* A resize that leaves every pixel where it was makes nothing false. */
+static void complete_box(wpx_encoding *encoding, const wpx_image *image) {
+    const wpx_source *source = &encoding->source;
+    double *box = encoding->params.box;
+    if (box[0] == box[2]) {
+        box[2] = source->width;
+        box[3] = source->height;
+    }
+    if (box[0] == 0 && box[1] == 0 && box[2] == source->width && box[3] == source->height &&
+        image->width == source->width && image->height == source->height)
+        encoding->params.changes &= ~(uint32_t)WPX_CHANGE_RESIZED;
+}
+
 static wpx_status open_source(wpx_encoding *encoding, const wpx_image *image) {
     wpx_save_params *params = &encoding->params;
     const wpx_source *source = &encoding->source;
@@ -119,6 +149,7 @@ static wpx_status open_source(wpx_encoding *encoding, const wpx_image *image) {
         params->changes |= WPX_CHANGE_CONVERTED;
     if (wpx_format_channels(image->format) != wpx_format_channels(source->pixel_format))
         params->changes |= WPX_CHANGE_REORDERED;
+    complete_box(encoding, image);
     return check_crop(encoding, image);
 }
 

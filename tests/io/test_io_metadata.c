@@ -1,5 +1,6 @@
 /* What files hold besides pixels: profiles, pages, orientation and depth. */
 #include <endian.h>
+#include <warpix/resize.h>
 
 #include "support/files.h"
 
@@ -318,6 +319,44 @@ TEST(a_record_is_checked) {
     free(tagged.data);
 }
 
+/* JFIF's unit, and then its densities across and down, in two bytes each. */
+#define DENSITY_AT 13
+
+static void check_density(const wpx_image *image, wpx_save_params params, const uint8_t *expected) {
+    void *data;
+    uint64_t size;
+    assert_ok(wpx_save_to_memory(image, &data, &size, &params));
+    assert_memory_equal((uint8_t *)data + DENSITY_AT, expected, 5);
+    wpx_file_free(data);
+}
+
+TEST(the_resolution_follows_a_stated_resize) {
+    wpx_image source = make_noise(40, 20, WPX_U8C3);
+    wpx_image small = make_noise(10, 10, WPX_U8C3);
+    file_bytes file = encode(&source, "jpg", NULL);
+    memcpy((uint8_t *)file.data + DENSITY_AT, (uint8_t[]){1, 0, 200, 0, 200}, 5);
+    wpx_file_info *info;
+    wpx_image_free(&source);
+    assert_ok(wpx_load_from_memory(file.data, file.size, &source, NULL, &info));
+    wpx_save_params params = {WPX_PARAMS_INIT(save), .format = "jpg", .info = info,
+                              .changes = WPX_CHANGE_RESIZED};
+    check_density(&small, params, (uint8_t[]){1, 0, 50, 0, 100});
+
+    wpx_resize_params letterbox = {WPX_PARAMS_INIT(resize), .width = 10, .height = 10,
+                                   .fit = WPX_FIT_LETTERBOX};
+    wpx_resize_extent extent;
+    assert_int_equal(wpx_resize_find_extent(&source, &letterbox, NULL), WPX_ERROR_ARGUMENT);
+    assert_ok(wpx_resize_find_extent(&source, &letterbox, &extent));
+    const wpx_resize_extent expected = {{0, -8, 40, 32}, {0, 2, 10, 5}};
+    assert_memory_equal(&extent, &expected, sizeof extent);
+    memcpy(params.box, extent.box, sizeof params.box);
+    check_density(&small, params, (uint8_t[]){1, 0, 50, 0, 50});
+    wpx_file_free(info);
+    wpx_file_free(file.data);
+    wpx_image_free(&small);
+    wpx_image_free(&source);
+}
+
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         CASE(profiles_are_kept),
@@ -334,6 +373,7 @@ int main(int argc, char **argv) {
         CASE(a_profile_left_behind_gets_a_notice),
         CASE(a_band_left_undescribed_gets_a_notice),
         CASE(a_record_is_checked),
+        CASE(the_resolution_follows_a_stated_resize),
     };
     return RUN_SUITE(tests);
 }

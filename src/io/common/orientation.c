@@ -27,8 +27,15 @@ bool wpx_place_in_source(const wpx_encoding *encoding, wpx_placement *place) {
     const wpx_save_params *params = &encoding->params;
     *place = wpx_place(source->orientation, source->width, source->height, params->crop_x,
                        params->crop_y);
-    return !(params->changes & WPX_CHANGE_WARPED) &&
-           (wpx_has_source_size(encoding) || (params->changes & WPX_CHANGE_CROPPED));
+    return wpx_knows_places(encoding) && !wpx_is_resized(encoding);
+}
+
+wpx_spacing wpx_spacing_of(const wpx_encoding *encoding, int axis) {
+    const wpx_save_params *params = &encoding->params;
+    if (!wpx_is_resized(encoding))
+        return (wpx_spacing){axis ? params->crop_y : params->crop_x, 1};
+    int32_t length = axis ? encoding->image.height : encoding->image.width;
+    return (wpx_spacing){params->box[axis], (params->box[2 + axis] - params->box[axis]) / length};
 }
 
 /* dst(x, y) is the pixel at origin + x * step_x + y * step_y. Narrow strips keep the source's lines

@@ -23,10 +23,31 @@ static inline bool wpx_has_source_size(const wpx_encoding *encoding) {
            encoding->image.height == encoding->source.height;
 }
 
+static inline bool wpx_is_resized(const wpx_encoding *encoding) {
+    return encoding->params.changes & WPX_CHANGE_RESIZED;
+}
+
+/* Along one axis, the point p of the saved image is the point start + p * step of the loaded one.
+ * Both are measured from the picture's edge. */
+typedef struct wpx_spacing {
+    double start;
+    double step;
+} wpx_spacing;
+
+/* `axis` is 0 across, and 1 down. */
+wpx_spacing wpx_spacing_of(const wpx_encoding *encoding, int axis);
+
+/* Whether a crop or a resize that the save was told of accounts for every pixel's place. */
+static inline bool wpx_knows_places(const wpx_encoding *encoding) {
+    uint32_t changes = encoding->params.changes;
+    return !(changes & WPX_CHANGE_WARPED) &&
+           (wpx_has_source_size(encoding) || (changes & (WPX_CHANGE_CROPPED | WPX_CHANGE_RESIZED)));
+}
+
 /* Whether what was said of places in the stored picture is false of the output. */
 static inline bool wpx_pixels_moved(const wpx_encoding *encoding) {
-    return (encoding->params.changes & WPX_CHANGE_WARPED) || !wpx_has_source_size(encoding) ||
-           encoding->source.orientation != WPX_UPRIGHT;
+    return (encoding->params.changes & (WPX_CHANGE_WARPED | WPX_CHANGE_RESIZED)) ||
+           !wpx_has_source_size(encoding) || encoding->source.orientation != WPX_UPRIGHT;
 }
 
 /* Of the rectangle at `left` and `top` in an upright picture of that size. */

@@ -158,6 +158,28 @@ static void swap_with_next(const wpx_directory *directory, uint16_t tag) {
     }
 }
 
+/* What cannot be stated where it stands becomes 0, which says nothing. `group` starts the keys of
+ * the directory's tags. */
+static void resize_resolutions(wpx_encoding *encoding, const wpx_directory *directory,
+                               uint32_t group) {
+    bool big_endian = directory->is_big_endian;
+    for (uint64_t i = 0; i < directory->count; i++) {
+        wpx_entry entry = wpx_entry_at(directory, i);
+        int axis = wpx_resized_axis(encoding, group + entry.tag);
+        if (axis < 0 || !entry.values.size)
+            continue;
+        double count = (double)wpx_number_at(entry.values, 0, 4, big_endian);
+        double units = (double)wpx_number_at(entry.values, 4, 4, big_endian);
+        uint32_t fraction[2];
+        memset(writable(entry.values), 0, entry.values.size);
+        if (entry.type != TIFF_RATIONAL)
+            encoding->losses |= WPX_LOSS_CALIBRATION;
+        else if (units > 0 && wpx_resize_resolution(encoding, axis, count / units, fraction))
+            wpx_order_values(memcpy(writable(entry.values), fraction, sizeof fraction),
+                             sizeof fraction, entry.type, big_endian);
+    }
+}
+
 /* Shortens the block if the bytes are at its end, give or take a byte of padding. */
 static void erase(wpx_buffer *block, uint64_t offset, uint64_t size) {
     if (offset == 0 || offset >= block->size)
@@ -190,7 +212,7 @@ static void erase_thumbnails(wpx_buffer *block, wpx_directory directory) {
 
 /* Changes the source's block where it stands. libexif would move the maker note, and so break the
  * offsets in it. */
-static void correct_block(const wpx_encoding *encoding, wpx_buffer *block) {
+static void correct_block(wpx_encoding *encoding, wpx_buffer *block) {
     wpx_directory first;
     wpx_directory exif = {0};
     if (!wpx_open_directory(wpx_bytes_of(block), 0, &first))
@@ -204,6 +226,8 @@ static void correct_block(const wpx_encoding *encoding, wpx_buffer *block) {
         swap_with_next(&first, TIFFTAG_XRESOLUTION);
         swap_with_next(&exif, EXIFTAG_FOCALPLANEXRESOLUTION);
     }
+    resize_resolutions(encoding, &first, 0);
+    resize_resolutions(encoding, &exif, WPX_IN_EXIF);
     set_number(&first, TIFFTAG_IMAGEWIDTH, encoding->image.width);
     set_number(&first, TIFFTAG_IMAGELENGTH, encoding->image.height);
     set_number(&exif, EXIFTAG_PIXELXDIMENSION, encoding->image.width);
@@ -213,17 +237,21 @@ static void correct_block(const wpx_encoding *encoding, wpx_buffer *block) {
 }
 
 /* JFIF and pHYs hold an ordinary resolution themselves. */
+static bool has_odd_resolution(const wpx_encoding *encoding) {
+    wpx_resolution resolution;
+    uint16_t density[2];
+    return !wpx_output_holds(encoding, WPX_HOLDS_CHUNKS) &&
+           wpx_find_resolution(wpx_bytes_of(&encoding->kept), &resolution) &&
+           !wpx_jfif_density(&resolution, density);
+}
+
 static bool needs_block(const wpx_encoding *encoding) {
     wpx_bytes items = wpx_bytes_of(&encoding->kept);
     for (wpx_item tag; wpx_next_item(&items, &tag);)
         if (tag.kind == WPX_ITEM_TAG && tag.key != TIFFTAG_XRESOLUTION &&
             tag.key != TIFFTAG_YRESOLUTION && tag.key != TIFFTAG_RESOLUTIONUNIT)
             return true;
-    wpx_resolution resolution;
-    uint16_t density[2];
-    return !wpx_output_holds(encoding, WPX_HOLDS_CHUNKS) &&
-           wpx_find_resolution(wpx_bytes_of(&encoding->kept), &resolution) &&
-           !wpx_jfif_density(&resolution, density);
+    return has_odd_resolution(encoding);
 }
 
 /* Outside PNG, the block has to take in the text that chunks held. */
@@ -242,7 +270,14 @@ void wpx_keep_exif(wpx_encoding *encoding) {
     bool is_sound = wpx_open_directory(original, 0, &first) && first.word == 4;
     if (original.data && !is_sound)
         encoding->losses |= WPX_LOSS_DAMAGED;
-    if (wpx_keeps_all(encoding) && is_sound && fits && !gains_tags(encoding)) {
+    bool lacks_resolution = is_sound && has_odd_resolution(encoding) &&
+                            !wpx_find_entry(&first, TIFFTAG_XRESOLUTION).values.size;
+    /* A new block would have a place for it, but would break a maker note. */
+    bool is_replaced =
+        gains_tags(encoding) ||
+        (lacks_resolution && !wpx_source_tag(encoding, WPX_IN_EXIF + EXIFTAG_MAKERNOTE).bytes.data);
+    if (wpx_keeps_all(encoding) && is_sound && fits && !is_replaced) {
+        encoding->losses |= lacks_resolution ? WPX_LOSS_CALIBRATION : 0;
         wpx_buffer block = {0};
         wpx_append(&block, original.data, original.size);
         correct_block(encoding, &block);

@@ -14,6 +14,18 @@ void wpx_keep_imagej_display(wpx_encoding *encoding, bool has_all_pages);
 void wpx_keep_xmp(wpx_encoding *encoding);
 void wpx_keep_photoshop(wpx_encoding *encoding);
 
+/* resolution.c: a resize changes how many pixels there are in a unit. */
+
+/* The axis whose resolution the tag states, if that changes; otherwise -1. */
+int wpx_resized_axis(const wpx_encoding *encoding, uint32_t key);
+
+/* Gives the output's resolution as a fraction. False if there was none, or, with a loss, if no
+ * fraction can state it. */
+bool wpx_resize_resolution(wpx_encoding *encoding, int axis, double old, uint32_t fraction[2]);
+
+/* For PNG's sCAL chunk. */
+void wpx_keep_resized_pixel_size(wpx_encoding *encoding, wpx_item chunk);
+
 /* Returns false if the description is ordinary text, and not that of a stack. */
 bool wpx_keep_stack_description(wpx_encoding *encoding, wpx_bytes description);
 

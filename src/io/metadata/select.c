@@ -92,10 +92,12 @@ static void keep_chunk(wpx_encoding *encoding, wpx_item chunk) {
         return;
     if (!is_listed && wpx_holds_preview(chunk.bytes))
         encoding->losses |= WPX_LOSS_PICTURES;
-    else if (wpx_output_holds(encoding, WPX_HOLDS_CHUNKS) && is_still_true(encoding, chunk))
-        wpx_add_item(&encoding->kept, chunk);
-    else
+    else if (!wpx_output_holds(encoding, WPX_HOLDS_CHUNKS) || !is_still_true(encoding, chunk))
         encoding->losses |= loss_of_chunk(encoding, chunk);
+    else if (chunk.key == CHUNK("sCAL") && wpx_is_resized(encoding))
+        wpx_keep_resized_pixel_size(encoding, chunk);
+    else
+        wpx_add_item(&encoding->kept, chunk);
 }
 
 static void keep_unlisted(wpx_encoding *encoding, wpx_item item) {

@@ -19,7 +19,6 @@ static void copy_imagej_line(wpx_encoding *encoding, const char *line, size_t le
                              wpx_buffer *text) {
     size_t key = strcspn(line, "=\n");
     bool is_origin = wpx_list_holds("xorigin yorigin ", line, key) && line[key] == '=';
-    wpx_placement place;
     bool is_kept =
         wpx_keeps_all(encoding) ||
         wpx_list_holds("ImageJ unit xunit yunit zunit tunit spacing zorigin finterval fps "
@@ -31,11 +30,13 @@ static void copy_imagej_line(wpx_encoding *encoding, const char *line, size_t le
         is_kept = !wpx_numbers_change(encoding);
         encoding->losses |= !is_kept && wpx_list_holds("cf ", line, key) ? WPX_LOSS_SCALE : 0;
     }
-    if (is_origin && wpx_place_in_source(encoding, &place)) {
-        int32_t shift = line[0] == 'x' ? encoding->params.crop_x : encoding->params.crop_y;
+    if (is_origin && wpx_knows_places(encoding)) {
+        wpx_spacing spacing = wpx_spacing_of(encoding, line[0] == 'y');
         wpx_append(text, line, key + 1);
-        if (shift)
-            wpx_append_format(text, "%.17g", wpx_parse_decimal(line + key + 1, NULL) - shift);
+        if (spacing.start != 0 || spacing.step != 1)
+            wpx_append_format(text, "%.17g",
+                              (wpx_parse_decimal(line + key + 1, NULL) - spacing.start) /
+                                  spacing.step);
         else
             wpx_append(text, line + key + 1, length - key - 1);
         wpx_append_text(text, "\n");
@@ -60,6 +61,7 @@ typedef struct ome_filter {
     double planes;
     bool is_in_pixels;
     char number[16];
+    wpx_buffer size; /* the text of a pixel's */
 } ome_filter;
 
 /* A UUID would send the reader to the source's file for the pixels. */
@@ -84,6 +86,14 @@ static const char *ome_type_of(const wpx_encoding *encoding, const char *own) {
                                                 : own;
 }
 
+static const char *resize_ome_pixel(ome_filter *filter, int axis, const char *value) {
+    filter->size.size = 0;
+    wpx_append_format(&filter->size, "%.15g",
+                      wpx_parse_decimal(value, NULL) * wpx_spacing_of(filter->encoding, axis).step);
+    wpx_append_zeros(&filter->size, 1);
+    return (const char *)wpx_bytes_of(&filter->size).data;
+}
+
 static const char *rewrite_ome_attribute(wpx_xml_filter *base, wpx_xml_name name,
                                          const char *value) {
     ome_filter *filter = (ome_filter *)base;
@@ -96,6 +106,8 @@ static const char *rewrite_ome_attribute(wpx_xml_filter *base, wpx_xml_name name
                        is_width ? encoding->image.width : encoding->image.height);
         return filter->number;
     }
+    if (wpx_is_resized(encoding) && wpx_xml_is_listed("PhysicalSizeX PhysicalSizeY ", name.local))
+        return resize_ome_pixel(filter, name.local.data[name.local.size - 1] == 'Y', value);
     if (wpx_xml_is_listed("Type ", name.local))
         return ome_type_of(encoding, value);
     if (wpx_xml_is_listed("Interleaved ", name.local) && encoding->source.is_planar &&
@@ -112,6 +124,7 @@ static void rewrite_ome(wpx_encoding *encoding, wpx_bytes document, wpx_buffer *
                          .encoding = encoding};
     wpx_append_text(text, "<?xml version=\"1.0\" encoding=\"UTF-8\"?>");
     bool is_sound = wpx_filter_xml(document, &filter.base, text);
+    wpx_release_part(&filter.size, text);
     double pages = encoding->source.page_count;
     if (is_sound && has_all_pages(encoding) && !(encoding->params.changes & WPX_CHANGE_REORDERED) &&
         encoding->source.orientation == WPX_UPRIGHT &&

@@ -232,6 +232,14 @@ static void keep_without_previews(wpx_encoding *encoding, wpx_item tag) {
         wpx_erase_previews(memcpy(kept, tag.bytes.data, tag.bytes.size), tag.bytes.size);
 }
 
+static void keep_resized(wpx_encoding *encoding, wpx_item tag, int axis) {
+    uint32_t fraction[2];
+    if (tag.type != TIFF_RATIONAL && fraction_of(tag) == 0)
+        encoding->losses |= WPX_LOSS_CALIBRATION;
+    else if (wpx_resize_resolution(encoding, axis, fraction_of(tag), fraction))
+        wpx_add_tag(&encoding->kept, tag.key, TIFF_RATIONAL, fraction, sizeof fraction);
+}
+
 static bool describes_colours(uint32_t key) {
     return key == TIFFTAG_WHITEPOINT || key == TIFFTAG_PRIMARYCHROMATICITIES ||
            key == WPX_IN_EXIF + EXIFTAG_COLORSPACE || key == WPX_IN_EXIF + EXIFTAG_GAMMA ||
@@ -245,12 +253,15 @@ static void keep_tag(wpx_encoding *encoding, wpx_item tag) {
     bool is_width = tag.key == WPX_IN_EXIF + EXIFTAG_PIXELXDIMENSION;
     if (wpx_is_transposed(encoding->source.orientation))
         tag.key = transposed(tag.key);
+    int axis = wpx_resized_axis(encoding, tag.key);
     if (tag.key == TIFFTAG_ORIENTATION)
         keep_orientation(encoding);
     else if (role == OF_SAMPLES)
         keep_sample_tag(encoding, tag);
     else if (role != LISTED && (role != OTHER || !wpx_keeps_all(encoding)))
         return;
+    else if (axis >= 0)
+        keep_resized(encoding, tag, axis);
     else if (is_width || tag.key == WPX_IN_EXIF + EXIFTAG_PIXELYDIMENSION)
         wpx_add_long_tag(&encoding->kept, tag.key,
                          (uint32_t)(is_width ? encoding->image.width : encoding->image.height));

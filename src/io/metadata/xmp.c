@@ -98,7 +98,7 @@ static bool is_stale(const xmp_filter *filter, wpx_xml_name name) {
     bool is_transposed = wpx_is_transposed(encoding->source.orientation);
     return is_among(pictures, name) || (filter->drops_orientation && is_among(orientation, name)) ||
            (!filter->keeps_extension && is_among(extension, name)) ||
-           (is_transposed && is_among(axes, name)) ||
+           ((is_transposed || wpx_is_resized(encoding)) && is_among(axes, name)) ||
            ((is_transposed || !wpx_has_source_size(encoding)) && is_among(sizes, name));
 }
 

@@ -112,6 +112,33 @@ wpx_status wpx_chain_resize(wpx_chain *chain, const wpx_resize_params *params) {
     return wpx_chain_operation(&wpx_resize_descriptor, chain, params);
 }
 
+wpx_status wpx_resize_find_extent(const wpx_image *src, const wpx_resize_params *params,
+                                  wpx_resize_extent *extent) {
+    wpx_image result;
+    WPX_TRY(
+        wpx_step_result(&(wpx_step){&wpx_resize_descriptor.about, .params = params}, src, &result));
+    if (!extent)
+        return WPX_FAIL(WPX_ERROR_ARGUMENT,
+                        NAME ": extent is NULL: pass the address of a wpx_resize_extent");
+    wpx_any_params known;
+    wpx_resizing how;
+    wpx_geometry geometry;
+    WPX_TRY(wpx_read_parameters(&wpx_resize_descriptor, params, &known));
+    WPX_TRY(describe(&(wpx_arguments){NAME, &known, src, .result = &result},
+                     (int32_t[]){src->width, src->height}, &how, &geometry));
+    for (int i = 0; i < WPX_AXES; i++) {
+        const wpx_scaling *axis = &geometry.axes[i];
+        double begin = axis->start + (double)axis->offset;
+        double first = axis->origin - axis->shown.begin;
+        extent->box[i] = begin + first * axis->shrink;
+        extent->box[WPX_AXES + i] = begin + (first + geometry.size[i]) * axis->shrink;
+    }
+    wpx_range x = geometry.axes[WPX_X].shown;
+    wpx_range y = geometry.axes[WPX_Y].shown;
+    extent->picture = (wpx_rectangle){x.begin, y.begin, x.end - x.begin, y.end - y.begin};
+    return WPX_OK;
+}
+
 /* A tile is an operation of its own, whose parameters have been checked. */
 typedef struct wpx_tile_params {
     wpx_resize_params resize;

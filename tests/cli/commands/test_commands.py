@@ -20,6 +20,8 @@ OPERATIONS = [
     "convert",
     "fill",
     "copy",
+    "resize",
+    "to-tensor",
 ]
 
 

@@ -39,7 +39,9 @@ def test_no_suggestion_is_better_than_a_far_one(warpix, typed):
 @pytest.fixture(scope="module")
 def options_of(warpix):
     overview = warpix.run("--help").stdout.split("Commands:\n")[1].split("\n\n")[0]
-    helps = {name: warpix.run(name, "-h").stdout for name in re.findall(r"(?m)^  (\w+)", overview)}
+    helps = {
+        name: warpix.run(name, "-h").stdout for name in re.findall(r"(?m)^  ([\w-]+)", overview)
+    }
     return {
         name: re.findall(r"(?m)^  (?:-\w, )?(--[\w-]+)", text.split("Options:")[1])
         for name, text in helps.items()

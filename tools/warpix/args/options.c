@@ -69,7 +69,10 @@ static void end_step(option_parser *parser, char *attached) {
 /* `attached` is the text after '=', or NULL. */
 static bool set_option(option_parser *parser, const option *row, char *attached, void *field) {
     if (!row->kind) {
-        *(bool *)field = true;
+        if (row->stores)
+            *(const char **)field = row->stores;
+        else
+            *(bool *)field = true;
         return !attached || REFUSE("%s takes no value: leave out '=%s'", row->name, attached);
     }
     /* An empty variable or pattern may leave the next option where the value should be. */

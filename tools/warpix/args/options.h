@@ -19,6 +19,8 @@ typedef struct option {
     bool ends_step;        /* its value and all that follows are another step's */
     const char *choices;   /* for completion: the values, parted by spaces */
     const char *parameter; /* the library's parameter or operand that it sets, or NULL */
+    /* Text that a switch stores in place of true, in a field that its opposite shares. */
+    const char *stores;
 } option;
 
 /* A table, and the struct that its options fill. */

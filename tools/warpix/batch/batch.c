@@ -20,6 +20,7 @@ typedef struct batch {
     /* Tasks hold it as readers. One that needs more than its share runs alone, as the writer. */
     pthread_rwlock_t room;
     progress progress;
+    tensor_file *tensor; /* that all the tasks fill, or NULL */
     struct worker *workers;
     int32_t worker_count;
 } batch;
@@ -34,7 +35,7 @@ static task_outcome run_task(const worker *self, size_t index) {
     batch *shared = self->batch;
     const task *next = &shared->tasks->items[index];
     task_setting setting = {shared->asked, shared->tasks, shared->tasks->count - index,
-                            shared->memory_share};
+                            shared->memory_share, shared->tensor};
     pthread_rwlock_rdlock(&shared->room);
     task_outcome outcome = process_task(&setting, next, self->space);
     pthread_rwlock_unlock(&shared->room);
@@ -53,8 +54,13 @@ static task_outcome run_task(const worker *self, size_t index) {
 static void *work(void *argument) {
     const worker *self = argument;
     batch *shared = self->batch;
-    for (size_t i = shared->next_task++; i < shared->tasks->count; i = shared->next_task++)
-        count_outcome(&shared->progress, run_task(self, i));
+    for (size_t i = shared->next_task++; i < shared->tasks->count; i = shared->next_task++) {
+        task_outcome outcome = run_task(self, i);
+        count_outcome(&shared->progress, outcome);
+        /* A tensor that lacks a picture is of no use. */
+        if (outcome == TASK_FAILED && shared->tensor)
+            shared->next_task = shared->tasks->count;
+    }
     return NULL;
 }
 
@@ -90,9 +96,25 @@ static int64_t memory_share_of(int32_t workers) {
     return workers > 1 ? memory_limit() / 2 / workers : 0;
 }
 
+/* In place of finish_progress, since the tensor is written whole or not at all. */
+static bool finish_shared_tensor(batch *shared) {
+    if (shared->progress.outcomes[TASK_FAILED] == 0)
+        return finish_progress(&shared->progress) && succeeded(finish_tensor(shared->tensor));
+    show_status_line("");
+    discard_tensor(shared->tensor);
+    return false;
+}
+
 static bool run_tasks(const job *asked, const task_list *tasks, size_t unreadable) {
     int32_t threads = wpx_cpu_threads(asked->pipeline.threads);
     int32_t count = tasks->count < (size_t)threads ? (int32_t)tasks->count : threads;
+    const char *output = tasks->items[0].output;
+    tensor_file tensor;
+    if (tasks->share_output)
+        tensor = tensor_for(asked, output, (int64_t)tasks->count);
+    /* A pipe takes the pictures only in order. */
+    if (tasks->share_output && is_stream_output(output))
+        count = 1;
     worker *workers = calloc((size_t)count, sizeof *workers);
     if (!workers)
         return REFUSE("out of memory");
@@ -100,6 +122,7 @@ static bool run_tasks(const job *asked, const task_list *tasks, size_t unreadabl
                     tasks,
                     .memory_share = memory_share_of(count),
                     .room = PTHREAD_RWLOCK_WRITER_NONRECURSIVE_INITIALIZER_NP,
+                    .tensor = tasks->share_output ? &tensor : NULL,
                     .workers = workers,
                     .worker_count = count};
     bool ok = true;
@@ -112,7 +135,7 @@ static bool run_tasks(const job *asked, const task_list *tasks, size_t unreadabl
     if (ok) {
         shared.progress = start_progress(tasks->count, unreadable);
         run_workers(&shared);
-        ok = finish_progress(&shared.progress);
+        ok = shared.tensor ? finish_shared_tensor(&shared) : finish_progress(&shared.progress);
     }
     for (int32_t i = 0; i < count; i++)
         close_workspace(workers[i].space);

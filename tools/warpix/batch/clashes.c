@@ -95,7 +95,8 @@ static void list_uses(const job *asked, const task_list *tasks, int32_t planes, 
     for (const task *user = tasks->items; user < tasks->items + tasks->count; user++) {
         for (int32_t i = 0; i < user->input_count; i++)
             add_use(uses, user->inputs[i], user, -1);
-        for (int32_t plane = 0; plane < planes; plane++) {
+        bool has_output = !tasks->share_output || user == tasks->items;
+        for (int32_t plane = 0; has_output && plane < planes; plane++) {
             char name[PATH_MAX];
             name_output(user, plane, name);
             add_use(uses, name, user, plane);
@@ -153,7 +154,7 @@ static bool check_uses(const job *asked, const use_list *uses) {
 }
 
 bool check_clashes(const job *asked, const task_list *tasks, int32_t planes) {
-    if (!check_destinations(tasks, planes))
+    if (!tasks->share_output && !check_destinations(tasks, planes))
         return false;
     size_t most = tasks->count * (size_t)(tasks->items[0].input_count + planes) +
                   count_options(&asked->pipeline) + 1;

@@ -210,6 +210,19 @@ static bool drop_repeats(input_list *inputs) {
     return ok || REFUSE("out of memory for the inputs' names");
 }
 
+bool means_folder(const char *output, const input_list *inputs) {
+    struct stat file;
+    if (stat_output(output, &file))
+        return S_ISDIR(file.st_mode);
+    const char *name = basename(output);
+    return name[0] == '\0' || (inputs->is_plural && !strchr(name, '.'));
+}
+
+bool fills_one_tensor(const job *asked, const input_list *inputs) {
+    return gives_tensor(asked) && !takes_planes(asked) && inputs->count + inputs->unreadable > 1 &&
+           asked->output && !means_folder(asked->output, inputs);
+}
+
 bool gather_inputs(const job *asked, input_list *inputs) {
     if (asked->inputs.count == 0 && !asked->list)
         return REFUSE("%s needs an input file: see 'warpix %s --help'", asked->command_name,
@@ -220,7 +233,8 @@ bool gather_inputs(const job *asked, input_list *inputs) {
             return false;
     if (asked->list && !add_list(inputs, asked->list))
         return false;
-    return takes_planes(asked) || drop_repeats(inputs);
+    /* A tensor's rows must match the list, whose labels are elsewhere. */
+    return takes_planes(asked) || fills_one_tensor(asked, inputs) || drop_repeats(inputs);
 }
 
 void free_inputs(input_list *inputs) {

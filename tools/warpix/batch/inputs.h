@@ -17,4 +17,10 @@ typedef struct input_list {
 bool gather_inputs(const job *asked, input_list *inputs);
 void free_inputs(input_list *inputs);
 
+/* Whether the output, which need not exist, is a folder for these inputs' results. */
+bool means_folder(const char *output, const input_list *inputs);
+
+/* Whether several inputs all go into one tensor's file. */
+bool fills_one_tensor(const job *asked, const input_list *inputs);
+
 #endif

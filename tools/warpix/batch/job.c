@@ -93,6 +93,10 @@ bool gives_planes(const job *self) {
     return self->pipeline.steps[self->pipeline.step_count - 1]->operation->own.gives_planes;
 }
 
+bool gives_tensor(const job *self) {
+    return self->pipeline.steps[self->pipeline.step_count - 1]->operation->own.gives_tensor;
+}
+
 void free_job(job *self) {
     for (int i = 0; i < self->pipeline.step_count; i++)
         free_step(self->pipeline.steps[i]);

@@ -25,5 +25,6 @@ void free_job(job *self);
 
 bool takes_planes(const job *self);
 bool gives_planes(const job *self);
+bool gives_tensor(const job *self);
 
 #endif

@@ -52,11 +52,12 @@ bool check_numbers(const job *asked, const char *path, const wpx_image *image,
                            path, info->maxval, user, white);
 }
 
-bool only_warps(const pipeline *chain) {
+bool only_moves(const pipeline *chain) {
     wpx_save_params done = {0};
     describe_changes(chain, &done);
     for (int i = 0; i < chain->step_count; i++)
         if (chain->steps[i]->pixel.count > 0)
             return false;
-    return (done.changes & ~(uint32_t)WPX_CHANGE_CROPPED) == WPX_CHANGE_WARPED;
+    uint32_t moves = WPX_CHANGE_WARPED | WPX_CHANGE_RESIZED;
+    return (done.changes & moves) && !(done.changes & ~(moves | WPX_CHANGE_CROPPED));
 }

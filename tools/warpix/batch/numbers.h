@@ -14,6 +14,6 @@ bool check_numbers(const job *asked, const char *path, const wpx_image *image,
                    const wpx_file_info *info, bool is_merged_with_others);
 
 /* Whether the steps only move pixels about, so that they can run on a palette's indices. */
-bool only_warps(const pipeline *chain);
+bool only_moves(const pipeline *chain);
 
 #endif

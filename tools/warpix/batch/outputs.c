@@ -1,9 +1,11 @@
 #include "batch/outputs.h"
 
 #include <string.h>
+#include <strings.h>
 
 #include "common/failure.h"
 #include "console/report.h"
+#include "operations/tensor.h"
 
 static bool is_jpeg(const char *format) {
     return wpx_file_format_holds(format) & WPX_HOLDS_QUALITY;
@@ -17,8 +19,14 @@ static const char *named_format(const job *asked, const task *self) {
     return extension[0] ? extension + 1 : NULL;
 }
 
-static bool check_frames_output(const char *path) {
-    if (wpx_picture_extension(path)[0])
+/* For raw frames or a tensor. */
+static bool check_plain_output(const job *asked, const char *path) {
+    const char *extension = strrchr(basename(path), '.');
+    if (gives_tensor(asked) && !is_stream_output(path) &&
+        strcasecmp(extension ? extension : "", ".npy") != 0)
+        return REFUSE("%s: to-tensor writes NumPy's format: name a .npy, or a folder such as out/",
+                      path);
+    if (wpx_picture_extension(path)[0] && asked->load.yuv.output)
         return REFUSE("%s: --yuv-out writes raw frames, not a picture: name a .yuv", path);
     if (is_standard_path(path) && isatty(STDOUT_FILENO))
         return REFUSE("-: standard output is a terminal: redirect it, or name a file");
@@ -31,8 +39,9 @@ static bool check_named_outputs(const job *asked, const task_list *tasks, int32_
     for (int32_t plane = 0; plane < planes; plane++) {
         char name[PATH_MAX];
         name_output(tasks->items, plane, name);
-        if (!(asked->load.yuv.output ? check_frames_output(name)
-                                     : check_picture_output(name, &asked->save)))
+        if (!(asked->load.yuv.output || gives_tensor(asked)
+                  ? check_plain_output(asked, name)
+                  : check_picture_output(name, &asked->save)))
             return false;
     }
     return true;
@@ -51,6 +60,12 @@ bool check_outputs(const job *asked, const task_list *tasks) {
         return REFUSE("--quality is %d, but no output is a JPEG: leave it out, or add --format jpg",
                       asked->save.quality);
     return check_clashes(asked, tasks, gives_planes(asked) ? MAX_PICTURES : 1);
+}
+
+tensor_file tensor_for(const job *asked, const char *path, int64_t count) {
+    const pipeline_step *last = asked->pipeline.steps[asked->pipeline.step_count - 1];
+    return (tensor_file){path, count, has_channels_last(last), option_in_samples(last),
+                         .lock = PTHREAD_MUTEX_INITIALIZER};
 }
 
 bool output_exists(const task *self) {
@@ -77,7 +92,7 @@ bool name_outputs(task_outputs *self, int32_t planes, const wpx_file_info *sourc
     bool is_named = self->tasks->named_after_inputs;
     if (planes > 1 && !is_named && !check_named_outputs(self->asked, self->tasks, planes))
         return false;
-    const char *format = format_for(self, source);
+    const char *format = gives_tensor(self->asked) ? NULL : format_for(self, source);
     if (is_named && !self->asked->save.format && is_jpeg(format) && !is_jpeg(source->format))
         return REFUSE("%s: the content is %s, which an output of that name would make a lossy "
                       "JPEG: rename it, or choose with --format",
@@ -95,6 +110,15 @@ bool name_outputs(task_outputs *self, int32_t planes, const wpx_file_info *sourc
 }
 
 wpx_status create_outputs(task_outputs *self, int32_t pages) {
+    if (self->shared_tensor && pages > 1)
+        return WPX_FAIL(WPX_ERROR_MISMATCH,
+                        "%s: it has %d pages, but each of several inputs is one picture of the "
+                        "tensor: pick one with --page, or write to a folder",
+                        self->task->inputs[0], pages);
+    if (gives_tensor(self->asked)) {
+        self->tensor = tensor_for(self->asked, self->task->output, pages);
+        return WPX_OK;
+    }
     for (struct output *next = self->items; next < self->items + self->count; next++)
         WPX_TRY(self->asked->load.yuv.output
                     ? wpx_output_create(next->name, &next->frames, &next->stream)
@@ -127,7 +151,8 @@ static const wpx_file_info *main_source(const task_outputs *self, wpx_file_info 
 }
 
 static wpx_save_params params_for(const task_outputs *self, const struct output *output,
-                                  const meaning *result, wpx_file_info *const *sources) {
+                                  const meant_set *results, wpx_file_info *const *sources) {
+    const meaning *result = &results->meanings[output - self->items];
     wpx_save_params params = self->asked->save;
     params.in_place = output->replaced_input >= 0;
     params.info = params.in_place ? sources[output->replaced_input] : main_source(self, sources);
@@ -136,6 +161,8 @@ static wpx_save_params params_for(const task_outputs *self, const struct output 
     if (self->tasks->named_after_inputs && !is_jpeg(output->format))
         params.quality = 0;
     describe_changes(&self->asked->pipeline, &params);
+    if (params.changes & WPX_CHANGE_RESIZED)
+        memcpy(params.box, results->box, sizeof params.box);
     /* Planes of unlike depths fit only the full range that they were loaded in. */
     for (int32_t i = 1; i < self->task->input_count; i++)
         if (sources[i]->maxval != sources[0]->maxval && !self->asked->load.raw_numbers)
@@ -168,14 +195,23 @@ static wpx_status add_frame(const task_outputs *self, struct output *output,
                            self->asked->pipeline.background, output->stream);
 }
 
+static wpx_status add_to_tensor(task_outputs *self, const meant_set *result) {
+    tensor_item item = {result->set->images, self->task->inputs[0], result->last_type};
+    return self->shared_tensor
+               ? put_in_tensor(self->shared_tensor, self->task - self->tasks->items, item)
+               : put_in_tensor(&self->tensor, self->pages++, item);
+}
+
 wpx_status add_page(task_outputs *self, const meant_set *result, wpx_file_info *const *sources) {
+    if (gives_tensor(self->asked))
+        return add_to_tensor(self, result);
     for (int32_t i = 0; i < self->count; i++) {
         struct output *next = &self->items[i];
         if (next->frames) {
             WPX_TRY(add_frame(self, next, result, sources[0]));
             continue;
         }
-        wpx_save_params params = params_for(self, next, &result->meanings[i], sources);
+        wpx_save_params params = params_for(self, next, result, sources);
         wpx_status status = wpx_stack_add(next->writer, &result->set->images[i], &params);
         if (status != WPX_OK && strcmp(wpx_last_error_data()->parameter, "changes") == 0)
             return WPX_FAIL(status,
@@ -191,6 +227,8 @@ wpx_status add_page(task_outputs *self, const meant_set *result, wpx_file_info *
 
 /* Plane 0 comes last, since --skip-existing looks for it. */
 wpx_status finish_outputs(task_outputs *self) {
+    if (gives_tensor(self->asked))
+        return finish_tensor(&self->tensor);
     while (self->count > 0) {
         const struct output *next = &self->items[--self->count];
         WPX_TRY(next->frames ? wpx_output_finish(next->frames) : wpx_stack_finish(next->writer));
@@ -204,6 +242,7 @@ void report_output_notices(task_outputs *self) {
 }
 
 void discard_outputs(task_outputs *self) {
+    discard_tensor(&self->tensor);
     while (self->count > 0) {
         wpx_stack_discard(self->items[--self->count].writer);
         wpx_output_discard(self->items[self->count].frames);

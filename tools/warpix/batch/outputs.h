@@ -5,11 +5,14 @@
 
 #include "batch/tasks.h"
 #include "pictures/pages.h"
+#include "pictures/tensor_file.h"
 
 typedef struct task_outputs {
     const job *asked;
     const task_list *tasks;
     const task *task;
+    tensor_file *shared_tensor; /* where the tasks share their output */
+    tensor_file tensor;
     int32_t count;
     struct output {
         char name[PATH_MAX];
@@ -26,6 +29,9 @@ typedef struct task_outputs {
 
 /* Refuses the outputs' names and parameters that would fail, as far as that needs no picture. */
 bool check_outputs(const job *asked, const task_list *tasks);
+
+/* The file of a job that gives a tensor, with nothing in it yet. */
+tensor_file tensor_for(const job *asked, const char *path, int64_t count);
 
 bool output_exists(const task *self);
 

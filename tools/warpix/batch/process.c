@@ -18,7 +18,8 @@ typedef struct task_run {
     page_reader inputs[MAX_PICTURES];
     picture_set source;                 /* one page of each input */
     wpx_file_info *infos[MAX_PICTURES]; /* likewise */
-    int32_t clear_index;                /* if the source is a palette's indices */
+    bool has_indices;                   /* the source is a palette's */
+    int32_t clear_index;                /* among those */
     task_outputs outputs;
     stopwatch watch;
     bool can_wait; /* for room to run alone */
@@ -33,8 +34,12 @@ static bool waits_for_room(task_run *run, wpx_status status) {
 }
 
 /* Where several tasks print, each line says whose it is. */
+static bool names_its_input(const task_run *run) {
+    return run->setting->tasks->named_after_inputs || run->setting->tasks->share_output;
+}
+
 static void report_about_input(const task_run *run) {
-    report_about(run->setting->tasks->named_after_inputs ? run->task->inputs[0] : NULL);
+    report_about(names_its_input(run) ? run->task->inputs[0] : NULL);
 }
 
 static void lap(task_run *run, const char *stage, const char *detail) {
@@ -115,16 +120,18 @@ static bool check_sources(const task_run *run) {
     return true;
 }
 
-/* Two indices may share a colour, so a warp that only moves pixels moves the indices. */
+/* Two indices may share a colour, so a step that only moves pixels moves the indices. */
 static wpx_status load_input(task_run *run, int32_t index) {
     wpx_image *image = &run->source.images[index];
     wpx_file_info **info = &run->infos[index];
     WPX_TRY(read_page(&run->inputs[index], image, info));
     run->clear_index = 0;
+    run->has_indices = (*info)->has_palette && run->load.raw_numbers;
     if (!(*info)->has_palette || run->load.raw_numbers ||
-        !only_warps(&run->setting->asked->pipeline) || !output_keeps_palette(&run->outputs, *info))
+        !only_moves(&run->setting->asked->pipeline) || !output_keeps_palette(&run->outputs, *info))
         return WPX_OK;
     WPX_TRY(read_indices(&run->inputs[index], image, info));
+    run->has_indices = true;
     run->clear_index = wpx_transparent_index(*info);
     return WPX_OK;
 }
@@ -151,8 +158,12 @@ static meant_set source_of(task_run *run) {
     for (int32_t i = 0; i < run->source.count; i++) {
         const wpx_file_info *info = run->infos[i];
         meaning *stated = &source.meanings[i];
-        *stated = (meaning){info->has_alpha, info->has_nodata, info->nodata,
-                            .is_map = info->is_georeferenced, .blank = run->clear_index};
+        *stated = (meaning){info->has_alpha,
+                            info->has_nodata,
+                            info->nodata,
+                            .is_map = info->is_georeferenced,
+                            .holds_indices = run->has_indices,
+                            .blank = run->clear_index};
         for (int32_t c = 0; c < wpx_format_channels(run->source.images[i].format); c++)
             stated->bands[c] = (wpx_band_source){.info = info->record ? info : NULL, .channel = c};
     }
@@ -171,12 +182,28 @@ static bool fit_outputs(task_run *run, int32_t planes) {
                   input->path, outputs->count, planes);
 }
 
+/* A slip of the finger can ask for any size. */
+static bool check_new_size(task_run *run, picture_shape source, picture_shape result) {
+    const pipeline *chain = &run->setting->asked->pipeline;
+    bool resizes = gives_tensor(run->setting->asked);
+    for (int i = 0; i < chain->step_count; i++)
+        resizes |= (chain->steps[i]->changes & WPX_CHANGE_RESIZED) != 0;
+    int64_t limit = run->load.params.max_pixels;
+    if (!resizes ||
+        (int64_t)result.width * result.height <= (limit ? limit : WPX_DEFAULT_MAX_PIXELS))
+        return true;
+    return !waits_for_room(run, WPX_ERROR_LIMIT) &&
+           REFUSE("the %dx%d picture would become %dx%d, which is too many pixels: if that is "
+                  "right, raise --max-pixels",
+                  source.width, source.height, result.width, result.height);
+}
+
 /* Takes *pictures from the source to the result. */
 static bool compute(task_run *run, workspace *space, meant_set *pictures) {
     const task_setting *setting = run->setting;
     picture_shape shape = shape_of(pictures->set);
     report_about_input(run);
-    bool ok = fit_pipeline(space, &shape);
+    bool ok = fit_pipeline(space, &shape) && check_new_size(run, shape_of(pictures->set), shape);
     report_about(NULL);
     if (!ok || !fit_outputs(run, shape.count))
         return false;
@@ -185,8 +212,7 @@ static bool compute(task_run *run, workspace *space, meant_set *pictures) {
     wpx_status status =
         run_pipeline(space, pictures, pictures_left, run->can_wait ? setting->memory_share : 0);
     if (status != WPX_OK && !waits_for_room(run, status))
-        report_pipeline_failure(space,
-                                setting->tasks->named_after_inputs ? NULL : run->task->inputs[0]);
+        report_pipeline_failure(space, names_its_input(run) ? NULL : run->task->inputs[0]);
     report_about(NULL);
     return status == WPX_OK;
 }
@@ -218,8 +244,10 @@ task_outcome process_task(const task_setting *setting, const task *self, workspa
     const job *asked = setting->asked;
     if (asked->skip_existing && output_exists(self))
         return TASK_SKIPPED;
-    task_run run = {setting, self, asked->load, .outputs = {asked, setting->tasks, .task = self},
-                    .watch = start_stopwatch(asked->pipeline.verbose)};
+    task_run run = {
+        setting, self, asked->load,
+        .outputs = {asked, setting->tasks, .task = self, .shared_tensor = setting->shared_tensor},
+        .watch = start_stopwatch(asked->pipeline.verbose)};
     limit_to_share(&run);
     bool ok = open_inputs(&run);
     while (ok && run.inputs->read < run.inputs->count)

@@ -3,6 +3,7 @@
 #define WPX_BATCH_PROCESS_H
 
 #include "batch/tasks.h"
+#include "pictures/tensor_file.h"
 
 typedef enum task_outcome {
     TASK_DONE,
@@ -16,6 +17,7 @@ typedef struct task_setting {
     const task_list *tasks;
     size_t tasks_left;    /* this one included */
     int64_t memory_share; /* the bytes that it may use beside other tasks; 0 if it runs alone */
+    tensor_file *shared_tensor; /* or NULL */
 } task_setting;
 
 task_outcome process_task(const task_setting *setting, const task *self, workspace *space);

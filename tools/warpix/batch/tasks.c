@@ -45,6 +45,8 @@ static bool name_in_folder(const job *asked, task *self) {
     const char *name = basename(self->inputs[0]);
     const char *extension = wpx_picture_extension(name);
     const char *format = asked->load.yuv.output ? "yuv" : asked->save.format;
+    if (gives_tensor(asked))
+        format = "npy";
     if (asked->load.yuv.input && !format)
         return REFUSE("raw frames do not say what format their outputs should have: add --format");
     if (asked->load.yuv.input && strrchr(name, '.'))
@@ -56,14 +58,6 @@ static bool name_in_folder(const job *asked, task *self) {
     if (gives_planes(asked))
         self->number_at = length - (int)(format ? strlen(format) + 1 : strlen(extension));
     return check_named(self, length);
-}
-
-static bool means_folder(const char *output, const input_list *inputs) {
-    struct stat file;
-    if (stat_output(output, &file))
-        return S_ISDIR(file.st_mode);
-    const char *name = basename(output);
-    return name[0] == '\0' || (inputs->is_plural && !strchr(name, '.'));
 }
 
 static bool check_output_given(const job *asked, const input_list *inputs) {
@@ -85,6 +79,10 @@ static bool check_counts(const job *asked, const input_list *inputs, const task_
         return inputs->count <= MAX_PICTURES ||
                REFUSE("%s has %zu inputs: give one for each channel, up to %d", asked->command_name,
                       inputs->count, MAX_PICTURES);
+    if (tasks->share_output)
+        return inputs->unreadable == 0 ||
+               REFUSE("%s would lack a picture: convert it, or name the others with --list",
+                      asked->output);
     if (!tasks->named_after_inputs)
         return inputs->count == 1 ||
                REFUSE("--output is '%s', one file, but the input '%s' follows '%s': give a folder, "
@@ -103,9 +101,11 @@ bool name_tasks(const job *asked, const input_list *inputs, task_list *tasks) {
     if (asked->output && !takes_planes(asked) && means_folder(asked->output, inputs))
         tasks->folder = asked->output;
     tasks->named_after_inputs = tasks->folder || !asked->output;
+    tasks->share_output = fills_one_tensor(asked, inputs);
     if (!check_counts(asked, inputs, tasks))
         return false;
-    size_t count = tasks->named_after_inputs ? inputs->count : 1;
+    bool has_one_each = tasks->named_after_inputs || tasks->share_output;
+    size_t count = has_one_each && inputs->count > 1 ? inputs->count : 1;
     tasks->items = calloc(count, sizeof *tasks->items);
     if (!tasks->items)
         return REFUSE("out of memory for the outputs' names");

@@ -19,6 +19,7 @@ typedef struct task_list {
     size_t count;
     const char *folder;      /* that the outputs go to, or NULL */
     bool named_after_inputs; /* in a folder, or in place */
+    bool share_output;       /* each is one picture of a tensor */
 } task_list;
 
 /* Fills a zeroed list, which the caller frees either way. Touches no file. */

@@ -104,10 +104,17 @@ bool list_commands(void) {
     return true;
 }
 
+/* The library's own spelling, with underscores, serves too. */
+static bool is_spelling_of(const char *name, const char *typed) {
+    while (*name && (*typed == *name || (*typed == '_' && *name == '-')))
+        name++, typed++;
+    return !*name && !*typed;
+}
+
 const command *find_command(const char *name) {
     suggestion meant = {.typed = name, .length = strlen(name)};
     for (const command *row = commands; row->name; row++) {
-        if (strcmp(row->name, name) == 0)
+        if (is_spelling_of(row->name, name))
             return row;
         consider_name(&meant, row->name);
     }

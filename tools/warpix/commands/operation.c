@@ -9,6 +9,7 @@
 #include "console/signals.h"
 #include "operations/parameters.h"
 #include "operations/step.h"
+#include "operations/tensor.h"
 
 static bool add_step(job *self, const command *named) {
     const operation *chosen = named->operation;
@@ -21,6 +22,9 @@ static bool add_step(job *self, const command *named) {
     if (chain->step_count > 0 && gives_planes(self))
         return REFUSE("--then is '%s', but the step before it gives several pictures: put that "
                       "one last",
+                      named->name);
+    if (chain->step_count > 0 && gives_tensor(self))
+        return REFUSE("--then is '%s', but the step before it gives a tensor: put that one last",
                       named->name);
     pipeline_step *step = new_step(chosen);
     if (!step)
@@ -99,6 +103,10 @@ static bool settle_options(job *self) {
                       "an output with -o");
     if (yuv->output && (self->save.format || self->save.quality))
         return REFUSE("--yuv-out writes raw frames: leave out --format and --quality");
+    if (gives_tensor(self) &&
+        (yuv->output || self->save.format || self->save.quality || self->in_place))
+        return REFUSE("to-tensor writes .npy files of its own: leave out --format, --quality, "
+                      "--yuv-out and --in-place");
     return check_raw_settings(yuv) &&
            succeeded(wpx_read_background(self->save.background, chain->background));
 }
@@ -136,6 +144,8 @@ static parse_outcome parse_job(const command *first, argument_list arguments, jo
     parse_outcome outcome = parse_steps(first, arguments, self);
     if (outcome == PARSE_OK && !(settle_options(self) && prepare_steps(&self->pipeline)))
         return PARSE_REFUSED;
+    if (outcome == PARSE_OK && gives_tensor(self))
+        settle_tensor(&self->pipeline, self->load.raw_numbers, self->save.background != NULL);
     return outcome;
 }
 

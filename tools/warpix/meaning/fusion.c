@@ -62,6 +62,13 @@ static void need_alpha(candidate *next, bool is_straight) {
     next->alpha = is_straight ? WPX_ALPHA_STRAIGHT : WPX_ALPHA_DEFAULT;
 }
 
+static void note_mixed(candidate *next, bool weighs, bool has_transparency) {
+    need_alpha(next, has_transparency);
+    next->restores_opaque = weighs && !has_transparency;
+    next->transparency = next->restores_opaque ? KNOWN_ABSENT : NOT_KNOWN;
+    next->nan = NOT_KNOWN;
+}
+
 static wpx_status judge_mixing(fusion *self, candidate *next, meaning_pixel given) {
     const meaning_call *call = &next->call;
     WPX_TRY(settle(self, &next->nan, &self->of_source.has_missing));
@@ -84,10 +91,19 @@ static wpx_status judge_mixing(fusion *self, candidate *next, meaning_pixel give
     meaning_findings found = {.has_transparency = weighs && next->transparency == AS_IN_SOURCE};
     WPX_TRY(meaning_complete(call, &next->step, given, &found, &next->params));
     next->can_join = !found.has_missing && (!found.has_transparency || (has_room && has_sums));
-    need_alpha(next, found.has_transparency);
-    next->restores_opaque = weighs && !found.has_transparency;
-    next->transparency = next->restores_opaque ? KNOWN_ABSENT : NOT_KNOWN;
-    next->nan = NOT_KNOWN;
+    note_mixed(next, weighs, found.has_transparency);
+    return WPX_OK;
+}
+
+static wpx_status judge_resize(fusion *self, candidate *next, meaning_pixel given) {
+    bool weighs = weighs_alpha(&next->call, NULL);
+    WPX_TRY(settle(self, &next->nan, &self->of_source.has_missing));
+    if (weighs)
+        WPX_TRY(settle(self, &next->transparency, &self->of_source.has_transparency));
+    bool has_transparency = weighs && next->transparency == AS_IN_SOURCE;
+    next->can_join = next->nan == KNOWN_ABSENT && !(weighs && next->transparency == NOT_KNOWN) &&
+                     !mends_padding(&next->call, given);
+    note_mixed(next, weighs, has_transparency);
     return WPX_OK;
 }
 
@@ -141,6 +157,8 @@ static wpx_status judge(fusion *self, candidate *next, meaning_pixel given, wpx_
         return judge_mixing(self, next, given);
     WPX_TRY(
         meaning_complete(&next->call, &next->step, given, &(meaning_findings){0}, &next->params));
+    if (operation->kind == WPX_OPERATION_RESIZE)
+        return judge_resize(self, next, given);
     if (operation->kind == WPX_OPERATION_POINTWISE)
         return judge_pointwise(self, next);
     if (operation->kind == WPX_OPERATION_SHUFFLE)

@@ -17,9 +17,10 @@ typedef struct meaning {
     /* A sample that equals `nodata` is missing, whatever the pixel's other samples are. So is any
      * NaN, with or without this. Alpha is never missing. */
     bool has_nodata;
-    double nodata; /* exact in the sample type */
-    bool is_map;   /* it is georeferenced, so its channels are data */
-    double blank;  /* what stands for black, such as a palette's transparent index */
+    double nodata;      /* exact in the sample type */
+    bool is_map;        /* it is georeferenced, so its channels are data */
+    bool holds_indices; /* into a palette, so that its numbers are no shades */
+    double blank;       /* what stands for black, such as a palette's transparent index */
     /* Where each channel came from, so that its name and scale can follow it. */
     wpx_band_source bands[4];
 } meaning;
@@ -85,6 +86,12 @@ const char *meaning_letters(wpx_format format);
 
 /* Whether a pointwise step makes a channel from others, though it may keep their number. */
 bool meaning_mixes_channels(const wpx_step *step);
+
+wpx_resize_params meaning_resize_params(const wpx_any_params *params);
+
+/* Runs a to_tensor step, after giving the picture the destination's channels. Transparency that
+ * must go is refused, unless the user chose a background or treats the channels alone. */
+wpx_status meaning_to_tensor(meaning_call *call, const wpx_step *step, bool has_chosen_background);
 
 wpx_status meaning_split(meaning_call *call);
 

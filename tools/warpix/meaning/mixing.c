@@ -48,7 +48,7 @@ static wpx_status rescale_alpha(mixing *self) {
     return send_image(&self->scratch, &dst);
 }
 
-static wpx_status make_opaque(const meaning_call *call) {
+wpx_status make_opaque(const meaning_call *call) {
     const wpx_image *dst = call->dst->image;
     return wpx_reorder(call->context, dst, dst, meaning_letters(dst->format),
                        opaque_letters(dst->format));

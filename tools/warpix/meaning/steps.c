@@ -133,6 +133,8 @@ wpx_status meaning_complete(const meaning_call *call, const wpx_step *step, mean
     WPX_TRY(offer_background(call, step, params));
     if (mixes_pixels(operation))
         return complete_border(call, operation, given, found, params);
+    if (operation->kind == WPX_OPERATION_RESIZE)
+        return complete_padding(call, operation, given, params);
     double *pixel = pixel_among(operation, params);
     if (!pixel || given.count == 0)
         return WPX_OK;
@@ -158,7 +160,7 @@ bool meaning_keeps_levels(const wpx_mix *mix) {
 
 wpx_status meaning_run(meaning_call *call, const wpx_step *step, meaning_pixel given) {
     meaning_findings found = {0};
-    if (mixes_pixels(step->operation))
+    if (mixes_pixels(step->operation) || step->operation->kind == WPX_OPERATION_RESIZE)
         WPX_TRY(meaning_survey(call, &found));
     wpx_any_params params;
     WPX_TRY(meaning_complete(call, step, given, &found, &params));
@@ -169,13 +171,14 @@ wpx_status meaning_run(meaning_call *call, const wpx_step *step, meaning_pixel g
     case WPX_OPERATION_FILTER:
     case WPX_OPERATION_WARP:
         return run_mixing(call, &whole, found);
+    case WPX_OPERATION_RESIZE:
+        return run_resize(call, &whole, given, found);
     case WPX_OPERATION_POINTWISE:
         return run_pointwise(call, &whole);
     case WPX_OPERATION_SHUFFLE:
         return run_shuffle(call, &whole);
     case WPX_OPERATION_COPY:
     case WPX_OPERATION_FILL:
-    case WPX_OPERATION_RESIZE:
         break;
     }
     return run_step(call, &whole, false);

@@ -41,6 +41,18 @@ static inline bool keeps_nan(const wpx_step *step, const meaning_call *call) {
     return is_conversion(step) && wpx_format_type(call->dst->image->format) == WPX_TYPE_F32;
 }
 
+/* For meaning_complete. */
+wpx_status complete_padding(const meaning_call *call, const wpx_operation *operation,
+                            meaning_pixel given, wpx_any_params *params);
+
+/* Whether a resize's padding needs an alpha that the library is not told of. */
+static inline bool mends_padding(const meaning_call *call, meaning_pixel given) {
+    return call->src->meaning.has_alpha && call->channels_alone && given.count > 1;
+}
+
+/* Gives the call's destination an opaque alpha. */
+wpx_status make_opaque(const meaning_call *call);
+
 /* These two change the destination's meaning, which starts as the source's. */
 
 /* For a pointwise step. Gives whether its channels are new ones. */
@@ -62,6 +74,8 @@ wpx_status run_step(meaning_call *call, const wpx_step *step, bool has_straight_
 /* The parameters of these steps are a wpx_any_params from meaning_complete, and the destination's
  * meaning starts as the source's. */
 wpx_status run_mixing(meaning_call *call, const wpx_step *step, meaning_findings found);
+wpx_status run_resize(meaning_call *call, const wpx_step *step, meaning_pixel given,
+                      meaning_findings found);
 wpx_status run_pointwise(meaning_call *call, const wpx_step *step);
 wpx_status run_shuffle(meaning_call *call, const wpx_step *step);
 

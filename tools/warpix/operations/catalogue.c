@@ -15,17 +15,21 @@ static const tailoring *const tailorings[] = {
                        .notes = "The source's channels are y, ya, rgb or rgba.",
                        .hidden = (const char *const[]){"from", NULL}},
     &(const tailoring){"gamma", .example = "--gamma 2.2 photo.jpg -o darker.png"},
+    &(const tailoring){
+        "resize", .example = "--width 640 photo.jpg -o small.jpg",
+        .notes = "Georeferencing and the resolution follow, so that places and sizes stay true."},
     &color_tailoring,
     &convert_tailoring,
     &convolve_tailoring,
     &copy_tailoring,
     &demosaic_tailoring,
     &fill_tailoring,
+    &tensor_tailoring,
     NULL,
 };
 
 /* A file's alpha is straight, so these would write or assume colours that no reader expects. */
-static const char *const withheld[] = {"premultiply", "unpremultiply", "resize", "to_tensor", NULL};
+static const char *const withheld[] = {"premultiply", "unpremultiply", NULL};
 
 static operation *operations;
 

@@ -28,6 +28,7 @@ typedef struct tailoring {
     size_t own_size;
     bool takes_planes; /* an input for each channel */
     bool gives_planes; /* a numbered output for each channel */
+    bool gives_tensor; /* of any layout, for a .npy file */
 
     /* Turns its own options into parameters, and reads the files that they name. */
     bool (*prepare)(pipeline_step *step);
@@ -35,9 +36,13 @@ typedef struct tailoring {
     void (*release)(pipeline_step *step);
     /* The option or file that a hidden parameter came from. */
     const char *(*origin_of)(const pipeline_step *step, const char *parameter);
-    /* Checks its own options against the source. Without a library operation, it also changes
-     * *shape to the result's. */
+    /* Checks its own options against the source. It may change *shape to what its library
+     * operation is given, or without one to the result's. */
     bool (*fit)(const pipeline_step *step, picture_shape *shape);
+    /* Fills in the parameters whose defaults the library would take from a destination. */
+    void (*complete)(const wpx_image *source, wpx_any_params *params);
+    /* Replaces wpx_step_uses_white. */
+    bool (*uses_white)(const pipeline_step *step);
     /* Whether `inspect` must see the source's samples, which it may refuse. */
     bool (*inspects)(const pipeline_step *step, wpx_format from, wpx_format to);
     wpx_status (*inspect)(const meaning_call *call, const pipeline_step *step);
@@ -63,7 +68,9 @@ struct pipeline_step {
 
     /* What those come to. */
     wpx_any_params params;
-    channel_values pixel; /* stays out of `params`, since it depends on what alpha a picture has */
+    /* A pixel stays out of `params`, since it depends on what alpha a picture has. Padding is in
+     * both. */
+    channel_values pixel;
     const char *pixel_option;
     picture_set maps;
     uint32_t changes; /* wpx_change flags */
@@ -85,5 +92,6 @@ extern const tailoring demosaic_tailoring;
 extern const tailoring fill_tailoring;
 extern const tailoring merge_tailoring;
 extern const tailoring split_tailoring;
+extern const tailoring tensor_tailoring;
 
 #endif

@@ -36,17 +36,18 @@ static const char *spell_option(const char *parameter, phrase *name) {
     return name->text;
 }
 
-/* No file holds the types after f32. */
-static int count_choices(const wpx_parameter *parameter) {
+/* No picture file holds the types after f32, and no tensor file those after f16. */
+static int count_choices(const operation *self, const wpx_parameter *parameter) {
+    int last_type = self->own.gives_tensor ? WPX_TYPE_F16 : WPX_TYPE_F32;
     int count = 0;
-    while (parameter->choices[count] &&
-           (count < WPX_TYPE_F32 || strcmp(parameter->name, "type") != 0))
+    while (parameter->choices[count] && (count < last_type || strcmp(parameter->name, "type") != 0))
         count++;
     return count;
 }
 
-static void list_choices(const wpx_parameter *parameter, option_texts *texts) {
-    int count = count_choices(parameter);
+static void list_choices(const operation *self, const wpx_parameter *parameter,
+                         option_texts *texts) {
+    int count = count_choices(self, parameter);
     for (int i = 0; i < count; i++) {
         const char *joint = i + 1 < count ? ", " : " or ";
         append(&texts->expected, "%s%s", i ? joint : "", parameter->choices[i]);
@@ -62,7 +63,11 @@ static const char *syntax_of(const wpx_parameter *parameter) {
     case WPX_PARAMETER_POINT:
         return "two numbers, X,Y, such as 2,0";
     case WPX_PARAMETER_COLOUR:
-        return "three numbers, R,G,B";
+        return "one number, or three: R,G,B";
+    case WPX_PARAMETER_BOX:
+        return "four numbers, LEFT,TOP,RIGHT,BOTTOM, such as 0,0,640,480";
+    case WPX_PARAMETER_CHANNELS:
+        return "one number, or one for each channel, such as 0.485,0.456,0.406";
     case WPX_PARAMETER_PIXEL:
         return parameter->rules & WPX_RULE_MAY_BE_NAN
                    ? "one number, or one for each channel, such as 255,128,0; or nan for floats"
@@ -102,7 +107,8 @@ static bool keep_text(const char *text, void *field) {
     return true;
 }
 
-static option parameter_option(const wpx_parameter *parameter, int32_t index, option_texts *texts) {
+static option parameter_option(const operation *self, const wpx_parameter *parameter, int32_t index,
+                               option_texts *texts) {
     size_t given = offsetof(pipeline_step, given) + (size_t)index * sizeof(given_value);
     option row = {spell_option(parameter->name, &texts->name), .help = texts->help.text,
                   .offset = given + offsetof(given_value, is_set), .parameter = parameter->name};
@@ -110,16 +116,28 @@ static option parameter_option(const wpx_parameter *parameter, int32_t index, op
     if (parameter->kind == WPX_PARAMETER_FLAG)
         return row;
     if (parameter->choices)
-        list_choices(parameter, texts);
+        list_choices(self, parameter, texts);
     else
         append(&texts->expected, "%s", syntax_of(parameter));
     describe_range(parameter, &texts->help);
     describe_default(parameter, &texts->help);
+    row.offset = given + offsetof(given_value, text);
+    if (parameter->kind == WPX_PARAMETER_SWITCH) {
+        row.stores = "1";
+        return row;
+    }
     texts->kind = (value_kind){keep_text, texts->expected.text};
     row.placeholder = parameter->symbol;
     row.kind = &texts->kind;
-    row.offset = given + offsetof(given_value, text);
     row.choices = texts->choices.text;
+    return row;
+}
+
+static option opposite_of(option row, option_texts *texts) {
+    append(&texts->name, "--no-%s", row.name + strlen("--"));
+    row.name = texts->name.text;
+    row.help = "turns that off";
+    row.stores = "0";
     return row;
 }
 
@@ -128,7 +146,7 @@ static option own_option(const operation *self, option row, option_texts *texts)
     const wpx_parameter *parameter = wpx_parameter_named(self->library, row.parameter);
     if (parameter && parameter->choices) {
         append(&texts->help, "%s", row.help);
-        list_choices(parameter, texts);
+        list_choices(self, parameter, texts);
         row.help = texts->help.text;
         row.choices = texts->choices.text;
     }
@@ -144,14 +162,15 @@ static option map_option(const char *operand, int index, option_texts *texts) {
                     .parameter = operand};
 }
 
-/* A file has no layout to choose, and the job's --background serves every step. Only its own
- * operation knows how many weights there must be. */
+/* A picture file has no layout to choose, and the job's --background serves every step. Only its
+ * own operation knows how many weights there must be. */
 static bool gets_option(const operation *self, const wpx_parameter *parameter) {
     if (self->own.hidden && place_among(parameter->name, self->own.hidden))
         return false;
     if (parameter->kind == WPX_PARAMETER_COLOUR && strcmp(parameter->name, "background") == 0)
         return false;
-    return parameter->kind != WPX_PARAMETER_WEIGHTS && strcmp(parameter->name, "layout") != 0;
+    return parameter->kind != WPX_PARAMETER_WEIGHTS &&
+           (self->own.gives_tensor || strcmp(parameter->name, "layout") != 0);
 }
 
 const option *make_options(const operation *self) {
@@ -162,7 +181,7 @@ const option *make_options(const operation *self) {
         own_count++;
     while (wpx_parameter_at(library, parameter_count))
         parameter_count++;
-    size_t most = own_count + WPX_MAX_OPERANDS + (size_t)parameter_count + 1;
+    size_t most = own_count + WPX_MAX_OPERANDS + 2 * (size_t)parameter_count + 1;
     option *rows = calloc(most, sizeof(option) + sizeof(option_texts));
     if (!rows)
         return NULL;
@@ -172,9 +191,14 @@ const option *make_options(const operation *self) {
         *next++ = own_option(self, self->own.options[i], texts++);
     for (int i = 0; library && i < WPX_MAX_OPERANDS && library->operands[i]; i++)
         *next++ = map_option(library->operands[i], i, texts++);
-    for (int32_t i = 0; i < parameter_count; i++)
-        if (gets_option(self, wpx_parameter_at(library, i)))
-            *next++ = parameter_option(wpx_parameter_at(library, i), i, texts++);
+    for (int32_t i = 0; i < parameter_count; i++) {
+        if (!gets_option(self, wpx_parameter_at(library, i)))
+            continue;
+        option row = parameter_option(self, wpx_parameter_at(library, i), i, texts++);
+        *next++ = row;
+        if (row.stores)
+            *next++ = opposite_of(row, texts++);
+    }
     return rows;
 }
 

@@ -30,7 +30,8 @@ struct workspace {
     device_state cpu;
     device_state gpu;
     step_state *steps;
-    picture_shape fitted; /* the source that the results and `cpu_seconds` are for */
+    picture_shape fitted; /* the source that the results, `box` and `cpu_seconds` are for */
+    double box[4];
     double cpu_seconds;
     int64_t most_scratch;
     stopwatch watch;
@@ -96,6 +97,11 @@ void describe_changes(const pipeline *chain, wpx_save_params *params) {
         params->crop_x += chain->steps[i]->crop_x;
         params->crop_y += chain->steps[i]->crop_y;
     }
+    /* A resize's box takes in the crops. */
+    if (params->changes & WPX_CHANGE_RESIZED) {
+        params->changes &= ~(uint32_t)WPX_CHANGE_CROPPED;
+        params->crop_x = params->crop_y = 0;
+    }
 }
 
 bool fit_pipeline(workspace *self, picture_shape *shape) {
@@ -104,9 +110,12 @@ bool fit_pipeline(workspace *self, picture_shape *shape) {
     bool ok = true;
     if (!is_same_shape(self->fitted, source)) {
         self->cpu_seconds = 0;
+        memcpy(self->box, (double[]){0, 0, source.width, source.height}, sizeof self->box);
         for (int i = 0; i < chain->step_count && ok; i++) {
             report_within(chain->steps[i]->label);
-            ok = fit_step(chain->steps[i], shape, &self->cpu_seconds);
+            picture_shape before = *shape;
+            ok = fit_step(chain->steps[i], shape, &self->cpu_seconds) &&
+                 follow_box(chain->steps[i], before, *shape, self->box);
             self->steps[i].result = *shape;
         }
         report_within(NULL);
@@ -204,10 +213,12 @@ static wpx_status gather_steps(workspace *self, stage *next, fusion *fused) {
         const tailoring *own = &step->operation->own;
         wpx_image result = image_of_shape(self->steps[next->end].result);
         bool inspects = own->inspects && own->inspects(step, fused->shape.format, result.format);
-        if (step->apply || (inspects && next->end > next->first))
+        if ((step->apply || inspects) && next->end > next->first)
             break;
         next->culprit = next->end;
         WPX_TRY(check_white(self, next->end, fused));
+        if (step->apply)
+            break;
         if (inspects) {
             meaning_call look = next->call;
             look.dst = &(meant_image){.image = &result};
@@ -360,5 +371,9 @@ wpx_status run_pipeline(workspace *self, meant_set *pictures, size_t pictures_le
                                                      : run_on(self, device, pictures);
     if (status != WPX_OK)
         release_buffers(self);
+    int last = self->chain->step_count - 1;
+    memcpy(pictures->box, self->box, sizeof pictures->box);
+    pictures->last_type =
+        wpx_format_type(last ? self->steps[last - 1].result.format : self->fitted.format);
     return status;
 }

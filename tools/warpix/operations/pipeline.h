@@ -20,6 +20,9 @@ typedef struct pipeline {
 typedef struct meant_set {
     const picture_set *set;
     meaning meanings[MAX_PICTURES];
+    /* Of a result. */
+    double box[4];      /* its left, top, right and bottom edges, in the source's pixels */
+    wpx_type last_type; /* of the samples that the last step took */
 } meant_set;
 
 /* Records in `params` what the steps do to a picture, so that its metadata can follow. */

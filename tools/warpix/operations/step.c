@@ -37,6 +37,8 @@ meaning_pixel pixel_of(const pipeline_step *step) {
 }
 
 bool uses_white(const pipeline_step *step, wpx_format format, bool has_alpha) {
+    if (step->operation->own.uses_white)
+        return step->operation->own.uses_white(step);
     wpx_step asked = library_step(step, &step->maps);
     wpx_image source = {.width = 1,
                         .height = 1,
@@ -83,6 +85,10 @@ static bool read_value(pipeline_step *step, const wpx_parameter *parameter, cons
     const wpx_operation *library = step->operation->library;
     const option *row = option_for(step->operation, parameter->name);
     if (parameter->kind == WPX_PARAMETER_TEXT || parameter->kind == WPX_PARAMETER_CHOICE) {
+        if (step->operation->own.gives_tensor && strcmp(parameter->name, "type") == 0 &&
+            strcmp(text, "bf16") == 0)
+            return REFUSE("%s is 'bf16', which NumPy's .npy format does not have: give %s",
+                          row->name, row->kind->expected);
         if (parameter->choices ? !is_listed(text, row->choices) : !text[0])
             return refuse_value(row, text);
         return wpx_params_set_text(library, parameter, text, &step->params) == WPX_OK ||
@@ -97,14 +103,18 @@ static bool read_value(pipeline_step *step, const wpx_parameter *parameter, cons
     else
         list.count = parse_reals(text, 4, list.values);
     bool takes_several = is_pixel || parameter->kind == WPX_PARAMETER_POINT ||
-                         parameter->kind == WPX_PARAMETER_COLOUR;
+                         parameter->kind == WPX_PARAMETER_COLOUR ||
+                         parameter->kind == WPX_PARAMETER_BOX ||
+                         parameter->kind == WPX_PARAMETER_CHANNELS;
     if (list.count == 0 || (list.count > 1 && !takes_several))
         return refuse_value(row, text);
-    if (parameter == meaning_pixel_parameter(library)) {
+    bool is_left_to_meaning = parameter == meaning_pixel_parameter(library);
+    if (is_left_to_meaning || strcmp(parameter->name, "pad") == 0) {
         step->pixel = list;
         step->pixel_option = row->name;
-        return true;
     }
+    if (is_left_to_meaning)
+        return true;
     return wpx_params_set_numbers(library, parameter, list.values, list.count, &step->params) ==
                WPX_OK ||
            refuse_step(step, "");
@@ -163,8 +173,14 @@ static bool prepare_by_kind(pipeline_step *step) {
     switch (library->kind) {
     case WPX_OPERATION_FILTER:
     case WPX_OPERATION_WARP:
-    case WPX_OPERATION_RESIZE:
         return prepare_mixing(step);
+    case WPX_OPERATION_RESIZE:
+        if (step->operation->own.gives_tensor)
+            break;
+        step->changes |= WPX_CHANGE_RESIZED;
+        if (meaning_resize_params(&step->params).filter != WPX_FILTER_NEAREST)
+            step->changes |= WPX_CHANGE_FILTERED;
+        break;
     case WPX_OPERATION_POINTWISE:
         step->changes |= WPX_CHANGE_FILTERED;
         step->changes |=
@@ -220,7 +236,9 @@ static wpx_status try_out(const pipeline_step *step, const wpx_image *source, wp
     wpx_step asked = library_step(step, &step->maps);
     wpx_any_params params = step->params;
     asked.params = &params;
-    if (step->pixel.count > 0)
+    if (step->operation->own.complete)
+        step->operation->own.complete(source, &params);
+    if (step->pixel.count > 0 && meaning_pixel_parameter(asked.operation))
         WPX_TRY(wpx_params_set_numbers(asked.operation, meaning_pixel_parameter(asked.operation),
                                        step->pixel.values, step->pixel.count, &params));
     wpx_chain *alone;
@@ -249,7 +267,26 @@ bool fit_step(const pipeline_step *step, picture_shape *shape, double *seconds) 
         return refuse_step(step, "");
     *seconds += own_seconds;
     *shape = (picture_shape){result.width, result.height, result.format, 1};
-    return (wpx_format_type(result.format) <= WPX_TYPE_F32 &&
+    return chosen->own.gives_tensor ||
+           (wpx_format_type(result.format) <= WPX_TYPE_F32 &&
             result.format == with_channels(*shape, wpx_format_channels(result.format)).format) ||
            REFUSE("the result would be %s, which no file holds", wpx_format_name(result.format));
+}
+
+bool follow_box(const pipeline_step *step, picture_shape source, picture_shape result,
+                double box[4]) {
+    wpx_resize_extent own = {.box = {step->crop_x, step->crop_y,
+                                     (double)step->crop_x + result.width,
+                                     (double)step->crop_y + result.height}};
+    wpx_image shape = image_of_shape(source);
+    if (step->changes & WPX_CHANGE_RESIZED &&
+        wpx_resize_find_extent(&shape, (const void *)&step->params, &own) != WPX_OK)
+        return refuse_step(step, "");
+    for (int axis = 0; axis < 2; axis++) {
+        double start = box[axis];
+        double pixel = (box[2 + axis] - start) / (axis ? source.height : source.width);
+        box[axis] = start + own.box[axis] * pixel;
+        box[2 + axis] = start + own.box[2 + axis] * pixel;
+    }
+    return true;
 }

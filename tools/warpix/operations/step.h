@@ -19,6 +19,11 @@ bool prepare_step(pipeline_step *step);
  * one CPU thread needs to *seconds. */
 bool fit_step(const pipeline_step *step, picture_shape *shape, double *seconds);
 
+/* Takes the left, top, right and bottom edges of the step's source, in some picture's pixels, to
+ * those of its result. A warp counts as leaving the pixels' size alone. */
+bool follow_box(const pipeline_step *step, picture_shape source, picture_shape result,
+                double box[4]);
+
 /* `maps` are the step's, on the device that is to run it. */
 wpx_step library_step(const pipeline_step *step, const picture_set *maps);
 meaning_pixel pixel_of(const pipeline_step *step);
