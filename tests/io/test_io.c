@@ -172,7 +172,7 @@ TEST(bad_arguments_to_save) {
         {{WPX_PARAMS_INIT(save), .background = "1,2"}, "the background is '1,2'"},
         {{WPX_PARAMS_INIT(save), .background = "#12345"}, "#rrggbb"},
         {{WPX_PARAMS_INIT(save), .metadata = (wpx_metadata)3}, "metadata"},
-        {{WPX_PARAMS_INIT(save), .changes = 512}, "changes"},
+        {{WPX_PARAMS_INIT(save), .changes = 1 << 30}, "changes"},
         {{WPX_PARAMS_INIT(save), .box = {4, 0, 4, 2}}, "box is 4, 0, 4, 2"},
         {{WPX_PARAMS_INIT(save), .box = {0, 0, 4, 2}, .crop_x = 1}, "cropped and resized"},
         {{WPX_PARAMS_INIT(save), .bands = &(wpx_band_source){.reserved = 1}}, "reserved"},
