@@ -140,12 +140,13 @@ static bool read_page(PyObject *given, page *self) {
     PyObject *nodata = NULL;
     int is_bgr = 0;
     wpx_save_params params = {WPX_PARAMS_INIT(save)};
-    if (!PyArg_ParseTuple(given, "OO&z*pz*O&zpIO&O&O&O", &array, INTEGER(params, quality),
+    if (!PyArg_ParseTuple(given, "OO&z*pz*O&zpIO&O&O&O(dddd)", &array, INTEGER(params, quality),
                           &self->profile, &is_bgr, &self->record,
                           CHOICE("metadata", params.metadata, "all, none"), &params.background,
                           &params.in_place, &params.changes,
                           CHOICE("last_channel", params.last_channel, "alpha, band"),
-                          INTEGER(params, crop_x), INTEGER(params, crop_y), &nodata))
+                          INTEGER(params, crop_x), INTEGER(params, crop_y), &nodata, &params.box[0],
+                          &params.box[1], &params.box[2], &params.box[3]))
         return false;
     if (nodata != Py_None && !to_number(nodata, &(parameter){"nodata", &self->nodata, NULL}))
         return false;

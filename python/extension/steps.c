@@ -1,5 +1,8 @@
 #include "steps.h"
 
+#include <float.h>
+#include <stdio.h>
+
 enum {
     MOST_NUMBERS = 4
 };
@@ -44,6 +47,19 @@ static bool set_pixel(step *self, const wpx_parameter *wanted, PyObject *given) 
     return set_numbers(self, wanted, numbers, count);
 }
 
+static bool set_several(step *self, const wpx_parameter *wanted, PyObject *given,
+                        const char *expected) {
+    double numbers[MOST_NUMBERS];
+    int32_t count = read_numbers(given, numbers);
+    if (count)
+        return set_numbers(self, wanted, numbers, count);
+    char with_range[128];
+    (void)snprintf(with_range, sizeof with_range, "%s, each from %g to %g", expected, wanted->least,
+                   wanted->most);
+    bool has_range = wanted->least > -FLT_MAX && wanted->most < INT32_MAX;
+    return refuse_given(self, wanted, given, has_range ? with_range : expected);
+}
+
 static bool set_text(step *self, const wpx_parameter *wanted, PyObject *given) {
     Py_ssize_t length = 0;
     const char *text = PyUnicode_Check(given) ? PyUnicode_AsUTF8AndSize(given, &length) : NULL;
@@ -74,11 +90,11 @@ static bool set_parameter(step *self, const wpx_parameter *wanted, PyObject *giv
                    ? set_numbers(self, wanted, numbers, 2)
                    : refuse_given(self, wanted, given, "an x and a y");
     case WPX_PARAMETER_COLOUR:
+        return set_several(self, wanted, given, "one number, or a red, a green and a blue");
     case WPX_PARAMETER_BOX:
+        return set_several(self, wanted, given, "the left, top, right and bottom edges");
     case WPX_PARAMETER_CHANNELS:
-        integer = read_numbers(given, numbers);
-        return integer ? set_numbers(self, wanted, numbers, integer)
-                       : refuse_given(self, wanted, given, "up to four numbers");
+        return set_several(self, wanted, given, "one number, or one for each channel");
     case WPX_PARAMETER_PIXEL:
         return set_pixel(self, wanted, given);
     case WPX_PARAMETER_CHOICE:

@@ -83,7 +83,12 @@ def axes_of(shape: Sequence[int], layout: Layout | None) -> int:
     return GUESSED_CHW if len(shape) > 2 and shape[-1] > MOST_CHANNELS >= shape[-3] else HWC
 
 
-def check_image(array: Any, name: str = "the array", axes: int = INTERLEAVED) -> None:
+def check_image(
+    array: Any,
+    name: str = "the array",
+    axes: int = INTERLEAVED,
+    for_planes: str = 'call convert with to_layout="chw"',
+) -> None:
     """Refuses what no copy would make an image."""
     dtype_name(array.dtype, f"{name}'s dtype")
     shape = tuple(array.shape)
@@ -99,7 +104,7 @@ def check_image(array: Any, name: str = "the array", axes: int = INTERLEAVED) ->
     if axes >= CHW and last <= MOST_CHANNELS:
         cure = (
             'layout says how the input lies, so give "hwc" or leave it out, and for a result '
-            'with its channels first, give convert to_layout="chw"'
+            f"with its channels first, {for_planes}"
         )
     elif axes >= CHW:
         cure = "put 1 to 4 channels before the height, as in C x H x W"

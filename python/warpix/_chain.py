@@ -11,7 +11,7 @@ from warpix._color import ColorSteps
 from warpix._descriptors import DESCRIPTORS, OperationKind
 from warpix._errors import ArgumentError, Error, blame_step
 from warpix._filters import FilterSteps
-from warpix._kinds import adopt, adopt_output, has_alpha, is_lazy
+from warpix._kinds import adopt, adopt_output, has_alpha, is_lazy, without_colour_key
 from warpix._lazy import run_lazily
 from warpix._resize import ResizeSteps
 from warpix._runner import Runner
@@ -112,17 +112,23 @@ class Chain(ChannelSteps, ColorSteps, FilterSteps, ResizeSteps, TensorSteps, War
         if is_lazy(a):
             return run_lazily(self._runner.steps, a, out, layout, bool(alpha), is_chain=True)
         if not isinstance(a, list | tuple):
+            a = self._as_taken(a)
             outs = None if out is None else [out]
             return self._runner.run([adopt(a)], outs, layout, bool(alpha) or self._sees_alpha(a))[0]
         if any(name == "to_tensor" for name, _ in self._runner.steps):
             return self._run_into_batch(a, out, layout, bool(alpha))
         return self._run_list(a, out, layout, bool(alpha))
 
+    def _resizes(self) -> bool:
+        return any(DESCRIPTORS[name].kind == OperationKind.RESIZE for name, _ in self._runner.steps)
+
     def _sees_alpha(self, image: object) -> bool:
         """A resize takes a Pillow image's word for it."""
-        return has_alpha(image) and any(
-            DESCRIPTORS[name].kind == OperationKind.RESIZE for name, _ in self._runner.steps
-        )
+        return has_alpha(image) and self._resizes()
+
+    def _as_taken(self, image: Any) -> Any:
+        plain = without_colour_key(image)
+        return plain if plain is not image and self._resizes() else image
 
     def _run_list(
         self, images: Sequence[Any], out: Any, layout: Layout | None, alpha: bool
@@ -131,6 +137,7 @@ class Chain(ChannelSteps, ColorSteps, FilterSteps, ResizeSteps, TensorSteps, War
             message = f"out has {len(out)} items: give one for each of the {len(images)} images"
             raise ArgumentError(message).about("out")
         outs = None if out is None else list(out)
+        images = [self._as_taken(image) for image in images]
         if any(isinstance(image, Yuv) or self._sees_alpha(image) for image in images):
             pairs = zip(images, outs or [None] * len(images), strict=True)
             return [self(image, each, layout=layout, alpha=alpha) for image, each in pairs]

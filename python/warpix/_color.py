@@ -1,12 +1,12 @@
 """Colour spaces, and colour from a Bayer mosaic."""
 
-from typing import Any, Literal, Self
+from typing import Any, Literal, Self, get_args
 
 from warpix._arrays import Array, HasShape, Layout
 from warpix._calls import apply
 from warpix._errors import ArgumentError
 from warpix._steps import Arguments, Steps, with_format
-from warpix._yuv import Yuv, to_rgb
+from warpix._yuv import Yuv, YuvKind, to_rgb
 
 __all__ = ["color", "demosaic"]
 
@@ -15,6 +15,14 @@ Pattern = Literal["rggb", "grbg", "gbrg", "bggr"]
 
 
 def _with_spaces(arguments: Arguments) -> Arguments:
+    for name in ("to", "source"):
+        space = arguments[name]
+        if isinstance(space, str) and space.lower() in ("yuv", *get_args(YuvKind)):
+            cure = "call to_yuv" if name == "to" else "wrap the frame in a Yuv"
+            raise ArgumentError(
+                f'color: {name} is "{space}": {cure} for video, or give "ycrcb" for three whole '
+                "channels"
+            ).about(name)
     arguments["from"] = arguments["source"]
     return with_format(arguments)
 

@@ -38,7 +38,7 @@ Metadata = Literal["all", "none"] | None
 LastChannel = Literal["alpha", "band"] | None
 Colour = str | int | Sequence[int] | None
 Change = Literal[
-    "warped", "converted", "reordered", "filtered", "unmarked", "rescaled", "recolored"
+    "warped", "converted", "reordered", "filtered", "unmarked", "rescaled", "recolored", "resized"
 ]
 
 # The flags of wpx_change.
@@ -51,6 +51,7 @@ _CHANGES = {
     "unmarked": 32,
     "rescaled": 64,
     "recolored": 128,
+    "resized": 256,
 }
 
 # What a plain load leaves behind names no path, so that Python shows it once for a line that loads.
@@ -243,6 +244,7 @@ class _SaveOptions:
     background: Colour
     changes: Collection[Change]
     crop: tuple[int, int] | None
+    box: Sequence[float] | None
     last_channel: LastChannel
     nodata: float | None
     layout: Layout | None
@@ -252,7 +254,22 @@ class _SaveOptions:
         names = {self.changes} if isinstance(self.changes, str) else set(self.changes)
         for name in names - _CHANGES.keys():
             raise ArgumentError(f"a change is {quoted(name)}: use any of {', '.join(_CHANGES)}")
+        if self.box is not None:
+            names.add("resized")
         return sum(_CHANGES[name] for name in names) | (0 if self.crop is None else _CROPPED)
+
+    def edges(self) -> tuple[float, ...]:
+        if self.box is None:
+            return 0, 0, 0, 0
+        try:
+            left, top, right, bottom = map(float, self.box)
+        except (TypeError, ValueError):
+            left = top = right = bottom = 0
+        if not (left < right and top < bottom):
+            raise ArgumentError(
+                f"box is {quoted(self.box)}: give the left, top, right and bottom edges"
+            ).about("box")
+        return left, top, right, bottom
 
     def page(self, a: Any, info: FileInfo | None) -> tuple[Any, ...]:
         """What the extension takes for one picture."""
@@ -278,6 +295,7 @@ class _SaveOptions:
             self.last_channel,
             *((0, 0) if self.crop is None else self.crop),
             self.nodata,
+            self.edges(),
         )
 
 
@@ -294,6 +312,7 @@ def save(
     background: Colour = None,
     changes: Collection[Change] = (),
     crop: tuple[int, int] | None = None,
+    box: Sequence[float] | None = None,
     last_channel: LastChannel = None,
     nodata: float | None = None,
     layout: Layout | None = None,
@@ -309,7 +328,8 @@ def save(
 
     With the source's `info`, the file keeps its depth, what says how to read the pixels, and the
     date, author and copyright. `metadata` may be "all" or "none" instead. So that these stay true,
-    give the x and y of a `crop`, and list any other `changes`, above all "warped". `profile`,
+    give the x and y of a `crop`, and list any other `changes`, above all "warped". If "resized"
+    took a part or added padding, `box` is the image's edges in the source's pixels. `profile`,
     `last_channel` and `nodata` take the place of the source's. `in_place` keeps everything or
     refuses, for a file that replaces its source.
     """
@@ -322,6 +342,7 @@ def save(
         background,
         changes,
         crop,
+        box,
         last_channel,
         nodata,
         layout,
@@ -343,6 +364,7 @@ def save_stack(
     background: Colour = None,
     changes: Collection[Change] = (),
     crop: tuple[int, int] | None = None,
+    box: Sequence[float] | None = None,
     last_channel: LastChannel = None,
     nodata: float | None = None,
     layout: Layout | None = None,
@@ -365,6 +387,7 @@ def save_stack(
         background,
         changes,
         crop,
+        box,
         last_channel,
         nodata,
         layout,
@@ -386,13 +409,24 @@ def encode(
     background: Colour = None,
     changes: Collection[Change] = (),
     crop: tuple[int, int] | None = None,
+    box: Sequence[float] | None = None,
     last_channel: LastChannel = None,
     nodata: float | None = None,
     layout: Layout | None = None,
 ) -> bytes:
     """As save, into bytes. `format` is an extension, such as "png"."""
     options = _SaveOptions(
-        quality, profile, order, metadata, background, changes, crop, last_channel, nodata, layout
+        quality,
+        profile,
+        order,
+        metadata,
+        background,
+        changes,
+        crop,
+        box,
+        last_channel,
+        nodata,
+        layout,
     )
     data, notice = _codecs().encode(options.page(a, info), format)
     _warn(None, [notice], stacklevel=3)

@@ -1,7 +1,9 @@
 """What differs between NumPy, PyTorch and CuPy. Only a library that the caller uses is imported."""
 
 import importlib
+import os
 import sys
+from collections.abc import Iterator, MappingView
 from functools import cache
 from typing import Any
 
@@ -198,6 +200,13 @@ def has_alpha(image: object) -> bool:
     return pillow is not None and isinstance(image, pillow.Image) and image.mode in ("LA", "RGBA")
 
 
+def without_colour_key(image: Any) -> Any:
+    """Pillow's resize ignores a transparent colour, which even convert("RGB") leaves behind."""
+    pillow = sys.modules.get("PIL.Image")
+    is_plain = pillow and isinstance(image, pillow.Image) and image.mode in ("L", "RGB")
+    return np.asarray(image) if is_plain and "transparency" in image.info else image
+
+
 def _check_pillow_mode(image: Any) -> None:
     """An array's channels are taken for grey or RGB, with or without straight alpha."""
     pillow = sys.modules.get("PIL.Image")
@@ -227,6 +236,12 @@ def adopt(array: Any) -> tuple[Kind, Any]:
             "a Dask array can only be the one image of a step or a chain, and never becomes a "
             "tensor: compute() it"
         )
+    if isinstance(array, str | os.PathLike):
+        raise ArrayTypeError("a path is no image: call warpix.load on it first")
+    if isinstance(array, bytes):
+        raise ArrayTypeError("bytes are no image: call warpix.decode on a file's contents first")
+    if isinstance(array, Iterator | MappingView):
+        raise ArrayTypeError(f"a {type(array).__name__} is no image: pass a list of its items")
     refuse_mask(array)
     _check_pillow_mode(array)
     if isinstance(array, np.ndarray) or not hasattr(array, "__dlpack_device__"):

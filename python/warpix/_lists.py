@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from warpix import _core
 from warpix._arrays import (
     BY_SHAPE,
+    CHW,
     INTERLEAVED,
     Layout,
     Operand,
@@ -16,8 +17,10 @@ from warpix._arrays import (
     packed,
 )
 from warpix._errors import ArgumentError, ArrayTypeError, Error
-from warpix._kinds import adopt, has_alpha, kind_of
+from warpix._kinds import adopt, has_alpha, kind_of, without_colour_key
 from warpix._yuv import Yuv
+
+_MODES = {1: "grey", 2: "grey with alpha", 3: "RGB", 4: "RGBA"}
 
 
 class Listed(NamedTuple):
@@ -53,7 +56,7 @@ def _view_one_by_one(
             first_kind, first = sources[0] if sources else (kind, array)
             check_together(first_kind, first_kind.gpu(first), kind, array)
             own_axes = axes_of(array.shape, None) if axes == BY_SHAPE else axes
-            check_image(array, axes=own_axes)
+            check_image(array, axes=own_axes, for_planes='give to_layout="chw", the default')
             sources.append((kind, packed(kind, array, own_axes)))
             exported.append(kind.export(sources[-1][1]))
         except Error as error:
@@ -70,6 +73,35 @@ def _refuse_mixture(items: Sequence[Any]) -> None:
                 f"to_tensor: images[{index}] is a {type(item).__name__}, but the first is a "
                 f"{type(items[0]).__name__}: give only Yuvs, or none"
             )
+
+
+def count_channels(item: Any, layout: Layout | None) -> int | None:
+    """None for what is no image."""
+    if isinstance(item, Yuv):
+        return 3
+    if hasattr(item, "getbands"):
+        return len(item.getbands())
+    shape = tuple(getattr(item, "shape", ()))
+    if len(shape) not in (3, 4):
+        return 1 if len(shape) == 2 else None
+    channels: int = shape[-3 if axes_of(shape, layout) >= CHW else -1]
+    return channels if channels in _MODES else None
+
+
+def refuse_mixed_channels(items: Sequence[Any], layout: Layout | None) -> None:
+    counts = [count_channels(item, layout) for item in items]
+    known = [count for count in counts if count]
+    if len(known) < len(counts) or len(set(known)) < 2:
+        return
+    usual = 3 if 3 in known else known[0]
+    odd = next(index for index, count in enumerate(known) if count != usual)
+    cure = f'warpix.reorder(image, to="{"rgb" if known[odd] > 2 else "yyy"}")'
+    if hasattr(items[odd], "getbands"):
+        cure = 'image.convert("RGB")'
+    raise ArgumentError(
+        f"to_tensor: images[{odd}] is {_MODES[known[odd]]}, but images[{known.index(usual)}] is "
+        f"{_MODES[usual]}: give them all the same channels; {cure} makes it RGB"
+    ).about("images") from None
 
 
 def _view_frames(frames: Sequence[Yuv]) -> Listed:
@@ -97,5 +129,7 @@ def view_sources(items: tuple[Any, ...], layout: Layout | None, alpha: bool) -> 
     if listed := _view_at_once(items, axes, alpha, ()):
         return listed
     _refuse_mixture(items)
-    named = [(f"images[{index}]", item) for index, item in enumerate(items)]
+    if not any(getattr(item, "mode", None) in ("P", "PA", "CMYK") for item in items):
+        refuse_mixed_channels(items, layout)
+    named = [(f"images[{index}]", without_colour_key(item)) for index, item in enumerate(items)]
     return _view_one_by_one(named, axes, alpha or any(map(has_alpha, items)), ())

@@ -4,7 +4,7 @@ from typing import Literal, Self
 
 from warpix._arrays import Array, Layout, Numbers, Pixel
 from warpix._calls import apply
-from warpix._kinds import has_alpha
+from warpix._kinds import has_alpha, without_colour_key
 from warpix._steps import Steps
 
 __all__ = ["resize"]
@@ -36,6 +36,7 @@ def resize(
     like OpenCV or torchvision. Bilinear without `antialias`, and area, are OpenCV's. `box` is the
     left, top, right and bottom edges of the part to resize. Without a size, `out` gives it.
     """
+    a = without_colour_key(a)
     return apply("resize", a, out, layout, alpha or has_alpha(a), locals())
 
 

@@ -28,7 +28,7 @@ from warpix._arrays import (
 )
 from warpix._errors import ArgumentError, Error, quoted
 from warpix._kinds import NUMPY, ON_THE_CPU, adopt, kind_of, to_numpy
-from warpix._lists import view_sources
+from warpix._lists import count_channels, refuse_mixed_channels, view_sources
 from warpix._resize import Filter, Fit, ResizeLike
 from warpix._steps import Arguments, Steps, with_format
 from warpix._yuv import Yuv
@@ -120,6 +120,18 @@ def _given_output(out: Any, dtype: Any, count: int) -> Operand:
     return output
 
 
+def _check_channels_of_out(out: Any, axes: int, channels: int | None) -> None:
+    shape = list(out.shape)
+    axis = 1 if axes == CHW else 3
+    if channels and shape[axis] != channels:
+        shape[axis] = channels
+        raise ArgumentError(
+            f"{_NAME}: out has shape {tuple(out.shape)}, but the images have {channels} "
+            f"channel{'s' * (channels > 1)}: make it {tuple(shape)}, or change the images' "
+            "channels with warpix.reorder"
+        ).about("out") from None
+
+
 def _first_of_nothing(items: tuple[Any, ...], out: Any, layout: Layout | None) -> Operand | None:
     """For an empty list or batch, an array that says the kind and the device."""
     if not items:
@@ -192,7 +204,12 @@ def to_tensor(
             for table in (box_table, flip_table, placements)
         ]
         params = listed.views, _NAME, arguments, *tables
-        run(_core.to_tensor, [first], [output], params, (axes_of(array.shape, layout), axes))
+        try:
+            run(_core.to_tensor, [first], [output], params, (axes_of(array.shape, layout), axes))
+        except Error:
+            refuse_mixed_channels(items, layout)
+            _check_channels_of_out(output[1], axes, count_channels(items[0], layout))
+            raise
     result = output[1] if out is None else out
     return (result, placements[1]) if placements else result
 

@@ -219,9 +219,18 @@ static wpx_status wrap_planes(wpx_yuv *frame, wpx_image plane, int64_t rows) {
     const kind_layout *layout = &layouts[frame->kind];
     wpx_yuv_view view;
     name_planes("frame", &view);
+    const int64_t luma_rows = rows;
+    const uint64_t bytes = plane.bytes;
     for (int32_t i = 0; i < layout->planes; i++) {
         wpx_location location;
-        WPX_TRY(wpx_check_image(WRAP, view.names[i], &plane, &location));
+        wpx_status status = wpx_check_image(WRAP, view.names[i], &plane, &location);
+        if (status == WPX_ERROR_BOUNDS && i > 0 && luma_rows > frame->planes->height)
+            return WPX_FAIL(status,
+                            WRAP ": rows is %" PRId64 ", which puts %s beyond the %" PRIu64
+                                 " bytes: give only the rows that are allocated before the "
+                                 "chroma, and the bytes of all the planes",
+                            luma_rows, view.names[i], bytes);
+        WPX_TRY(status);
         WPX_TRY(wpx_image_wrap(&frame->planes[i], plane.data, plane.bytes, plane.width,
                                plane.height, plane.pitch, plane.format, plane.memory));
         uint64_t used;

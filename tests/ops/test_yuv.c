@@ -325,6 +325,8 @@ TEST(a_surface_has_more_rows_than_its_frame) {
     assert_refused(wpx_yuv_wrap(&frame, surface, 1300, 60, 10, 64, 16, WPX_MEMORY_AUTO),
                    WPX_ERROR_BOUNDS, "frame's plane 2");
     assert_null(frame.planes[0].data);
+    assert_refused(wpx_yuv_wrap(&frame, surface, sizeof surface, 60, 10, 64, 24, WPX_MEMORY_AUTO),
+                   WPX_ERROR_BOUNDS, "rows is 24", "before the chroma");
     assert_refused(wpx_yuv_wrap(&frame, surface, sizeof surface, 60, 10, 64, 8, WPX_MEMORY_AUTO),
                    WPX_ERROR_BOUNDS, "rows is 8");
     assert_refused(wpx_yuv_wrap(&frame, surface, sizeof surface, 60, 9, 64, 0, WPX_MEMORY_AUTO),

@@ -110,3 +110,9 @@ def test_a_mosaic_keeps_its_phase_in_chunks(chunks):
     expected = wpx.color(wpx.blur(wpx.demosaic(mosaic[3:, 1:], "grbg"), size=3), "gray")
     assert_same(chain(mosaic), expected)
     assert_same(chain(dask.from_array(mosaic, chunks)).compute(scheduler="sync"), expected)
+
+
+@pytest.mark.parametrize("space", ["yuv", "nv12"])
+def test_color_points_to_the_call_for_video(space):
+    with pytest.raises(wpx.ArgumentError, match="call to_yuv"):
+        wpx.color(np.zeros((4, 4, 3), np.uint8), to=space)

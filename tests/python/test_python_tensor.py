@@ -1,6 +1,7 @@
 """to_tensor and resize on each kind of array. tests/oracle compares their bytes with the peers'."""
 
 import pickle
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -199,7 +200,16 @@ FRAME = wpx.Yuv(noise(36, 40), "nv12", **VIDEO)
         ([], {}, "images is empty"),
         ([PHOTOS[0], PHOTOS[1][:0]], {}, r"images\[1\]: the array's shape"),
         ([PHOTOS[0], PHOTOS[1] / 2], {}, r"images\[1\]: the array's dtype is float64"),
-        ([PHOTOS[0], PHOTOS[1][..., 0]], {}, r"images\[1\] is u8x1, but the first is u8x3"),
+        ([PHOTOS[0], PHOTOS[1][..., 0]], {}, r'images\[1\] is grey, but .* is RGB.*to="yyy"'),
+        ([noise(9, 9, 4), PHOTOS[0]], {"alpha": True}, r'images\[0\] is RGBA.*to="rgb"'),
+        ([Image.new(m, (9, 9)) for m in ("RGB", "RGBA")], {}, r"images\[1\] is RGBA.*convert"),
+        (PHOTOS, {"out": np.zeros((4, 4, 12, 20), "f4")}, r"make it \(4, 3, 12, 20\)"),
+        (PHOTOS[0], {"layout": "chw"}, 'give to_layout="chw", the default'),
+        ("photo.jpg", {}, "call warpix.load"),
+        ([PHOTOS[0], Path("photo.jpg")], {}, r"images\[1\]: a path .* warpix.load"),
+        ((a for a in PHOTOS), {}, "a generator is no image: pass a list"),
+        (PHOTOS, {"mean": "imagenet"}, "one for each channel"),
+        (PHOTOS, {"fit": "letterbox", "pad": "grey"}, "a red, a green and a blue"),
         ([PHOTOS[0], Image.new("P", (9, 9))], {}, r"images\[1\]: .* palette"),
         ([PHOTOS[0], FRAME], {}, r"images\[1\] is a Yuv"),
         ([FRAME, PHOTOS[0]], {}, r"images\[1\] is a ndarray"),
@@ -309,3 +319,22 @@ def test_a_graph_reads_new_pixels_boxes_and_flips():
     graph.replay()
     assert_same(cut, crops(*new))
     assert_same(listed, by_steps([new[0], *PHOTOS[1:]], **NORMAL))
+
+
+@pytest.mark.parametrize(("pixels", "key"), [(PHOTOS[0], (0, 0, 0)), (PHOTOS[0][..., 0], 0)])
+def test_a_resize_ignores_a_transparent_colour_as_pillow_does(pixels, key):
+    image = Image.fromarray(pixels)
+    image.info["transparency"] = key
+    resized, tensor = np.asarray(image.resize((20, 12))), wpx.to_tensor(pixels, **SIZE)
+    assert_same(wpx.resize(image, **SIZE), resized)
+    assert_same(wpx.Chain().resize(**SIZE)(image), resized)
+    assert_same(wpx.to_tensor(image, **SIZE), tensor)
+    assert_same(wpx.Chain().to_tensor(**SIZE)([image]), tensor)
+
+
+def test_the_recipe_for_mixed_modes_gives_pillows_rgb():
+    images = [Image.fromarray(noise(9, 11, 4)).convert(m) for m in ("L", "LA", "RGB", "RGBA")]
+    arrays = [np.atleast_3d(image) for image in images]
+    rgb = [wpx.reorder(a, to="rgb" if a.shape[2] > 2 else "yyy") for a in arrays]
+    expected = wpx.to_tensor([image.convert("RGB") for image in images], **SIZE)
+    assert_same(wpx.to_tensor(rgb, **SIZE), expected)

@@ -158,3 +158,26 @@ def test_a_stack_with_a_lut_is_filtered_as_numbers(warpix):
         assert file.series[0].axes == "ZYX"
         assert_near(file.asarray(), stack / 2 + np.roll(stack, 1, 2) / 2)
         np.testing.assert_array_equal(file.pages.first.colormap, lut)
+
+
+@pytest.mark.parametrize("mask", ["mask.png", "mask.tif"])
+@pytest.mark.parametrize(
+    ("arguments", "cure"),
+    [
+        ("resize --width 133 -o out.png", "--filter nearest"),
+        ("to-tensor --width 9 --height 9 --type u8 -o out.npy", "--filter nearest"),
+        ("swirl -o out.png", "--interpolation nearest"),
+        ("copy --then blur --sigma 2 -o out.png", "leave out --raw-numbers"),
+    ],
+)
+def test_indices_are_never_mixed(warpix, mask, arguments, cure):
+    write_mask(mask)
+    command = [*arguments.split(), "--raw-numbers", mask]
+    assert cure in warpix.refuse(*command)
+    if "nearest" in cure:
+        warpix.run(*command, *cure.split())
+
+
+def test_the_notice_of_a_resized_palette_names_nearest(warpix):
+    notice = warpix.run("resize", "--width=133", "mask.png", "-o", "out.png").stderr
+    assert "--raw-numbers with --filter nearest keeps them" in notice

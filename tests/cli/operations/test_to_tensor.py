@@ -79,7 +79,7 @@ def test_it_ends_a_chain_and_keeps_the_size(warpix, device, photos):
     [
         ("to-tensor --keep-channels", "L.jpg", 1),
         ("to-tensor --keep-channels", "RGBA.png", 4),
-        ("to-tensor --raw-numbers --type u8", "P.png", 1),
+        ("to-tensor --raw-numbers --type u8 --filter nearest", "P.png", 1),
         ("color --to gray --then to-tensor", "RGBA.png", 1),
         ("reorder --to rgba --then to-tensor", "RGB.jpg", 4),
     ],
@@ -169,3 +169,9 @@ def test_mistakes_are_explained(warpix, arguments, words):
     write_bands("holes.tif", noise(1), nodata=noise(1)[0, 0, 0])
     command, *rest = arguments.split()
     assert words in warpix.refuse(command, "-o", "x.npy", *rest)
+
+
+def test_the_help_offers_nothing_that_only_pictures_take(warpix):
+    text = warpix.run("to-tensor", "--help").stdout
+    assert "a .npy file" in text
+    assert not [word for word in [".tif", "--quality", "--yuv-out", "--format"] if word in text]

@@ -1,7 +1,10 @@
 #include "batch/numbers.h"
 
+#include <string.h>
+
 #include "console/report.h"
 #include "operations/step.h"
+#include "operations/tensor.h"
 
 bool has_short_range(const wpx_image *image, const wpx_file_info *info) {
     return !info->has_palette && info->maxval > 0 &&
@@ -35,8 +38,46 @@ static bool check_raw_numbers(const pipeline *chain, const char *path, const wpx
     return true;
 }
 
+/* ImageJ's palette is a LUT, which only displays measurements. */
+static bool has_lut(const wpx_file_info *info) {
+    static const char mark[] = "ImageJ=";
+    return info->record && memmem(info->record, info->record_bytes, mark, strlen(mark));
+}
+
+/* What keeps the step from mixing neighbours, or NULL if it mixes none. */
+static const char *cure_for_mixing(const pipeline_step *step) {
+    const operation *chosen = step->operation;
+    bool mixes = chosen->own.gives_tensor ? tensor_mixes_pixels(step)
+                                          : (step->changes & WPX_CHANGE_FILTERED) != 0;
+    if (!mixes || !chosen->library)
+        return NULL;
+    switch (chosen->library->kind) {
+    case WPX_OPERATION_RESIZE:
+        return "add --filter nearest";
+    case WPX_OPERATION_WARP:
+        return "add --interpolation nearest";
+    case WPX_OPERATION_FILTER:
+        return "leave out --raw-numbers to filter its colours";
+    default:
+        return NULL;
+    }
+}
+
+static bool check_indices(const pipeline *chain, const char *path) {
+    for (int i = 0; i < chain->step_count; i++) {
+        const char *cure = cure_for_mixing(chain->steps[i]);
+        if (cure)
+            return REFUSE("%s: %s would mix a palette's indices, and so invent labels: %s. If they "
+                          "are measurements, first copy it to a .pgm with --raw-numbers",
+                          path, chain->steps[i]->operation->own.name, cure);
+    }
+    return true;
+}
+
 bool check_numbers(const job *asked, const char *path, const wpx_image *image,
                    const wpx_file_info *info, bool is_merged_with_others) {
+    if (info->has_palette && asked->load.raw_numbers && !has_lut(info))
+        return check_indices(&asked->pipeline, path);
     if (asked->full_range || !has_short_range(image, info))
         return true;
     double white = meaning_white(wpx_format_type(image->format));

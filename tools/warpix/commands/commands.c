@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "args/suggestion.h"
+#include "args/values.h"
 #include "batch/job.h"
 #include "cloud/settings.h"
 #include "commands/help.h"
@@ -141,6 +142,13 @@ option_tables options_of(const command *self) {
     if (self->loads_pictures)
         tables.items[tables.count++] = load_options;
     return tables;
+}
+
+bool offers_option(const command *self, const option *row) {
+    static const char *const for_pictures[] = {"--format",   "--quality",  "--yuv-out",
+                                               "--yuv-like", "--in-place", NULL};
+    return !self->operation || !self->operation->own.gives_tensor ||
+           !place_among(row->name, for_pictures);
 }
 
 parse_outcome parse_command(const command *self, void *const *settings, argument_list *arguments) {

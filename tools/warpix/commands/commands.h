@@ -36,6 +36,9 @@ const command *find_command(const char *name);
 
 option_tables options_of(const command *self);
 
+/* False for an option of its tables that it would only refuse. */
+bool offers_option(const command *self, const option *row);
+
 /* For a command that is no operation: fills `settings` from each of its tables in turn, leaves only
  * the file names in `arguments`, and prints the help if it is asked for. */
 parse_outcome parse_command(const command *self, void *const *settings, argument_list *arguments);

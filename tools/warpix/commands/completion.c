@@ -49,7 +49,8 @@ static void put_command(const command *self) {
     printf("    %s)\n        options='--help", self->name);
     for (int i = 0; i < tables.count; i++)
         for (const option *row = tables.items[i]; row->name; row++)
-            printf(" %s", row->name);
+            if (offers_option(self, row))
+                printf(" %s", row->name);
     puts("'\n        case $2 in");
     for (int i = 0; i < tables.count; i++)
         for (const option *row = tables.items[i]; row->name; row++)

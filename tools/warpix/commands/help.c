@@ -45,6 +45,16 @@ static void print_option(const option *row) {
     putchar('\n');
 }
 
+static void print_option_of(const command *self, option row) {
+    bool is_for_tensor = self->operation && self->operation->own.gives_tensor;
+    if (is_for_tensor && strcmp(row.name, "--output") == 0)
+        row.help = "a .npy file, or a folder for one each";
+    if (is_for_tensor && strcmp(row.name, "--background") == 0)
+        row.help = "what a picture with transparency is laid over";
+    if (offers_option(self, &row))
+        print_option(&row);
+}
+
 void print_command_help(const command *self) {
     printf("Usage: warpix %s %s\n\n%s.\n%s\n", self->name, self->usage, self->summary,
            self->details);
@@ -54,7 +64,7 @@ void print_command_help(const command *self) {
     option_tables tables = options_of(self);
     for (int i = 0; i < tables.count; i++)
         for (const option *row = tables.items[i]; row->name; row++)
-            print_option(row);
+            print_option_of(self, *row);
     print_option(&(option){"--help", .help = "print this help", .short_name = "-h"});
     if (self->example)
         printf("\nExample:\n  warpix %s %s\n", self->name, self->example);

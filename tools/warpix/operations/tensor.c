@@ -49,6 +49,11 @@ bool has_channels_last(const pipeline_step *step) {
     return params_of(&step->params).layout == WPX_LAYOUT_INTERLEAVED;
 }
 
+bool tensor_mixes_pixels(const pipeline_step *step) {
+    wpx_to_tensor_params params = params_of(&step->params);
+    return (params.width || params.height || params.shorter) && params.filter != WPX_FILTER_NEAREST;
+}
+
 const char *option_in_samples(const pipeline_step *step) {
     for (int c = 0; c < step->pixel.count; c++)
         if (step->pixel.values[c] != 0)

@@ -7,6 +7,8 @@
 /* Tells the last of the prepared steps which channels the job asks for. */
 void settle_tensor(const pipeline *chain, bool has_raw_numbers, bool has_background);
 
+bool tensor_mixes_pixels(const pipeline_step *step);
+
 bool has_channels_last(const pipeline_step *step);
 
 /* Its option that is in the samples' own range, and so differs between depths; or NULL. */

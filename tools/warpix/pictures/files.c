@@ -61,14 +61,22 @@ void keep_notice(notice_list *notices) {
 }
 
 void report_notices(const char *path, notice_list *notices) {
-    static const char parameter[] = "raw_numbers";
+    /* The library's words, and the command's. The first that occurs is replaced. */
+    static const char *const cures[][2] = {
+        {"raw_numbers with the nearest filter", "--raw-numbers with --filter nearest"},
+        {"raw_numbers", "--raw-numbers"}};
     while (notices->text[notices->reported]) {
         const char *line = notices->text + notices->reported;
         int length = (int)strcspn(line, "\n");
-        const char *cure = memmem(line, (size_t)length, parameter, strlen(parameter));
-        const char *rest = cure ? cure + strlen(parameter) : line + length;
+        const char *const *words = NULL;
+        const char *cure = NULL;
+        for (size_t i = 0; i < sizeof cures / sizeof *cures && !cure; i++) {
+            words = cures[i];
+            cure = memmem(line, (size_t)length, words[0], strlen(words[0]));
+        }
+        const char *rest = cure ? cure + strlen(words[0]) : line + length;
         report("%s: %.*s%s%.*s", path, cure ? (int)(cure - line) : length, line,
-               cure ? "--raw-numbers" : "", (int)(line + length - rest), rest);
+               cure ? words[1] : "", (int)(line + length - rest), rest);
         notices->reported += (size_t)length + (line[length] == '\n');
     }
 }
