@@ -45,21 +45,17 @@ class ChannelShifts {
     uint32_t shifts = 0; // a signed byte for each phase
 };
 
-// For a result of the filter's own format, or for no epilogue. An entry of the tables is a word,
-// with a byte for each phase. If there is room, each lane has a copy in its own bank, so that no
-// look-ups conflict.
+// For a result of the filter's own format, or for no epilogue. An entry of the table is a word,
+// with a byte for each phase. A copy for each lane would end bank conflicts, but costs more to
+// store.
 class ByteEpilogue : public ChannelShifts {
   public:
     static constexpr int TABLE_BYTES = WPX_TABLE_ENTRIES * sizeof(uint32_t);
 
-    // The tables may have `room` bytes of shared memory from `start` on, and at least TABLE_BYTES.
-    ByteEpilogue(const wpx_epilogue *epilogue, int start, int room)
-        : ChannelShifts(epilogue), start(start) {
-        if (!epilogue || !epilogue->looks_up)
-            return;
-        copies = room >= WARP * TABLE_BYTES ? WARP : 1;
-        for (int c = 0; c < WPX_MAX_CHANNELS; c++) {
-            strides[c] = uint32_t(copies * WPX_MAX_CHANNELS) << 8 * c;
+    // The table has shared memory from `start` on.
+    ByteEpilogue(const wpx_epilogue *epilogue, int start)
+        : ChannelShifts(epilogue), start(start), looks_up(epilogue && epilogue->looks_up) {
+        for (int c = 0; looks_up && c < WPX_MAX_CHANNELS; c++) {
             const uint8_t *table = epilogue->tables + epilogue->table_of[c] * WPX_TABLE_ENTRIES;
             for (int v = 0; v < WPX_TABLE_ENTRIES; v++)
                 entries[v] |= uint32_t(table[v]) << 8 * c;
@@ -67,22 +63,14 @@ class ByteEpilogue : public ChannelShifts {
     }
 
     int shared_bytes() const {
-        return copies * TABLE_BYTES;
+        return looks_up ? TABLE_BYTES : 0;
     }
 
     __device__ void store_tables(uint4 *memory) const {
         static_assert(STRIP_THREADS == WPX_TABLE_ENTRIES);
-        constexpr unsigned CHUNKS = WARP * sizeof(uint32_t) / CHUNK;
-        uint4 *tables = memory + start / CHUNK;
-        if (copies == 1) {
-            reinterpret_cast<uint32_t *>(tables)[threadIdx.x] = entries[threadIdx.x];
-        } else if (copies) {
-            uint32_t entry = entries[threadIdx.x];
-#pragma unroll
-            for (unsigned i = 0; i < CHUNKS; i++)
-                tables[threadIdx.x * CHUNKS + (threadIdx.x + i) % CHUNKS] = {entry, entry, entry,
-                                                                             entry};
-        }
+        if (looks_up)
+            reinterpret_cast<uint32_t *>(memory + start / CHUNK)[threadIdx.x] =
+                entries[threadIdx.x];
     }
 
     // Changes the bytes of a thread whose chunk starts at `column`.
@@ -96,12 +84,13 @@ class ByteEpilogue : public ChannelShifts {
         }
 
         __device__ uint4 operator()(uint4 chunk) const {
-            return !of.copies ? chunk : of.in_threes ? change<3>(chunk) : change<4>(chunk);
+            return !of.looks_up ? chunk : of.in_threes ? change<3>(chunk) : change<4>(chunk);
         }
 
         __device__ uint8_t operator()(uint8_t byte, int offset) const {
-            return of.copies ? shared_value<uint8_t>(first_entry(offset) + byte * of.strides[0])
-                             : byte;
+            return of.looks_up
+                       ? shared_value<uint8_t>(first_entry(offset) + byte * WPX_MAX_CHANNELS)
+                       : byte;
         }
 
       private:
@@ -110,10 +99,9 @@ class ByteEpilogue : public ChannelShifts {
         int column;
         uint32_t firsts[WPX_MAX_CHANNELS];
 
-        // Of this lane's table for the byte at `offset` from its chunk.
+        // Of the table for the byte at `offset` from its chunk.
         __device__ uint32_t first_entry(int offset) const {
-            unsigned copy = threadIdx.x & (of.copies - 1);
-            return memory + of.start + copy * WPX_MAX_CHANNELS + of.phase(column + offset);
+            return memory + of.start + of.phase(column + offset);
         }
 
         template <int PERIOD>
@@ -124,8 +112,9 @@ class ByteEpilogue : public ChannelShifts {
                 uint32_t found[4];
 #pragma unroll
                 for (int i = 0; i < 4; i++)
-                    found[i] = shared_value<uint8_t>(
-                        __dp4a(words[w], of.strides[i], firsts[(4 * w + i) % PERIOD]));
+                    found[i] =
+                        shared_value<uint8_t>(__dp4a(words[w], uint32_t(WPX_MAX_CHANNELS) << 8 * i,
+                                                     firsts[(4 * w + i) % PERIOD]));
                 words[w] = pack<1>(found);
             }
             return {words[0], words[1], words[2], words[3]};
@@ -140,8 +129,8 @@ class ByteEpilogue : public ChannelShifts {
     }
 
   private:
-    int start, copies = 0;
-    uint32_t strides[4] = {}; // from an entry to the next, in byte i
+    int start;
+    bool looks_up;
     uint32_t entries[WPX_TABLE_ENTRIES] = {};
 };
 
@@ -151,7 +140,7 @@ class ConvertingEpilogue : public ChannelShifts {
   public:
     static constexpr int TABLE_BYTES = WPX_MOST_GPU_TABLE_BYTES;
 
-    ConvertingEpilogue(const wpx_epilogue *epilogue, int start, int /*room*/)
+    ConvertingEpilogue(const wpx_epilogue *epilogue, int start)
         : ChannelShifts(epilogue), start(start),
           planes(epilogue->makes_planes ? epilogue->channels : 1),
           sample_bytes(wpx_sample_bytes(epilogue->type)), table_bytes(epilogue->table_bytes) {

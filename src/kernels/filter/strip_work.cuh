@@ -10,7 +10,7 @@ namespace wpx {
 // One image, or a batch.
 struct PlainWork {
     static constexpr bool IS_GENERAL = false;
-    static constexpr int LEAST_TABLE_BYTES = 0;
+    static constexpr int TABLE_BYTES = 0;
     struct Shared {};
 
     wpx_frame src, dst;
@@ -55,7 +55,7 @@ template <class Epilogue>
 class GeneralWork {
   public:
     static constexpr bool IS_GENERAL = true;
-    static constexpr int LEAST_TABLE_BYTES = Epilogue::TABLE_BYTES;
+    static constexpr int TABLE_BYTES = Epilogue::TABLE_BYTES;
     struct Shared {
         wpx_frame src, dst;
     };
@@ -64,9 +64,7 @@ class GeneralWork {
     Epilogue epilogue;
 
     GeneralWork(const wpx_task *task, int halo, int resident, int own_bytes)
-        : only(task, halo, resident, own_bytes),
-          epilogue(task->stage->epilogue, own_bytes,
-                   task->context->gpu.shared_bytes / resident - RESERVED_BYTES - own_bytes),
+        : only(task, halo, resident, own_bytes), epilogue(task->stage->epilogue, own_bytes),
           list(*task), plane_stride(wpx_list_pixels(task->dst).plane_stride),
           block_count(task->list ? task->list_blocks : only.blocks()) {}
 
@@ -104,7 +102,6 @@ class GeneralWork {
     }
 
   private:
-    static constexpr int RESERVED_BYTES = 1024; // of shared memory, by the driver for each block
     List list;
     int64_t plane_stride;
     int64_t block_count;

@@ -51,7 +51,7 @@ struct TensorJob {
         };
         typename Work::Shared work;
     };
-    static_assert(sizeof(Shared) + Work::LEAST_TABLE_BYTES <= 64 * 1024, "the limit of sm_75");
+    static_assert(sizeof(Shared) + Work::TABLE_BYTES <= 64 * 1024, "the limit of sm_75");
 
     // As many as leave each thread the registers that its matrices and sums need.
     static constexpr int HELD_BYTES =

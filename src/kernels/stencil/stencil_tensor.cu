@@ -39,7 +39,7 @@ struct Job {
         StripWriter::Shared out;
         typename Work::Shared work;
     };
-    static_assert(sizeof(Shared) + Work::LEAST_TABLE_BYTES <= WPX_STENCIL_TENSOR_SHARED_BYTES);
+    static_assert(sizeof(Shared) + Work::TABLE_BYTES <= WPX_STENCIL_TENSOR_SHARED_BYTES);
 
     Work work;
     wpx_edge edge;
