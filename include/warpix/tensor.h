@@ -60,7 +60,8 @@ typedef struct wpx_to_tensor_params {
 WPX_API wpx_status wpx_to_tensor(wpx_context *context, const wpx_image *images, int32_t count,
                                  const wpx_image *dst, const wpx_to_tensor_params *params);
 
-/* The same for video frames, which are read as RGB of u8. */
+/* The same for video frames, which are read as RGB of u8. P010 is read as u16, unless `dst` is u8.
+ */
 WPX_API wpx_status wpx_yuv_to_tensor(wpx_context *context, const wpx_yuv *frames, int32_t count,
                                      const wpx_image *dst, const wpx_to_tensor_params *params);
 

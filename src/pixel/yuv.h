@@ -42,6 +42,20 @@ typedef struct wpx_yuv_frame {
     wpx_yuv_coefficients to_rgb;
 } wpx_yuv_frame;
 
+/* The pixels that a frame is read as. Any type but u8 is worked out in floats, from these
+ * wpx_yuv_factors. */
+typedef struct wpx_rgb_form {
+    int32_t channels;
+    wpx_type type;
+    float black;
+    float luma_span;
+    float neutral;
+    float red_v;
+    float green_u;
+    float green_v;
+    float blue_u;
+} wpx_rgb_form;
+
 /* Samples of 8 or 10 bits. Interpolated chroma is WPX_INTERPOLATED_SCALE times as large. */
 typedef struct wpx_yuv_samples {
     int32_t y, u, v;

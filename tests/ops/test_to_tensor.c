@@ -268,15 +268,18 @@ TEST(video_frames_equal_their_rgb) {
         assert_non_null(self);
         wpx_context *context = back_ends[i % 4 == 3];
         wpx_yuv frames[30];
+        bool is_deep = i % 5 == 2;
         for (int count = i == 1 ? COUNT(frames) : random_between(1, 3); self->count < count;
              self->count++) {
             wpx_yuv kind = {(wpx_yuv_kind)random_between(1, WPX_YUV_UYVY),
                             (wpx_yuv_matrix)random_between(1, 3),
                             (wpx_yuv_range)random_between(1, 2),
                             .chroma = (wpx_chroma)(random_bits() % 2 * random_between(1, 4))};
+            while ((kind.kind == WPX_YUV_P010) != is_deep)
+                kind.kind = (wpx_yuv_kind)random_between(1, WPX_YUV_UYVY);
             wpx_image shape = {.width = 2 * random_between(1, 40),
                                .height = 2 * random_between(1, 25),
-                               .format = WPX_U8C3,
+                               .format = is_deep ? WPX_U16C3 : WPX_U8C3,
                                .order = WPX_ORDER_RGB,
                                .batch_count = random_bits() % 4 ? 0 : 2};
             wpx_yuv host = make_frame(NULL, kind, &shape);
@@ -370,9 +373,15 @@ TEST(refusals_name_the_item) {
     assert_refused(RUN(.std = {0.2, 0, 0.2}), WPX_ERROR_ARGUMENT, "std[1] is 0");
     assert_refused(RUN(.std = {0.2, -1, 0.2}), WPX_ERROR_ARGUMENT, "std is -1");
     assert_refused(RUN(.mean = {123.675, 116.28, 103.53}), WPX_ERROR_ARGUMENT, "divisor to 1");
+    assert_refused(RUN(.std = {58, 57, 57}), WPX_ERROR_ARGUMENT, "std[0] is 58", "divisor to 1");
+    assert_refused(RUN(.divisor = 1 / 255.0), WPX_ERROR_ARGUMENT, "give 255");
+    assert_refused(RUN(.divisor = 1, .mean = {0.5, 0.5, 0.5}, .std = {0.5, 0.5, 0.5}),
+                   WPX_ERROR_ARGUMENT, "samples from 0 to 1");
     assert_refused(RUN(.mean = {0.1, 0.2, 0.3, 0.4}), WPX_ERROR_MISMATCH, "too many");
     assert_refused(RUN(.type = WPX_TYPE_F16), WPX_ERROR_MISMATCH, "f16");
-    assert_refused(RUN(.fit = WPX_FIT_INSIDE), WPX_ERROR_MISMATCH, "images[0] is 13x10");
+    assert_refused(RUN(.fit = WPX_FIT_INSIDE), WPX_ERROR_MISMATCH, "images[0] is 13x10",
+                   "letterbox");
+    assert_refused(RUN(.shorter = 10), WPX_ERROR_MISMATCH, "both a width and a height");
     assert_refused(RUN(.width = 10, .height = 20), WPX_ERROR_MISMATCH, "10x20, but dst is 20x10");
     assert_refused(RUN(.boxes = &grey), WPX_ERROR_MISMATCH, "a row of 4 f32");
     assert_refused(wpx_to_tensor(context, list, 2, &bytes, TENSOR(.mean = {0.5})),
@@ -395,10 +404,39 @@ TEST(refusals_name_the_item) {
         wpx_image_free(images[k]);
 }
 
+TEST(numbers_in_another_unit_are_refused) {
+    make_contexts();
+    wpx_context *context = back_ends[0];
+    wpx_image floats = make_image(context, 40, 30, WPX_F32C3, WPX_MEMORY_DEFAULT);
+    wpx_image dst = make_batch(context, 2, WPX_F32P3);
+    wpx_image list[] = {floats, floats};
+    assert_refused(RUN(.fit = WPX_FIT_LETTERBOX, .pad_red = WPX_GIVEN(114)), WPX_ERROR_ARGUMENT,
+                   "white is 1");
+    assert_refused(RUN(.fit = WPX_FIT_LETTERBOX, .divisor = 255), WPX_ERROR_ARGUMENT,
+                   "pad is left out");
+    assert_ok(RUN(.fit = WPX_FIT_LETTERBOX, .divisor = 255, .pad_red = WPX_GIVEN(114)));
+
+    float boxes[][4] = {{0.1f, 0.2f, 0.9f, 1.01f}, {0, 0, 1, 1}};
+    wpx_image table = table_of(NULL, boxes, 2, WPX_F32C4);
+    assert_refused(RUN(.boxes = &table), WPX_ERROR_ARGUMENT, "fractions");
+    memcpy(boxes, (float[]){30, 20, 8, 8}, sizeof *boxes);
+    assert_refused(RUN(.boxes = &table), WPX_ERROR_BOUNDS, "not a corner and a size");
+    memcpy(boxes, (float[]){0, 0, 30, 40}, sizeof *boxes);
+    assert_refused(RUN(.boxes = &table), WPX_ERROR_BOUNDS, "x before y");
+    memcpy(boxes, (float[]){0, 0, 40, 30}, sizeof *boxes);
+    assert_ok(RUN(.boxes = &table));
+    wpx_image one = make_image(context, 8, 8, WPX_F32C3, WPX_MEMORY_DEFAULT);
+    wpx_resize_params resize = {WPX_PARAMS_INIT(resize), .box = {0.1, 0.2, 0.9, 1}};
+    assert_refused(wpx_resize(context, &floats, &one, &resize), WPX_ERROR_ARGUMENT, "fractions");
+    wpx_image *images[] = {&floats, &dst, &one};
+    for (int k = 0; k < COUNT(images); k++)
+        wpx_image_free(images[k]);
+}
+
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
-        CASE(lists_of_any_sizes), CASE(a_list_that_takes_several_launches),
+        CASE(lists_of_any_sizes),           CASE(a_list_that_takes_several_launches),
         CASE(video_frames_equal_their_rgb), CASE(a_bad_box_is_refused_or_on_a_gpu_gives_padding),
-        CASE(refusals_name_the_item)};
+        CASE(refusals_name_the_item),       CASE(numbers_in_another_unit_are_refused)};
     return RUN_SUITE(tests);
 }

@@ -174,6 +174,10 @@ def on_tensor():
 )
 def test_torchvisions_bytes(back_end, on_tensor, name, antialias):
     mode = getattr(pytest.importorskip("torchvision.transforms").InterpolationMode, name.upper())
+    try:
+        on_tensor("resize", np.zeros((4, 4), np.uint8), (2, 2), mode, antialias=antialias)
+    except NotImplementedError:
+        pytest.skip(f"this PyTorch has no {name} filter for tensors")
     rng = np.random.default_rng(7)
     for i, (width, height, size) in enumerate(random_sizes(rng, 80)):
         a = noise(rng, width, height, ["L", "LA", "RGB", "RGBA"][i // 3 % 4])

@@ -217,7 +217,7 @@ FRAME = wpx.Yuv(noise(36, 40), "nv12", **VIDEO)
         (PHOTOS, {"fit": "inside"}, r"the result for images\[1\]"),
         (PHOTOS, {"boxes": BOXES}, "boxes has 3 rows: give one for each of the 4"),
         (PHOTOS[0], {"boxes": [[0, 0, 5, 5], [3, 3, 3, 9]]}, r"boxes\[1\] is 3, 3, 3, 9"),
-        (PHOTOS[0], {"boxes": [[0, 0, 48, 5]]}, r"boxes\[0\] .* image is 47x31"),
+        (PHOTOS[0], {"boxes": [[0, 0, 48, 5]]}, r"boxes\[0\] .* leaves its 47x31 image"),
         (PHOTOS[0], {"boxes": np.zeros((2, 6))}, r"boxes has shape \(2, 6\)"),
         (PHOTOS[0], {"boxes": [[1, 2, 3, 4], [1]]}, "boxes is"),
         (PHOTOS[0], {"boxes": BOXES, "height": None}, "give width and height"),

@@ -24,13 +24,13 @@ struct Picture {
     }
 };
 
-struct Video : wpx_yuv_frame {
+struct Video : wpx_video {
     static Video of(const wpx_source &source) {
-        return {source.yuv};
+        return {source.video};
     }
     __device__ void unpack(const wpx_resizing & /*unused*/, wpx_source &source) const {
         source.is_yuv = true;
-        source.yuv = *this;
+        source.video = *this;
     }
 };
 
@@ -64,7 +64,7 @@ __global__ void place_sources(const __grid_constant__ Piece<Source> piece) {
     if (tables.boxes.data) {
         float box[4];
         memcpy(box, wpx_row(&tables.boxes, index), sizeof box);
-        is_good = wpx_crop_to_box(box, item.source.width, item.source.height, &part);
+        is_good = wpx_crop_to_box(box, item.x.end, item.y.end, &part); // the item is whole
     }
     wpx_placed_source placed;
     item.source.unpack(piece.how, placed.source);

@@ -1,5 +1,6 @@
 // Any resize, as two kernels with floats between them. A thread makes a pixel at a time.
 #include "kernels/resample/job.cuh"
+#include "kernels/resample/read_pixel.h"
 
 namespace wpx {
 namespace {

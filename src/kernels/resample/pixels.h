@@ -1,5 +1,5 @@
-/* A resize one pixel at a time: reading the source, adding up taps, and writing the result. This is
- * the reference, and what the faster kernels fall back on. */
+/* A resize one pixel at a time: adding up taps, and writing the result. This is the reference,
+ * and what the faster kernels fall back on. */
 #ifndef WPX_KERNELS_RESAMPLE_PIXELS_H
 #define WPX_KERNELS_RESAMPLE_PIXELS_H
 
@@ -12,11 +12,16 @@ typedef struct wpx_planes {
     int64_t plane_stride; /* 0 if it is interleaved */
 } wpx_planes;
 
+typedef struct wpx_video {
+    wpx_yuv_frame frame;
+    wpx_rgb_form form;
+} wpx_video;
+
 typedef struct wpx_source {
     bool is_yuv;
     union {
         wpx_planes planes;
-        wpx_yuv_frame yuv;
+        wpx_video video;
     };
 } wpx_source;
 
@@ -76,25 +81,6 @@ WPX_INLINE void wpx_divide_by_alpha(const wpx_resizing *how, float *pixel) {
         else
             pixel[c] = stored > 0 ? pixel[c] * (opaque / alpha) : 0;
     }
-}
-
-WPX_INLINE void wpx_read_pixel(const wpx_resizing *how, const wpx_placed_source *placed, int32_t x,
-                               int32_t y, float *pixel) {
-    const wpx_source *source = &placed->source;
-    if (source->is_yuv) {
-        wpx_rgb rgb = wpx_yuv_pixel(&source->yuv, 0, x, y);
-        pixel[0] = (float)rgb.r;
-        pixel[1] = (float)rgb.g;
-        pixel[2] = (float)rgb.b;
-        pixel[3] = 0;
-        return;
-    }
-    for (int c = 0; c < WPX_MAX_CHANNELS; c++)
-        pixel[c] = c < how->channels
-                       ? wpx_load_sample(wpx_sample_at(&source->planes, x, y, c), 0, how->type)
-                       : 0;
-    if (placed->geometry.weighs_by_alpha)
-        wpx_weigh_by_alpha(how, pixel);
 }
 
 /* A sum has the type of its weights. An unchanged axis keeps the sign of a zero. */

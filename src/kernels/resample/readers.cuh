@@ -181,8 +181,8 @@ class VideoReader {
     int width, height;
 
     __device__ explicit VideoReader(const wpx_placed_source &placed)
-        : width(placed.source.yuv.width), height(placed.source.yuv.height),
-          frame(placed.source.yuv) {}
+        : width(placed.source.video.frame.width), height(placed.source.video.frame.height),
+          frame(placed.source.video.frame) {}
 
     __device__ void read_pixel(int x, int y, uint32_t (&pixel)[CHANNELS]) const {
         wpx_rgb rgb = is_plain() ? wpx_yuv_to_u8(&frame.to_rgb, plain_samples(x, y))

@@ -1,4 +1,5 @@
 /* Brings a source's rows to the passes, and their rows to the destination. */
+#include "kernels/resample/read_pixel.h"
 #include "kernels/resample/resampler.h"
 #include "kernels/yuv/yuv.h"
 
@@ -8,9 +9,9 @@
 #define IF_SIMD(band, call) false
 #endif
 
-/* A shorter row is copied, so that a pass can always load a whole block. */
 enum {
-    LEAST_BYTES_IN_PLACE = 16
+    LEAST_BYTES_IN_PLACE = 16, /* a shorter row is copied, so that a pass can load a whole block */
+    VIDEO_RUN = 512            /* pixels that are widened to floats at a time */
 };
 
 static int64_t bytes_read(const wpx_resampler *resampler) {
@@ -40,16 +41,34 @@ static void convert_pixels(const wpx_resample_band *band, int32_t layer, int32_t
     }
 }
 
+static void convert_video(const wpx_resample_band *band, int32_t y, uint8_t *room) {
+    const wpx_video *video = &band->source.video;
+    wpx_range columns = band->resampler->columns;
+    if (band->resampler->row_type == video->form.type) {
+        wpx_yuv_row_to_rgb(band->context, &video->frame, &video->form, y, columns.begin,
+                           columns.end, room);
+        return;
+    }
+    for (int32_t x = columns.begin; x < columns.end; x += VIDEO_RUN) {
+        uint8_t rgb[VIDEO_RUN * 3 * sizeof(uint16_t)];
+        int32_t count = WPX_MIN(columns.end - x, VIDEO_RUN);
+        float *to = (float *)room + 3 * (int64_t)(x - columns.begin);
+        wpx_yuv_row_to_rgb(band->context, &video->frame, &video->form, y, x, x + count, rgb);
+        for (int32_t i = 0; i < 3 * count; i++)
+            to[i] = video->form.type == WPX_TYPE_U8 ? (float)rgb[i] : (float)wpx_load_u16(rgb, i);
+    }
+}
+
 const uint8_t *wpx_read_source_row(const wpx_resample_band *band, int32_t layer, int32_t y,
                                    uint8_t *room) {
     const wpx_resampler *resampler = band->resampler;
     const wpx_source *source = &band->source;
     wpx_range columns = resampler->columns;
-    if (source->is_yuv && resampler->row_type == WPX_TYPE_U8) {
-        wpx_yuv_row_to_rgb(band->context, &source->yuv, 0, y, columns.begin, columns.end, room);
+    if (source->is_yuv) {
+        convert_video(band, y, room);
         return room;
     }
-    if (!source->is_yuv && resampler->channels == source->planes.first.channels) {
+    if (resampler->channels == source->planes.first.channels) {
         const uint8_t *from = wpx_sample_at(&source->planes, columns.begin, y, layer);
         if (needs_no_conversion(band))
             return wpx_reads_in_place(band) ? from : memcpy(room, from, bytes_read(resampler));

@@ -37,11 +37,18 @@ static void make_row(const wpx_context *context, const wpx_rgb_row *row) {
     WPX_CPU_KERNEL(context, wpx_rgb_row_reference, wpx_rgb_row_simd)(row);
 }
 
-// NOLINTNEXTLINE(readability-non-const-parameter): it is written through the struct
-void wpx_yuv_row_to_rgb(const wpx_context *context, const wpx_yuv_frame *frame, int64_t image,
-                        int32_t y, int32_t x0, int32_t x1, uint8_t *rgb) {
-    static const wpx_rgb_form bytes = {.channels = 3, .type = WPX_TYPE_U8};
-    make_row(context, &(wpx_rgb_row){frame, &bytes, image, y, x0, x1, rgb, NULL});
+// NOLINTBEGIN(readability-non-const-parameter): it is written through the struct
+void wpx_yuv_row_to_rgb(const wpx_context *context, const wpx_yuv_frame *frame,
+                        const wpx_rgb_form *form, int32_t y, int32_t x0, int32_t x1, uint8_t *rgb) {
+    make_row(context, &(wpx_rgb_row){frame, form, 0, y, x0, x1, rgb, NULL});
+}
+// NOLINTEND(readability-non-const-parameter)
+
+wpx_rgb_form wpx_form_of_rgb(const wpx_yuv *yuv, int32_t channels, wpx_type type) {
+    wpx_yuv_factors f = wpx_factors_of(yuv);
+    return (wpx_rgb_form){channels,         type,           (float)f.black,   (float)(1 / f.luma),
+                          (float)f.neutral, (float)f.red_v, (float)f.green_u, (float)f.green_v,
+                          (float)f.blue_u};
 }
 
 #define EXCHANGE(type, a, b)                                                                       \
@@ -88,13 +95,10 @@ wpx_status wpx_plan_to_rgb(const wpx_request *request, const wpx_yuv *yuv, bool 
                            wpx_stage **stage) {
     WPX_TRY(wpx_stage_alloc(request, sizeof(rgb_stage), stage));
     rgb_stage *self = (rgb_stage *)*stage;
-    wpx_yuv_factors f = wpx_factors_of(yuv);
     self->kind = yuv->kind;
     self->makes_bgr = makes_bgr;
     self->frame = wpx_describe_yuv(yuv);
-    self->form = (wpx_rgb_form){request->dst.channels, request->dst.type, (float)f.black,
-                                (float)(1 / f.luma),   (float)f.neutral,  (float)f.red_v,
-                                (float)f.green_u,      (float)f.green_v,  (float)f.blue_u};
+    self->form = wpx_form_of_rgb(yuv, request->dst.channels, request->dst.type);
     self->stage.row_cost = 2 * (int64_t)wpx_row_bytes(&request->dst);
     self->stage.cpu = make_band;
     const char *variant = wpx_type_name(request->dst.type);

@@ -3,36 +3,7 @@
 #define WPX_KERNELS_YUV_TO_RGB_H
 
 #include "kernels/yuv/yuv.h"
-#include "pixel/lanes.h"
-
-/* The result's pixels. Any type but u8 is worked out in floats, from these wpx_yuv_factors. */
-typedef struct wpx_rgb_form {
-    int32_t channels;
-    wpx_type type;
-    float black;
-    float luma_span;
-    float neutral;
-    float red_v;
-    float green_u;
-    float green_v;
-    float blue_u;
-} wpx_rgb_form;
-
-/* From 0 to white, and not yet rounded. */
-WPX_LANES_INLINE void wpx_yuv_to_reals(const wpx_rgb_form *form, wpx_type type, wpx_ints y,
-                                       wpx_ints u, wpx_ints v, wpx_reals *rgb) {
-    /* A product with the reciprocal could miss white. */
-    wpx_reals luma = (wpx_to_reals(y) - form->black) / form->luma_span;
-    wpx_reals blue = wpx_to_reals(u) - form->neutral;
-    wpx_reals red = wpx_to_reals(v) - form->neutral;
-    rgb[0] = wpx_fma(red, wpx_all(form->red_v), luma);
-    rgb[1] = wpx_fma(blue, wpx_all(form->green_u), wpx_fma(red, wpx_all(form->green_v), luma));
-    rgb[2] = wpx_fma(blue, wpx_all(form->blue_u), luma);
-    for (int c = 0; c < 3; c++)
-        rgb[c] = wpx_choose(wpx_within(rgb[c], 0, INFINITY), wpx_lesser(rgb[c], wpx_all(1)),
-                            wpx_all(0)) *
-                 wpx_white(type);
-}
+#include "pixel/yuv_reals.h"
 
 typedef enum wpx_yuv_planes {
     WPX_THREE_PLANES,

@@ -22,6 +22,7 @@ static wpx_status find_part(const wpx_resizing *how, const double *box, const in
     *part = wpx_cropped_part((wpx_range){0, size[WPX_X]}, (wpx_range){0, size[WPX_Y]});
     if (box[WPX_AXES] == 0)
         return WPX_OK;
+    WPX_TRY(wpx_check_box_unit(NAME, "box", box[2], box[3], size[WPX_X], size[WPX_Y]));
     bool is_crop = wpx_follows_opencv(how) || how->like == WPX_LIKE_TORCHVISION;
     for (int i = 0; i < WPX_AXES; i++) {
         double begin = box[i];
@@ -30,7 +31,7 @@ static wpx_status find_part(const wpx_resizing *how, const double *box, const in
             return WPX_REFUSE(
                 WPX_ERROR_BOUNDS, NAME,
                 "`box` is %g, %g, %g, %g, but the image is %dx%d: give its left, top, "
-                "right and bottom edges, apart and within the image",
+                "right and bottom edges, which must lie in the image",
                 box[0], box[1], box[2], box[3], size[WPX_X], size[WPX_Y]);
         if (is_crop && (begin != floor(begin) || end != floor(end)))
             return WPX_REFUSE(WPX_ERROR_ARGUMENT, NAME,

@@ -2,6 +2,10 @@
 
 #define LETTERBOX_GREY 114.0
 
+enum {
+    LEAST_SURE_SIDE = 16 /* in a smaller image, one pixel may well be meant */
+};
+
 const char *const wpx_fit_names[] = {"stretch", "inside", "crop", "letterbox", NULL};
 const char *const wpx_filter_names[] = {"nearest", "box",     "bilinear", "hamming",
                                         "bicubic", "lanczos", "area",     NULL};
@@ -147,6 +151,16 @@ wpx_status wpx_describe_resizing(const wpx_arguments *step, const wpx_resize_par
             wpx_format_name(format));
     WPX_TRY(describe_size(step, params, how));
     return describe_padding(step, params, is_bgr, how);
+}
+
+wpx_status wpx_check_box_unit(const char *operation, const char *parameter, double right,
+                              double bottom, int32_t width, int32_t height) {
+    if (!(rint(right) <= 1 && rint(bottom) <= 1) || WPX_MIN(width, height) < LEAST_SURE_SIDE)
+        return WPX_OK;
+    return WPX_REFUSE(WPX_ERROR_ARGUMENT, operation,
+                      "`%s` takes only the first pixel of a %dx%d image: if its edges are "
+                      "fractions, multiply them by the width and the height",
+                      parameter, width, height);
 }
 
 wpx_status wpx_place_part(const char *operation, const wpx_resizing *how,

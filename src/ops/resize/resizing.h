@@ -40,6 +40,11 @@ wpx_status wpx_complete_resizing(const char *operation, wpx_resize_filter defaul
 wpx_status wpx_describe_resizing(const wpx_arguments *step, const wpx_resize_params *params,
                                  bool is_bgr, wpx_resizing *how);
 
+/* Refuses boxes that end at `right` and `bottom` at most, if they look like fractions of the image.
+ */
+wpx_status wpx_check_box_unit(const char *operation, const char *parameter, double right,
+                              double bottom, int32_t width, int32_t height);
+
 /* Refuses a part that cannot be scaled. */
 wpx_status wpx_place_part(const char *operation, const wpx_resizing *how,
                           const wpx_source_part *part, wpx_geometry *geometry);

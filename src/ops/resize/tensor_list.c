@@ -8,6 +8,7 @@
 #include "core/yuv.h"
 #include "engine/parameters.h"
 #include "engine/shapes.h"
+#include "kernels/yuv/yuv.h"
 #include "ops/resize/resizing.h"
 
 #define NAME WPX_TENSOR_NAME
@@ -92,10 +93,12 @@ static wpx_status check_kind(tensor_call *call, const char *name, const wpx_imag
     if (first->format) {
         if (wpx_format_with_layout(shape->format, WPX_LAYOUT_INTERLEAVED) !=
             wpx_format_with_layout(first->format, WPX_LAYOUT_INTERLEAVED))
-            return WPX_FAIL(WPX_ERROR_MISMATCH,
-                            NAME ": %s is %s, but the first is %s: give all one type and number of "
-                                 "channels. A reorder to yyy makes grey into RGB",
-                            name, wpx_format_name(shape->format), wpx_format_name(first->format));
+            return WPX_FAIL(WPX_ERROR_MISMATCH, NAME ": %s is %s, but the first is %s: %s", name,
+                            wpx_format_name(shape->format), wpx_format_name(first->format),
+                            wpx_format_type(shape->format) == wpx_format_type(first->format)
+                                ? "make every picture RGB first, by a reorder to yyy for grey and "
+                                  "to rgb for RGBA"
+                                : "give all one type of sample, or make a call for each");
         if (shape->order != first->order || shape->alpha != first->alpha)
             return WPX_FAIL(
                 WPX_ERROR_MISMATCH,
@@ -113,19 +116,39 @@ static wpx_status check_kind(tensor_call *call, const char *name, const wpx_imag
 }
 
 static wpx_status refuse_box(int64_t index, const float *box, int32_t width, int32_t height) {
+    bool is_empty = rintf(box[2]) <= rintf(box[0]) || rintf(box[3]) <= rintf(box[1]);
     return WPX_REFUSE(WPX_ERROR_BOUNDS, NAME,
-                      "`boxes`[%" PRId64 "] is %g, %g, %g, %g, but its image is %dx%d: give its "
-                      "left, top, right and bottom edges in pixels, apart and within the image",
-                      index, box[0], box[1], box[2], box[3], width, height);
+                      "`boxes`[%" PRId64 "] is %g, %g, %g, %g, which %s its %dx%d image: give the "
+                      "left, top, right and bottom edges in pixels, %s",
+                      index, box[0], box[1], box[2], box[3],
+                      is_empty ? "holds no whole pixel of" : "leaves", width, height,
+                      is_empty ? "not a corner and a size" : "x before y, and clip them");
+}
+
+static wpx_status check_box_units(const wpx_frame *boxes, int32_t width, int32_t height) {
+    float right = 0;
+    float bottom = 0;
+    for (int32_t i = 0; i < boxes->height; i++) {
+        float box[4];
+        memcpy(box, wpx_row(boxes, i), sizeof box);
+        right = box[2] <= right ? right : box[2];
+        bottom = box[3] <= bottom ? bottom : box[3];
+    }
+    return right > 0 && bottom > 0 ? wpx_check_box_unit(NAME, "boxes", right, bottom, width, height)
+                                   : WPX_OK;
 }
 
 static wpx_status check_size(const tensor_call *call, const char *name, const int32_t *size) {
+    const wpx_resizing *how = &call->list.how;
     if (size[WPX_X] == call->dst->width && size[WPX_Y] == call->dst->height)
         return WPX_OK;
-    return WPX_FAIL(WPX_ERROR_MISMATCH,
-                    NAME ": the result for %s is %dx%d, but dst is %dx%d: every image needs that "
-                         "width and height, and a fit other than inside",
-                    name, size[WPX_X], size[WPX_Y], call->dst->width, call->dst->height);
+    const char *cure = !how->size[WPX_X] || !how->size[WPX_Y]
+                           ? "give both a width and a height, so that all have one size"
+                       : how->fit == WPX_FIT_INSIDE
+                           ? "choose the letterbox or the crop fit, which give all one size"
+                           : "give dst that size, or check that width and height are in order";
+    return WPX_FAIL(WPX_ERROR_MISMATCH, NAME ": the result for %s is %dx%d, but dst is %dx%d: %s",
+                    name, size[WPX_X], size[WPX_Y], call->dst->width, call->dst->height, cure);
 }
 
 static wpx_status add_to_list(tensor_call *call, const char *name, const wpx_source *source,
@@ -135,6 +158,8 @@ static wpx_status add_to_list(tensor_call *call, const char *name, const wpx_sou
     wpx_source_part part = wpx_cropped_part((wpx_range){0, width}, (wpx_range){0, height});
     if (list->on_host.boxes.data) {
         float box[4];
+        if (index == 0)
+            WPX_TRY(check_box_units(&list->on_host.boxes, width, height));
         memcpy(box, wpx_row(&list->on_host.boxes, (int32_t)index), sizeof box);
         if (!wpx_crop_to_box(box, width, height, &part))
             return refuse_box(index, box, width, height);
@@ -192,13 +217,17 @@ static wpx_status add_frames(tensor_call *call, const char *name, const wpx_yuv 
     WPX_TRY(wpx_resolve_yuv(NAME, name, call->list.context, yuv, &view));
     for (int32_t i = 0; i < view.plane_count; i++)
         WPX_TRY(check_written(call, &view.planes[i]));
-    WPX_TRY(check_kind(call, name, &(wpx_image){.format = WPX_U8C3, .order = WPX_ORDER_RGB}));
+    bool is_deep = yuv->kind == WPX_YUV_P010 && call->list.dst.first.type != WPX_TYPE_U8;
+    wpx_image rgb = {.format = is_deep ? WPX_U16C3 : WPX_U8C3, .order = WPX_ORDER_RGB};
+    WPX_TRY(check_kind(call, name, &rgb));
+    wpx_rgb_form form = wpx_form_of_rgb(yuv, 3, wpx_format_type(rgb.format));
     int64_t uses = uses_of(call, view.planes->count);
     if (uses > call->list.dst.count - call->listed)
         return refuse_count(call, "more");
     for (int64_t i = 0; i < uses; i++) {
-        wpx_source source = {true, .yuv = view.frame};
-        wpx_yuv_component *components[] = {&source.yuv.y, &source.yuv.u, &source.yuv.v};
+        wpx_source source = {true, .video = {view.frame, form}};
+        wpx_yuv_frame *frame = &source.video.frame;
+        wpx_yuv_component *components[] = {&frame->y, &frame->u, &frame->v};
         for (int k = 0; k < 3; k++)
             components[k]->data = wpx_yuv_row(components[k], i % view.planes->count, 0);
         WPX_TRY(add_to_list(call, name, &source, view.frame.width, view.frame.height));

@@ -1,7 +1,9 @@
 /* to_tensor's parameters, and its step in a chain. */
+#include "engine/shapes.h"
 #include "ops/resize/resizing.h"
 
 #define NAME "to_tensor"
+#define MOST_UNIT_DEVIATION 2.0 /* for samples from 0 to 1 */
 
 static const wpx_parameter parameters[] = {
     WPX_RESIZING_PARAMETERS(to_tensor, "bilinear"),
@@ -38,10 +40,18 @@ static bool has_any(const double *values) {
     return values[0] != 0 || values[1] != 0 || values[2] != 0 || values[3] != 0;
 }
 
+static wpx_format given_format(const wpx_arguments *step) {
+    return step->dst ? step->dst->format : WPX_F32P3;
+}
+
+static wpx_type result_type(const wpx_arguments *step) {
+    const wpx_to_tensor_params *tensor = step->params;
+    return tensor->type ? tensor->type : wpx_format_type(given_format(step));
+}
+
 static wpx_status describe_format(const wpx_arguments *step, const wpx_resizing *how) {
     const wpx_to_tensor_params *tensor = step->params;
-    wpx_format given = step->dst ? step->dst->format : WPX_F32P3;
-    wpx_type type = tensor->type ? tensor->type : wpx_format_type(given);
+    wpx_type type = result_type(step);
     if (wpx_is_integer(type) && type != how->type)
         return WPX_REFUSE(
             WPX_ERROR_MISMATCH, NAME,
@@ -54,9 +64,31 @@ static wpx_status describe_format(const wpx_arguments *step, const wpx_resizing 
                           "`type` is %s, which cannot hold normalised samples: choose a float, or "
                           "leave out `mean`, `std` and `divisor`",
                           wpx_type_name(type));
-    step->result->format =
-        wpx_format_with_layout(wpx_format_make(type, how->channels), wpx_format_layout(given));
+    step->result->format = wpx_format_like(given_format(step), type, how->channels);
     return wpx_ask_for_layout(step, tensor->layout);
+}
+
+/* Pipelines differ in whether they divide, so their means come in two units. */
+static wpx_status check_units(const wpx_to_tensor_params *tensor, wpx_type type, int32_t c) {
+    double mean = tensor->mean[c];
+    double deviation = tensor->std[c];
+    if (tensor->divisor != 0 && tensor->divisor < 1)
+        return WPX_REFUSE(WPX_ERROR_ARGUMENT, NAME,
+                          "`divisor` is %g, which would make the samples larger: to multiply by "
+                          "that, give %g",
+                          tensor->divisor, 1 / tensor->divisor);
+    if (tensor->divisor == 0 && (mean > 1 || deviation > MOST_UNIT_DEVIATION))
+        return WPX_REFUSE(WPX_ERROR_ARGUMENT, NAME,
+                          "`%s`[%d] is %g, but the samples are first divided by %g: divide `mean` "
+                          "and `std` by that too, or set `divisor` to 1",
+                          mean > 1 ? "mean" : "std", c, mean > 1 ? mean : deviation,
+                          wpx_white(type));
+    if (tensor->divisor == 1 && mean > 0 && mean < 1 && deviation > 0 && deviation < 1)
+        return WPX_REFUSE(WPX_ERROR_ARGUMENT, NAME,
+                          "`divisor` is 1, but a `mean` of %g and a `std` of %g are for samples "
+                          "from 0 to 1: leave it out, or give the samples' white",
+                          mean, deviation);
+    return WPX_OK;
 }
 
 static wpx_status describe_normalising(const wpx_arguments *step, wpx_resizing *how) {
@@ -71,13 +103,33 @@ static wpx_status describe_normalising(const wpx_arguments *step, wpx_resizing *
                 WPX_ERROR_ARGUMENT, NAME,
                 "`std`[%d] is %g: give a deviation above 0 for each of the %d channels", c,
                 tensor->std[c], how->channels);
-        /* Such as 123.675, from a pipeline that never divides. */
-        if (tensor->divisor == 0 && wpx_is_integer(how->type) && how->mean[c] > 1)
-            return WPX_REFUSE(WPX_ERROR_ARGUMENT, NAME,
-                              "`mean`[%d] is %g, but the samples are first divided by %g: divide "
-                              "the mean and `std` by that too, or set `divisor` to 1",
-                              c, tensor->mean[c], how->divisor);
+        if (wpx_is_integer(how->type))
+            WPX_TRY(check_units(tensor, how->type, c));
     }
+    return WPX_OK;
+}
+
+static bool pads_with_grey(const wpx_to_tensor_params *tensor) {
+    return tensor->fit == WPX_FIT_LETTERBOX && !tensor->pad_red.given;
+}
+
+/* Only u8 is sure to have its type's white. */
+static wpx_status check_padding(const wpx_arguments *step, const wpx_resizing *how) {
+    const wpx_to_tensor_params *tensor = step->params;
+    bool is_float = !wpx_is_integer(how->type);
+    if (pads_with_grey(tensor) && how->type != WPX_TYPE_U8 && tensor->divisor != 0 &&
+        (is_float || tensor->divisor != wpx_white(how->type)))
+        return WPX_REFUSE(WPX_ERROR_ARGUMENT, NAME,
+                          "`pad` is left out, and with a `divisor` the white of %s is not known: "
+                          "give the padding as the source would hold it, such as 114 where white "
+                          "is 255",
+                          wpx_format_name(step->src->format));
+    float most = fmaxf(how->pad[0], fmaxf(how->pad[1], how->pad[2]));
+    if (is_float && tensor->divisor == 0 && most > 1)
+        return WPX_REFUSE(WPX_ERROR_ARGUMENT, NAME,
+                          "`pad` has %g, but white is 1 in %s: divide it by 255, or give a "
+                          "`divisor` if the samples go higher",
+                          most, wpx_format_name(step->src->format));
     return WPX_OK;
 }
 
@@ -95,6 +147,7 @@ wpx_status wpx_describe_tensor(const wpx_arguments *step, wpx_resizing *how) {
                           wpx_format_name(step->src->format));
     WPX_TRY(describe_format(step, how));
     WPX_TRY(describe_normalising(step, how));
+    WPX_TRY(check_padding(step, how));
     if (tensor->swap_rb && order)
         step->result->order = order == WPX_ORDER_BGR ? WPX_ORDER_RGB : WPX_ORDER_BGR;
     if (has_any(tensor->mean) || has_any(tensor->std) || tensor->divisor != 0)
@@ -133,8 +186,8 @@ static wpx_status plan_stage(const wpx_arguments *step, const wpx_context *conte
 
 static wpx_type white_of(const wpx_arguments *step) {
     const wpx_to_tensor_params *tensor = step->params;
-    bool divides = tensor->divisor == 0 && !wpx_is_integer(wpx_format_type(step->result->format));
-    return divides ? wpx_format_type(step->src->format) : WPX_TYPE_DEFAULT;
+    bool divides = tensor->divisor == 0 && !wpx_is_integer(result_type(step));
+    return divides || pads_with_grey(tensor) ? wpx_white_of_source(step) : WPX_TYPE_DEFAULT;
 }
 
 const wpx_descriptor wpx_to_tensor_descriptor = {

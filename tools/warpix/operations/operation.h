@@ -41,8 +41,6 @@ typedef struct tailoring {
     bool (*fit)(const pipeline_step *step, picture_shape *shape);
     /* Fills in the parameters whose defaults the library would take from a destination. */
     void (*complete)(const wpx_image *source, wpx_any_params *params);
-    /* Replaces wpx_step_uses_white. */
-    bool (*uses_white)(const pipeline_step *step);
     /* Whether `inspect` must see the source's samples, which it may refuse. */
     bool (*inspects)(const pipeline_step *step, wpx_format from, wpx_format to);
     wpx_status (*inspect)(const meaning_call *call, const pipeline_step *step);

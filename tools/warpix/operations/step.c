@@ -37,8 +37,6 @@ meaning_pixel pixel_of(const pipeline_step *step) {
 }
 
 bool uses_white(const pipeline_step *step, wpx_format format, bool has_alpha) {
-    if (step->operation->own.uses_white)
-        return step->operation->own.uses_white(step);
     wpx_step asked = library_step(step, &step->maps);
     wpx_image source = {.width = 1,
                         .height = 1,

@@ -81,12 +81,6 @@ static bool prepare(pipeline_step *step) {
     return true;
 }
 
-static bool depends_on_white(const pipeline_step *step) {
-    wpx_to_tensor_params params = params_of(&step->params);
-    return (params.divisor == 0 && !gives_integers(params)) ||
-           (params.fit == WPX_FIT_LETTERBOX && !params.pad_red.given);
-}
-
 static bool check_counts(const pipeline_step *step, int channels) {
     const wpx_parameter *parameter;
     for (int32_t i = 0; (parameter = wpx_parameter_at(step->operation->library, i)); i++) {
@@ -132,5 +126,4 @@ const tailoring tensor_tailoring = {
     .prepare = prepare,
     .fit = fit,
     .complete = keep_size,
-    .uses_white = depends_on_white,
 };
