@@ -4,7 +4,7 @@ import cv2
 import numpy as np
 import pytest
 from PIL import Image
-from test_resize import LIKE_PILLOW, noise, on_x86, pillow_has_fixed_bytes
+from test_resize_oracles import LIKE_PILLOW, noise, on_x86, pillow_has_fixed_bytes
 
 import warpix as wpx
 
