@@ -72,7 +72,8 @@ typedef struct wpx_file_info {
 } wpx_file_info;
 
 /* What was done to the pixels between the load and the save, so that the metadata stays true.
- * A new size, type or number of channels is seen without a flag. */
+ * A new type or number of channels is seen without a flag. So is a new size, but unless a flag
+ * accounts for it, georeferencing and the resolution are dropped, with a notice. */
 typedef enum wpx_change {
     /* The picture is the source's rectangle at crop_x, crop_y. Georeferencing follows it. */
     WPX_CHANGE_CROPPED = 1,
@@ -182,6 +183,13 @@ WPX_API wpx_status wpx_load(const char *path, wpx_image *image, const wpx_load_p
 /* wpx_load for a file's `bytes` at `data`. */
 WPX_API wpx_status wpx_load_from_memory(const void *data, uint64_t bytes, wpx_image *image,
                                         const wpx_load_params *params, wpx_file_info **info);
+
+/* Replaces an image that a load gave, together with `info`, by RGB of u8, as a model takes it. Grey
+ * is repeated, other depths are scaled and rounded, and alpha is laid over `background`, which is
+ * spelled as in wpx_save_params. A last band that is not alpha is refused, and so are samples that
+ * are values, not fractions of white. A failure leaves *image as it was. */
+WPX_API wpx_status wpx_make_rgb(wpx_image *image, const wpx_file_info *info,
+                                const char *background);
 
 /* Writes one image that the CPU can read, in RGB order unless its `order` says BGR. What the format
  * cannot hold is converted: see wpx_file_notice. A conversion that would leave a blank picture is

@@ -17,6 +17,9 @@ PyObject *raise_status(wpx_status status);
 /* The same for a failure of `operation`, whose parameters the message names by their keywords. */
 PyObject *raise_status_of(const wpx_operation *operation, wpx_status status);
 
+/* The same in the library's own words, which may hold a path. */
+PyObject *raise_verbatim(wpx_status status);
+
 /* Raises ArgumentError, with a message as from PyUnicode_FromFormat. Returns false. */
 bool refuse(const char *format, ...);
 

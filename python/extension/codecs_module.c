@@ -60,15 +60,17 @@ static int to_load_params(PyObject *given, void *target) {
     return parsed;
 }
 
-/* Takes a path, or else a file's bytes. */
+/* Takes a path, or else a file's bytes. Last come whether to make it RGB, and the background. */
 static PyObject *load(PyObject *module, PyObject *arguments) {
     (void)module;
     Py_buffer source;
     int is_path = 0;
     int wants_record = 0;
     wpx_load_params params;
-    if (!PyArg_ParseTuple(arguments, "y*ppO&", &source, &is_path, &wants_record, to_load_params,
-                          &params))
+    int wants_rgb = 0;
+    const char *background = NULL;
+    if (!PyArg_ParseTuple(arguments, "y*ppO&pz", &source, &is_path, &wants_record, to_load_params,
+                          &params, &wants_rgb, &background))
         return NULL;
     wpx_image image;
     wpx_file_info *info = NULL;
@@ -76,9 +78,13 @@ static PyObject *load(PyObject *module, PyObject *arguments) {
     wpx_status status =
         is_path ? wpx_load(source.buf, &image, &params, &info)
                 : wpx_load_from_memory(source.buf, (uint64_t)source.len, &image, &params, &info);
+    if (status == WPX_OK && wants_rgb)
+        status = wpx_make_rgb(&image, info, background);
+    if (status != WPX_OK)
+        wpx_image_free(&image);
     PyEval_RestoreThread(thread);
     PyObject *result =
-        status == WPX_OK ? describe_loaded(&image, info, wants_record) : raise_status(status);
+        status == WPX_OK ? describe_loaded(&image, info, wants_record) : raise_verbatim(status);
     wpx_file_free(info);
     PyBuffer_Release(&source);
     return result;
@@ -98,7 +104,8 @@ static PyObject *load_page(wpx_stack_reader *reader, const wpx_load_params *para
     PyThreadState *thread = PyEval_SaveThread();
     wpx_status status = wpx_stack_load(reader, &image, params, &info);
     PyEval_RestoreThread(thread);
-    PyObject *page = status == WPX_OK ? describe_loaded(&image, info, true) : raise_status(status);
+    PyObject *page =
+        status == WPX_OK ? describe_loaded(&image, info, true) : raise_verbatim(status);
     wpx_file_free(info);
     return page;
 }
@@ -115,7 +122,7 @@ static PyObject *load_stack(PyObject *module, PyObject *arguments) {
     PyThreadState *thread = PyEval_SaveThread();
     wpx_status status = wpx_stack_open(path, &reader, &count);
     PyEval_RestoreThread(thread);
-    PyObject *pages = status == WPX_OK ? PyList_New(0) : raise_status(status);
+    PyObject *pages = status == WPX_OK ? PyList_New(0) : raise_verbatim(status);
     for (params.page = 0; pages && params.page < count; params.page++)
         if (!append_page(pages, load_page(reader, &params)))
             Py_CLEAR(pages);
@@ -155,7 +162,7 @@ static bool read_page(PyObject *given, page *self) {
         status =
             wpx_file_info_from_record(self->record.buf, (uint64_t)self->record.len, &self->info);
     if (status != WPX_OK)
-        return raise_status(status) != NULL;
+        return raise_verbatim(status) != NULL;
     params.info = self->info;
     params.nodata = nodata == Py_None ? NULL : &self->nodata;
     params.profile = self->profile.buf;
@@ -190,7 +197,7 @@ static PyObject *encode(PyObject *module, PyObject *arguments) {
         PyEval_RestoreThread(thread);
         result = status == WPX_OK
                      ? Py_BuildValue("Ns", bytes_or_none(data, bytes), wpx_file_notice())
-                     : raise_status(status);
+                     : raise_verbatim(status);
         wpx_file_free(data);
     }
     release_page(&only);
@@ -205,7 +212,8 @@ static PyObject *add_page(wpx_stack_writer *writer, PyObject *given) {
         PyThreadState *thread = PyEval_SaveThread();
         wpx_status status = wpx_stack_add(writer, &next.image, &next.params);
         PyEval_RestoreThread(thread);
-        notice = status == WPX_OK ? PyUnicode_FromString(wpx_file_notice()) : raise_status(status);
+        notice =
+            status == WPX_OK ? PyUnicode_FromString(wpx_file_notice()) : raise_verbatim(status);
     }
     release_page(&next);
     Py_XDECREF(given);
@@ -224,7 +232,7 @@ static PyObject *save(PyObject *module, PyObject *arguments) {
         return NULL;
     wpx_stack_writer *writer = NULL;
     wpx_status status = wpx_stack_create(path, format, count, &writer);
-    PyObject *notices = status == WPX_OK ? PyList_New(0) : raise_status(status);
+    PyObject *notices = status == WPX_OK ? PyList_New(0) : raise_verbatim(status);
     for (int i = 0; notices && i < count; i++)
         if (!append_page(notices, add_page(writer, PyObject_CallFunction(page_at, "i", i))))
             Py_CLEAR(notices);
@@ -238,7 +246,7 @@ static PyObject *save(PyObject *module, PyObject *arguments) {
     if (status == WPX_OK)
         return notices;
     Py_DECREF(notices);
-    return raise_status(status);
+    return raise_verbatim(status);
 }
 
 static PyMethodDef functions[] = {

@@ -60,10 +60,17 @@ PyObject *raise_status(wpx_status status) {
     return raise_status_of(NULL, status);
 }
 
+PyObject *raise_verbatim(wpx_status status) {
+    Py_XDECREF(call_errors("raise_verbatim", "(sNs)", wpx_status_name(status),
+                           PyUnicode_DecodeFSDefault(wpx_last_error()),
+                           wpx_last_error_data()->parameter));
+    return NULL;
+}
+
 bool refuse(const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    Py_XDECREF(call_errors("raise_status", "(sN)", wpx_status_name(WPX_ERROR_ARGUMENT),
+    Py_XDECREF(call_errors("raise_verbatim", "(sN)", wpx_status_name(WPX_ERROR_ARGUMENT),
                            PyUnicode_FromFormatV(format, arguments)));
     va_end(arguments);
     return false;

@@ -93,6 +93,29 @@ static PyObject *resize_part(PyObject *module, PyObject *arguments) {
                                               alone.of_library.params, &tile));
 }
 
+/* Takes the shape and wpx_type of an H x W x C array, and a resize's name and parameters. Returns
+ * the box and the picture of its wpx_resize_extent. */
+static PyObject *resize_extent(PyObject *module, PyObject *arguments) {
+    (void)module;
+    PyObject *shape = NULL;
+    PyObject *name = NULL;
+    PyObject *parameters = NULL;
+    int type = 0;
+    step alone;
+    wpx_image image;
+    if (!PyArg_ParseTuple(arguments, "O!iUO!", &PyTuple_Type, &shape, &type, &name, &PyDict_Type,
+                          &parameters) ||
+        !read_step(name, parameters, true, &alone) || !view_shape(shape, type, AXES_HWC, &image))
+        return NULL;
+    wpx_resize_extent found;
+    wpx_status status = wpx_resize_find_extent(&image, alone.of_library.params, &found);
+    if (status != WPX_OK)
+        return raise_status_of(alone.of_library.operation, status);
+    return Py_BuildValue("(dddd)(iiii)", found.box[0], found.box[1], found.box[2], found.box[3],
+                         found.picture.x, found.picture.y, found.picture.width,
+                         found.picture.height);
+}
+
 /* The arguments of apply. From NAME on, they are those of _calls.py's function. */
 enum {
     NDARRAY,
@@ -164,6 +187,7 @@ static PyObject *apply(PyObject *module, PyObject *const *given, Py_ssize_t coun
 
 PyMethodDef step_functions[] = {
     {"apply", (PyCFunction)(void (*)(void))apply, METH_FASTCALL, NULL},
+    {"resize_extent", resize_extent, METH_VARARGS, NULL},
     {"resize_part", resize_part, METH_VARARGS, NULL},
     {"run_step", run_step, METH_VARARGS, NULL},
     {0},

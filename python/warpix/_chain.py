@@ -9,7 +9,7 @@ from warpix._arrays import HasShape, Layout, Operand
 from warpix._channels import ChannelSteps
 from warpix._color import ColorSteps
 from warpix._descriptors import DESCRIPTORS, OperationKind
-from warpix._errors import ArgumentError, Error, blame_step
+from warpix._errors import RGB_CURE, ArgumentError, Error, blame_step
 from warpix._filters import FilterSteps
 from warpix._kinds import adopt, adopt_output, has_alpha, is_lazy, without_colour_key
 from warpix._lazy import run_lazily
@@ -45,7 +45,7 @@ def _joined(batches: list[Any]) -> Any:
             raise ArgumentError(
                 f"list: image {index}: its result is {tuple(batch.shape)} of {batch.dtype}, but "
                 f"the first's is {tuple(first.shape)} of {first.dtype}: a batch needs one kind of "
-                "array, one size and one number of channels"
+                f"array, one size and one number of channels; {RGB_CURE}"
             )
     return adopt(first)[0].library.concatenate(batches)
 

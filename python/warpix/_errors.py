@@ -1,5 +1,6 @@
 """The exceptions. Each is also the built-in one that a caller would expect."""
 
+import re
 import reprlib
 from typing import NoReturn, Self
 
@@ -85,7 +86,17 @@ _KEYWORDS = {
     },
     "reorder": {"from": "source", "to": "target", "alpha": "alpha=True"},
 }
+# What the library calls things that have another name here. A caller's own text is in quotes.
+_C_NAMES = re.compile(
+    r"""(?<!\w)(["']).*?\1|\b(?:src|dst|wpx_(?:convert|reorder|unpremultiply))\b"""
+)
+_ARRAY_NAMES = {"src": "the image", "dst": "the output"}
+_WITHOUT_RGB = re.compile(r"has too (few|many) numbers for \w+[124]:")
 _MOST_QUOTED = 100
+
+RGB_CURE = (
+    'warpix.load(path, mode="rgb") makes any photo 8-bit RGB, as does Pillow\'s convert("RGB")'
+)
 
 
 def quoted(value: object) -> str:
@@ -107,13 +118,21 @@ def keyword_of(operation: str, parameter: str) -> str:
     return (_KEYWORDS[""] | _KEYWORDS.get(operation, {})).get(parameter, parameter)
 
 
-def raise_status(
-    status: str, message: str, operation: str = "", parameter: str = "", step: int = 0
-) -> NoReturn:
-    # An array's shape has its height first.
-    message = message.removesuffix("; width comes first")
-    keyword = keyword_of(operation, parameter)
+def _python_name(found: re.Match[str]) -> str:
+    name = found[0]
+    return name if found[1] else _ARRAY_NAMES.get(name, name.replace("wpx_", "warpix."))
+
+
+def raise_verbatim(status: str, message: str, keyword: str = "", step: int = 0) -> NoReturn:
     raise _OF_STATUS.get(status, ArgumentError)(message).about(keyword or None, step or None)
+
+
+def raise_status(status: str, message: str, operation: str, parameter: str, step: int) -> NoReturn:
+    # An array's shape has its height first.
+    message = _C_NAMES.sub(_python_name, message.removesuffix("; width comes first"))
+    if operation == "to_tensor" and _WITHOUT_RGB.search(message):
+        message += f". For a model of three channels, {RGB_CURE}"
+    raise_verbatim(status, message, keyword_of(operation, parameter), step)
 
 
 def refuse_parameter(operation: str, parameter: str, reason: str) -> NoReturn:

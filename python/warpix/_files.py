@@ -4,7 +4,7 @@ import importlib
 import os
 import warnings
 from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal, cast
 
 import numpy as np
@@ -36,6 +36,7 @@ Path = str | os.PathLike[str]
 Order = Literal["rgb", "bgr"]
 Metadata = Literal["all", "none"] | None
 LastChannel = Literal["alpha", "band"] | None
+Mode = Literal["rgb", "RGB"] | None
 Colour = str | int | Sequence[int] | None
 Change = Literal[
     "warped", "converted", "reordered", "filtered", "unmarked", "rescaled", "recolored", "resized"
@@ -53,6 +54,7 @@ _CHANGES = {
     "recolored": 128,
     "resized": 256,
 }
+_MOVED = _CHANGES["warped"] | _CHANGES["resized"]
 
 # What a plain load leaves behind names no path, so that Python shows it once for a line that loads.
 _CURE = 'use load_with_info or decode_with_info, and save with info=; or load with metadata="none"'
@@ -66,6 +68,9 @@ class FileInfo:
     stated meaning. `nodata` is the sample that marks missing data. `maxval` is the largest number
     that the file could store, or 0 for floats. `alpha_divisor` is what the file stores for opaque,
     if its alpha was divided by that. `record` holds everything, and is what save reads.
+
+    `size` is the width and height of the pixels that came with it. After resize_with_info, `box` is
+    their edges in the file's pixels, and `is_filtered` says whether samples were computed.
     """
 
     format: str
@@ -79,6 +84,22 @@ class FileInfo:
     has_palette: bool = False
     is_georeferenced: bool = False
     alpha_divisor: float = 0
+    size: tuple[int, int] = (0, 0)
+    box: tuple[float, ...] | None = None
+    is_filtered: bool = False
+
+    def in_source(self, edges: Sequence[float]) -> tuple[float, ...]:
+        """Takes a left, top, right and bottom edge from these pixels to the file's."""
+        if self.box is None:
+            return tuple(edges)
+        starts = self.box[:2]
+        steps = [(self.box[2 + axis] - starts[axis]) / self.size[axis] for axis in (0, 1)]
+        return tuple(starts[i % 2] + edge * steps[i % 2] for i, edge in enumerate(edges))
+
+
+def check_info(info: object) -> None:
+    if not isinstance(info, FileInfo):
+        raise ArrayTypeError(f"info is a {type(info).__name__}: give load_with_info's FileInfo")
 
 
 def _codecs() -> Any:
@@ -107,27 +128,54 @@ def _warn(path: Path | None, notices: list[str], stacklevel: int = 4) -> None:
         warnings.warn(message, FileWarning, stacklevel=stacklevel)
 
 
-def _read(path: Path | None, read: Callable[[], Any]) -> Any:
+def _read(path: Path | None, read: Callable[[], Any], makes_rgb: bool = False) -> Any:
     try:
         return read()
     except FileError as error:
         if path is not None and os.fspath(path) != "-" and not os.path.exists(path):
             raise MissingFileError(str(error)) from None
         raise
+    except ArgumentError as error:
+        # The library makes RGB of an image, and does not know its file.
+        if makes_rgb and path is not None and not str(error).startswith(os.fspath(path)):
+            error.args = (f"{os.fspath(path)}: {error}",)
+        raise
 
 
 def _unpack(loaded: Any) -> tuple[np.ndarray, FileInfo]:
     pixels, dtype, shape, facts = loaded[:4]
     array = np.frombuffer(pixels, dtype).reshape(shape if shape[2] > 1 else shape[:2])
-    return array, FileInfo(*facts)
+    return array, replace(FileInfo(*facts), size=(shape[1], shape[0]))
+
+
+def _colour_text(colour: Colour) -> str | None:
+    return None if colour is None else ",".join(map(str, np.ravel(colour)))
+
+
+def _wanted_rgb(mode: Mode, background: Colour, raw_numbers: bool) -> tuple[bool, str | None]:
+    if mode not in (None, "rgb", "RGB"):
+        raise ArgumentError(f'mode is {quoted(mode)}: give "rgb", or leave it out').about("mode")
+    if mode and raw_numbers:
+        raise ArgumentError("mode would change the raw_numbers: leave one out").about("mode")
+    if background is not None and not mode:
+        raise ArgumentError('background would not show: give mode="rgb"').about("background")
+    return bool(mode), _colour_text(background)
 
 
 def _load(
-    path: Path | None, data: Any, with_info: bool, page: int | None, max_pixels: int, *options: Any
+    path: Path | None,
+    data: Any,
+    with_info: bool,
+    page: int | None,
+    max_pixels: int,
+    *options: Any,
+    rgb: tuple[bool, str | None] = (False, None),
 ) -> tuple[np.ndarray, FileInfo]:
     source = data if path is None else _encode_path(path)
     params = (page or 0, int(max_pixels), *options)
-    loaded = _read(path, lambda: _codecs().load(source, path is not None, with_info, params))
+    loaded = _read(
+        path, lambda: _codecs().load(source, path is not None, with_info, params, *rgb), rgb[0]
+    )
     array, info = _unpack(loaded)
     has_colour_space, notice = loaded[4:]
     _warn(path, [notice])
@@ -136,12 +184,13 @@ def _load(
         _warn(path, [f"only page 0 of {info.page_count} was read: {cure}"])
     if not with_info and options[-1] != "none":
         has_band = array.ndim == 3 and array.shape[2] % 2 == 0 and not info.has_alpha
+        has_scaled_alpha = bool(info.alpha_divisor) and not rgb[0]
         left_behind = {
             "the colour profile was left behind, and a save would lack it": has_colour_space,
             "the nodata value was left behind, so it passes for data": info.nodata is not None,
             "the georeferencing was left behind, and a save would lack it": info.is_georeferenced,
             "the last channel is not alpha, but a save would take it for that": has_band,
-            "alpha was scaled so that 1 is opaque, and a save would keep that": info.alpha_divisor,
+            "alpha was scaled so that 1 is opaque, and a save would keep that": has_scaled_alpha,
         }
         _warn(None, [f"{what}: {_CURE}" for what, is_so in left_behind.items() if is_so])
     return array, info
@@ -150,6 +199,8 @@ def _load(
 def load(
     path: Path,
     *,
+    mode: Mode = None,
+    background: Colour = None,
     page: int | None = None,
     max_pixels: int = 0,
     raw_numbers: bool = False,
@@ -158,13 +209,18 @@ def load(
 ) -> np.ndarray:
     """Reads a file, known by its content, as H x W or as H x W x C in RGB order.
 
+    With mode="rgb", any photo becomes H x W x 3 of uint8: grey is repeated, other depths are
+    scaled, and alpha is laid over `background`, which is white unless told as in save.
+
     `page` counts from 0. A header that promises over `max_pixels` (0: 2**30) is refused.
     `raw_numbers` keeps a depth map's numbers, which are otherwise scaled to the dtype's range, and
     gives a palette picture's indices. Further pages give a FileWarning. So do a colour profile,
     nodata, georeferencing and a last channel that is not alpha, which load_with_info keeps, unless
     `metadata` is "none".
     """
-    return _load(path, None, False, page, max_pixels, raw_numbers, ignore_orientation, metadata)[0]
+    rgb = _wanted_rgb(mode, background, raw_numbers)
+    options = raw_numbers, ignore_orientation, metadata
+    return _load(path, None, False, page, max_pixels, *options, rgb=rgb)[0]
 
 
 def load_with_info(
@@ -182,6 +238,8 @@ def load_with_info(
 def decode(
     data: bytes | bytearray | memoryview,
     *,
+    mode: Mode = None,
+    background: Colour = None,
     page: int | None = None,
     max_pixels: int = 0,
     raw_numbers: bool = False,
@@ -189,7 +247,9 @@ def decode(
     metadata: Metadata = None,
 ) -> np.ndarray:
     """As load, from a file's bytes."""
-    return _load(None, data, False, page, max_pixels, raw_numbers, ignore_orientation, metadata)[0]
+    rgb = _wanted_rgb(mode, background, raw_numbers)
+    options = raw_numbers, ignore_orientation, metadata
+    return _load(None, data, False, page, max_pixels, *options, rgb=rgb)[0]
 
 
 def decode_with_info(
@@ -271,31 +331,49 @@ class _SaveOptions:
             ).about("box")
         return left, top, right, bottom
 
+    def after_resize(self, picture: np.ndarray, info: FileInfo) -> "_SaveOptions":
+        """The same, with any crop or box of the resized pixels as one box of the file's."""
+        height, width = picture.shape[-3:-1] if picture.ndim > 2 else picture.shape
+        edges: Sequence[float] = (0, 0, *info.size)
+        if self.box is not None:
+            edges = self.edges()
+        elif self.crop is not None:
+            edges = (*self.crop, self.crop[0] + width, self.crop[1] + height)
+        elif (width, height) != info.size and not self.flags() & _MOVED:
+            raise ArgumentError(
+                f"the image is {width}x{height}, but info is of one of {info.size[0]}x"
+                f"{info.size[1]}: give the info that came with it, or tell of the crop or resize"
+            ).about("info")
+        # The library refuses a crop together with a further resize.
+        crop = self.crop if self.flags() & _CHANGES["resized"] else None
+        return replace(self, crop=crop, box=info.in_source(edges))
+
     def page(self, a: Any, info: FileInfo | None) -> tuple[Any, ...]:
         """What the extension takes for one picture."""
         if self.order not in ("rgb", "bgr"):
             raise ArgumentError(f"order is {quoted(self.order)}: use one of rgb, bgr")
-        if not isinstance(info, FileInfo | None):
-            raise ArrayTypeError(f"info is a {type(info).__name__}: give load_with_info's FileInfo")
+        if info is not None:
+            check_info(info)
         if self.crop is not None and np.shape(self.crop) != (2,):
             raise ArgumentError(
                 f"crop is {quoted(self.crop)}: give the x and y of its top left pixel"
             )
-        colour = self.background
+        picture = _picture(a, self.layout)
+        told = self.after_resize(picture, info) if info and info.box else self
         return (
-            _picture(a, self.layout),
+            picture,
             self.quality,
             self.profile or None,
             self.order == "bgr",
             None if info is None else info.record,
             self.metadata,
-            None if colour is None else ",".join(map(str, np.ravel(colour))),
+            _colour_text(self.background),
             self.in_place,
-            self.flags(),
+            told.flags() | (_CHANGES["filtered"] if info and info.is_filtered else 0),
             self.last_channel,
-            *((0, 0) if self.crop is None else self.crop),
+            *((0, 0) if told.crop is None else told.crop),
             self.nodata,
-            self.edges(),
+            told.edges(),
         )
 
 
@@ -328,10 +406,11 @@ def save(
 
     With the source's `info`, the file keeps its depth, what says how to read the pixels, and the
     date, author and copyright. `metadata` may be "all" or "none" instead. So that these stay true,
-    give the x and y of a `crop`, and list any other `changes`, above all "warped". If "resized"
-    took a part or added padding, `box` is the image's edges in the source's pixels. `profile`,
-    `last_channel` and `nodata` take the place of the source's. `in_place` keeps everything or
-    refuses, for a file that replaces its source.
+    give the x and y of a `crop`, and list any other `changes`, above all "warped". The info of
+    resize_with_info tells of its resize. If another "resized" took a part or added padding, `box`
+    is the image's edges in the source's pixels. `profile`, `last_channel` and `nodata` take the
+    place of the source's. `in_place` keeps everything or refuses, for a file that replaces its
+    source.
     """
     name = _encode_path(path)
     options = _SaveOptions(

@@ -237,7 +237,9 @@ def adopt(array: Any) -> tuple[Kind, Any]:
             "tensor: compute() it"
         )
     if isinstance(array, str | os.PathLike):
-        raise ArrayTypeError("a path is no image: call warpix.load on it first")
+        raise ArrayTypeError(
+            'a path is no image: call warpix.load on it first, with mode="rgb" for any photo as RGB'
+        )
     if isinstance(array, bytes):
         raise ArrayTypeError("bytes are no image: call warpix.decode on a file's contents first")
     if isinstance(array, Iterator | MappingView):

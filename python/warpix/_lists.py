@@ -7,6 +7,7 @@ from warpix import _core
 from warpix._arrays import (
     BY_SHAPE,
     CHW,
+    DTYPES,
     INTERLEAVED,
     Layout,
     Operand,
@@ -16,11 +17,20 @@ from warpix._arrays import (
     named_axes,
     packed,
 )
-from warpix._errors import ArgumentError, ArrayTypeError, Error
+from warpix._errors import RGB_CURE, ArgumentError, ArrayTypeError, Error
 from warpix._kinds import adopt, has_alpha, kind_of, without_colour_key
 from warpix._yuv import Yuv
 
 _MODES = {1: "grey", 2: "grey with alpha", 3: "RGB", 4: "RGBA"}
+_REORDERS = {
+    "grey": 'to="yyy"',
+    "grey with alpha": 'to="yyy", alpha=True',
+    "RGBA": 'to="rgb", alpha=True',
+}
+_PILLOW_DTYPES = dict.fromkeys(["L", "LA", "RGB", "RGBA"], "uint8") | {
+    "I;16": "uint16",
+    "F": "float32",
+}
 
 
 class Listed(NamedTuple):
@@ -88,19 +98,28 @@ def count_channels(item: Any, layout: Layout | None) -> int | None:
     return channels if channels in _MODES else None
 
 
-def refuse_mixed_channels(items: Sequence[Any], layout: Layout | None) -> None:
-    counts = [count_channels(item, layout) for item in items]
-    known = [count for count in counts if count]
-    if len(known) < len(counts) or len(set(known)) < 2:
+def _mode_of(item: Any, layout: Layout | None) -> tuple[str, str] | None:
+    """Its channels and its dtype, in words."""
+    channels = count_channels(item, layout)
+    dtype = _PILLOW_DTYPES.get(item.mode, "") if hasattr(item, "getbands") else ""
+    if hasattr(item, "dtype"):
+        dtype = str(getattr(item.dtype, "name", item.dtype)).removeprefix("torch.")
+    return (_MODES[channels], dtype) if channels and dtype in DTYPES else None
+
+
+def refuse_mixed_modes(items: Sequence[Any], layout: Layout | None) -> None:
+    modes = [mode for item in items if (mode := _mode_of(item, layout))]
+    if len(modes) < len(items) or len(set(modes)) < 2:
         return
-    usual = 3 if 3 in known else known[0]
-    odd = next(index for index, count in enumerate(known) if count != usual)
-    cure = f'warpix.reorder(image, to="{"rgb" if known[odd] > 2 else "yyy"}")'
-    if hasattr(items[odd], "getbands"):
-        cure = 'image.convert("RGB")'
+    usual = modes.index(("RGB", "uint8")) if ("RGB", "uint8") in modes else 0
+    odd = next(index for index, mode in enumerate(modes) if mode != modes[usual])
+    part = int(modes[odd][0] == modes[usual][0])
+    cure = RGB_CURE
+    if not part and hasattr(items[odd], "dtype") and modes[odd][0] in _REORDERS:
+        cure += f", and warpix.reorder(image, {_REORDERS[modes[odd][0]]}) makes this array RGB"
     raise ArgumentError(
-        f"to_tensor: images[{odd}] is {_MODES[known[odd]]}, but images[{known.index(usual)}] is "
-        f"{_MODES[usual]}: give them all the same channels; {cure} makes it RGB"
+        f"to_tensor: images[{odd}] is {modes[odd][part]}, but images[{usual}] is "
+        f"{modes[usual][part]}: give them all the same channels and dtype; {cure}"
     ).about("images") from None
 
 
@@ -129,7 +148,6 @@ def view_sources(items: tuple[Any, ...], layout: Layout | None, alpha: bool) -> 
     if listed := _view_at_once(items, axes, alpha, ()):
         return listed
     _refuse_mixture(items)
-    if not any(getattr(item, "mode", None) in ("P", "PA", "CMYK") for item in items):
-        refuse_mixed_channels(items, layout)
+    refuse_mixed_modes(items, layout)
     named = [(f"images[{index}]", without_colour_key(item)) for index, item in enumerate(items)]
     return _view_one_by_one(named, axes, alpha or any(map(has_alpha, items)), ())

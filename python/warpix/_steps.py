@@ -38,7 +38,8 @@ def _refusing_call_keywords(method: Callable[..., Any]) -> Callable[..., Any]:
         for keyword in keywords.keys() & {"alpha", "layout", "out"}:
             cure = f"give it on the call, as in chain(a, {keyword}=...)"
             if keyword == "layout":
-                cure += ", or give convert to_layout for the result's"
+                owner = "" if method.__name__ in ("convert", "to_tensor") else "convert "
+                cure += f", or give {owner}to_layout for the result's"
             message = f"{method.__name__}: {keyword} belongs to no one step: {cure}"
             raise ArgumentError(message).about(keyword)
         return method(*args, **keywords)

@@ -1,6 +1,8 @@
 """From pictures or video frames to a model's input."""
 
-from collections.abc import Sequence
+from collections import deque
+from collections.abc import Iterator, Sequence, ValuesView
+from enum import Enum
 from typing import Any, NoReturn, Self
 
 import numpy as np
@@ -28,14 +30,15 @@ from warpix._arrays import (
 )
 from warpix._errors import ArgumentError, Error, quoted
 from warpix._kinds import NUMPY, ON_THE_CPU, adopt, kind_of, to_numpy
-from warpix._lists import count_channels, refuse_mixed_channels, view_sources
-from warpix._resize import Filter, Fit, ResizeLike
+from warpix._lists import count_channels, refuse_mixed_modes, view_sources
+from warpix._resize import Filter, Fit, ResizeLike, with_filter_name
 from warpix._steps import Arguments, Steps, with_format
 from warpix._yuv import Yuv
 
 __all__ = ["to_tensor"]
 
 _NAME = "to_tensor"
+_SEVERAL = list, tuple, deque, Iterator, ValuesView
 
 
 def _refuse(parameter: str, reason: str) -> NoReturn:
@@ -97,6 +100,11 @@ def _result_axes(to_layout: Layout | None, out: Any) -> int:
     return HWC if len(shape) == 4 and shape[1] > MOST_CHANNELS >= shape[3] else CHW
 
 
+def _type_of_frame(frame: Yuv, arguments: Arguments) -> int:
+    """That of the RGB which the library reads it as."""
+    return type_of("uint8" if arguments.get("type") == "u8" else frame.planes[0].dtype)
+
+
 def _new_output(
     given: Any, first: Operand, layout: Layout | None, count: int, axes: int, arguments: Arguments
 ) -> Operand:
@@ -104,7 +112,7 @@ def _new_output(
     if arguments["boxes"] is not None and None in (arguments["width"], arguments["height"]):
         _refuse("boxes", "is given, so the images need one size: give width and height")
     if isinstance(given, Yuv):
-        source = (given.height, given.width, 3), type_of("uint8"), HWC
+        source = (given.height, given.width, 3), _type_of_frame(given, arguments), HWC
     else:
         source = tuple(like.shape[-3:]), type_of(like.dtype), axes_of(like.shape, layout)
     channels, *size = _core.result_size(*source, _NAME, arguments)
@@ -124,6 +132,10 @@ def _check_channels_of_out(out: Any, axes: int, channels: int | None) -> None:
     shape = list(out.shape)
     axis = 1 if axes == CHW else 3
     if channels and shape[axis] != channels:
+        if shape[4 - axis] == channels:
+            raise ArgumentError(
+                f"{_NAME}: out has shape {tuple(shape)}, which to_layout contradicts: leave one out"
+            ).about("to_layout") from None
         shape[axis] = channels
         raise ArgumentError(
             f"{_NAME}: out has shape {tuple(out.shape)}, but the images have {channels} "
@@ -151,7 +163,7 @@ def to_tensor(
     *,
     width: int | None = None,
     height: int | None = None,
-    filter: Filter | None = None,
+    filter: Filter | Enum | None = None,
     antialias: bool | None = None,
     fit: Fit | None = None,
     shorter: int | None = None,
@@ -182,8 +194,8 @@ def to_tensor(
     With `return_placements`, it returns the tensor and N x 4 float32: scale_x, scale_y, offset_x
     and offset_y. The point x of a source is x * scale_x + offset_x in its result.
     """
-    arguments = with_format(locals() | {"layout": None})
-    items = tuple(images) if isinstance(images, list | tuple) else (images,)
+    arguments = with_format(with_filter_name(locals() | {"layout": None}))
+    items = tuple(images) if isinstance(images, _SEVERAL) else (images,)
     first, total, listed = _first_of_nothing(items, out, layout), 0, None
     if first is None:
         listed = view_sources(items, layout, bool(alpha))
@@ -196,6 +208,9 @@ def to_tensor(
         output = _new_output(items[0], first, layout, count, axes, arguments)
     else:
         output = _given_output(out, dtype, count)
+        if shorter is not None and width is None and height is None:
+            size = output[1].shape[2:] if axes == CHW else output[1].shape[1:3]
+            arguments["height"], arguments["width"] = size
     kind, array = first
     placements = (kind, kind.empty(array, (count, 4), "float32")) if return_placements else None
     if listed and count:
@@ -207,7 +222,7 @@ def to_tensor(
         try:
             run(_core.to_tensor, [first], [output], params, (axes_of(array.shape, layout), axes))
         except Error:
-            refuse_mixed_channels(items, layout)
+            refuse_mixed_modes(items, layout)
             _check_channels_of_out(output[1], axes, count_channels(items[0], layout))
             raise
     result = output[1] if out is None else out
@@ -215,7 +230,8 @@ def to_tensor(
 
 
 def _with_planes_by_default(arguments: Arguments) -> Arguments:
-    return with_format(arguments | {"to_layout": arguments["to_layout"] or "chw"})
+    planar = arguments | {"to_layout": arguments["to_layout"] or "chw"}
+    return with_format(with_filter_name(planar))
 
 
 class TensorSteps(Steps):
@@ -224,7 +240,7 @@ class TensorSteps(Steps):
         *,
         width: int | None = None,
         height: int | None = None,
-        filter: Filter | None = None,
+        filter: Filter | Enum | None = None,
         antialias: bool | None = None,
         fit: Fit | None = None,
         shorter: int | None = None,

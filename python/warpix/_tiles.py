@@ -1,16 +1,20 @@
 """Resizes a Dask array: each tile of the result is made from the region that its taps reach."""
 
 import importlib
+import math
 from typing import Any, NamedTuple
 
 from warpix import _core
 from warpix._arrays import HWC, run, type_of
+from warpix._errors import ArgumentError
 from warpix._kinds import adopt
 from warpix._runner import Runner
 from warpix._steps import Step
 
 _ROWS, _COLUMNS = 1, 2  # of N x H x W x C
 _LEAST_ENLARGED_TILE = 1024  # so that a small source does not make a multitude of tasks
+# A task may read the greater of these.
+_MOST_BYTES, _MOST_CHUNKS = 512 << 20, 16
 
 
 class _Span(NamedTuple):
@@ -41,6 +45,20 @@ def _cut_axis(image: Any, chain: object, size: tuple[int, int], axis: int) -> li
         if longest <= most or count == 1:
             return spans
         count = max(min(count * chunk // longest, count - 1), 1)
+
+
+def _check_regions(image: Any, rows: list[_Span], columns: list[_Span]) -> None:
+    """A pixel's sums cannot be split among tasks without changing its bytes."""
+    height, width = (max(len(span.read) for span in spans) for spans in (rows, columns))
+    pixel = image.chunksize[0] * image.shape[3] * image.dtype.itemsize
+    most = max(_MOST_BYTES, _MOST_CHUNKS * math.prod(image.chunksize[1:3]) * pixel)
+    if height * width * pixel > most:
+        raise ArgumentError(
+            f"resize: it shrinks so much that one task would hold {width}x{height} pixels, or "
+            f"{height * width * pixel >> 20} MiB, and the limit is {_MOST_BYTES >> 20} MiB or "
+            f"{_MOST_CHUNKS} chunks: shrink by 100 times first and then to the size; or, if "
+            "memory allows, rechunk to larger chunks"
+        )
 
 
 def _gathered(image: Any, spans: list[_Span], axis: int) -> Any:
@@ -74,6 +92,7 @@ def resize_in_tiles(image: Any, step: Step, size: tuple[int, int], meaning: tupl
     """Of N x H x W x C, to a height and width. `meaning` is its wpx_alpha and wpx_order."""
     chain = Runner([step]).create()
     rows, columns = (_cut_axis(image, chain, size, axis) for axis in (_ROWS, _COLUMNS))
+    _check_regions(image, rows, columns)
     regions = _gathered(_gathered(image.rechunk({3: -1}), rows, _ROWS), columns, _COLUMNS)
     tiles = _Tiles(step, meaning, (image.shape[_COLUMNS], image.shape[_ROWS]), rows, columns)
     lengths = [tuple(len(span.made) for span in spans) for spans in (rows, columns)]

@@ -1,4 +1,4 @@
-/* Fits a picture to what a file format holds, and says what that changed. */
+/* Fits a picture to what a file format holds, and says what that changed; or makes it plain RGB. */
 #include <inttypes.h>
 
 #include "base/error.h"
@@ -103,6 +103,11 @@ static void convert_row(conversion *job, const uint8_t *src, uint8_t *dst, int32
     job->clipped += clipped;
 }
 
+static void convert_rows(conversion *job, const wpx_image *src, const wpx_image *dst) {
+    for (int32_t y = 0; y < src->height; y++)
+        convert_row(job, wpx_file_row(src, y), wpx_file_row(dst, y), src->width);
+}
+
 static inline void swap_samples(uint8_t *row, const uint8_t *src, size_t bytes, size_t pixel_bytes,
                                 size_t size) {
     for (size_t i = 0; i < bytes; i += pixel_bytes) {
@@ -201,8 +206,7 @@ wpx_status wpx_fit_to_writer(wpx_encoding *encoding, const wpx_image *image) {
         if (format == image->format)
             swap_red_and_blue(image, fitted);
         else
-            for (int32_t y = 0; y < image->height; y++)
-                convert_row(&job, wpx_file_row(image, y), wpx_file_row(fitted, y), image->width);
+            convert_rows(&job, image, fitted);
         note_conversion(writer, &job);
     }
     if (encoding->source.has_grey_bands && !(writer->holds & WPX_HOLDS_TAGS) &&
@@ -210,5 +214,41 @@ wpx_status wpx_fit_to_writer(wpx_encoding *encoding, const wpx_image *image) {
         wpx_note_fitting(writer, "three grey bands were taken as RGB");
     if ((writer->holds & WPX_HOLDS_1_BIT) && has_greys(fitted))
         wpx_note_fitting(writer, "greys became black or white");
+    return WPX_OK;
+}
+
+static wpx_status check_is_picture(const wpx_image *image, const wpx_file_info *info) {
+    wpx_encoding as_rgb = {.writer = &(wpx_writer){.name = "RGB", .holds = WPX_HOLDS_U8}};
+    if (wpx_format_channels(image->format) % 2 == 0 && !info->has_alpha)
+        return WPX_FAIL(WPX_ERROR_MISMATCH,
+                        "the last channel is a band, not alpha, so the colours "
+                        "are not known: load it as it is, and choose three channels with reorder");
+    if (wpx_refuse_blank(&as_rgb, image) != WPX_OK)
+        return WPX_FAIL(WPX_ERROR_MISMATCH,
+                        "the samples are values, not fractions of white, so 8-bit RGB would be "
+                        "blank: load it as it is, and convert it with a scale of your own");
+    return WPX_OK;
+}
+
+wpx_status wpx_make_rgb(wpx_image *image, const wpx_file_info *info, const char *background) {
+    if (!image || !info)
+        return WPX_FAIL(WPX_ERROR_ARGUMENT, "make_rgb: image or info is NULL");
+    wpx_image whole;
+    WPX_TRY(wpx_view_whole(image, &whole));
+    conversion job = {.from = layout_of(&whole, info->has_alpha),
+                      .to = {WPX_TYPE_U8, .colours = 3},
+                      .flattened_colours = 3};
+    WPX_TRY(wpx_read_background(background, job.background));
+    if (whole.format == WPX_U8C3 && !job.from.blue_first)
+        return WPX_OK;
+    WPX_TRY(check_is_picture(&whole, info));
+    wpx_image rgb;
+    WPX_TRY(wpx_image_alloc(NULL, &rgb, whole.width, whole.height, WPX_U8C3, WPX_MEMORY_HOST));
+    convert_rows(&job, &whole, &rgb);
+    if (job.clipped > 0)
+        wpx_add_notice("floats outside 0 to 1 were clipped, to make 8-bit RGB");
+    rgb.order = WPX_ORDER_RGB;
+    wpx_image_free(image);
+    *image = rgb;
     return WPX_OK;
 }

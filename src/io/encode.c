@@ -6,6 +6,7 @@
 
 #include "base/error.h"
 #include "base/params.h"
+#include "io/common/orientation.h"
 #include "io/common/palette.h"
 #include "io/formats.h"
 #include "io/metadata/metadata.h"
@@ -73,7 +74,7 @@ wpx_status wpx_check_quality(const wpx_writer *writer, int32_t quality) {
                     quality, writer->name);
 }
 
-static wpx_status view_whole(const wpx_image *image, wpx_image *view) {
+wpx_status wpx_view_whole(const wpx_image *image, wpx_image *view) {
     if (!image)
         return WPX_FAIL(WPX_ERROR_ARGUMENT, "image is NULL");
     /* Cropping checks the whole view. */
@@ -212,7 +213,7 @@ static wpx_status compare_formats(wpx_encoding *encoding) {
 
 wpx_status wpx_prepare_page(wpx_encoding *encoding, const wpx_image *image, const char *path) {
     wpx_image view;
-    WPX_TRY(view_whole(image, &view));
+    WPX_TRY(wpx_view_whole(image, &view));
     WPX_TRY(open_source(encoding, &view));
     WPX_TRY(check_bands(encoding->params.bands, wpx_format_channels(view.format)));
     encoding->has_alpha = ends_in_alpha(encoding, wpx_format_channels(view.format));
@@ -246,7 +247,11 @@ int32_t wpx_save_keeps_palette(const wpx_file_info *info, const char *path, cons
 wpx_status wpx_write_page(wpx_encoding *encoding, FILE *stream) {
     WPX_TRY(encoding->writer->encode(stream, encoding));
     encoding->stack->page++;
-    return wpx_judge_losses(encoding->losses, &encoding->params);
+    WPX_TRY(wpx_judge_losses(encoding->losses, &encoding->params));
+    if (wpx_has_untold_size(encoding) && encoding->params.metadata != WPX_METADATA_NONE &&
+        (encoding->losses & (WPX_LOSS_CALIBRATION | WPX_LOSS_MOVED_MAP)))
+        wpx_add_notice("the size is not the source's: tell the save of the crop or the resize");
+    return WPX_OK;
 }
 
 void wpx_release_page(wpx_encoding *encoding) {

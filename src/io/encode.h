@@ -15,6 +15,9 @@ wpx_status wpx_choose_writer(const char *path, const char *format, int32_t page_
 
 wpx_status wpx_check_quality(const wpx_writer *writer, int32_t quality);
 
+/* Refuses an image that no file could hold as it lies. */
+wpx_status wpx_view_whole(const wpx_image *image, wpx_image *view);
+
 /* Takes the steps below, for an encoding that has its params and its stack. `path` is NULL for
  * memory. Call wpx_release_page after a failure too. */
 wpx_status wpx_prepare_page(wpx_encoding *encoding, const wpx_image *image, const char *path);

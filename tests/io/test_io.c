@@ -319,6 +319,21 @@ TEST(threads_keep_their_own_messages) {
         assert_true(workers[i].passed);
 }
 
+TEST(a_loaded_picture_becomes_rgb_or_stays_as_it_was) {
+    static const char file[] = "P5 2 1 65535\n\x80\x80\xff\xff";
+    wpx_image image;
+    wpx_file_info *info;
+    assert_ok(wpx_load_from_memory(file, sizeof file - 1, &image, NULL, &info));
+    assert_refused(wpx_make_rgb(&image, NULL, NULL), WPX_ERROR_ARGUMENT, "info is NULL");
+    assert_refused(wpx_make_rgb(&image, info, "mauve"), WPX_ERROR_ARGUMENT, "background");
+    assert_int_equal(image.format, WPX_U16C1);
+    assert_ok(wpx_make_rgb(&image, info, NULL));
+    assert_int_equal(image.format, WPX_U8C3);
+    assert_memory_equal(image.data, "\x80\x80\x80\xff\xff\xff", 6);
+    wpx_file_free(info);
+    wpx_image_free(&image);
+}
+
 int main(int argc, char **argv) {
     const struct CMUnitTest tests[] = {
         CASE(round_trips),
@@ -330,6 +345,7 @@ int main(int argc, char **argv) {
         CASE(truncation_at_every_byte),
         CASE(damage_to_deflated_pixels_never_changes_them),
         CASE(threads_keep_their_own_messages),
+        CASE(a_loaded_picture_becomes_rgb_or_stays_as_it_was),
     };
     return RUN_SUITE(tests);
 }

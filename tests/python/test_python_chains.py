@@ -160,7 +160,7 @@ def test_a_bad_parameter_is_refused_when_its_step_is_added(name, arguments, para
 @pytest.mark.parametrize(
     ("chain", "parameter", "words"),
     [
-        (TO_FLOATS.premultiply(), None, "premultiply: src is f32x3"),
+        (TO_FLOATS.premultiply(), None, "premultiply: the image is f32x3"),
         (TO_FLOATS.reorder(to="yyy"), "target", 'reorder: target is "yyy"'),
         (TO_FLOATS.crop(width=12), "width", "crop: width is 12"),
         (TO_FLOATS.fill([1, 2]), "value", "fill: value has 2 numbers"),

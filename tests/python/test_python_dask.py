@@ -111,6 +111,14 @@ def test_a_resizes_tasks_stay_near_the_size_of_a_chunk(side):
     assert 500**2 <= max(sizes) <= 1024**2
 
 
+def test_a_resize_that_no_task_could_hold_is_refused():
+    source = da.zeros((40000, 40000, 3), dtype="uint8", chunks=(4000, 4000, 3))
+    with pytest.raises(wpx.ArgumentError, match=r"would hold 40000x40000 pixels.*shrink by 100"):
+        wpx.resize(source, width=8)
+    assert wpx.resize(wpx.resize(source, width=400), width=8).shape == (8, 8, 3)
+    assert wpx.resize(source.rechunk(-1), width=8).shape == (8, 8, 3)
+
+
 def test_a_tensor_is_never_lazy():
     source = da.from_array(noise(30, 40, 3), 10)
     for to_tensor in partial(wpx.to_tensor, width=5), wpx.Chain().to_tensor(width=5):
@@ -174,7 +182,7 @@ def test_nothing_is_computed_but_mistakes_are_refused_at_once():
         (lambda: wpx.blur(lazy[lazy[:, 0] > 0], 1), "compute_chunk_sizes"),
         (lambda: wpx.swirl(lazy), "^swirl: a pixel may come from anywhere"),
         (lambda: wpx.Chain().blur(1).swirl()(lazy), "step 2: swirl: a pixel may come"),
-        (lambda: wpx.Chain().blur(1).premultiply()(lazy), "step 2: premultiply: src is u8x1"),
+        (lambda: wpx.Chain().blur(1).premultiply()(lazy), "step 2: premultiply: the image is u8x1"),
         (lambda: wpx.crop(lazy, 40), "^crop: x is 40"),
         (lambda: wpx.reorder(da.stack([lazy] * 3), "rgb", "bgr"), "stack of grey images"),
         (lambda: wpx.split(lazy), "compute"),

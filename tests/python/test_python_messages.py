@@ -11,6 +11,7 @@ import warpix as wpx
 START = wpx.Chain()
 RGB = noise(20, 40, 3)
 SMALL = np.empty((5, 6, 3), np.uint8)
+TENSOR = np.empty((1, 3, 9, 9), np.float32)
 NEEDS = "give it shape (20, 40, 3) and dtype uint8"
 MISTAKES = [
     (lambda: wpx.blur(RGB, 1, out=SMALL), "out", "(5, 6, 3) and dtype uint8: " + NEEDS),
@@ -41,6 +42,16 @@ MISTAKES = [
     (lambda: START.reorder(to="bgx"), "target", "have no 'x'"),
     (lambda: wpx.reorder(RGB, "bgr"), "target", 'to="bgr"'),
     (lambda: wpx.reorder(RGB, "rgb", "g", to="b"), "target", "once"),
+    (lambda: wpx.resize(RGB, width=9, filter=3), "filter", '"bicubic" if that is Pillow\'s number'),
+    (lambda: wpx.to_tensor(RGB, width=9, layout="chw"), None, 'give to_layout="chw"'),
+    (lambda: START.to_tensor(width=9, layout="chw"), "layout", "or give to_layout"),
+    (lambda: wpx.to_tensor(RGB, to_layout="hwc", out=TENSOR), "to_layout", "contradicts"),
+    (lambda: wpx.to_tensor([RGB, SMALL], shorter=9), None, "but the output is 18x9"),
+    (lambda: wpx.demosaic(RGB, "rggb"), None, "the image is u8x3"),
+    (lambda: wpx.demosaic(np.float32(RGB[..., 0]), "rggb"), None, "with warpix.convert"),
+    (lambda: wpx.reorder(RGB, to="src"), "target", 'target is "src"'),
+    (lambda: wpx.blur(RGB, 1, border="dst"), "border", "border is 'dst'"),
+    (lambda: wpx.load("src/dst.png"), None, "src/dst.png"),
 ]
 
 

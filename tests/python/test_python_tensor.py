@@ -207,7 +207,6 @@ FRAME = wpx.Yuv(noise(36, 40), "nv12", **VIDEO)
         (PHOTOS[0], {"layout": "chw"}, 'give to_layout="chw", the default'),
         ("photo.jpg", {}, "call warpix.load"),
         ([PHOTOS[0], Path("photo.jpg")], {}, r"images\[1\]: a path .* warpix.load"),
-        ((a for a in PHOTOS), {}, "a generator is no image: pass a list"),
         (PHOTOS, {"mean": "imagenet"}, "one for each channel"),
         (PHOTOS, {"fit": "letterbox", "pad": "grey"}, "a red, a green and a blue"),
         ([PHOTOS[0], Image.new("P", (9, 9))], {}, r"images\[1\]: .* palette"),
@@ -338,3 +337,53 @@ def test_the_recipe_for_mixed_modes_gives_pillows_rgb():
     rgb = [wpx.reorder(a, to="rgb" if a.shape[2] > 2 else "yyy") for a in arrays]
     expected = wpx.to_tensor([image.convert("RGB") for image in images], **SIZE)
     assert_same(wpx.to_tensor(rgb, **SIZE), expected)
+
+
+@pytest.mark.parametrize("dtype", [None, "float16", "uint16"])
+def test_p010_keeps_its_depth(dtype):
+    frame = wpx.Yuv(noise(48, 40, dtype="uint16") & 0xFFC0, "p010", **VIDEO)
+    options = SIZE | {"dtype": dtype, "fit": "letterbox", "pad": 29000}
+    expected = wpx.to_tensor(wpx.color(frame, "rgb"), **options)
+    assert_same(wpx.to_tensor(frame, **options), expected)
+    assert_same(wpx.Chain().to_tensor(**options)(frame), expected)
+
+
+def test_p010_gives_bytes_if_asked():
+    frame = wpx.Yuv(noise(48, 40, dtype="uint16") & 0xFFC0, "p010", **VIDEO)
+    expected = wpx.to_tensor(wpx.color(frame, "rgb", dtype="uint8"), **SIZE, dtype="uint8")
+    assert_same(wpx.to_tensor(frame, **SIZE, dtype="uint8"), expected)
+    assert_same(wpx.to_tensor(frame, out=np.empty_like(expected)), expected)
+
+
+def test_an_iterator_is_a_list():
+    for images in iter(PHOTOS), (a for a in PHOTOS), dict(enumerate(PHOTOS)).values():
+        assert_same(wpx.to_tensor(images, **SIZE), by_steps(PHOTOS))
+    with pytest.raises(TypeError, match=r"images\[0\]: a path is no image: call warpix.load"):
+        wpx.to_tensor(map(Path, ["a.jpg"]), **SIZE)
+
+
+@pytest.mark.parametrize("to_layout", ["chw", "hwc"])
+def test_out_gives_the_crop_after_shorter(to_layout):
+    expected = wpx.to_tensor(PHOTOS, shorter=24, to_layout=to_layout, **SIZE)
+    assert_same(wpx.to_tensor(PHOTOS, shorter=24, out=np.empty_like(expected)), expected)
+
+
+@pytest.mark.parametrize("filter", list(map(Image.Resampling, range(6))))
+def test_pillows_enum_names_a_filter(filter):
+    expected = np.asarray(Image.fromarray(PHOTOS[0]).resize((20, 12), filter))
+    options = SIZE | {"filter": filter}
+    assert_same(wpx.resize(PHOTOS[0], **options), expected)
+    assert_same(wpx.Chain().resize(**options)(PHOTOS[0]), expected)
+    options |= {"dtype": "uint8", "to_layout": "hwc"}
+    assert_same(wpx.to_tensor(PHOTOS[0], **options)[0], expected)
+    assert_same(wpx.Chain().to_tensor(**options)(PHOTOS[0])[0], expected)
+
+
+def test_torchvisions_enum_names_a_filter():
+    transforms = pytest.importorskip("torchvision.transforms")
+    for filter in transforms.InterpolationMode:
+        expected = transforms.Resize((12, 20), filter)(Image.fromarray(PHOTOS[0]))
+        assert_same(wpx.resize(PHOTOS[0], filter=filter, **SIZE), np.asarray(expected))
+    with pytest.raises(wpx.ArgumentError, match="NEAREST_EXACT"):
+        exact = transforms.InterpolationMode.NEAREST_EXACT
+        wpx.resize(PHOTOS[0], filter=exact, like="torchvision", **SIZE)

@@ -1,5 +1,6 @@
 #include "io/common/orientation.h"
 
+#include <math.h>
 #include <string.h>
 
 #include "base/error.h"
@@ -32,6 +33,8 @@ bool wpx_place_in_source(const wpx_encoding *encoding, wpx_placement *place) {
 
 wpx_spacing wpx_spacing_of(const wpx_encoding *encoding, int axis) {
     const wpx_save_params *params = &encoding->params;
+    if (wpx_has_untold_size(encoding))
+        return (wpx_spacing){NAN, NAN};
     if (!wpx_is_resized(encoding))
         return (wpx_spacing){axis ? params->crop_y : params->crop_x, 1};
     int32_t length = axis ? encoding->image.height : encoding->image.width;

@@ -23,12 +23,19 @@ static inline bool wpx_has_source_size(const wpx_encoding *encoding) {
            encoding->image.height == encoding->source.height;
 }
 
+/* Whether the image may be a crop or a resize, and the save was not told which. */
+static inline bool wpx_has_untold_size(const wpx_encoding *encoding) {
+    uint32_t causes = WPX_CHANGE_CROPPED | WPX_CHANGE_WARPED | WPX_CHANGE_RESIZED;
+    return !wpx_has_source_size(encoding) && !(encoding->params.changes & causes);
+}
+
+/* Whether it was, or may have been. */
 static inline bool wpx_is_resized(const wpx_encoding *encoding) {
-    return encoding->params.changes & WPX_CHANGE_RESIZED;
+    return (encoding->params.changes & WPX_CHANGE_RESIZED) || wpx_has_untold_size(encoding);
 }
 
 /* Along one axis, the point p of the saved image is the point start + p * step of the loaded one.
- * Both are measured from the picture's edge. */
+ * Both are measured from the picture's edge, and are NaN for an untold size. */
 typedef struct wpx_spacing {
     double start;
     double step;

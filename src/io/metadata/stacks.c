@@ -30,6 +30,11 @@ static void copy_imagej_line(wpx_encoding *encoding, const char *line, size_t le
         is_kept = !wpx_numbers_change(encoding);
         encoding->losses |= !is_kept && wpx_list_holds("cf ", line, key) ? WPX_LOSS_SCALE : 0;
     }
+    /* Without a resolution, a pixel would pass for one unit. */
+    if (wpx_has_untold_size(encoding) && wpx_list_holds("unit xunit yunit spacing ", line, key)) {
+        is_kept = false;
+        encoding->losses |= WPX_LOSS_CALIBRATION;
+    }
     if (is_origin && wpx_knows_places(encoding)) {
         wpx_spacing spacing = wpx_spacing_of(encoding, line[0] == 'y');
         wpx_append(text, line, key + 1);
@@ -57,7 +62,7 @@ static void rewrite_imagej(wpx_encoding *encoding, const char *line, wpx_buffer 
 
 typedef struct ome_filter {
     wpx_xml_filter base;
-    const wpx_encoding *encoding;
+    wpx_encoding *encoding;
     double planes;
     bool is_in_pixels;
     char number[16];
@@ -87,6 +92,10 @@ static const char *ome_type_of(const wpx_encoding *encoding, const char *own) {
 }
 
 static const char *resize_ome_pixel(ome_filter *filter, int axis, const char *value) {
+    if (wpx_has_untold_size(filter->encoding)) {
+        filter->encoding->losses |= WPX_LOSS_CALIBRATION;
+        return NULL;
+    }
     filter->size.size = 0;
     wpx_append_format(&filter->size, "%.15g",
                       wpx_parse_decimal(value, NULL) * wpx_spacing_of(filter->encoding, axis).step);
