@@ -19,14 +19,14 @@ typedef struct block_vector {
  * of the taps are rounded to floats, so they may be a little further apart than the pixels are. */
 static int32_t results_in_block(const wpx_resampler *resampler) {
     const wpx_scaling *x = &resampler->geometry.axes[WPX_X];
-    int32_t channels = resampler->channels;
+    int32_t channels = WPX_MAX(resampler->channels, 1);
     double error = 2.0 * FLT_EPSILON * x->length;
     for (int32_t results = BLOCK_RESULTS; results > channels; results /= 2) {
         int32_t further_pixels = (results - 1) / channels;
         if ((ceil(further_pixels * x->shrink + error) + 2) * channels <= VEC_BLOCK_BYTES)
             return results;
     }
-    return WPX_MAX(channels, 1);
+    return channels;
 }
 
 static size_t count_vectors(const wpx_resampler *resampler) {

@@ -76,7 +76,7 @@ static wpx_status check_and_copy(wpx_context *context, const wpx_image *src, con
     WPX_TRY(wpx_resolve_view("copy", "dst", context, dst, WPX_ACCESS_COPY, &to));
     WPX_TRY(wpx_check_same_size("copy", &from, &to));
     WPX_TRY(wpx_check_same_count("copy", &from, &to));
-    if (src->format != dst->format)
+    if (src->format != dst->format) /* NOLINT(clang-analyzer-core.NullDereference): they resolved */
         return WPX_FAIL(WPX_ERROR_MISMATCH,
                         "copy: src is %s but dst is %s: make dst %s, or use wpx_convert",
                         wpx_format_name(src->format), wpx_format_name(dst->format),
