@@ -130,6 +130,12 @@ static wpx_status check_padding(const wpx_arguments *step, const wpx_resizing *h
                           "`pad` has %g, but white is 1 in %s: divide it by 255, or give a "
                           "`divisor` if the samples go higher",
                           most, wpx_format_name(step->src->format));
+    if (how->type == WPX_TYPE_U16 && how->normalises && tensor->divisor == 0 && most > 0 &&
+        most <= UINT8_MAX)
+        return WPX_REFUSE(WPX_ERROR_ARGUMENT, NAME,
+                          "`pad` has %g, but white is 65535 in %s: multiply it by 257, or give a "
+                          "`divisor` if it is meant",
+                          most, wpx_format_name(step->src->format));
     return WPX_OK;
 }
 
