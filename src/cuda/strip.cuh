@@ -45,6 +45,10 @@ template <class Value>
 __device__ Value shared_value(uint32_t address) {
     return *static_cast<const Value *>(__cvta_shared_to_generic(address));
 }
+template <class Value>
+__device__ void store_shared(uint32_t address, Value value) {
+    *static_cast<Value *>(__cvta_shared_to_generic(address)) = value;
+}
 
 __device__ inline bool rows_start_on_chunks(const wpx_frame &frame) {
     return wpx_row_address_bits(&frame) % CHUNK == 0;

@@ -241,6 +241,11 @@ TEST(lists_of_any_sizes) {
         check(draw_job(random_between(1, 4), i % 10 ? 70 : 300, i % 3));
 }
 
+TEST(photos_that_take_many_tiles) {
+    for (int i = 0; i < repeats(10); i++)
+        check(draw_job(3, 900, true));
+}
+
 TEST(a_list_that_takes_several_launches) {
     for (int i = 0; i < repeats(3); i++)
         check(draw_job(MOST_IMAGES, 12, true));
@@ -277,8 +282,8 @@ TEST(video_frames_equal_their_rgb) {
                             .chroma = (wpx_chroma)(random_bits() % 2 * random_between(1, 4))};
             while ((kind.kind == WPX_YUV_P010) != is_deep)
                 kind.kind = (wpx_yuv_kind)random_between(1, WPX_YUV_UYVY);
-            wpx_image shape = {.width = 2 * random_between(1, 40),
-                               .height = 2 * random_between(1, 25),
+            wpx_image shape = {.width = 2 * random_between(1, i % 10 == 5 ? 400 : 40),
+                               .height = 2 * random_between(1, i % 10 == 5 ? 200 : 25),
                                .format = is_deep ? WPX_U16C3 : WPX_U8C3,
                                .order = WPX_ORDER_RGB,
                                .batch_count = random_bits() % 4 ? 0 : 2};
@@ -416,6 +421,11 @@ TEST(numbers_in_another_unit_are_refused) {
                    "pad is left out");
     assert_ok(RUN(.fit = WPX_FIT_LETTERBOX, .divisor = 255, .pad_red = WPX_GIVEN(114)));
 
+    wpx_image words = make_image(context, 40, 30, WPX_U16C3, WPX_MEMORY_DEFAULT);
+    list[0] = list[1] = words;
+    assert_refused(RUN(.fit = WPX_FIT_LETTERBOX, .pad_red = WPX_GIVEN(114)), WPX_ERROR_ARGUMENT,
+                   "white is 65535");
+
     float boxes[][4] = {{0.1f, 0.2f, 0.9f, 1.01f}, {0, 0, 1, 1}};
     wpx_image table = table_of(NULL, boxes, 2, WPX_F32C4);
     assert_refused(RUN(.boxes = &table), WPX_ERROR_ARGUMENT, "fractions");
@@ -428,15 +438,18 @@ TEST(numbers_in_another_unit_are_refused) {
     wpx_image one = make_image(context, 8, 8, WPX_F32C3, WPX_MEMORY_DEFAULT);
     wpx_resize_params resize = {WPX_PARAMS_INIT(resize), .box = {0.1, 0.2, 0.9, 1}};
     assert_refused(wpx_resize(context, &floats, &one, &resize), WPX_ERROR_ARGUMENT, "fractions");
-    wpx_image *images[] = {&floats, &dst, &one};
+    wpx_image *images[] = {&floats, &words, &dst, &one};
     for (int k = 0; k < COUNT(images); k++)
         wpx_image_free(images[k]);
 }
 
 int main(int argc, char **argv) {
-    const struct CMUnitTest tests[] = {
-        CASE(lists_of_any_sizes),           CASE(a_list_that_takes_several_launches),
-        CASE(video_frames_equal_their_rgb), CASE(a_bad_box_is_refused_or_on_a_gpu_gives_padding),
-        CASE(refusals_name_the_item),       CASE(numbers_in_another_unit_are_refused)};
+    const struct CMUnitTest tests[] = {CASE(lists_of_any_sizes),
+                                       CASE(photos_that_take_many_tiles),
+                                       CASE(a_list_that_takes_several_launches),
+                                       CASE(video_frames_equal_their_rgb),
+                                       CASE(a_bad_box_is_refused_or_on_a_gpu_gives_padding),
+                                       CASE(refusals_name_the_item),
+                                       CASE(numbers_in_another_unit_are_refused)};
     return RUN_SUITE(tests);
 }

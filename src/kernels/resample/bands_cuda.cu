@@ -1,208 +1,206 @@
-// WPX_FIXED_SUM on the integer tensor cores, in one kernel. A block makes a tile of the result.
-//
-// Each pass multiplies lines of samples by bands of weights, one byte of the weights at a time, and
-// stores its results transposed. So both passes are the same code, whichever axis goes first:
+// WPX_FIXED_SUM in one kernel. A block makes a tile of the result, and both of its passes are the
+// same code, whichever axis goes first:
 //
 //     source  [channel][line of the second axis][first axis]     some lines at a time
 //     between [channel][result on the first axis][second axis]
 //     tile    in the destination's order, where the source was
-#include "cuda/mma.cuh"
+#include "kernels/resample/bands.cuh"
 #include "kernels/resample/readers.cuh"
 #include "kernels/resample/tile.cuh"
 
 namespace wpx {
 namespace {
 
-constexpr int WARPS = THREADS / WARP;
-constexpr int LINES = WPX_BAND_LINES;
-constexpr int PATCHES_ACROSS = 8; // of a warp's, which are 4 high
+// How the threads share the patches of a part of the source, which are counted along its rows.
+struct PatchWalk {
+    int width, x_step, y_step;
 
-// Lines of samples in shared memory. A lane of a product has rows g and g + 8, so of each 16 lines
-// the even ones come first. Its two results are then neighbours.
-struct Lines {
-    uint8_t *bytes;
-    int first; // the source pixel of byte 0, a multiple of four
-    int pitch, channel_bytes;
+    static __device__ PatchWalk over(int width) {
+        PatchWalk walk = {(width + 3) & ~3, 0, 0};
+        int2 step = walk.place_of(THREADS);
+        return {walk.width, step.x, step.y};
+    }
 
-    __device__ uint8_t *line(int index) const {
-        return bytes +
-               ((index & ~(LINES - 1)) + index % LINES / 2 + index % 2 * (LINES / 2)) * pitch;
+    __device__ int2 place_of(int patch) const {
+        int row = small_quotient(4 * patch, width);
+        return {4 * patch - row * width, 4 * row};
+    }
+
+    // Calls use(x, y) for this thread's patches, from `at` on, within a size that is at most as
+    // wide.
+    template <class Use>
+    __device__ void for_each(int2 at, int within_width, int within_height, Use use) const {
+#pragma unroll 1
+        while (at.y < within_height) {
+            if (at.x < within_width)
+                use(at.x, at.y);
+            at.x += x_step;
+            at.y += at.x < width ? y_step : y_step + 4;
+            at.x -= at.x < width ? 0 : width;
+        }
     }
 };
 
-// Copies the source's pixels within `x` and `y`, which both start at multiples of four.
-template <class Reader>
-__device__ void load_lines(const Reader &reader, wpx_range x, wpx_range y, bool lines_are_columns,
-                           const Lines &lines) {
-    constexpr int WIDTH = 4 * PATCHES_ACROSS, HEIGHT = 4 * WARP / PATCHES_ACROSS;
-    int lane = threadIdx.x % WARP;
-    int across = (x.end - x.begin + WIDTH - 1) / WIDTH * WIDTH;
-    for (int left = threadIdx.x / WARP * WIDTH, top = 0;; left += WARPS * WIDTH) {
-        for (; left >= across; left -= across)
-            top += HEIGHT;
-        if (y.begin + top >= y.end)
-            return;
-        int own_x = left + lane % PATCHES_ACROSS * 4, own_y = top + lane / PATCHES_ACROSS * 4;
-        if (x.begin + own_x >= x.end || y.begin + own_y >= y.end)
-            continue;
-        uint32_t patch[Reader::CHANNELS][4];
-        reader.read_patch(x.begin + own_x, y.begin + own_y, patch);
-        uint8_t *to = lines_are_columns ? lines.line(own_x) + own_y : lines.line(own_y) + own_x;
-#pragma unroll
-        for (int c = 0; c < Reader::CHANNELS; c++) {
-            if (lines_are_columns)
-                transpose_bytes(patch[c]);
-#pragma unroll
-            for (int i = 0; i < 4; i++)
-                *reinterpret_cast<uint32_t *>(to + c * lines.channel_bytes +
-                                              (i / 2 + i % 2 * LINES / 2) * lines.pitch) =
-                    patch[c][i];
-        }
+// One warp works this out for the block. Reading it from shared memory also keeps the assembler
+// from working it out afresh inside every loop.
+struct Plan {
+    TilePlace place;
+    Bands bands[2];
+    wpx_range along, across; // the source's pixels on the first axis, and on the second
+    Lines source, between;
+    int most_lines; // of the source at a time
+    PatchWalk walk;
+    bool y_goes_first;
+};
+
+template <int CHANNELS>
+__device__ Plan plan_picture(const wpx_resample_job &job, bool y_goes_first, const TilePlace &place,
+                             uint32_t memory) {
+    auto bands_of = [&](bool is_y) {
+        return Bands::of(job, is_y ? WPX_Y : WPX_X, is_y ? place.y : place.x,
+                         is_y ? place.shown[WPX_Y] : place.shown[WPX_X]);
+    };
+    Bands first = bands_of(y_goes_first), second = bands_of(!y_goes_first);
+    wpx_range along = first.source_range(), across = second.source_range();
+    int results = WPX_WHOLE_GROUPS(job.layout.tile[y_goes_first ? WPX_Y : WPX_X]);
+    int between_pitch = WPX_BAND_PITCH(across.end - across.begin);
+    int source_pitch = WPX_BAND_PITCH(along.end - along.begin);
+    unsigned source_bytes =
+        job.layout.shared_bytes - WPX_BETWEEN_BYTES(CHANNELS, results, between_pitch);
+    int groups = small_quotient(int(source_bytes / (CHANNELS * WPX_GROUP_LINES)), source_pitch);
+    int most_lines = min(groups * WPX_GROUP_LINES, WPX_WHOLE_GROUPS(across.end - across.begin));
+    return {place,
+            {first, second},
+            along,
+            across,
+            {memory, source_pitch, most_lines * source_pitch},
+            {memory + source_bytes, between_pitch, results * between_pitch},
+            most_lines,
+            PatchWalk::over(y_goes_first ? most_lines : along.end - along.begin),
+            y_goes_first};
+}
+
+// About the source pixels that some pixels of the result read, and none beyond the source.
+__device__ wpx_range guess_source_range(const wpx_resample_job &job, const wpx_geometry &geometry,
+                                        int which, wpx_range shown) {
+    const wpx_scaling &axis = geometry.axes[which];
+    int first =
+        min(unflipped(geometry, which, shown.begin), unflipped(geometry, which, shown.end - 1));
+    auto shrink = float(axis.shrink);
+    float begin = axis.offset + float(first - axis.shown.begin + axis.origin) * shrink;
+    float end = begin + float(shown.end - shown.begin) * shrink;
+    int reach = job.layout.most_taps[which] / 2;
+    return {axis.start + min(max(int(begin) - reach, 0), axis.length - 1),
+            axis.start + min(int(end) + reach, axis.length)};
+}
+
+// The first warp plans. The second sends for the source, while the weights are still being made.
+template <class Sources>
+__device__ void start_tile(const wpx_resample_job &job, const wpx_placed_source &placed,
+                           uint32_t memory, Plan &plan) {
+    const wpx_geometry &geometry = placed.geometry;
+    TilePlace place = TilePlace::of_block(job, geometry);
+    if (threadIdx.x >= WARP && place.has_picture()) {
+        Sources::prefetch(placed.source,
+                          guess_source_range(job, geometry, WPX_X, place.shown[WPX_X]),
+                          guess_source_range(job, geometry, WPX_Y, place.shown[WPX_Y]));
+    } else if (place.has_picture()) {
+        bool y_goes_first = geometry.y_goes_first;
+        await_earlier_work();
+        Plan made = plan_picture<Sources::CHANNELS>(job, y_goes_first, place, memory);
+        if (threadIdx.x == 0)
+            plan = made;
+    } else if (threadIdx.x == 0) {
+        plan.place = place;
     }
 }
 
-// Two results as the bytes of a pair, saturated.
-__device__ uint32_t pack_pair(int low, int high) {
-    uint32_t pair;
-    asm("cvt.pack.sat.u8.s32.b32 %0, %1, %2, 0;" : "=r"(pair) : "r"(high), "r"(low));
-    return pair;
-}
-
-// Resamples a range of the lines to the pixels `shown`. It calls put(channel, pixel, line, pair)
-// with the results of that line and the next, for some pixels and lines beyond those too.
-template <int CHANNELS, class Put>
-__device__ void run_pass(const wpx_resample_job &job, int which, wpx_range shown,
-                         const Lines &lines, wpx_range wanted, Put put) {
-    int lane = threadIdx.x % WARP, g = lane / 4, t = lane % 4;
-    int first_band = shown.begin / WPX_BAND_PIXELS, first_group = wanted.begin / LINES;
-    int bands = (shown.end - 1) / WPX_BAND_PIXELS + 1 - first_band;
-    int groups = (wanted.end - 1) / LINES + 1 - first_group;
-    // A warp takes a run of the products, so that it mostly keeps to one band.
-    int warp = threadIdx.x / WARP;
-    int next = bands * groups * warp / WARPS, end = bands * groups * (warp + 1) / WARPS;
-    for (int band = next / groups; next < end; band++) {
-        const wpx_window window = windows_of(job, which)[first_band + band];
-        const uint2 *weights = band_of(job, which, first_band + band) + lane;
-        for (; next < min(end, (band + 1) * groups); next++) {
-            int top = (first_group + next - band * groups) * LINES;
-            const uint8_t *samples =
-                lines.bytes + (top + g) * lines.pitch + (window.first - lines.first) + 4 * t;
-            int sums[CHANNELS][WPX_BAND_PLANES][4] = {};
-#pragma unroll
-            for (int c = 0; c < CHANNELS; c++)
-                for (int &sum : sums[c][0])
-                    sum = 1 << (WPX_FIXED_WEIGHT_BITS - 1);
-#pragma unroll 1
-            for (int step = 0; step < window.count; step++, samples += WPX_BAND_STEP) {
-                uint2 planes[WPX_BAND_PLANES];
-#pragma unroll
-                for (int i = 0; i < WPX_BAND_PLANES; i++)
-                    planes[i] = weights[(step * WPX_BAND_PLANES + i) * WARP];
+// Copies the source's pixels within `x` and `y`.
+template <int CHANNELS, class Reader>
+__device__ void load_lines(const Reader &reader, const Plan &plan, int2 first_patch, wpx_range x,
+                           wpx_range y) {
+    Lines lines = plan.source;
+    bool lines_are_columns = plan.y_goes_first;
+    PatchWalk(plan.walk).for_each(
+        first_patch, x.end - x.begin, y.end - y.begin, [&](int left, int top) {
+            Patch<CHANNELS> patch = reader.read_patch(x.begin + left, y.begin + top);
+            auto put = [&](Lines own) {
 #pragma unroll
                 for (int c = 0; c < CHANNELS; c++) {
-                    const auto *even =
-                        reinterpret_cast<const uint32_t *>(samples + c * lines.channel_bytes);
-                    const auto *odd = reinterpret_cast<const uint32_t *>(
-                        samples + c * lines.channel_bytes + LINES / 2 * lines.pitch);
-                    uint2 near = {even[0], odd[0]}, far = {even[4], odd[4]};
-                    multiply_add(sums[c][0], near, planes[0].x, far, planes[0].y);
-                    multiply_add(sums[c][1], near, planes[1].x, far, planes[1].y);
-                    multiply_add<int8_t>(sums[c][2], near, planes[2].x, far, planes[2].y);
+                    own.put(c, 0, 0, patch.words[c][0], patch.words[c][1]);
+                    own.put(c, 2, 0, patch.words[c][2], patch.words[c][3]);
                 }
+            };
+            if (!lines_are_columns) {
+                put(lines.from(top, left));
+                return;
             }
 #pragma unroll
-            for (int c = 0; c < CHANNELS; c++) {
-                auto result = [&](int i) {
-                    return int((unsigned(sums[c][2][i]) * 256 + sums[c][1][i]) * 256 +
-                               sums[c][0][i]) >>
-                           WPX_FIXED_WEIGHT_BITS;
-                };
-#pragma unroll
-                for (int i = 0; i < 2; i++)
-                    put(c, (first_band + band) * WPX_BAND_PIXELS + 2 * t + i, top + 2 * g,
-                        pack_pair(result(i), result(i + 2)));
-            }
-        }
-    }
+            for (int c = 0; c < CHANNELS; c++)
+                transpose_bytes(patch.words[c]);
+            put(lines.from(left, top));
+        });
 }
 
-template <class Reader>
-__device__ void make_picture(const wpx_resample_job &job, const wpx_placed_source &placed,
-                             const Tile<Reader::CHANNELS> &tile, uint8_t *memory) {
-    constexpr int CHANNELS = Reader::CHANNELS;
-    bool y_goes_first = placed.geometry.y_goes_first;
-    int first_axis = y_goes_first ? WPX_Y : WPX_X;
-    wpx_range shown[] = {y_goes_first ? tile.shown[WPX_Y] : tile.shown[WPX_X],
-                         y_goes_first ? tile.shown[WPX_X] : tile.shown[WPX_Y]};
-    // Four lanes find the four edges of the source's part.
-    int pass = threadIdx.x / 2 % 2;
-    wpx_range own = pass ? shown[1] : shown[0];
-    wpx_window window = wpx_find_taps(&job.how, &placed.geometry, first_axis ^ pass,
-                                      threadIdx.x % 2 ? own.end - 1 : own.begin)
-                            .window;
-    int edge = threadIdx.x % 2 ? window.first + window.count : window.first & ~3;
-    wpx_range along = {__shfl_sync(ALL_LANES, edge, 0), __shfl_sync(ALL_LANES, edge, 1)};
-    wpx_range across = {__shfl_sync(ALL_LANES, edge, 2), __shfl_sync(ALL_LANES, edge, 3)};
-
-    // The source is on its way while the weights are being made.
-    Reader(placed).prefetch(y_goes_first ? across : along, y_goes_first ? along : across);
-    await_earlier_work();
-
-    Lines source = {memory, along.begin, WPX_BAND_PITCH(along.end - along.begin), 0};
-    int most_lines = job.layout.source_shared_bytes / (CHANNELS * LINES * source.pitch) * LINES;
-    source.channel_bytes = most_lines * source.pitch;
-    Lines between = {memory + job.layout.source_shared_bytes, across.begin,
-                     WPX_BAND_PITCH(across.end - across.begin), 0};
-    between.channel_bytes = job.layout.tile[first_axis] * between.pitch;
-    int origin = tile.first(first_axis);
-
-    for (int line = across.begin; line < across.end; line += most_lines) {
-        wpx_range part = {line, min(line + most_lines, across.end)};
-        load_lines(Reader(placed), y_goes_first ? part : along, y_goes_first ? along : part,
-                   y_goes_first, source);
+template <class Sources>
+__device__ void make_first_pass(const wpx_placed_source &placed, const Plan &plan) {
+    constexpr int CHANNELS = Sources::CHANNELS;
+    int2 first_patch = plan.walk.place_of(threadIdx.x);
+    for (int top = plan.across.begin; top < plan.across.end; top += plan.most_lines) {
+        wpx_range part = {top, min(top + plan.most_lines, plan.across.end)};
+        Sources::read(placed, [&](const auto &reader) {
+            load_lines<CHANNELS>(reader, plan, first_patch, plan.y_goes_first ? part : plan.along,
+                                 plan.y_goes_first ? plan.along : part);
+        });
         __syncthreads();
-        run_pass<CHANNELS>(job, first_axis, shown[0], source, {0, part.end - line},
-                           [&](int c, int pixel, int index, uint32_t pair) {
-                               *reinterpret_cast<uint16_t *>(
-                                   between.line(pixel - origin) + c * between.channel_bytes +
-                                   (line - across.begin + index)) = uint16_t(pair);
+        Lines between = plan.between.from(0, top - plan.across.begin);
+        run_pass<CHANNELS>(plan.bands[0], plan.source.from(0, -plan.along.begin), part.end - top,
+                           [&](int pixel, int line, const uint32_t *even, const uint32_t *odd) {
+#pragma unroll
+                               for (int c = 0; c < CHANNELS; c++)
+                                   between.put(c, pixel, line, even[c], odd[c]);
                            });
         __syncthreads();
     }
+}
 
-    tile.prepare();
-    uint8_t *corner = tile.pixel(tile.first(WPX_X), tile.first(WPX_Y));
-    int line_step = tile.step(first_axis), pixel_step = tile.step(!first_axis),
-        first_pixel = tile.first(!first_axis);
-    wpx_range lines = {shown[0].begin - origin, shown[0].end - origin};
-    run_pass<CHANNELS>(job, !first_axis, shown[1], between, lines,
-                       [&](int c, int pixel, int index, uint32_t pair) {
-                           uint8_t *to = corner + (pixel - first_pixel) * pixel_step +
-                                         index * line_step + tile.channel_offset(c);
-#pragma unroll
-                           for (int i = 0; i < 2; i++)
-                               if (pixel >= shown[1].begin && pixel < shown[1].end &&
-                                   index + i >= lines.begin && index + i < lines.end)
-                                   to[i * line_step] = uint8_t(pair >> 8 * i);
+template <int CHANNELS>
+__device__ void make_second_pass(const Plan &plan, const Tile<CHANNELS> &tile) {
+    using Words = uint32_t[CHANNELS];
+    int lines = plan.bands[0].first_pixel + plan.bands[0].count * WPX_BAND_PIXELS;
+    bool lines_are_rows = plan.y_goes_first;
+    TileSamples<CHANNELS> samples = tile.samples();
+    run_pass<CHANNELS>(plan.bands[1], plan.between.from(0, -plan.across.begin), lines,
+                       [&](int pixel, int line, Words &even, Words &odd) {
+                           if (!lines_are_rows) {
+                               samples.put_row(line, pixel, even);
+                               samples.put_row(line, pixel + 1, odd);
+                           } else if (line < lines) {
+                               samples.put_column(pixel, line, even);
+                               samples.put_column(pixel + 1, line, odd);
+                           }
                        });
 }
 
-template <class Reader>
-__global__ __launch_bounds__(THREADS,
-                             3) void resize_by_bands(const __grid_constant__ wpx_resample_job job) {
-    extern __shared__ uint4 memory[];
-    auto *bytes = reinterpret_cast<uint8_t *>(memory);
+template <class Sources>
+__global__ __launch_bounds__(THREADS, WPX_RESIDENT_BAND_TILES) void resize_by_bands(
+    const __grid_constant__ wpx_resample_job job) {
+    extern __shared__ uint4 shared[];
+    static_assert(sizeof(Plan) <= WPX_BAND_PLAN_BYTES);
+    Plan &plan = *reinterpret_cast<Plan *>(shared);
+    uint4 *memory = shared + WPX_BAND_PLAN_BYTES / CHUNK;
     if (job.list)
         await_earlier_work();
     const wpx_placed_source &placed = placed_source(job);
-    Tile<Reader::CHANNELS> tile(job, placed.geometry, job.layout.tile[WPX_X],
-                                job.layout.tile[WPX_Y], bytes);
-    if (tile.has_picture())
-        make_picture<Reader>(job, placed, tile, bytes);
-    else
-        tile.prepare();
+    if (threadIdx.x < 2 * WARP)
+        start_tile<Sources>(job, placed, shared_address(memory), plan);
     await_earlier_work();
     __syncthreads();
+    Tile<Sources::CHANNELS> tile(job, plan.place, memory);
+    if (plan.place.has_picture()) {
+        make_first_pass<Sources>(placed, plan);
+        make_second_pass(plan, tile);
+    }
     tile.write();
 }
 
@@ -212,10 +210,8 @@ __global__ __launch_bounds__(THREADS,
 wpx_status wpx_resample_by_bands(const char *operation, const wpx_gpu *gpu,
                                  const wpx_resample_job *job, int32_t images) {
     using namespace wpx;
-    const wpx_resample_layout &layout = job->layout;
-    return with_reader(job, [&](auto tag) {
-        return launch(operation, gpu, resize_by_bands<typename decltype(tag)::Type>,
-                      count_tiles(job, layout.tile[WPX_X], layout.tile[WPX_Y]), THREADS,
-                      layout.source_shared_bytes + layout.between_shared_bytes, *job, images);
+    return with_sources(job, [&](auto sources) {
+        return launch_tiles(operation, gpu, resize_by_bands<decltype(sources)>, WPX_BAND_PLAN_BYTES,
+                            job, images);
     });
 }

@@ -1,15 +1,10 @@
-/* Chooses a GPU's kernel for a resize, and sizes its tables and tiles. */
+/* Chooses a GPU's kernel for a resize, and sizes its tables. */
 #include "kernels/resample/gpu_job.h"
 
 #include "base/error.h"
 
 enum {
-    TABLE_ALIGNMENT = 256,
-    WIDEST_TILE = 128,
-    TALLEST_TILE = 64,
-    WANTED_BLOCKS = 3,     /* on each multiprocessor, so that some compute while others load */
-    RESERVED_BYTES = 1024, /* of shared memory, by the driver for each block */
-    LONGEST_SPAN = 1 << 14 /* more than any shared memory holds */
+    TABLE_ALIGNMENT = 256
 };
 
 static void widen(wpx_resample_bounds *bounds, int which, double shrink, int32_t length) {
@@ -38,65 +33,6 @@ void wpx_bound_any_box(const wpx_resizing *how, int32_t width, int32_t height,
     bounds->goes_first[WPX_X] = bounds->goes_first[WPX_Y] = true;
 }
 
-/* The source pixels under that many of the result, from a multiple of four on. */
-static int32_t span_of(const wpx_resample_layout *layout, const wpx_resample_bounds *bounds,
-                       int which, int32_t pixels) {
-    double span = ceil((pixels - 1) * bounds->shrink[which]) + layout->most_taps[which];
-    return (int32_t)fmin(fmin(span, bounds->length[which]) + 3, LONGEST_SPAN);
-}
-
-/* Returns the least shared memory that the tile needs, and gives the source what `room` allows. */
-static int32_t fit_tile(wpx_resample_layout *layout, const wpx_resample_bounds *bounds,
-                        int32_t channels, int32_t room) {
-    const int32_t *tile = layout->tile;
-    int32_t least = WPX_TILE_BYTES(channels, tile[WPX_X], tile[WPX_Y]); /* the result goes there */
-    int64_t whole = 0;
-    int32_t between = 0;
-    for (int first = 0; first < WPX_AXES; first++) {
-        if (!bounds->goes_first[first])
-            continue;
-        int32_t line = channels * WPX_BAND_PITCH(span_of(layout, bounds, first, tile[first]));
-        int32_t lines = span_of(layout, bounds, !first, tile[!first]);
-        least = WPX_MAX(least, WPX_BAND_LINES * line);
-        whole = WPX_MAX(whole, wpx_round_up(lines, WPX_BAND_LINES) * line);
-        between = WPX_MAX(between, channels * tile[first] * WPX_BAND_PITCH(lines));
-    }
-    layout->between_shared_bytes = between + WPX_BAND_STEP; /* a step may pass the last row */
-    int32_t spare = (room - layout->between_shared_bytes) / 16 * 16;
-    layout->source_shared_bytes = (int32_t)WPX_MAX(WPX_MIN(whole, spare), least);
-    return least + layout->between_shared_bytes;
-}
-
-/* Cuts the axis evenly into tiles of at most `most` pixels. */
-static int32_t even_tile(int32_t size, int32_t most) {
-    return (int32_t)wpx_round_up(wpx_divide_up(size, wpx_divide_up(size, most)), WPX_BAND_LINES);
-}
-
-/* Large tiles read the least of their neighbours' pixels, but small ones fill the GPU. */
-static bool choose_tile(wpx_resample_layout *layout, const wpx_resample_bounds *bounds,
-                        const wpx_gpu *gpu, int32_t channels, int64_t images) {
-    int32_t *tile = layout->tile;
-    tile[WPX_X] = even_tile(layout->size[WPX_X], WIDEST_TILE);
-    tile[WPX_Y] = even_tile(layout->size[WPX_Y], TALLEST_TILE);
-    for (;;) {
-        int64_t blocks = images * wpx_divide_up(layout->size[WPX_X], tile[WPX_X]) *
-                         wpx_divide_up(layout->size[WPX_Y], tile[WPX_Y]);
-        int64_t resident = WPX_MIN(wpx_divide_up(blocks, gpu->multiprocessors), WANTED_BLOCKS);
-        int32_t room = gpu->shared_bytes / (int32_t)resident - RESERVED_BYTES;
-        int32_t least = fit_tile(layout, bounds, channels, room);
-        if (tile[WPX_X] == WPX_BAND_LINES && tile[WPX_Y] == WPX_BAND_LINES)
-            return least <= gpu->shared_bytes - RESERVED_BYTES;
-        if (resident == WANTED_BLOCKS && least <= room * 3 / 4)
-            return true;
-        int longer = tile[WPX_Y] == WPX_BAND_LINES || (tile[WPX_X] > WPX_BAND_LINES &&
-                                                       tile[WPX_X] * bounds->shrink[WPX_X] >
-                                                           2 * tile[WPX_Y] * bounds->shrink[WPX_Y])
-                         ? WPX_X
-                         : WPX_Y;
-        tile[longer] = even_tile(layout->size[longer], tile[longer] - WPX_BAND_LINES);
-    }
-}
-
 static int64_t take(int64_t *used, int64_t bytes) {
     int64_t offset = *used;
     *used += wpx_round_up(bytes, TABLE_ALIGNMENT);
@@ -109,8 +45,6 @@ static void lay_out_tables(wpx_resample_layout *layout, const wpx_resample_bound
         int64_t windows = layout->size[i];
         int64_t each = layout->most_taps[i] * (int64_t)sizeof(wpx_weight);
         if (layout->way == WPX_BY_BANDS) {
-            layout->most_steps[i] =
-                (int32_t)wpx_divide_up(span_of(layout, bounds, i, WPX_BAND_PIXELS), WPX_BAND_STEP);
             windows = wpx_divide_up(windows, WPX_BAND_PIXELS);
             each = (int64_t)layout->most_steps[i] * WPX_BAND_STEP_BYTES;
         } else if (bounds->goes_first[i]) {
@@ -129,17 +63,19 @@ wpx_resample_layout wpx_lay_out_resampling(const wpx_context *context, const wpx
     wpx_resample_layout layout = {WPX_IN_TWO_PASSES, .size = {size[WPX_X], size[WPX_Y]}};
     for (int i = 0; i < WPX_AXES; i++)
         layout.most_taps[i] = wpx_most_taps(how, bounds->shrink[i], bounds->length[i]);
+    layout.look_up_bytes = how->normalises ? how->channels * WPX_LOOK_UP_BYTES : 0;
     bool is_nearest = how->filter == WPX_FILTER_NEAREST;
     bool is_linear =
         wpx_follows_opencv(how) && how->filter == WPX_FILTER_BILINEAR && how->channels != 2;
     if (how->type == WPX_TYPE_U8 && context->path >= WPX_PATH_CUDA_FUSED &&
         (is_nearest || is_linear)) {
         layout.way = WPX_PIXEL_BY_PIXEL;
+        wpx_choose_pixel_tile(&layout, &context->gpu, how->channels, images);
         return layout;
     }
     if (how->type == WPX_TYPE_U8 && context->path >= WPX_PATH_CUDA_TENSOR &&
         !wpx_follows_opencv(how) &&
-        choose_tile(&layout, bounds, &context->gpu, how->channels, images))
+        wpx_choose_band_tile(&layout, bounds, &context->gpu, how->channels, images))
         layout.way = WPX_BY_BANDS;
     lay_out_tables(&layout, bounds, how->channels);
     return layout;

@@ -14,7 +14,13 @@ enum {
     WPX_BAND_STEP = 32,
     WPX_BAND_PLANES = 3,
     WPX_BAND_STEP_BYTES = WPX_BAND_PIXELS * WPX_BAND_STEP * WPX_BAND_PLANES,
-    WPX_BAND_LINES = 16,        /* that one product takes */
+    WPX_BAND_ALIGNMENT = 8,    /* of a band's first source pixel */
+    WPX_GROUP_LINES = 32,      /* that a warp multiplies by a band at once */
+    WPX_BAND_PLAN_BYTES = 256, /* of a block's shared memory */
+    WPX_WIDEST_TILE = 128,
+    /* Blocks on a multiprocessor, so that some compute while others load. */
+    WPX_RESIDENT_BAND_TILES = 3,
+    WPX_RESIDENT_PIXEL_TILES = 4,
     WPX_LOOK_UP_BYTES = 256 * 4 /* of a channel */
 };
 
@@ -42,11 +48,14 @@ typedef struct wpx_resample_layout {
     int64_t table_bytes;
     int64_t between_bytes;
 
-    /* For bands. A block makes a tile of the result. */
-    int32_t most_steps[WPX_AXES];
+    int32_t most_steps[WPX_AXES]; /* of a band */
+
+    /* Unless it takes two passes, a block makes a tile of the result, whose sides are whole bands.
+     */
     int32_t tile[WPX_AXES];
-    int32_t source_shared_bytes;
-    int32_t between_shared_bytes;
+    uint32_t tiles_across;
+    int32_t shared_bytes;
+    int32_t look_up_bytes; /* more shared memory, for a result that is not u8 */
 } wpx_resample_layout;
 
 typedef struct wpx_resample_job {
@@ -61,11 +70,15 @@ typedef struct wpx_resample_job {
 } wpx_resample_job;
 
 /* A row of shared memory for that many bytes, at which eight rows share no bank. */
-#define WPX_BAND_PITCH(bytes) (((bytes) + 31) / 32 * 32 + 16)
+#define WPX_BAND_PITCH(bytes) ((((bytes) + 31) & -32) + 16)
 
-/* The shared memory of a tile of the result, and of its look-up tables. */
-#define WPX_TILE_BYTES(channels, width, height)                                                    \
-    ((channels) * ((height)*WPX_BAND_PITCH(width) + WPX_LOOK_UP_BYTES))
+#define WPX_WHOLE_GROUPS(lines) (((lines) + WPX_GROUP_LINES - 1) & -WPX_GROUP_LINES)
+
+#define WPX_TILE_PITCH(channels, width) WPX_BAND_PITCH((channels)*WPX_WHOLE_GROUPS(width))
+
+/* Of the first pass's results. A step may pass the end of the last two lines. */
+#define WPX_BETWEEN_BYTES(channels, lines, pitch)                                                  \
+    ((channels) * (lines) * (pitch) + 2 * WPX_BAND_STEP)
 
 /* Widens *bounds to hold an image. */
 void wpx_bound_geometry(const wpx_geometry *geometry, wpx_resample_bounds *bounds);
@@ -77,6 +90,12 @@ void wpx_bound_any_box(const wpx_resizing *how, int32_t width, int32_t height,
 wpx_resample_layout wpx_lay_out_resampling(const wpx_context *context, const wpx_resizing *how,
                                            const int32_t *size, const wpx_resample_bounds *bounds,
                                            int64_t images);
+
+/* The shapes of the tiles. The first says whether any fits shared memory. */
+bool wpx_choose_band_tile(wpx_resample_layout *layout, const wpx_resample_bounds *bounds,
+                          const wpx_gpu *gpu, int32_t channels, int64_t images);
+void wpx_choose_pixel_tile(wpx_resample_layout *layout, const wpx_gpu *gpu, int32_t channels,
+                           int64_t images);
 
 wpx_path wpx_resample_path(const wpx_resample_layout *layout);
 

@@ -34,12 +34,39 @@ __device__ inline wpx_weight *weights_of(const wpx_resample_job &job, int which)
     return reinterpret_cast<wpx_weight *>(own_tables(job) + job.layout.weights[which]);
 }
 
-// A band's window counts steps. Each step has three planes, from the low byte up, and each plane is
-// the right matrix of mma.cuh in the order of the lanes.
+// Bands lie in the order of the destination, after any flip. Each step has three planes, from the
+// low byte up, and each plane has a row of weights for each of the band's pixels.
 __device__ inline uint2 *band_of(const wpx_resample_job &job, int which, int band) {
     return reinterpret_cast<uint2 *>(own_tables(job) + job.layout.weights[which] +
                                      int64_t(band) * job.layout.most_steps[which] *
                                          WPX_BAND_STEP_BYTES);
+}
+
+// The pixel that a place in the destination shows.
+__device__ inline int unflipped(const wpx_geometry &geometry, int which, int place) {
+    return which == WPX_X && geometry.flips ? geometry.size[WPX_X] - 1 - place : place;
+}
+
+// As wpx_shown_among, for places in the destination.
+__device__ inline wpx_range shown_in_result(const wpx_geometry &geometry, int which, int first,
+                                            int count) {
+    wpx_range shown = geometry.axes[which].shown;
+    if (which == WPX_X && geometry.flips)
+        shown = {geometry.size[WPX_X] - shown.end, geometry.size[WPX_X] - shown.begin};
+    return {max(first, shown.begin), min(first + count, shown.end)};
+}
+
+// Exact up to 2^16, in a quarter of a division's instructions.
+__device__ inline int small_quotient(int dividend, int divisor) {
+    float inverse;
+    asm("rcp.approx.ftz.f32 %0, %1;" : "=f"(inverse) : "f"(float(divisor)));
+    return int((float(dividend) + 0.5f) * inverse);
+}
+
+// `pointer`, hidden from the compiler, which would otherwise add its parts up at every use.
+__device__ inline const uint8_t *opaque(const uint8_t *pointer) {
+    asm("" : "+l"(pointer));
+    return pointer;
 }
 
 // Calls use(Channels<N>()) for the job's number of channels.

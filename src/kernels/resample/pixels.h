@@ -141,21 +141,10 @@ WPX_INLINE float wpx_normalise(const wpx_resizing *how, int32_t result_channel, 
     return (scaled - how->mean[result_channel]) / how->deviation[result_channel];
 }
 
-/* Writes the pixel that the last pass made, or else padding. `x` is its place before any flip. */
-WPX_INLINE void wpx_write_pixel(const wpx_resizing *how, const wpx_geometry *geometry,
-                                const wpx_planes *dst, int32_t x, int32_t y, float *pixel,
-                                bool is_padding) {
-    if (!is_padding && geometry->weighs_by_alpha)
-        wpx_divide_by_alpha(how, pixel);
-    x = geometry->flips ? geometry->size[WPX_X] - 1 - x : x;
-    for (int c = 0; c < WPX_MAX_CHANNELS; c++) {
-        if (c >= how->channels)
-            continue;
-        int32_t to = wpx_moved_channel(how, c);
-        float sample = is_padding ? how->pad[c] : wpx_round_to_type(pixel[c], how->type);
-        wpx_store_sample(wpx_sample_at(dst, x, y, to), 0, dst->first.type,
-                         wpx_normalise(how, to, sample));
-    }
+/* What the result has for a sample of the last pass, once any alpha has been divided out. */
+WPX_INLINE float wpx_result_sample(const wpx_resizing *how, int32_t channel, float sample) {
+    return wpx_normalise(how, wpx_moved_channel(how, channel),
+                         wpx_round_to_type(sample, how->type));
 }
 
 #endif

@@ -16,6 +16,7 @@ typedef struct resample_stage {
     wpx_resizing how;
     wpx_geometry geometry;
     wpx_resample_bounds bounds;
+    wpx_resample_layout layout; /* for one image */
     wpx_resampler resampler;
 } resample_stage;
 
@@ -80,7 +81,7 @@ static wpx_resample_layout lay_out(const resample_stage *self, const wpx_context
 static wpx_status run_on_gpu(const wpx_task *task) {
     const resample_stage *self = (const resample_stage *)task->stage;
     wpx_resample_job job = {
-        self->how, lay_out(self, task->context, task->images),
+        self->how, task->images == 1 ? self->layout : lay_out(self, task->context, task->images),
         .dst = planes_of(task->dst, self->how.channels),
         .only = {{.planes = planes_of(task->src, self->how.channels)}, self->geometry},
         .tables = task->gpu_scratch};
@@ -92,7 +93,7 @@ static wpx_status run_on_gpu(const wpx_task *task) {
 
 static void plan_for_gpu(const wpx_context *context, resample_stage *self) {
     wpx_bound_geometry(&self->geometry, &self->bounds);
-    wpx_resample_layout layout = lay_out(self, context, 1);
+    wpx_resample_layout layout = self->layout = lay_out(self, context, 1);
     self->stage.gpu = WPX_GPU_KERNEL(run_on_gpu);
     self->stage.gpu_scratch_bytes = (size_t)(layout.table_bytes + layout.between_bytes);
     self->stage.scratch_serves_batch = !layout.between_bytes;

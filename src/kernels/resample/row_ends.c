@@ -157,11 +157,9 @@ static void write_pixels(const wpx_resample_band *band, int32_t layer, int32_t y
                 wpx_load_sample(row, (int64_t)x * resampler->channels + c, resampler->row_type);
         if (resampler->geometry.weighs_by_alpha)
             wpx_divide_by_alpha(how, pixel);
-        for (int32_t c = 0; c < resampler->channels; c++) {
-            int32_t to = wpx_moved_channel(how, layer + c);
-            wpx_store_sample(run_from(band, first + x, y, to).next, 0, band->dst.first.type,
-                             wpx_normalise(how, to, wpx_round_to_type(pixel[c], how->type)));
-        }
+        for (int32_t c = 0; c < resampler->channels; c++)
+            wpx_store_sample(run_from(band, first + x, y, wpx_moved_channel(how, layer + c)).next,
+                             0, band->dst.first.type, wpx_result_sample(how, layer + c, pixel[c]));
     }
 }
 
@@ -179,15 +177,16 @@ void wpx_write_result_row(const wpx_resample_band *band, int32_t layer, int32_t 
 
 /* Doubles what it has written, so that a pixel of any size takes few copies. */
 static void pad_columns(const wpx_resample_band *band, int32_t y, int32_t begin, int32_t end) {
-    const wpx_resampler *resampler = band->resampler;
-    const wpx_geometry *geometry = &resampler->geometry;
+    const wpx_resizing *how = band->resampler->how;
     if (begin >= end)
         return;
-    int32_t leftmost = geometry->flips ? end - 1 : begin;
-    wpx_write_pixel(resampler->how, geometry, &band->dst, leftmost, y, NULL, true);
+    int32_t leftmost = band->resampler->geometry.flips ? end - 1 : begin;
+    for (int32_t c = 0; c < how->channels; c++)
+        wpx_store_sample(run_from(band, leftmost, y, wpx_moved_channel(how, c)).next, 0,
+                         band->dst.first.type, wpx_result_sample(how, c, how->pad[c]));
     size_t size = (size_t)wpx_pixel_bytes(&band->dst.first);
     size_t bytes = size * (size_t)(end - begin);
-    for (int32_t c = 0; c < resampler->how->channels; c += band->dst.first.channels) {
+    for (int32_t c = 0; c < how->channels; c += band->dst.first.channels) {
         uint8_t *start = run_from(band, leftmost, y, c).next;
         for (size_t done = size; done < bytes; done *= 2)
             memcpy(start + done, start, WPX_MIN(done, bytes - done));

@@ -29,52 +29,56 @@ __device__ int find_weight_bits(const Job &job, const wpx_geometry &geometry, in
     return bits;
 }
 
-// One pixel's column of a band.
-class BandColumn {
+// One pixel's row of a band.
+class BandRow {
   public:
-    // Clears the column, even for padding.
-    __device__ BandColumn(const Job &job, const wpx_geometry &geometry, int which, int pixel,
-                          int lane) {
-        int band = pixel / WPX_BAND_PIXELS, column = pixel % WPX_BAND_PIXELS;
-        wpx_range shown = wpx_shown_among(&geometry.axes[which], pixel - column, WPX_BAND_PIXELS);
-        if (shown.begin >= shown.end)
+    // Every thread of the block calls this. It clears the row, even for padding, whose window is
+    // empty.
+    __device__ BandRow(const Job &job, int which, int place, wpx_window own) {
+        __shared__ wpx_range ranges[THREADS / SMALL_TEAM];
+        int lane = threadIdx.x % job.team, index = threadIdx.x / job.team;
+        if (lane == 0)
+            ranges[index] = {own.count ? own.first : INT32_MAX, own.first + own.count};
+        __syncthreads();
+        int end = 0;
+#pragma unroll
+        for (int i = 0; i < WPX_BAND_PIXELS; i++) {
+            wpx_range range = ranges[(index & -WPX_BAND_PIXELS) + i];
+            first = min(first, range.begin & -WPX_BAND_ALIGNMENT);
+            end = max(end, range.end);
+        }
+        if (end == 0)
             return;
-        wpx_range range = wpx_source_range(&job.how, &geometry, which, shown);
-        first = range.begin & ~3;
-        int steps = int(wpx_divide_up(range.end - first, WPX_BAND_STEP));
-        if (column == 0 && lane == 0)
-            windows_of(job, which)[band] = {first, steps};
-        pairs = band_of(job, which, band) + 4 * column;
-        for (int i = lane; i < 4 * steps * WPX_BAND_PLANES; i += job.team)
+        int band = place / WPX_BAND_PIXELS, row = place % WPX_BAND_PIXELS;
+        if (row == 0 && lane == 0)
+            windows_of(job, which)[band] = {first, end - first};
+        pairs = band_of(job, which, band) + 4 * row;
+        for (int i = lane; i < 4 * WPX_BAND_PLANES * int(wpx_divide_up(end - first, WPX_BAND_STEP));
+             i += job.team)
             pairs[i / 4 * WARP + i % 4] = {0, 0};
     }
 
     __device__ void put(int source_pixel, int32_t weight) const {
         unsigned k = source_pixel - first;
-        uint2 *pair = pairs + k / WPX_BAND_STEP * WPX_BAND_PLANES * WARP + k / 4 % 4;
+        uint2 *step = pairs + k / WPX_BAND_STEP * WPX_BAND_PLANES * WARP;
         for (int plane = 0; plane < WPX_BAND_PLANES; plane++)
-            reinterpret_cast<uint8_t *>(pair + plane * WARP)[k / 16 % 2 * 4 + k % 4] =
+            reinterpret_cast<uint8_t *>(step + plane * WARP)[k % WPX_BAND_STEP] =
                 uint8_t(weight >> 8 * plane);
     }
 
   private:
     uint2 *pairs = nullptr;
-    int first = 0;
+    int first = INT32_MAX;
 };
 
-// Calls put(run, k, weight) for this lane's taps.
+// Calls put(k, weight) for this lane's taps.
 template <class Put>
-__device__ void make_weights(const Job &job, const wpx_geometry &geometry, int which, int pixel,
-                             Put put) {
+__device__ void make_weights(const Job &job, const wpx_geometry &geometry, int which,
+                             const wpx_tap_run &run, Put put) {
     __shared__ double kept[KEPT_TURNS][THREADS];
     int lane = threadIdx.x % job.team;
     int bits = find_weight_bits(job, geometry, which);
-    wpx_tap_run run = {};
-    int count = 0;
-    if (wpx_is_shown(&geometry.axes[which], pixel)) {
-        run = wpx_find_taps(&job.how, &geometry, which, pixel);
-        count = wpx_weight_count(&geometry, run.window);
-    }
+    int count = run.window.count ? wpx_weight_count(&geometry, run.window) : 0;
     double total = 0;
     for (int turn = 0, k = lane; __any_sync(ALL_LANES, k < count); turn++, k += job.team) {
         double raw = k < count ? wpx_raw_weight(&job.how, &geometry, which, &run, k) : 0;
@@ -89,9 +93,8 @@ __device__ void make_weights(const Job &job, const wpx_geometry &geometry, int w
     for (int turn = 0, k = lane; k < count; turn++, k += job.team) {
         double raw = turn < KEPT_TURNS ? kept[turn][threadIdx.x]
                                        : wpx_raw_weight(&job.how, &geometry, which, &run, k);
-        put(run.window, k,
-            wpx_store_weight(geometry.sum, wpx_normal_weight(&job.how, &geometry, raw, total),
-                             bits));
+        put(k, wpx_store_weight(geometry.sum, wpx_normal_weight(&job.how, &geometry, raw, total),
+                                bits));
     }
 }
 
@@ -102,16 +105,20 @@ __global__ __launch_bounds__(THREADS) void make_tables(const __grid_constant__ J
     const wpx_geometry &geometry = placed_source(job).geometry;
     int which = blockIdx.x < job.x_blocks ? WPX_X : WPX_Y;
     unsigned block = which == WPX_X ? blockIdx.x : blockIdx.x - job.x_blocks;
-    int pixel = int(block * (THREADS / job.team) + threadIdx.x / job.team);
+    int place = int(block * (THREADS / job.team) + threadIdx.x / job.team);
+    int pixel = BANDS ? unflipped(geometry, which, place) : place;
+    wpx_tap_run run = {};
+    if (wpx_is_shown(&geometry.axes[which], pixel))
+        run = wpx_find_taps(&job.how, &geometry, which, pixel);
     if constexpr (BANDS) {
-        BandColumn column(job, geometry, which, pixel, threadIdx.x % job.team);
-        make_weights(job, geometry, which, pixel, [&](wpx_window window, int k, wpx_weight weight) {
-            column.put(window.first + k, weight.fixed);
+        BandRow row(job, which, place, run.window);
+        make_weights(job, geometry, which, run, [&](int k, wpx_weight weight) {
+            row.put(run.window.first + k, weight.fixed);
         });
     } else {
-        make_weights(job, geometry, which, pixel, [&](wpx_window window, int k, wpx_weight weight) {
+        make_weights(job, geometry, which, run, [&](int k, wpx_weight weight) {
             if (k == 0)
-                windows_of(job, which)[pixel] = window;
+                windows_of(job, which)[pixel] = run.window;
             weights_of(job, which)[int64_t(k) * job.layout.size[which] + pixel] = weight;
         });
     }
