@@ -168,7 +168,7 @@ __device__ void write_pixel(const wpx_resample_job &job, int x, int y, const flo
 #pragma unroll
     for (int c = 0; c < CHANNELS; c++) {
         uint8_t *to = first + wpx_moved_channel(&job.how, c) * channel_step(job.dst);
-        Unsigned<SIZE_OF<TYPE>> bits;
+        Unsigned<SIZE_OF<TYPE>> bits = 0;
         wpx_store_sample(reinterpret_cast<uint8_t *>(&bits), 0, TYPE, pixel[c]);
         if (is_aligned(job.dst))
             *reinterpret_cast<decltype(bits) *>(to) = bits;

@@ -85,7 +85,7 @@ class PictureReader {
     }
 
   private:
-    static constexpr int STEP = IS_PLANAR ? 1 : CHANNELS;
+    static constexpr int STEP = IS_PLANAR ? 1 : CHANNELS; // NOLINT(bugprone-branch-clone)
     const uint8_t *data;
     int64_t pitch, channel_step;
     bool weighs;
@@ -93,9 +93,9 @@ class PictureReader {
     template <bool IS_ALIGNED>
     static __device__ void read_words(const uint8_t *bytes, uint32_t *words) {
         auto address = reinterpret_cast<uintptr_t>(bytes);
+        uintptr_t first = IS_ALIGNED ? address : address & ~uintptr_t(3);
         // NOLINTNEXTLINE(performance-no-int-to-ptr): a mask is one instruction
-        const auto *aligned =
-            reinterpret_cast<const uint32_t *>(IS_ALIGNED ? address : address & ~uintptr_t(3));
+        const auto *aligned = reinterpret_cast<const uint32_t *>(first);
         uint32_t loaded[STEP + 1];
 #pragma unroll
         for (int i = 0; i <= STEP; i++)

@@ -66,6 +66,7 @@ WPX_INLINE double wpx_reduced_sine(double angle, double turns, bool precisely) {
 /* These take an angle within a few turns of 0. */
 
 WPX_INLINE double wpx_sine(double angle, bool precisely) {
+    /* NOLINTNEXTLINE(bugprone-incorrect-roundings): either neighbour serves at a half */
     int32_t turns = (int32_t)(fabs(angle) * M_1_PI + 0.5);
     double sine = wpx_reduced_sine(fabs(angle), turns, precisely);
     return (turns & 1) != (angle < 0) ? -sine : sine;

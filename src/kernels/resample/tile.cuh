@@ -77,7 +77,7 @@ class Tile {
         : job(job), place(place), bytes(reinterpret_cast<uint8_t *>(memory)) {}
 
     __device__ TileSamples<CHANNELS> samples() const {
-        return {shared_address(bytes), pitch(), is_planar() ? 1 : CHANNELS,
+        return {shared_address(bytes), pitch(), job.dst.first.channels,
                 is_planar() ? plane_bytes() : 1, job.how.swaps_red_and_blue};
     }
 
@@ -128,7 +128,7 @@ class Tile {
         return CHANNELS > 1 && job.dst.plane_stride;
     }
     __device__ int row_samples() const {
-        return is_planar() ? width() : width() * CHANNELS;
+        return width() * job.dst.first.channels;
     }
 
     // A thread keeps to one part of one plane, in every few rows.
@@ -138,7 +138,7 @@ class Tile {
         uint8_t *own;
     };
     __device__ Part find_part(int parts_in_plane, int part_samples) const {
-        int parts = parts_in_plane * (is_planar() ? CHANNELS : 1);
+        int parts = is_planar() ? CHANNELS * parts_in_plane : parts_in_plane;
         int row = small_quotient(threadIdx.x, parts), row_step = small_quotient(THREADS, parts);
         int index = threadIdx.x - row * parts, plane = small_quotient(index, parts_in_plane);
         int sample = (index - plane * parts_in_plane) * part_samples;

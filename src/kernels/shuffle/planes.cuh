@@ -43,6 +43,7 @@ __device__ void transpose(const uint32_t *in, uint32_t *out) {
 
 // Writes a warp's `pixels`, of which each lane has a chunk of each channel.
 template <int SIZE, int CHANNELS>
+// NOLINTNEXTLINE(readability-non-const-parameter): it misses a write in a template
 __device__ void write_interleaved(uint8_t *start, int pixels, uint4 *stage,
                                   const uint32_t *planes) {
     uint32_t words[CHANNELS * CHUNK_WORDS];

@@ -134,7 +134,7 @@ wpx_status wpx_shuffle_cuda(const wpx_task *task) {
         return wpx_fill_cuda(task);
     wpx_task joined = *task;
     wpx_join_rows(&joined);
-#define LAUNCH(type) return wpx::launch_shuffle<wpx::SIZE_OF<type>>(joined);
+#define LAUNCH(type) return wpx::launch_shuffle<wpx::SIZE_OF<(type)>>(joined);
     WPX_WITH_TYPE(task->dst->type, LAUNCH)
 #undef LAUNCH
     return wpx_refuse_type(task);
