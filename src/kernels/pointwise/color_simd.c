@@ -4,6 +4,7 @@
 #include "cpu/vector_pixels.h"
 #include "kernels/pointwise/color.h"
 #include "kernels/pointwise/pointwise.h"
+#include "kernels/pointwise/runs_simd.h"
 #include "kernels/pointwise/steps_simd.h"
 
 enum {
@@ -114,23 +115,6 @@ enum {
     RUN_PIXELS = RUN_STEPS * STEP_PIXELS
 };
 
-static void load_run(const uint8_t *from, wpx_type type, size_t steps, vec_f32 *values) {
-#define LOAD(type)                                                                                 \
-    for (size_t i = 0; i < steps; i++)                                                             \
-        load_step(from + i * STEP_PIXELS * wpx_sample_bytes(type), type, values + i * STEP_VECTORS);
-    WPX_WITH_TYPE(type, LOAD)
-#undef LOAD
-}
-
-static void store_run(uint8_t *to, wpx_type type, size_t steps, const vec_f32 *values) {
-#define STORE(type)                                                                                \
-    for (size_t i = 0; i < steps; i++)                                                             \
-        store_step(to + i * STEP_PIXELS * wpx_sample_bytes(type), type, values + i * STEP_VECTORS, \
-                   false);
-    WPX_WITH_TYPE(type, STORE)
-#undef STORE
-}
-
 VEC_INLINE void mix_run(wpx_formula formula, const wpx_instruction *instruction, size_t steps,
                         vec_f32 values[][RUN_VECTORS]) {
     const wpx_mixer mixer = wpx_mixer_of(instruction);
@@ -150,25 +134,17 @@ static void mix_planes_row(const wpx_task *row) {
     size_t size = (size_t)wpx_sample_bytes(program->type);
     size_t width = (size_t)row->dst->width;
     vec_f32 values[WPX_MAX_CHANNELS][RUN_VECTORS] = {0};
-    uint8_t end[RUN_PIXELS * sizeof(float)] = {0};
     for (size_t x = 0; x < width; x += RUN_PIXELS) {
         size_t count = WPX_MIN(width - x, RUN_PIXELS);
         size_t steps = (count + STEP_PIXELS - 1) / STEP_PIXELS;
-        bool is_ragged = count % STEP_PIXELS;
-        for (int32_t c = 0; c < program->channels; c++) {
-            const uint8_t *from = row->src[c].data + x * size;
-            load_run(is_ragged ? memcpy(end, from, count * size) : from, program->type, steps,
-                     values[c]);
-        }
+        for (int32_t c = 0; c < program->channels; c++)
+            wpx_widen_run(row->src[c].data + x * size, program->type, (float *)values[c], count);
 #define MIX(formula) mix_run(formula, instruction, steps, values);
         WPX_WITH_COLOR_FORMULA(instruction->formula, MIX)
 #undef MIX
-        for (int32_t c = 0; c < instruction->channels; c++) {
-            uint8_t *to = row->dst[c].data + x * size;
-            store_run(is_ragged ? end : to, program->type, steps, values[c]);
-            if (is_ragged)
-                memcpy(to, end, count * size);
-        }
+        for (int32_t c = 0; c < instruction->channels; c++)
+            wpx_narrow_run((const float *)values[c], row->dst[c].data + x * size, program->type,
+                           count);
     }
 }
 

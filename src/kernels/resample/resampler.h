@@ -110,12 +110,37 @@ bool wpx_reads_in_place(const wpx_resample_band *band);
 
 /* Where the last pass can write its row straight into the destination; otherwise NULL. */
 uint8_t *wpx_row_in_place(const wpx_resample_band *band, int32_t layer, int32_t y);
-void wpx_write_result_row(const wpx_resample_band *band, int32_t layer, int32_t y, uint8_t *row);
+void wpx_write_result_row(const wpx_resample_band *band, int32_t layer, int32_t y,
+                          const uint8_t *row);
 void wpx_write_padding(const wpx_resample_band *band, int32_t y);
 
-/* Faster ways for common rows. Each says whether it had one. */
-bool wpx_read_source_row_simd(const wpx_resample_band *band, const uint8_t *from, uint8_t *room);
-bool wpx_narrow_row_simd(const wpx_resample_band *band, const uint8_t *row, uint8_t *to);
+/* For the rows that must be converted. */
+void wpx_read_source_row_simd(const wpx_resample_band *band, int32_t layer, int32_t y,
+                              uint8_t *room);
+void wpx_write_result_row_simd(const wpx_resample_band *band, int32_t layer, int32_t y,
+                               const uint8_t *row);
+
+/* Whether a result's row has its samples in the destination's order. */
+static inline bool wpx_keeps_order(const wpx_resample_band *band) {
+    const wpx_resampler *resampler = band->resampler;
+    return !resampler->how->swaps_red_and_blue && !resampler->geometry.flips &&
+           band->dst.first.channels == resampler->channels;
+}
+
+typedef struct wpx_sample_run {
+    uint8_t *first;
+    int64_t step;
+} wpx_sample_run;
+
+/* Where the destination has a channel's samples from the column `x` on, before any flip. */
+static inline wpx_sample_run wpx_result_run(const wpx_resample_band *band, int32_t x, int32_t y,
+                                            int32_t channel) {
+    const wpx_geometry *geometry = &band->resampler->geometry;
+    int64_t step = wpx_pixel_bytes(&band->dst.first);
+    return (wpx_sample_run){
+        wpx_sample_at(&band->dst, geometry->flips ? geometry->size[WPX_X] - 1 - x : x, y, channel),
+        geometry->flips ? -step : step};
+}
 
 /* The plain table: a window for each shown column, then most_taps weights for each. */
 size_t wpx_plain_table_bytes(const wpx_resampler *resampler);

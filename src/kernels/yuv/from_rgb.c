@@ -86,12 +86,14 @@ wpx_status wpx_run_from_rgb(const char *operation, wpx_context *context, const w
         WPX_TRY(wpx_from_rgb_cuda(operation, context, job, images));
 #endif
     } else {
-        bool has_simd = wpx_takes_bytes_to_bytes(job);
-        path = has_simd ? wpx_without_avx512(context->path) : WPX_PATH_REFERENCE;
-        shared_rows work = {job, wpx_yuv_cells_reference, dst->height >> dst->row_shift, 1};
-        if (has_simd)
-            work.make = WPX_CPU_KERNEL(context, wpx_yuv_cells_reference, wpx_yuv_cells_simd);
-        int64_t cost = images * dst->width * dst->height * (has_simd ? 6 : 60);
+        bool is_bytes = wpx_takes_bytes_to_bytes(job);
+        path = wpx_without_avx512(context->path);
+        shared_rows work = {
+            job,
+            WPX_CPU_KERNEL(context, wpx_yuv_cells_reference,
+                           is_bytes ? wpx_yuv_cells_simd : wpx_yuv_cells_of_any_simd),
+            dst->height >> dst->row_shift, 1};
+        int64_t cost = images * dst->width * dst->height * (is_bytes ? 6 : 24);
         int32_t threads = wpx_usable_threads(wpx_threads_worth(context->threads, cost));
         work.bands = wpx_count_bands(WPX_MIN(threads, work.rows), work.rows, 0);
         wpx_run_pieces(threads, images * work.bands, make_band, &work);

@@ -6,6 +6,7 @@
 #include "pixel/yuv.h"
 
 enum {
+    WPX_P010_MOST = 1023,
     WPX_WIDE_YUV_SHIFT = 32 /* takes the place of WPX_YUV_SHIFT where the source is not u8 */
 };
 
@@ -53,7 +54,7 @@ WPX_INLINE void wpx_store_weighed(const wpx_yuv_frame *dst, uint8_t *to,
                            (int64_t)k[2] * rgb[2]) >>
                           WPX_WIDE_YUV_SHIFT);
     if (dst->sample_bytes == 2)
-        wpx_store_u16(to, 0, (uint32_t)WPX_MIN(value, 1023) << WPX_P010_SHIFT);
+        wpx_store_u16(to, 0, (uint32_t)WPX_MIN(value, WPX_P010_MOST) << WPX_P010_SHIFT);
     else
         *to = (uint8_t)WPX_MIN(value, UINT8_MAX);
 }
@@ -106,6 +107,8 @@ void wpx_yuv_cells_reference(const wpx_from_rgb *job, int64_t image, int32_t row
                              int32_t end);
 void wpx_yuv_cells_simd(const wpx_from_rgb *of, int64_t image, int32_t row, int32_t begin,
                         int32_t end);
+void wpx_yuv_cells_of_any_simd(const wpx_from_rgb *job, int64_t image, int32_t row, int32_t begin,
+                               int32_t end);
 
 WPX_EXTERN wpx_status wpx_from_rgb_cuda(const char *operation, const wpx_context *context,
                                         const wpx_from_rgb *of, int64_t images);
