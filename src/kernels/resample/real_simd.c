@@ -1,5 +1,5 @@
 /* The passes of the sums in floats and doubles, on rows of f32. As in fixed_simd.c, a group of rows
- * is transposed to go along them. */
+ * is transposed to go along them, and those may still be integers. */
 #include "cpu/vector_blocks.h"
 #include "cpu/vector_doubles.h"
 #include "kernels/resample/resampler.h"
@@ -9,6 +9,7 @@ enum {
     BLOCK_SAMPLES = VEC_BLOCK_BYTES / sizeof(float),
     BATCH_COLUMNS = BLOCK_SAMPLES,
     COLUMNS_BYTES = 20 << 10,
+    BYTES_AHEAD = 192,
     DOWN_VECTORS = 4
 };
 
@@ -61,7 +62,7 @@ VEC_INLINE vec_f32 end_sums(wpx_sum_kind kind, const sums *sum, float factor) {
 static int64_t sample_capacity(const wpx_resampler *resampler) {
     return WPX_MAX(
         COLUMNS_BYTES / VEC_BYTES,
-        4 * ((int64_t)resampler->most_taps[WPX_X] * resampler->channels + BLOCK_SAMPLES));
+        4 * ((int64_t)resampler->most_taps[WPX_X] * resampler->channels + VEC_BLOCK_BYTES));
 }
 
 static size_t scratch_bytes(const wpx_resampler *resampler) {
@@ -71,6 +72,7 @@ static size_t scratch_bytes(const wpx_resampler *resampler) {
 /* The latest samples of a group of rows, a vector for each. */
 typedef struct sample_buffer {
     const uint8_t *const *rows;
+    wpx_type type;
     int64_t row_samples;
     vec *samples;
     int64_t capacity;
@@ -78,34 +80,55 @@ typedef struct sample_buffer {
     int64_t end;
 } sample_buffer;
 
+/* From a word of each row to its samples. */
+VEC_INLINE void widen_word(vec word, int size, vec *samples) {
+    if (size == sizeof(float)) {
+        *samples = word;
+        return;
+    }
+    VEC_UNROLL for (int i = 0; i < (int)sizeof(float) / size; i++) samples[i] =
+        (vec) __builtin_convertvector((vec_s32)(word >> 8 * size * i & ((1 << 8 * size) - 1)),
+                                      vec_f32);
+}
+
 /* Keeps the samples from `first` on, and fills the buffer with those that follow. A row has at
- * least one whole block, so its last may overlap the one before. */
-static void refill(sample_buffer *buffer, int64_t first) {
-    int64_t last_block = WPX_MAX(buffer->row_samples - BLOCK_SAMPLES, 0);
+ * least one whole block, so its last may overlap the one before. `size` is a constant. */
+VEC_INLINE void refill_as(sample_buffer *buffer, int64_t first, int size) {
+    int block = VEC_BLOCK_BYTES / size;
+    int64_t last_block = WPX_MAX(buffer->row_samples - block, 0);
     first = WPX_MIN(first, last_block);
     int64_t kept = WPX_MAX(buffer->end - first, 0);
     if (kept)
         memmove(buffer->samples, buffer->samples + (first - buffer->first), kept * sizeof(vec));
     buffer->first = first;
     int64_t end = first + kept;
-    while (end < buffer->row_samples && end + BLOCK_SAMPLES <= first + buffer->capacity) {
+    for (size_t turn = 0; end < buffer->row_samples && end + block <= first + buffer->capacity;
+         turn += 4) {
         int64_t at = WPX_MIN(end, last_block);
         vec words[BLOCK_SAMPLES];
-        VEC_UNROLL for (size_t i = 0; i < BLOCK_SAMPLES; i++) words[i] =
-            vec_load_rows(buffer->rows + i * VEC_BLOCKS, at * sizeof(float));
+        VEC_UNROLL for (size_t i = 0; i < BLOCK_SAMPLES; i++) {
+            __builtin_prefetch(buffer->rows[(turn + i) % GROUP_ROWS] + at * size + BYTES_AHEAD);
+            words[i] = vec_load_rows(buffer->rows + i * VEC_BLOCKS, at * size);
+        }
         vec_transpose_words(words);
-        VEC_UNROLL for (int i = 0; i < BLOCK_SAMPLES; i++) buffer->samples[at - first + i] =
-            words[i];
-        end = at + BLOCK_SAMPLES;
+        VEC_UNROLL for (int64_t i = 0; i < BLOCK_SAMPLES; i++)
+            widen_word(words[i], size, buffer->samples + (at - first + i * block / BLOCK_SAMPLES));
+        end = at + block;
     }
     buffer->end = end;
+}
+
+static void refill(sample_buffer *buffer, int64_t first) {
+#define REFILL(type) refill_as(buffer, first, WPX_SAMPLE_BYTES(type));
+    WPX_WITH_WORKING_TYPE(buffer->type, REFILL)
+#undef REFILL
 }
 
 VEC_INLINE void sum_along(const wpx_resampler *resampler, const wpx_row_group *rows, void *scratch,
                           wpx_sum_kind kind, int channels) {
     const wpx_window *windows = resampler->table;
     wpx_weight start = wpx_start_sum(&resampler->geometry, WPX_X);
-    sample_buffer buffer = {rows->in,
+    sample_buffer buffer = {rows->in, resampler->read_type,
                             (int64_t)(resampler->columns.end - resampler->columns.begin) * channels,
                             .capacity = sample_capacity(resampler)};
     buffer.samples = scratch;

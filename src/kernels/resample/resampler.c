@@ -53,6 +53,11 @@ void wpx_start_resampler(const wpx_resizing *how, const wpx_geometry *geometry, 
                                  .between_type = sum == WPX_LINEAR_SUM ? WPX_TYPE_U16 : row_type};
     resampler->only_goes_down =
         !resampler->passes->along || (x->is_unchanged && sum != WPX_LINEAR_SUM);
+    /* The vector pass along a row widens integers itself, once it has transposed them. */
+    bool widens =
+        path != WPX_PATH_REFERENCE && !resampler->only_goes_down && !geometry->y_goes_first &&
+        (how->type == WPX_TYPE_U8 || (how->type == WPX_TYPE_U16 && !geometry->weighs_by_alpha));
+    resampler->read_type = widens ? how->type : row_type;
     for (int i = 0; i < WPX_AXES; i++) {
         const wpx_scaling *axis = &geometry->axes[i];
         resampler->most_taps[i] = wpx_most_taps(how, axis->shrink, axis->length);

@@ -61,8 +61,9 @@ struct wpx_resampler {
     int32_t width;     /* that it shows */
     int32_t most_taps[WPX_AXES];
     int32_t weight_bits[WPX_AXES];
-    wpx_type row_type; /* that the first pass reads and the last writes */
+    wpx_type read_type; /* of the rows that the first pass reads */
     wpx_type between_type;
+    wpx_type row_type;   /* that the last pass writes */
     bool only_goes_down; /* since x is unchanged, or that pass does both axes */
 
     const void *table;

@@ -16,7 +16,7 @@ static int64_t bytes_read(const wpx_resampler *resampler) {
 static bool needs_no_conversion(const wpx_resample_band *band) {
     const wpx_resampler *resampler = band->resampler;
     return !band->source.is_yuv && !resampler->geometry.weighs_by_alpha &&
-           resampler->row_type == resampler->how->type;
+           resampler->read_type == resampler->how->type;
 }
 
 bool wpx_reads_in_place(const wpx_resample_band *band) {
@@ -31,7 +31,7 @@ static void convert_pixels(const wpx_resample_band *band, int32_t layer, int32_t
         float pixel[WPX_MAX_CHANNELS];
         wpx_read_pixel(resampler->how, &placed, x, y, pixel);
         for (int32_t c = 0; c < resampler->channels; c++)
-            wpx_store_sample(room, index++, resampler->row_type, pixel[layer + c]);
+            wpx_store_sample(room, index++, resampler->read_type, pixel[layer + c]);
     }
 }
 

@@ -97,7 +97,7 @@ void wpx_read_source_row_simd(const wpx_resample_band *band, int32_t layer, int3
     const wpx_resampler *resampler = band->resampler;
     const wpx_resizing *how = resampler->how;
     wpx_range columns = resampler->columns;
-    if (resampler->row_type == WPX_TYPE_U8 || resampler->geometry.sum == WPX_NO_SUM) {
+    if (resampler->read_type != WPX_TYPE_F32) {
         fetch(band, layer, columns.begin, y, columns.end - columns.begin, room);
         return;
     }
@@ -201,6 +201,12 @@ void wpx_write_result_row_simd(const wpx_resample_band *band, int32_t layer, int
     bool is_bytes = how->type == WPX_TYPE_U8;
     if (resampler->row_type == WPX_TYPE_U8 && !weighs) {
         place(band, layer, shown.begin, y, row, resampler->width);
+        return;
+    }
+    if (resampler->row_type == WPX_TYPE_F32 && !weighs && !how->normalises &&
+        wpx_keeps_order(band)) {
+        wpx_narrow_run((const float *)row, wpx_sample_at(&band->dst, shown.begin, y, layer),
+                       how->type, (size_t)resampler->width * resampler->channels);
         return;
     }
     float_run run = {0};

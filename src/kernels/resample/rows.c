@@ -61,7 +61,7 @@ static scratch_layout lay_out(const wpx_resampler *resampler) {
     int64_t shown = (int64_t)resampler->width * resampler->channels;
     bool down_first = goes_down_first(resampler);
     scratch_layout at = {.bytes = WPX_CACHE_LINE};
-    at.converted = take_ring(&at.bytes, down_first ? taps : group, read, resampler->row_type);
+    at.converted = take_ring(&at.bytes, down_first ? taps : group, read, resampler->read_type);
     at.between = take_ring(&at.bytes, down_first ? group : taps + group - 1,
                            down_first ? read : shown, resampler->between_type);
     at.results = take_ring(&at.bytes, down_first ? group : 1, shown, resampler->row_type);
