@@ -69,6 +69,9 @@ typedef struct wpx_file_info {
     /* The number that the file stores for opaque, if its alpha was divided by that to give floats
      * from 0 to 1; otherwise 0. */
     double alpha_divisor;
+    /* 1: the palette is ImageJ's LUT, so its indices are measurements and not labels. */
+    int32_t has_lut;
+    int32_t reserved;
 } wpx_file_info;
 
 /* What was done to the pixels between the load and the save, so that the metadata stays true.

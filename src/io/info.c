@@ -35,7 +35,8 @@ wpx_status wpx_make_info(const wpx_source *source, wpx_buffer *items, wpx_file_i
                              .has_palette = source->has_palette != 0,
                              .is_georeferenced = source->has_map_sidecar || wpx_has_geo_tags(list),
                              .alpha_divisor =
-                                 source->has_alpha && source->opaque > 1 ? source->opaque : 0};
+                                 source->has_alpha && source->opaque > 1 ? source->opaque : 0,
+                             .has_lut = source->has_palette && wpx_is_imagej(list)};
     return WPX_OK;
 }
 

@@ -262,11 +262,13 @@ static void note_other_numbers(const wpx_encoding *encoding) {
     const wpx_source *source = &encoding->source;
     if (source->is_raw || (encoding->params.changes & WPX_CHANGE_CONVERTED))
         return;
-    uint32_t mixed = WPX_CHANGE_RESIZED | WPX_CHANGE_FILTERED;
+    uint32_t changes = encoding->params.changes;
     if (source->has_palette)
-        wpx_add_notice("the palette's indices became colours: raw_numbers%s keeps them",
-                       (encoding->params.changes & mixed) == mixed ? " with the nearest filter"
-                                                                   : "");
+        wpx_add_notice("the palette's indices became colours%s",
+                       !(changes & WPX_CHANGE_FILTERED) ? ": raw_numbers keeps them"
+                       : changes & WPX_CHANGE_RESIZED
+                           ? ": raw_numbers with the nearest filter keeps them"
+                           : "");
     else if (source->maxval > 1 && source->maxval != wpx_white_of(source->pixel_format))
         wpx_add_notice("the stored numbers of 0 to %u were scaled to the full range: raw_numbers "
                        "keeps them",

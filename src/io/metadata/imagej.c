@@ -1,8 +1,14 @@
 /* How ImageJ displays a stack: a LUT for all of it, or a LUT and a range for each channel. */
+#include "io/metadata/metadata.h"
 #include "io/metadata/parts.h"
 
 #define RANGES 0x72616e67 /* "rang" */
 #define LUTS 0x6c757473   /* "luts" */
+
+bool wpx_is_imagej(wpx_bytes items) {
+    wpx_item description = wpx_find_item(items, WPX_ITEM_TAG, TIFFTAG_IMAGEDESCRIPTION);
+    return wpx_after(wpx_tag_text(description), "ImageJ=", strlen("ImageJ=")).data;
+}
 
 /* One tag holds blocks, and another their sizes. The first block is a signature, and then a type
  * and a count for each run of the others. All are in the file's byte order. */

@@ -14,6 +14,7 @@ int wpx_stated_orientation(wpx_bytes items);
 bool wpx_tags_name_a_colour_space(wpx_bytes items);
 
 bool wpx_has_geo_tags(wpx_bytes items);
+bool wpx_is_imagej(wpx_bytes items);
 
 /* Whether there is georeferencing, or GDAL's details of the bands. */
 bool wpx_has_map_tags(wpx_bytes items);

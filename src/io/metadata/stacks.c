@@ -2,6 +2,7 @@
  * tifffile's. A stale one makes those programs misread the pixels. */
 #include <stdlib.h>
 
+#include "io/metadata/metadata.h"
 #include "io/metadata/parts.h"
 #include "io/metadata/xml.h"
 
@@ -183,7 +184,7 @@ static void rewrite_shape(wpx_encoding *encoding, const char *list, wpx_buffer *
 
 bool wpx_keep_stack_description(wpx_encoding *encoding, wpx_bytes description) {
     const char *shape = (const char *)wpx_after(description, SHAPE, strlen(SHAPE)).data;
-    bool is_imagej = wpx_after(description, "ImageJ=", strlen("ImageJ=")).data;
+    bool is_imagej = wpx_is_imagej(encoding->source_items);
     bool is_ome = wpx_contains(description, "www.openmicroscopy.org/Schemas/OME");
     wpx_keep_imagej_display(encoding, has_all_pages(encoding));
     if (encoding->source.is_calibrated_by_page_0 && encoding->stack->page == 0)

@@ -38,12 +38,6 @@ static bool check_raw_numbers(const pipeline *chain, const char *path, const wpx
     return true;
 }
 
-/* ImageJ's palette is a LUT, which only displays measurements. */
-static bool has_lut(const wpx_file_info *info) {
-    static const char mark[] = "ImageJ=";
-    return info->record && memmem(info->record, info->record_bytes, mark, strlen(mark));
-}
-
 /* What keeps the step from mixing neighbours, or NULL if it mixes none. */
 static const char *cure_for_mixing(const pipeline_step *step) {
     const operation *chosen = step->operation;
@@ -76,7 +70,7 @@ static bool check_indices(const pipeline *chain, const char *path) {
 
 bool check_numbers(const job *asked, const char *path, const wpx_image *image,
                    const wpx_file_info *info, bool is_merged_with_others) {
-    if (info->has_palette && asked->load.raw_numbers && !has_lut(info))
+    if (info->has_palette && asked->load.raw_numbers && !info->has_lut)
         return check_indices(&asked->pipeline, path);
     if (asked->full_range || !has_short_range(image, info))
         return true;
