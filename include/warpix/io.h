@@ -71,7 +71,9 @@ typedef struct wpx_file_info {
     double alpha_divisor;
     /* 1: the palette is ImageJ's LUT, so its indices are measurements and not labels. */
     int32_t has_lut;
-    int32_t reserved;
+    /* 1: the file stores signed or wide integers. They are loaded as floats of the same values,
+     * which are no fractions of white. */
+    int32_t has_integers_as_floats;
 } wpx_file_info;
 
 /* What was done to the pixels between the load and the save, so that the metadata stays true.
@@ -187,10 +189,14 @@ WPX_API wpx_status wpx_load(const char *path, wpx_image *image, const wpx_load_p
 WPX_API wpx_status wpx_load_from_memory(const void *data, uint64_t bytes, wpx_image *image,
                                         const wpx_load_params *params, wpx_file_info **info);
 
+/* Gives WPX_ERROR_MISMATCH if the samples are values, not fractions of their type's white, as are
+ * floats that run to 255, or 16-bit samples that stay under 256. The CPU reads the one image. */
+WPX_API wpx_status wpx_check_fractions(const wpx_image *image);
+
 /* Replaces an image that a load gave, together with `info`, by RGB of u8, as a model takes it. Grey
  * is repeated, other depths are scaled and rounded, and alpha is laid over `background`, which is
- * spelled as in wpx_save_params. A last band that is not alpha is refused, and so are samples that
- * are values, not fractions of white. A failure leaves *image as it was. */
+ * spelled as in wpx_save_params. A last band that is not alpha is refused, and so is what
+ * wpx_check_fractions refuses. A failure leaves *image as it was. */
 WPX_API wpx_status wpx_make_rgb(wpx_image *image, const wpx_file_info *info,
                                 const char *background);
 

@@ -10,19 +10,20 @@
 
 /* The C type of a parameter's field. A field that is all zeros is left out. */
 typedef enum wpx_parameter_kind {
-    WPX_PARAMETER_NUMBER = 1,   /* double */
-    WPX_PARAMETER_OPTIONAL = 2, /* wpx_optional */
-    WPX_PARAMETER_POINT = 3,    /* two wpx_optional, NAME_x and NAME_y */
-    WPX_PARAMETER_INTEGER = 4,  /* int32_t */
-    WPX_PARAMETER_FLAG = 5,     /* int32_t, 0 or 1 */
-    WPX_PARAMETER_CHOICE = 6,   /* an enum, whose values count `choices` from 1 */
-    WPX_PARAMETER_PIXEL = 7,    /* double[4], a value for each channel */
-    WPX_PARAMETER_WEIGHTS = 8,  /* const double *, to as many as other parameters say */
-    WPX_PARAMETER_TEXT = 9,     /* const char * */
-    WPX_PARAMETER_COLOUR = 10,  /* three wpx_optional, NAME_red, NAME_green and NAME_blue */
-    WPX_PARAMETER_SWITCH = 11,  /* wpx_optional, 0 or 1: a flag that may be on by default */
-    WPX_PARAMETER_BOX = 12,     /* double[4]: left, top, right and bottom */
-    WPX_PARAMETER_CHANNELS = 13 /* double[4], a number for each channel that is no sample */
+    WPX_PARAMETER_NUMBER = 1,    /* double */
+    WPX_PARAMETER_OPTIONAL = 2,  /* wpx_optional */
+    WPX_PARAMETER_POINT = 3,     /* two wpx_optional, NAME_x and NAME_y */
+    WPX_PARAMETER_INTEGER = 4,   /* int32_t */
+    WPX_PARAMETER_FLAG = 5,      /* int32_t, 0 or 1 */
+    WPX_PARAMETER_CHOICE = 6,    /* an enum, whose values count `choices` from 1 */
+    WPX_PARAMETER_PIXEL = 7,     /* double[4], a value for each channel */
+    WPX_PARAMETER_WEIGHTS = 8,   /* const double *, to as many as other parameters say */
+    WPX_PARAMETER_TEXT = 9,      /* const char * */
+    WPX_PARAMETER_COLOUR = 10,   /* three wpx_optional, NAME_red, NAME_green and NAME_blue */
+    WPX_PARAMETER_SWITCH = 11,   /* wpx_optional, 0 or 1: a flag that may be on by default */
+    WPX_PARAMETER_BOX = 12,      /* double[4]: left, top, right and bottom */
+    WPX_PARAMETER_CHANNELS = 13, /* double[4], a number for each channel that is no sample */
+    WPX_PARAMETER_RGBA = 14      /* a colour, and then the wpx_optional NAME_alpha */
 } wpx_parameter_kind;
 
 typedef enum wpx_rule {
@@ -93,7 +94,7 @@ WPX_API void wpx_params_init(const wpx_operation *operation, wpx_any_params *par
 
 /* Checks numbers that a user gave, and stores them in the parameter's field. `count` is 2 for a
  * point, 4 for a box, 1 or 3 for a colour, and 1 to 4 for a pixel or for channels, where one value
- * serves every channel. Otherwise it is 1. */
+ * serves every channel. RGBA takes a colour's numbers, and then any alpha. Otherwise it is 1. */
 WPX_API wpx_status wpx_params_set_numbers(const wpx_operation *operation,
                                           const wpx_parameter *parameter, const double *numbers,
                                           int32_t count, wpx_any_params *params);

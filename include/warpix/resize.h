@@ -45,15 +45,18 @@ typedef struct wpx_resize_params {
      * all of it. */
     double box[4];
     /* The padding, as samples of the source's type. Green and blue default to red. Default: 114/255
-     * of white for a letterbox, and 0 for a crop. */
+     * of white for a letterbox, and 0 for a crop. A nearest letterbox has none, since it may be of
+     * labels. */
     wpx_optional pad_red;
     wpx_optional pad_green;
     wpx_optional pad_blue;
+    /* For the last of 2 or 4 channels. Default: opaque if the source states alpha, or else red. */
+    wpx_optional pad_alpha;
 } wpx_resize_params;
 
 #define WPX_OPTIONALS_OF_resize                                                                    \
     WPX_OPTIONALS(WPX_PRESET(antialias) WPX_PRESET(pad_red) WPX_PRESET(pad_green)                  \
-                      WPX_PRESET(pad_blue))
+                      WPX_PRESET(pad_blue) WPX_PRESET(pad_alpha))
 
 /* `dst` has the type and channels of `src`, and shares no byte with it. `params` may be NULL. */
 WPX_API wpx_status wpx_resize(wpx_context *context, const wpx_image *src, const wpx_image *dst,

@@ -28,6 +28,7 @@ typedef struct wpx_to_tensor_params {
     wpx_optional pad_red;
     wpx_optional pad_green;
     wpx_optional pad_blue;
+    wpx_optional pad_alpha;
 
     /* The result is (sample / divisor - mean) / std, for each of its channels, with every step
      * rounded to f32. A result of integers takes none of the three. */

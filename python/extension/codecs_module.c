@@ -38,22 +38,24 @@ static PyObject *describe_loaded(wpx_image *image, const wpx_file_info *info, bo
     owner->image = *image;
     static const char *const dtypes[] = {"uint8", "uint16", "float32"};
     return Py_BuildValue(
-        "Ns(iii)(siNNNNiNNNd)Ns", owner, dtypes[wpx_format_type(image->format) - WPX_TYPE_U8],
+        "Ns(iii)(siNNNNiNNNdNN)Ns", owner, dtypes[wpx_format_type(image->format) - WPX_TYPE_U8],
         image->height, image->width, wpx_format_channels(image->format), info->format,
         info->page_count, bytes_or_none(info->profile, info->profile_bytes),
         PyBool_FromLong(info->has_unread_pictures), PyBool_FromLong(info->has_alpha),
         info->has_nodata ? PyFloat_FromDouble(info->nodata) : Py_NewRef(Py_None), info->maxval,
         PyBytes_FromStringAndSize(info->record, wants_record ? (Py_ssize_t)info->record_bytes : 0),
         PyBool_FromLong(info->has_palette), PyBool_FromLong(info->is_georeferenced),
-        info->alpha_divisor, PyBool_FromLong(info->has_colour_space), wpx_file_notice());
+        info->alpha_divisor, PyBool_FromLong(info->has_lut),
+        PyBool_FromLong(info->has_integers_as_floats), PyBool_FromLong(info->has_colour_space),
+        wpx_file_notice());
 }
 
 /* An "O&" converter for (page, max_pixels, raw_numbers, ignore_orientation, metadata). */
 static int to_load_params(PyObject *given, void *target) {
     wpx_load_params params = {WPX_PARAMS_INIT(load)};
     long long max_pixels = 0;
-    int parsed = PyArg_ParseTuple(given, "O&LppO&", INTEGER(params, page), &max_pixels,
-                                  &params.raw_numbers, &params.ignore_orientation,
+    int parsed = PyArg_ParseTuple(given, "O&LO&O&O&", INTEGER(params, page), &max_pixels,
+                                  FLAG(params, raw_numbers), FLAG(params, ignore_orientation),
                                   CHOICE("metadata", params.metadata, "all, none"));
     params.max_pixels = max_pixels;
     *(wpx_load_params *)target = params;
@@ -147,10 +149,10 @@ static bool read_page(PyObject *given, page *self) {
     PyObject *nodata = NULL;
     int is_bgr = 0;
     wpx_save_params params = {WPX_PARAMS_INIT(save)};
-    if (!PyArg_ParseTuple(given, "OO&z*pz*O&zpIO&O&O&O(dddd)", &array, INTEGER(params, quality),
+    if (!PyArg_ParseTuple(given, "OO&z*pz*O&zO&IO&O&O&O(dddd)", &array, INTEGER(params, quality),
                           &self->profile, &is_bgr, &self->record,
                           CHOICE("metadata", params.metadata, "all, none"), &params.background,
-                          &params.in_place, &params.changes,
+                          FLAG(params, in_place), &params.changes,
                           CHOICE("last_channel", params.last_channel, "alpha, band"),
                           INTEGER(params, crop_x), INTEGER(params, crop_y), &nodata, &params.box[0],
                           &params.box[1], &params.box[2], &params.box[3]))

@@ -1,5 +1,6 @@
 /* warpix._core: the operations. */
 #include "call.h"
+#include "values.h"
 
 /* Returns True, or raises BufferError. */
 static PyObject *can_view(PyObject *module, PyObject *arguments) {
@@ -14,7 +15,21 @@ static PyObject *can_view(PyObject *module, PyObject *arguments) {
     return ok ? Py_NewRef(Py_True) : NULL;
 }
 
-static PyMethodDef functions[] = {{"can_view", can_view, METH_VARARGS, NULL}, {0}};
+/* Takes a keyword's name and its value. It stands in for bool(), so it must be as quick. */
+static PyObject *as_flag(PyObject *module, PyObject *const *given, Py_ssize_t count) {
+    (void)module;
+    if (count != 2)
+        return PyErr_Format(PyExc_TypeError, "as_flag takes 2 arguments");
+    const char *keyword = PyUnicode_AsUTF8AndSize(given[0], NULL);
+    int flag = keyword ? read_flag(NULL, keyword, given[1]) : -1;
+    return flag < 0 ? NULL : PyBool_FromLong(flag);
+}
+
+static PyMethodDef functions[] = {
+    {"as_flag", (PyCFunction)(void (*)(void))as_flag, METH_FASTCALL, NULL},
+    {"can_view", can_view, METH_VARARGS, NULL},
+    {0},
+};
 
 static PyModuleDef definition = {PyModuleDef_HEAD_INIT, .m_name = "warpix._core", .m_size = -1,
                                  .m_methods = functions};

@@ -45,10 +45,10 @@ static int to_intrinsics(PyObject *tuple_or_none, void *target) {
 static int to_camera(PyObject *tuple, void *target) {
     wpx_camera_params *camera = target;
     *camera = (wpx_camera_params){WPX_PARAMS_INIT(camera)};
-    return PyArg_ParseTuple(tuple, "O&O&O&O&O&pO&O&", to_intrinsics, &camera->intrinsics,
+    return PyArg_ParseTuple(tuple, "O&O&O&O&O&O&O&O&", to_intrinsics, &camera->intrinsics,
                             NUMBER(*camera, depth_unit), to_transform, &camera->camera_to_world,
                             NUMBER(*camera, min_depth), NUMBER(*camera, max_depth),
-                            &camera->keep_65535, to_intrinsics, &camera->color_intrinsics,
+                            FLAG(*camera, keep_65535), to_intrinsics, &camera->color_intrinsics,
                             to_transform, &camera->depth_to_color);
 }
 

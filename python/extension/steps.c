@@ -82,15 +82,17 @@ static bool set_parameter(step *self, const wpx_parameter *wanted, PyObject *giv
                                              : refuse_given(self, wanted, given, ONE_INTEGER);
     case WPX_PARAMETER_FLAG:
     case WPX_PARAMETER_SWITCH:
-        integer = PyObject_IsTrue(given);
-        return integer >= 0 ? set_numbers(self, wanted, &(double){integer}, 1)
-                            : refuse_given(self, wanted, given, "True or False");
+        integer = read_flag(self->of_library.operation, wanted->name, given);
+        return integer >= 0 && set_numbers(self, wanted, &(double){integer}, 1);
     case WPX_PARAMETER_POINT:
         return read_numbers(given, numbers) == 2
                    ? set_numbers(self, wanted, numbers, 2)
                    : refuse_given(self, wanted, given, "an x and a y");
     case WPX_PARAMETER_COLOUR:
         return set_several(self, wanted, given, "one number, or a red, a green and a blue");
+    case WPX_PARAMETER_RGBA:
+        return set_several(self, wanted, given,
+                           "one number, or a red, a green and a blue, and then any alpha");
     case WPX_PARAMETER_BOX:
         return set_several(self, wanted, given, "the left, top, right and bottom edges");
     case WPX_PARAMETER_CHANNELS:

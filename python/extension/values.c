@@ -15,6 +15,24 @@ bool read_integer(PyObject *given, int32_t *integer) {
     return !PyErr_Occurred() && *integer == number;
 }
 
+int read_flag(const wpx_operation *operation, const char *name, PyObject *given) {
+    int flag = PyUnicode_Check(given) || PyBytes_Check(given) ? -1 : PyObject_IsTrue(given);
+    if (flag < 0)
+        refuse_value(operation, name, given, "give",
+                     strcmp(name, "alpha") == 0
+                         ? "True for straight alpha, and leave alpha out if the colours are "
+                           "premultiplied or there is none"
+                         : "True or False");
+    return flag;
+}
+
+int to_flag(PyObject *given, void *target) {
+    const parameter *wanted = target;
+    int flag = read_flag(NULL, wanted->name, given);
+    *(int32_t *)wanted->value = flag;
+    return flag >= 0;
+}
+
 int to_number(PyObject *given, void *target) {
     const parameter *wanted = target;
     return read_number(given, wanted->value) || refuse_given(wanted, given, "one number");

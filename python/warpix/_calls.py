@@ -35,13 +35,14 @@ def apply(
 ) -> Array:
     """A name of None is a copy."""
     result: Array
+    alpha = _core.as_flag("alpha", alpha)
     if is_lazy(a):
         steps = [kept_step(name, arguments)] if name else []
-        result = run_lazily(steps, a, out, layout, bool(alpha), is_chain=False)
+        result = run_lazily(steps, a, out, layout, alpha, is_chain=False)
     else:
         needs = needs_of(((name, arguments),) if name else ())
         outs = None if out is None else (out,)
         [result] = run_steps(
-            _core.run_step, (name, arguments), needs, (adopt(a),), outs, layout, bool(alpha)
+            _core.run_step, (name, arguments), needs, (adopt(a),), outs, layout, alpha
         )
     return result

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from itertools import accumulate, pairwise
 from typing import Any, Self, overload
 
+from warpix import _core
 from warpix._arrays import HasShape, Layout, Operand
 from warpix._channels import ChannelSteps
 from warpix._color import ColorSteps
@@ -105,19 +106,20 @@ class Chain(ChannelSteps, ColorSteps, FilterSteps, ResizeSteps, TensorSteps, War
         but with to_tensor among the steps it gives one batch.
         A Yuv reaches the first step as RGB, and `layout` is then the result's.
         """
+        alpha = _core.as_flag("alpha", alpha)
         if isinstance(a, Yuv):
             if alpha:
                 raise ArgumentError("a Yuv has no alpha: leave that out").about("alpha")
             return self._runner.run_yuv(a, out, layout)
         if is_lazy(a):
-            return run_lazily(self._runner.steps, a, out, layout, bool(alpha), is_chain=True)
+            return run_lazily(self._runner.steps, a, out, layout, alpha, is_chain=True)
         if not isinstance(a, list | tuple):
             a = self._as_taken(a)
             outs = None if out is None else [out]
-            return self._runner.run([adopt(a)], outs, layout, bool(alpha) or self._sees_alpha(a))[0]
+            return self._runner.run([adopt(a)], outs, layout, alpha or self._sees_alpha(a))[0]
         if any(name == "to_tensor" for name, _ in self._runner.steps):
-            return self._run_into_batch(a, out, layout, bool(alpha))
-        return self._run_list(a, out, layout, bool(alpha))
+            return self._run_into_batch(a, out, layout, alpha)
+        return self._run_list(a, out, layout, alpha)
 
     def _resizes(self) -> bool:
         return any(DESCRIPTORS[name].kind == OperationKind.RESIZE for name, _ in self._runner.steps)
@@ -165,5 +167,5 @@ class Chain(ChannelSteps, ColorSteps, FilterSteps, ResizeSteps, TensorSteps, War
 
         Steps that are fused share a line. The text is for people, and its wording may change.
         """
-        sources = _sources(a)
-        return self._runner.describe(sources, layout, bool(alpha)) if sources else ""
+        sources, alpha = _sources(a), _core.as_flag("alpha", alpha)
+        return self._runner.describe(sources, layout, alpha) if sources else ""

@@ -2,6 +2,7 @@
 
 from typing import Any, Literal, Self, get_args
 
+from warpix import _core
 from warpix._arrays import Array, HasShape, Layout
 from warpix._calls import apply
 from warpix._errors import ArgumentError
@@ -45,7 +46,7 @@ def color(
     White stays white in another `dtype`. For a Yuv, `layout` is the result's.
     """
     if isinstance(a, Yuv):
-        if source is not None or alpha:
+        if source is not None or _core.as_flag("alpha", alpha):
             raise ArgumentError("a Yuv says what it holds: leave out source and alpha")
         if to in ("rgb", "bgr", "srgb") and like is None:
             return to_rgb(a, "bgr" if to == "bgr" else "rgb", dtype, out, layout)

@@ -67,7 +67,9 @@ class FileInfo:
     `profile` is its ICC profile. Without `has_alpha`, the last of 2 or 4 channels is a band of no
     stated meaning. `nodata` is the sample that marks missing data. `maxval` is the largest number
     that the file could store, or 0 for floats. `alpha_divisor` is what the file stores for opaque,
-    if its alpha was divided by that. `record` holds everything, and is what save reads.
+    if its alpha was divided by that. `has_lut` says that the palette is ImageJ's, which only
+    displays measurements, and `has_integers_as_floats` that the file stores signed or wide
+    integers. `record` holds everything, and is what save reads.
 
     `size` is the width and height of the pixels that came with it. After resize_with_info, `box` is
     their edges in the file's pixels, and `is_filtered` says whether samples were computed.
@@ -84,6 +86,8 @@ class FileInfo:
     has_palette: bool = False
     is_georeferenced: bool = False
     alpha_divisor: float = 0
+    has_lut: bool = False
+    has_integers_as_floats: bool = False
     size: tuple[int, int] = (0, 0)
     box: tuple[float, ...] | None = None
     is_filtered: bool = False

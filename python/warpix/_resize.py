@@ -66,9 +66,11 @@ def resize(
     Leaving out `width` or `height` keeps the aspect. The default filter is bicubic, or bilinear
     like OpenCV or torchvision. Bilinear without `antialias`, and area, are OpenCV's. `box` is the
     left, top, right and bottom edges of the part to resize. Without a size, `out` gives it.
+    `pad` is one value, a colour, or a value for each channel; a nearest letterbox needs it.
     """
     a = without_colour_key(a)
-    return apply("resize", a, out, layout, alpha or has_alpha(a), with_filter_name(locals()))
+    alpha = _core.as_flag("alpha", alpha) or has_alpha(a)
+    return apply("resize", a, out, layout, alpha, with_filter_name(locals()))
 
 
 def _bands(pixels: Any, info: FileInfo) -> tuple[slice, ...]:
@@ -86,6 +88,17 @@ def _has_nodata(pixels: Any, info: FileInfo) -> bool:
 def _refuse_mixing(what: str) -> None:
     cure = 'give "nearest", or use the command warpix resize, which leaves out missing samples'
     refuse_parameter("resize", "filter", f"would {what}: {cure}")
+
+
+def _letterbox_padding(info: FileInfo, has_indices: bool) -> int | None:
+    """None leaves it to the library. Nodata, which may be NaN, is painted over this afterwards."""
+    if has_indices or info.nodata is not None:
+        return 0
+    if info.has_integers_as_floats:
+        reason = "the file stores signed or wide integers, which have no white and so no grey"
+        cure = "give the label or value to pad with"
+        refuse_parameter("resize", "pad", f"is left out, but {reason}: {cure}")
+    return None
 
 
 def resize_with_info(
@@ -117,18 +130,17 @@ def resize_with_info(
             f"{info.size[::-1]}: give that whole picture, and any part of it as box"
         ).about("info")
     channels = pixels.shape[2] if pixels.ndim == 3 else 1
-    # ImageJ's palette only displays measurements.
-    has_indices = info.has_palette and channels == 1 and b"ImageJ=" not in info.record
+    has_indices = info.has_palette and channels == 1 and not info.has_lut
     mixes = options["filter"] != "nearest"
     if mixes and has_indices:
         refuse_parameter("resize", "filter", 'would mix a palette\'s indices: give "nearest"')
     if mixes and _has_nodata(pixels, info):
         _refuse_mixing("mix missing samples (nodata) into the data")
+    if pad is None and fit == "letterbox":
+        options["pad"] = _letterbox_padding(info, has_indices)
     edges, (x, y, across, down) = _core.resize_extent(
         tuple(pixels.shape), type_of(pixels.dtype), "resize", options
     )
-    if pad is None and has_indices and fit == "letterbox":
-        options["pad"] = 0
     result: Any = resize(a, **options, layout="hwc", alpha=info.has_alpha and channels % 2 == 0)
     if mixes and _has_nodata(result[y : y + down, x : x + across], info):
         _refuse_mixing("give samples that equal nodata, and so pass for missing")

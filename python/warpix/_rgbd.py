@@ -242,6 +242,6 @@ def cloud(
     is_packed = kind.is_contiguous(slots) and getattr(slots.dtype, "isnative", True)
     if tuple(slots.shape) != (rig.pixels, 4) or not is_packed:
         raise ArgumentError(f"out must be contiguous, native, and of shape ({rig.pixels}, 4)")
-    counts = run(rig._fill, frames, [output], (kind, bool(organized), order))
+    counts = run(rig._fill, frames, [output], (kind, _core.as_flag("organized", organized), order))
     used = slots[: sum(counts)]
     return Cloud(used[:, :3], used.view(kind.library.uint8)[:, 12:], counts)

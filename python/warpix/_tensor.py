@@ -73,6 +73,8 @@ def _box_table(given: Any, first: Operand) -> Operand:
 
 
 def _flip_table(given: Any, first: Operand, count: int) -> Operand:
+    if isinstance(given, str | bytes):
+        _refuse("flip", f"is {quoted(given)}: give True or False, or one of those for each image")
     kind, flips = _adopt_table("flip", given, first)
     if tuple(flips.shape) not in ((), (count,)):
         reason = f"has shape {tuple(flips.shape)}: give one bool, or one for each of {count} images"
@@ -103,6 +105,13 @@ def _result_axes(to_layout: Layout | None, out: Any) -> int:
 def _type_of_frame(frame: Yuv, arguments: Arguments) -> int:
     """That of the RGB which the library reads it as."""
     return type_of("uint8" if arguments.get("type") == "u8" else frame.planes[0].dtype)
+
+
+def _own_size(given: Any, array: Any, layout: Layout | None) -> tuple[int, ...]:
+    if isinstance(given, Yuv):
+        return given.height, given.width
+    is_planar = array.ndim == 2 or axes_of(array.shape, layout) >= CHW
+    return tuple(array.shape[-2:] if is_planar else array.shape[-3:-1])
 
 
 def _new_output(
@@ -186,7 +195,8 @@ def to_tensor(
 
     The result is (sample / divisor - mean) / std, where `divisor` is white unless told. It is
     float32 unless `dtype` or `out` says otherwise, and N x H x W x C if `to_layout` is "hwc". The
-    size and the filter are as in resize, but the default filter is bilinear.
+    size and the filter are as in resize, but the default filter is bilinear. Without a size, a fit
+    or boxes, anything but a list keeps its own size.
 
     `boxes` has the left, top, right and bottom edges of each image's crop; one image may have many.
     `flip` mirrors every result, or those for which it is true. Both may be on the images' GPU.
@@ -195,16 +205,21 @@ def to_tensor(
     and offset_y. The point x of a source is x * scale_x + offset_x in its result.
     """
     arguments = with_format(with_filter_name(locals() | {"layout": None}))
-    items = tuple(images) if isinstance(images, _SEVERAL) else (images,)
+    alpha = _core.as_flag("alpha", alpha)
+    return_placements = _core.as_flag("return_placements", return_placements)
+    is_list = isinstance(images, _SEVERAL)
+    items = tuple(images) if is_list else (images,)
     first, total, listed = _first_of_nothing(items, out, layout), 0, None
     if first is None:
-        listed = view_sources(items, layout, bool(alpha))
+        listed = view_sources(items, layout, alpha)
         first, total = listed.first, listed.total
     box_table = None if boxes is None else _box_table(boxes, first)
     count = _count_results(total, box_table)
     flip_table = None if flip is None else _flip_table(flip, first, count)
     axes = _result_axes(to_layout, out)
     if out is None:
+        if not is_list and boxes is None and (width, height, shorter, fit) == (None,) * 4:
+            arguments["height"], arguments["width"] = _own_size(images, first[1], layout)
         output = _new_output(items[0], first, layout, count, axes, arguments)
     else:
         output = _given_output(out, dtype, count)

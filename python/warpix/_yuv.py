@@ -132,7 +132,8 @@ class Yuv:
 
     def __array__(self, *_: object, **__: object) -> NoReturn:
         raise ArrayTypeError(
-            'a Yuv is no array of pixels: color(frame, to="rgb") first, or call a Chain on it'
+            'a Yuv is no array of pixels: color(frame, to="rgb") first, or call a Chain on it; '
+            "its own samples are in .array, or in .planes"
         )
 
     @property

@@ -19,6 +19,10 @@ static bool is_flag(const wpx_parameter *parameter) {
     return parameter->kind == WPX_PARAMETER_FLAG || parameter->kind == WPX_PARAMETER_SWITCH;
 }
 
+static bool is_colour(const wpx_parameter *parameter) {
+    return parameter->kind == WPX_PARAMETER_COLOUR || parameter->kind == WPX_PARAMETER_RGBA;
+}
+
 static bool is_whole(const wpx_parameter *parameter) {
     return parameter->kind == WPX_PARAMETER_INTEGER || parameter->kind == WPX_PARAMETER_FLAG ||
            parameter->rules & WPX_RULE_WHOLE;
@@ -64,13 +68,13 @@ static wpx_status check_number(const char *operation, const wpx_parameter *param
 }
 
 static const char *axis_of(const wpx_parameter *parameter, int index) {
-    if (parameter->kind == WPX_PARAMETER_COLOUR)
-        return (const char *[]){"'s red", "'s green", "'s blue"}[index];
+    if (is_colour(parameter))
+        return (const char *[]){"'s red", "'s green", "'s blue", "'s alpha"}[index];
     return parameter->kind == WPX_PARAMETER_POINT ? (const char *[]){"'s x", "'s y"}[index] : "";
 }
 
 static int32_t count_numbers(const wpx_parameter *parameter) {
-    if (parameter->kind == WPX_PARAMETER_BOX)
+    if (parameter->kind == WPX_PARAMETER_BOX || parameter->kind == WPX_PARAMETER_RGBA)
         return 4;
     if (parameter->kind == WPX_PARAMETER_COLOUR)
         return 3;
@@ -164,6 +168,7 @@ static wpx_status read_field(const char *operation, const wpx_parameter *paramet
     case WPX_PARAMETER_OPTIONAL:
     case WPX_PARAMETER_POINT:
     case WPX_PARAMETER_COLOUR:
+    case WPX_PARAMETER_RGBA:
     case WPX_PARAMETER_SWITCH:
         return read_optionals(operation, parameter, field);
     case WPX_PARAMETER_BOX:
@@ -343,6 +348,24 @@ static wpx_status set_pixel(const char *operation, const wpx_parameter *paramete
     return WPX_OK;
 }
 
+static wpx_status set_colour(const char *operation, const wpx_parameter *parameter,
+                             const double *numbers, int32_t count, wpx_optional *colour) {
+    bool takes_alpha = parameter->kind == WPX_PARAMETER_RGBA;
+    bool has_alpha = takes_alpha && (count == 2 || count == 4);
+    if (count != 1 && count != 3 && !has_alpha)
+        return WPX_REFUSE(WPX_ERROR_ARGUMENT, operation,
+                          "`%s` has %d numbers: give one, or a red, a green and a blue%s",
+                          parameter->name, count, takes_alpha ? ", and then any alpha" : "");
+    wpx_optional parts[4] = {0};
+    for (int32_t i = 0; i < 3 + has_alpha; i++) {
+        double value = numbers[i == 3 ? count - 1 : count < 3 ? 0 : i];
+        WPX_TRY(check_number(operation, parameter, axis_of(parameter, i), value));
+        parts[i] = WPX_GIVEN(value);
+    }
+    memcpy(colour, parts, count_numbers(parameter) * sizeof *parts);
+    return WPX_OK;
+}
+
 wpx_status wpx_params_set_numbers(const wpx_operation *operation, const wpx_parameter *parameter,
                                   const double *numbers, int32_t count, wpx_any_params *params) {
     WPX_TRY(check_setting(operation, parameter, numbers, params));
@@ -353,18 +376,14 @@ wpx_status wpx_params_set_numbers(const wpx_operation *operation, const wpx_para
     if (kind == WPX_PARAMETER_CHOICE || kind == WPX_PARAMETER_TEXT || kind == WPX_PARAMETER_WEIGHTS)
         return WPX_REFUSE(WPX_ERROR_ARGUMENT, operation->name, "`%s` takes %s, not a number",
                           parameter->name, kind == WPX_PARAMETER_WEIGHTS ? "a pointer" : "text");
-    double grey[3];
-    if (kind == WPX_PARAMETER_COLOUR && count == 1) {
-        grey[0] = grey[1] = grey[2] = *numbers;
-        numbers = grey;
-        count = 3;
-    }
-    static const char *const counts[] = {"one", "two, x and y", "one, or a red, a green and a blue",
-                                         "four: left, top, right and bottom"};
+    if (is_colour(parameter))
+        return set_colour(operation->name, parameter, numbers, count, field);
+    static const char *const counts[] = {
+        [1] = "one", [2] = "two, x and y", [4] = "four: left, top, right and bottom"};
     if (count != count_numbers(parameter))
         return WPX_REFUSE(WPX_ERROR_ARGUMENT, operation->name, "`%s` has %d number%s: give %s",
                           parameter->name, count, count == 1 ? "" : "s",
-                          counts[count_numbers(parameter) - 1]);
+                          counts[count_numbers(parameter)]);
     if (kind == WPX_PARAMETER_BOX) {
         WPX_TRY(check_box(operation->name, parameter, numbers));
         memcpy(field, numbers, count * sizeof *numbers);

@@ -217,17 +217,25 @@ wpx_status wpx_fit_to_writer(wpx_encoding *encoding, const wpx_image *image) {
     return WPX_OK;
 }
 
-static wpx_status check_is_picture(const wpx_image *image, const wpx_file_info *info) {
+wpx_status wpx_check_fractions(const wpx_image *image) {
+    if (!image)
+        return WPX_FAIL(WPX_ERROR_ARGUMENT, "check_fractions: image is NULL");
+    wpx_image whole;
+    WPX_TRY(wpx_view_whole(image, &whole));
     wpx_encoding as_rgb = {.writer = &(wpx_writer){.name = "RGB", .holds = WPX_HOLDS_U8}};
+    if (wpx_refuse_blank(&as_rgb, &whole) == WPX_OK)
+        return WPX_OK;
+    return WPX_FAIL(WPX_ERROR_MISMATCH,
+                    "the samples are values, not fractions of white, so 8-bit RGB would be "
+                    "blank: load it as it is, and convert it with a scale of your own");
+}
+
+static wpx_status check_is_picture(const wpx_image *image, const wpx_file_info *info) {
     if (wpx_format_channels(image->format) % 2 == 0 && !info->has_alpha)
         return WPX_FAIL(WPX_ERROR_MISMATCH,
                         "the last channel is a band, not alpha, so the colours "
                         "are not known: load it as it is, and choose three channels with reorder");
-    if (wpx_refuse_blank(&as_rgb, image) != WPX_OK)
-        return WPX_FAIL(WPX_ERROR_MISMATCH,
-                        "the samples are values, not fractions of white, so 8-bit RGB would be "
-                        "blank: load it as it is, and convert it with a scale of your own");
-    return WPX_OK;
+    return wpx_check_fractions(image);
 }
 
 wpx_status wpx_make_rgb(wpx_image *image, const wpx_file_info *info, const char *background) {

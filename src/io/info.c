@@ -1,10 +1,17 @@
 #include "io/info.h"
 
 #include <stdlib.h>
+#include <tiff.h>
 
 #include "base/error.h"
 #include "io/common/signatures.h"
 #include "io/metadata/metadata.h"
+
+static bool has_integers_as_floats(const wpx_source *source) {
+    return wpx_format_type(source->pixel_format) == WPX_TYPE_F32 &&
+           (source->sample_format == SAMPLEFORMAT_INT ||
+            source->sample_format == SAMPLEFORMAT_UINT);
+}
 
 /* One block, so that one free releases it: the info, the source, and the items. */
 wpx_status wpx_make_info(const wpx_source *source, wpx_buffer *items, wpx_file_info **info) {
@@ -36,7 +43,8 @@ wpx_status wpx_make_info(const wpx_source *source, wpx_buffer *items, wpx_file_i
                              .is_georeferenced = source->has_map_sidecar || wpx_has_geo_tags(list),
                              .alpha_divisor =
                                  source->has_alpha && source->opaque > 1 ? source->opaque : 0,
-                             .has_lut = source->has_palette && wpx_is_imagej(list)};
+                             .has_lut = source->has_palette && wpx_is_imagej(list),
+                             .has_integers_as_floats = has_integers_as_floats(source)};
     return WPX_OK;
 }
 

@@ -13,7 +13,7 @@ static void for_each_parameter(void (*check)(const wpx_operation *, const wpx_pa
 
 static bool has_range(const wpx_parameter *parameter) {
     return parameter->kind <= WPX_PARAMETER_INTEGER || parameter->kind == WPX_PARAMETER_COLOUR ||
-           parameter->kind == WPX_PARAMETER_CHANNELS;
+           parameter->kind == WPX_PARAMETER_RGBA || parameter->kind == WPX_PARAMETER_CHANNELS;
 }
 
 static bool is_flag(const wpx_parameter *parameter) {
@@ -62,7 +62,8 @@ static void write_field(const wpx_parameter *parameter, double value, wpx_any_pa
     if (parameter->kind == WPX_PARAMETER_NUMBER || parameter->kind == WPX_PARAMETER_CHANNELS)
         memcpy(field, &value, sizeof value);
     else if (parameter->kind == WPX_PARAMETER_OPTIONAL || parameter->kind == WPX_PARAMETER_POINT ||
-             parameter->kind == WPX_PARAMETER_COLOUR || parameter->kind == WPX_PARAMETER_SWITCH)
+             parameter->kind == WPX_PARAMETER_COLOUR || parameter->kind == WPX_PARAMETER_RGBA ||
+             parameter->kind == WPX_PARAMETER_SWITCH)
         memcpy(field, &WPX_GIVEN(value), sizeof(wpx_optional));
     else
         memcpy(field, &(int32_t){(int32_t)value}, sizeof(int32_t));

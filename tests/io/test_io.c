@@ -319,6 +319,17 @@ TEST(threads_keep_their_own_messages) {
         assert_true(workers[i].passed);
 }
 
+TEST(values_are_told_from_fractions_of_white) {
+    uint16_t samples[] = {3, 255};
+    wpx_image image;
+    assert_ok(wpx_image_wrap(&image, samples, sizeof samples, 2, 1, sizeof samples, WPX_U16C1,
+                             WPX_MEMORY_HOST));
+    assert_refused(wpx_check_fractions(&image), WPX_ERROR_MISMATCH, "not fractions of white");
+    samples[1] = 256;
+    assert_ok(wpx_check_fractions(&image));
+    assert_refused(wpx_check_fractions(NULL), WPX_ERROR_ARGUMENT, "image is NULL");
+}
+
 TEST(a_loaded_picture_becomes_rgb_or_stays_as_it_was) {
     static const char file[] = "P5 2 1 65535\n\x80\x80\xff\xff";
     wpx_image image;
@@ -346,6 +357,7 @@ int main(int argc, char **argv) {
         CASE(damage_to_deflated_pixels_never_changes_them),
         CASE(threads_keep_their_own_messages),
         CASE(a_loaded_picture_becomes_rgb_or_stays_as_it_was),
+        CASE(values_are_told_from_fractions_of_white),
     };
     return RUN_SUITE(tests);
 }

@@ -274,6 +274,10 @@ TEST(refusals) {
                    "white is 255");
     assert_refused(RUN(.fit = WPX_FIT_LETTERBOX, .pad_green = WPX_GIVEN(3)), WPX_ERROR_MISMATCH,
                    "one value");
+    assert_refused(RUN(.fit = WPX_FIT_LETTERBOX, .pad_alpha = WPX_GIVEN(0)), WPX_ERROR_MISMATCH,
+                   "pad has an alpha");
+    assert_refused(RUN(.fit = WPX_FIT_LETTERBOX, .filter = WPX_FILTER_NEAREST), WPX_ERROR_ARGUMENT,
+                   "give the label to pad with");
     assert_refused(RUN(.fit = WPX_FIT_LETTERBOX, .width = 20), WPX_ERROR_ARGUMENT,
                    "height is left out");
     assert_refused(RUN(.fit = WPX_FIT_LETTERBOX, .shorter = 20), WPX_ERROR_ARGUMENT,

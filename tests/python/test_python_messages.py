@@ -1,5 +1,6 @@
 """A mistake is explained in the terms of arrays and keywords."""
 
+import inspect
 import re
 
 import numpy as np
@@ -73,3 +74,60 @@ def test_a_kernel_is_named_after_its_work():
     kernels = chain.describe(RGB).split(": ")[1].split(", ")
     names = [kernel.split("_")[0] for kernel in kernels]
     assert names in (["gamma", "reorder", "convert"], ["fused"])
+
+
+def boolean_keywords():
+    functions = [getattr(wpx, name) for name in wpx.__all__]
+    functions += [getattr(START, name) for name in dir(START) if name[0] != "_"]
+    for function in [*filter(inspect.isroutine, functions), START.__call__]:
+        for keyword, parameter in inspect.signature(function).parameters.items():
+            if re.match(r"(<class '|typing.Union\[)?bool\b", str(parameter.annotation)):
+                yield pytest.param(function, keyword, id=f"{function.__qualname__}-{keyword}")
+
+
+SENSOR = wpx.Intrinsics(40, 20, 20, 20, 19.5, 9.5)
+REQUIRED = {
+    "a": RGB,
+    "images": RGB,
+    "out": RGB.copy(),
+    "pages": [RGB],
+    "path": "in.tif",
+    "data": wpx.encode(RGB, "png"),
+    "info": wpx.decode_with_info(wpx.encode(RGB, "png"))[1],
+    "to": "bgr",
+    "pattern": "rggb",
+    "rig": wpx.Rig([wpx.Camera(SENSOR, 0.001)]),
+    "depths": [np.uint16(RGB[..., 0])],
+}
+CHOSEN = {
+    "reorder": {"to": "bgr"},
+    "convolve": {"kernel": "emboss"},
+    "remap": {"map_x": noise(4, 4, 2, dtype="float32")},
+}
+
+
+@pytest.mark.parametrize(("function", "keyword"), list(boolean_keywords()))
+def test_a_boolean_keyword_refuses_a_string(function, keyword):
+    wpx.save(RGB, "in.tif")
+    parameters = inspect.signature(function).parameters.values()
+    given = {
+        each.name: REQUIRED.get(each.name, 1) for each in parameters if each.default is each.empty
+    }
+    with pytest.raises(wpx.Error, match="give True") as refusal:
+        function(**given | CHOSEN.get(function.__name__, {}) | {keyword: "no"})
+    assert refusal.value.parameter == keyword
+
+
+def test_a_camera_refuses_a_string_too():
+    with pytest.raises(wpx.ArgumentError, match="keep_65535 is 'no': give True or False"):
+        wpx.Rig([wpx.Camera(SENSOR, 0.001, keep_65535="no")])
+
+
+def test_premultiplied_alpha_is_to_be_left_out():
+    with pytest.raises(wpx.ArgumentError, match="leave alpha out if the colours are premultiplied"):
+        wpx.blur(noise(9, 9, 4), 1, alpha="premultiplied")
+
+
+def test_a_frame_says_where_its_samples_are():
+    with pytest.raises(wpx.ArrayTypeError, match=r"color\(frame.*\.array.*\.planes"):
+        np.asarray(wpx.to_yuv(RGB, "nv12", matrix="bt709", range="limited"))

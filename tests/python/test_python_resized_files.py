@@ -80,6 +80,34 @@ def test_nodata_is_never_mixed_and_is_the_padding(mark, dtype):
     np.testing.assert_array_equal(small[0], [mark, mark, 7, 7])
 
 
+@pytest.mark.parametrize(
+    ("dtype", "name"),
+    [("uint8", "nearest"), ("uint16", "nearest"), ("int16", "bilinear"), ("uint32", "box")],
+)
+def test_a_letterbox_invents_no_label(dtype, name):
+    labels = np.full((10, 20), 7, dtype)
+    options = {"width": 10, "height": 9, "fit": "letterbox", "filter": name}
+    with pytest.raises(wpx.ArgumentError, match=r"pad is left out.*give the label"):
+        wpx.resize_with_info(*on_map(labels), **options)
+    for padded, _ in (
+        wpx.resize_with_info(*on_map(labels), **options, pad=9),
+        wpx.resize_with_info(*on_map(labels, (NODATA, "s", 0, "9")), **options),
+    ):
+        assert padded[:, 4].tolist() == [9] * 2 + [7] * 5 + [9] * 2
+
+
+def test_only_imagejs_own_palette_may_be_mixed():
+    colours = np.tile(np.arange(256, dtype=np.uint16) * 257, (3, 1))
+    colours[1] = 0
+    tifffile.imwrite("lut.tif", HEIGHTS, imagej=True, colormap=colours)
+    tifffile.imwrite("mask.tif", HEIGHTS, colormap=colours, software="not ImageJ=1")
+    small, info = wpx.resize_with_info(*wpx.load_with_info("lut.tif", raw_numbers=True), width=10)
+    assert info.has_lut
+    assert_same(small, wpx.resize(HEIGHTS, width=10))
+    with pytest.raises(wpx.ArgumentError, match="palette"):
+        wpx.resize_with_info(*wpx.load_with_info("mask.tif", raw_numbers=True), width=10)
+
+
 def test_ringing_may_not_pass_for_nodata():
     edge = np.repeat(np.uint8([[1, 255]] * 10), 10, axis=1)
     with pytest.raises(wpx.ArgumentError, match="pass for missing"):

@@ -209,6 +209,9 @@ FRAME = wpx.Yuv(noise(36, 40), "nv12", **VIDEO)
         ([PHOTOS[0], Path("photo.jpg")], {}, r"images\[1\]: a path .* warpix.load"),
         (PHOTOS, {"mean": "imagenet"}, "one for each channel"),
         (PHOTOS, {"fit": "letterbox", "pad": "grey"}, "a red, a green and a blue"),
+        (PHOTOS, {"fit": "letterbox", "filter": "nearest"}, "give the label to pad with"),
+        (PHOTOS, {"fit": "letterbox", "pad": (0, 0, 0, 0)}, "pad has an alpha"),
+        (noise(9, 9, 4, dtype="float32"), {"fit": "letterbox", "pad": (0, 0, 0, 255)}, "has 255"),
         ([PHOTOS[0], Image.new("P", (9, 9))], {}, r"images\[1\]: .* palette"),
         ([PHOTOS[0], FRAME], {}, r"images\[1\] is a Yuv"),
         ([FRAME, PHOTOS[0]], {}, r"images\[1\] is a ndarray"),
@@ -387,3 +390,38 @@ def test_torchvisions_enum_names_a_filter():
     with pytest.raises(wpx.ArgumentError, match="NEAREST_EXACT"):
         exact = transforms.InterpolationMode.NEAREST_EXACT
         wpx.resize(PHOTOS[0], filter=exact, like="torchvision", **SIZE)
+
+
+@every_kind
+def test_all_but_a_list_keep_their_own_size(kind):
+    photo = PHOTOS[0]
+    planes = photo.transpose(2, 0, 1)[None]
+    for given, options, expected in [
+        (photo, {}, planes),
+        (photo[..., 0].copy(), {}, planes[:, :1]),
+        (planes[0].copy(), {}, planes),
+        (np.stack([photo] * 2), {}, planes.repeat(2, 0)),
+        (planes[..., :4].copy(), {"layout": "chw"}, planes[..., :4]),
+    ]:
+        assert_same(wpx.to_tensor(put(kind, given), **options), expected / np.float32(255))
+    for given, options in [([photo], {}), (PHOTOS, {}), (photo, {"boxes": BOXES})]:
+        with pytest.raises(wpx.ArgumentError, match="width and height"):
+            wpx.to_tensor(given, **options)
+
+
+def test_a_frame_keeps_its_own_size():
+    assert_same(wpx.to_tensor(FRAME, dtype="uint8", to_layout="hwc")[0], wpx.color(FRAME, "rgb"))
+
+
+@every_kind
+@pytest.mark.parametrize("pad", [(0, 0, 0, 0), (1, 2, 3, 4), (9, 0)])
+@pytest.mark.parametrize("dtype", ["uint8", "uint16", "float32"])
+@pytest.mark.parametrize("alpha", [False, True])
+def test_padding_has_a_value_for_each_channel(kind, pad, dtype, alpha):
+    sprite = put(kind, noise(10, 30, len(pad), dtype=dtype))
+    options = {"width": 15, "height": 9, "fit": "letterbox", "pad": pad, "alpha": alpha}
+    expected = np.full((9, 15, len(pad)), pad, dtype)
+    expected[2:7] = fetch(wpx.resize(sprite, width=15, filter="bilinear", alpha=alpha))
+    assert_same(wpx.resize(sprite, filter="bilinear", **options), expected)
+    tensor = wpx.to_tensor(sprite, divisor=1, to_layout="hwc", **options)
+    assert_same(tensor[0], np.float32(expected))

@@ -21,6 +21,14 @@ static inline int draw_length(int length) {
     }
 }
 
+static inline wpx_optional draw_padding(const wpx_image *src) {
+    wpx_type type = wpx_format_type(src->format);
+    double level = random_between(0, 255);
+    return WPX_GIVEN(type == WPX_TYPE_U8    ? level
+                     : type == WPX_TYPE_U16 ? level * 257
+                                            : level / 256);
+}
+
 static inline wpx_resize_params draw_resize(const wpx_image *src) {
     wpx_resize_params params = {WPX_PARAMS_INIT(resize), .width = draw_length(src->width),
                                 .height = draw_length(src->height)};
@@ -38,9 +46,13 @@ static inline wpx_resize_params draw_resize(const wpx_image *src) {
     }
     if (params.fit == WPX_FIT_CROP && random_bits() % 2)
         params.shorter = draw_length(src->width < src->height ? src->width : src->height);
-    if (params.fit == WPX_FIT_LETTERBOX && random_bits() % 2) {
-        params.pad_red = WPX_GIVEN(random_between(0, 255));
-        params.pad_blue = wpx_format_channels(src->format) > 2 ? WPX_GIVEN(7) : params.pad_red;
+    if (params.fit == WPX_FIT_LETTERBOX &&
+        (params.filter == WPX_FILTER_NEAREST || random_bits() % 2)) {
+        int channels = wpx_format_channels(src->format);
+        params.pad_red = draw_padding(src);
+        params.pad_blue = channels > 2 ? draw_padding(src) : params.pad_red;
+        if (channels % 2 == 0 && random_bits() % 2)
+            params.pad_alpha = draw_padding(src);
     }
     return params;
 }
@@ -57,11 +69,17 @@ static inline void draw_box(const wpx_image *src, int parts, double *box) {
 
 /* The same parameters for to_tensor, whose default filter is another. */
 static inline wpx_to_tensor_params as_tensor_params(const wpx_resize_params *resize) {
-    return (wpx_to_tensor_params){WPX_PARAMS_INIT(to_tensor), .width = resize->width,
-                                  .height = resize->height,   .shorter = resize->shorter,
-                                  .fit = resize->fit,         .filter = resize->filter,
-                                  .like = resize->like,       .antialias = resize->antialias,
-                                  .pad_red = resize->pad_red, .pad_blue = resize->pad_blue};
+    return (wpx_to_tensor_params){WPX_PARAMS_INIT(to_tensor),
+                                  .width = resize->width,
+                                  .height = resize->height,
+                                  .shorter = resize->shorter,
+                                  .fit = resize->fit,
+                                  .filter = resize->filter,
+                                  .like = resize->like,
+                                  .antialias = resize->antialias,
+                                  .pad_red = resize->pad_red,
+                                  .pad_blue = resize->pad_blue,
+                                  .pad_alpha = resize->pad_alpha};
 }
 
 #endif

@@ -81,9 +81,7 @@ static wpx_status plan_stage(const wpx_arguments *step, const wpx_context *conte
 }
 
 static wpx_type white_of(const wpx_arguments *step) {
-    const wpx_resize_params *resize = step->params;
-    bool pads_with_grey = resize->fit == WPX_FIT_LETTERBOX && !resize->pad_red.given;
-    return pads_with_grey ? wpx_white_of_source(step) : WPX_TYPE_DEFAULT;
+    return wpx_pads_with_grey(step->params) ? wpx_white_of_source(step) : WPX_TYPE_DEFAULT;
 }
 
 const wpx_descriptor wpx_resize_descriptor = {
@@ -91,7 +89,7 @@ const wpx_descriptor wpx_resize_descriptor = {
      "Give a width, a height or both. A picture that shrinks is antialiased.", WPX_OPERATION_RESIZE,
      .types = WPX_EVERY_TYPE},
     parameters,
-    WPX_PARAMS_OF(resize, pad_blue),
+    WPX_PARAMS_OF(resize, pad_alpha),
     .reserved = {offsetof(wpx_resize_params, reserved)},
     .complete = complete,
     .shape = shape,

@@ -29,7 +29,8 @@ static wpx_status complete_fit(const char *operation, wpx_resize_params *params)
     if (needs_both && params->height && !params->width)
         return WPX_REFUSE(WPX_ERROR_ARGUMENT, operation,
                           "`width` is left out: the %s fit needs it as well as `height`", fit);
-    bool has_pad = params->pad_red.given || params->pad_green.given || params->pad_blue.given;
+    bool has_pad = params->pad_red.given || params->pad_green.given || params->pad_blue.given ||
+                   params->pad_alpha.given;
     if (has_pad && params->fit != WPX_FIT_LETTERBOX &&
         !(params->fit == WPX_FIT_CROP && params->shorter))
         return WPX_REFUSE(WPX_ERROR_ARGUMENT, operation,
@@ -98,6 +99,11 @@ static wpx_status describe_size(const wpx_arguments *step, const wpx_resize_para
     return WPX_OK;
 }
 
+bool wpx_pads_with_grey(const wpx_resize_params *params) {
+    return params->fit == WPX_FIT_LETTERBOX && !params->pad_red.given &&
+           params->filter != WPX_FILTER_NEAREST;
+}
+
 static wpx_status check_pad_sample(const wpx_arguments *step, wpx_type type, double value) {
     if (wpx_is_integer(type) ? wpx_round_to_type((float)value, type) == value
                              : isfinite(wpx_round_to_type((float)value, type)))
@@ -108,25 +114,43 @@ static wpx_status check_pad_sample(const wpx_arguments *step, wpx_type type, dou
                       value, wpx_format_name(step->src->format), wpx_white(type));
 }
 
+static wpx_status describe_last_padding(const wpx_arguments *step, wpx_optional alpha,
+                                        wpx_resizing *how) {
+    if (!alpha.given && !step->src->alpha)
+        return WPX_OK;
+    if (how->channels % 2)
+        return WPX_REFUSE(WPX_ERROR_MISMATCH, step->operation,
+                          "`pad` has an alpha, but src is %s: give one value, or one for each "
+                          "channel",
+                          wpx_format_name(step->src->format));
+    double value = alpha.given ? alpha.value : wpx_white(how->type);
+    WPX_TRY(check_pad_sample(step, how->type, value));
+    how->pad[how->channels - 1] = wpx_round_to_type((float)value, how->type);
+    return WPX_OK;
+}
+
 static wpx_status describe_padding(const wpx_arguments *step, const wpx_resize_params *params,
                                    bool is_bgr, wpx_resizing *how) {
-    double grey =
-        params->fit == WPX_FIT_LETTERBOX ? LETTERBOX_GREY * wpx_white(how->type) / 255 : 0;
+    if (params->fit == WPX_FIT_LETTERBOX && !params->pad_red.given && !wpx_pads_with_grey(params))
+        return WPX_REFUSE(WPX_ERROR_ARGUMENT, step->operation,
+                          "`pad` is left out of a nearest letterbox, whose default grey would be "
+                          "a new label in a mask: give the label to pad with, such as the one that "
+                          "the loss ignores, or 114 for a photo of u8");
+    double grey = wpx_pads_with_grey(params) ? LETTERBOX_GREY * wpx_white(how->type) / 255 : 0;
     double red = params->pad_red.given ? params->pad_red.value : grey;
     double green = params->pad_green.given ? params->pad_green.value : red;
     double blue = params->pad_blue.given ? params->pad_blue.value : red;
     if (how->channels < 3 && (green != red || blue != red))
-        return WPX_REFUSE(WPX_ERROR_MISMATCH, step->operation,
-                          "`pad` is a colour, but src is %s: give one value",
-                          wpx_format_name(step->src->format));
+        return WPX_REFUSE(
+            WPX_ERROR_MISMATCH, step->operation,
+            "`pad` is a colour, but src is %s: give one value, or one for each channel",
+            wpx_format_name(step->src->format));
     const double samples[] = {is_bgr ? blue : red, green, is_bgr ? red : blue, red};
     for (int32_t c = 0; c < WPX_MAX_CHANNELS; c++) {
         WPX_TRY(check_pad_sample(step, how->type, samples[c]));
         how->pad[c] = wpx_round_to_type((float)samples[c], how->type);
     }
-    if (step->src->alpha)
-        how->pad[how->channels - 1] = wpx_white(how->type);
-    return WPX_OK;
+    return describe_last_padding(step, params->pad_alpha, how);
 }
 
 wpx_status wpx_describe_resizing(const wpx_arguments *step, const wpx_resize_params *params,

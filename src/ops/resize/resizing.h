@@ -26,7 +26,7 @@ extern const char *const wpx_resize_like_names[];
      .fallback_text = "on, unless like opencv"},                                                   \
     {WPX_FIELD(of, like, "LIBRARY", CHOICE), .help = "whose bytes to give",                        \
      .choices = wpx_resize_like_names, .fallback_text = "Pillow 13, or OpenCV for what it lacks"}, \
-    {.name = "pad", .symbol = "V[,V,V]", .kind = WPX_PARAMETER_COLOUR,                             \
+    {.name = "pad", .symbol = "V[,V...]", .kind = WPX_PARAMETER_RGBA,                              \
      .offset = offsetof(wpx_##of##_params, pad_red), .help = "the samples of the padding",         \
      WPX_RANGE(-FLT_MAX, FLT_MAX), .fallback_text = "114/255 of white, or 0 for a crop"}
 /* clang-format on */
@@ -34,6 +34,9 @@ extern const char *const wpx_resize_like_names[];
 /* Checks the parameters against each other, and fills in their defaults. */
 wpx_status wpx_complete_resizing(const char *operation, wpx_resize_filter default_filter,
                                  wpx_resize_params *params);
+
+/* Whether the padding is a letterbox's default, which depends on white. */
+bool wpx_pads_with_grey(const wpx_resize_params *params);
 
 /* Checks them against the source's format, and takes a size that was left out from any `dst`.
  * `is_bgr` says which channel the padding's red is for. */

@@ -25,7 +25,8 @@ static const wpx_parameter parameters[] = {
     ((to)->width = (from)->width, (to)->height = (from)->height, (to)->shorter = (from)->shorter,  \
      (to)->fit = (from)->fit, (to)->filter = (from)->filter, (to)->like = (from)->like,            \
      (to)->antialias = (from)->antialias, (to)->pad_red = (from)->pad_red,                         \
-     (to)->pad_green = (from)->pad_green, (to)->pad_blue = (from)->pad_blue)
+     (to)->pad_green = (from)->pad_green, (to)->pad_blue = (from)->pad_blue,                       \
+     (to)->pad_alpha = (from)->pad_alpha)
 
 static wpx_status complete(void *params) {
     wpx_to_tensor_params *tensor = params;
@@ -110,7 +111,26 @@ static wpx_status describe_normalising(const wpx_arguments *step, wpx_resizing *
 }
 
 static bool pads_with_grey(const wpx_to_tensor_params *tensor) {
-    return tensor->fit == WPX_FIT_LETTERBOX && !tensor->pad_red.given;
+    wpx_resize_params resize = {0};
+    COPY_RESIZING(&resize, tensor);
+    return wpx_pads_with_grey(&resize);
+}
+
+static wpx_status check_pad_unit(const wpx_arguments *step, const wpx_resizing *how, float most) {
+    const wpx_to_tensor_params *tensor = step->params;
+    bool is_float = !wpx_is_integer(how->type);
+    if (is_float && tensor->divisor == 0 && most > 1)
+        return WPX_REFUSE(WPX_ERROR_ARGUMENT, NAME,
+                          "`pad` has %g, but white is 1 in %s: divide it by 255, or give a "
+                          "`divisor` if the samples go higher",
+                          most, wpx_format_name(step->src->format));
+    if (how->type == WPX_TYPE_U16 && how->normalises && tensor->divisor == 0 && most > 0 &&
+        most <= UINT8_MAX)
+        return WPX_REFUSE(WPX_ERROR_ARGUMENT, NAME,
+                          "`pad` has %g, but white is 65535 in %s: multiply it by 257, or give a "
+                          "`divisor` if it is meant",
+                          most, wpx_format_name(step->src->format));
+    return WPX_OK;
 }
 
 /* Only u8 is sure to have its type's white. */
@@ -124,19 +144,11 @@ static wpx_status check_padding(const wpx_arguments *step, const wpx_resizing *h
                           "give the padding as the source would hold it, such as 114 where white "
                           "is 255",
                           wpx_format_name(step->src->format));
-    float most = fmaxf(how->pad[0], fmaxf(how->pad[1], how->pad[2]));
-    if (is_float && tensor->divisor == 0 && most > 1)
-        return WPX_REFUSE(WPX_ERROR_ARGUMENT, NAME,
-                          "`pad` has %g, but white is 1 in %s: divide it by 255, or give a "
-                          "`divisor` if the samples go higher",
-                          most, wpx_format_name(step->src->format));
-    if (how->type == WPX_TYPE_U16 && how->normalises && tensor->divisor == 0 && most > 0 &&
-        most <= UINT8_MAX)
-        return WPX_REFUSE(WPX_ERROR_ARGUMENT, NAME,
-                          "`pad` has %g, but white is 65535 in %s: multiply it by 257, or give a "
-                          "`divisor` if it is meant",
-                          most, wpx_format_name(step->src->format));
-    return WPX_OK;
+    if (tensor->pad_alpha.given)
+        WPX_TRY(check_pad_unit(step, how, how->pad[how->channels - 1]));
+    return check_pad_unit(step, how,
+                          how->channels < 3 ? how->pad[0]
+                                            : fmaxf(how->pad[0], fmaxf(how->pad[1], how->pad[2])));
 }
 
 wpx_status wpx_describe_tensor(const wpx_arguments *step, wpx_resizing *how) {

@@ -7,7 +7,7 @@ import cv2
 import numpy as np
 import pytest
 import tifffile
-from bands import run_on_bands
+from bands import run_on_bands, write_bands
 from pictures import assert_same, noise, read_pam, write_pam
 from PIL import Image, ImageOps
 
@@ -60,6 +60,9 @@ def test_an_opaque_picture_stays_opaque(warpix, device, dtype, white, nodata):
         ("--pad 9", [9, 9, 9, 255]),
         ("--pad 1,2,3", [1, 2, 3, 255]),
         ("--pad 1,2,3 --no-premultiply", [1, 2, 3, 255]),
+        ("--pad 0,0,0,0", [0, 0, 0, 0]),
+        ("--pad 1,2,3,4", [1, 2, 3, 4]),
+        ("--pad 1,2,3,4 --no-premultiply", [1, 2, 3, 4]),
     ],
 )
 def test_padding(warpix, device, options, padding):
@@ -67,6 +70,45 @@ def test_padding(warpix, device, options, padding):
     assert_same(result[5:28], noise(4))
     assert (result[:5] == padding).all()
     assert (result[28:] == padding).all()
+
+
+@pytest.mark.parametrize("padding", [[7, 0], [1, 2, 3, 0]])
+@pytest.mark.parametrize("alpha", [False, True])
+def test_an_opaque_picture_or_a_band_takes_the_last_value(warpix, device, padding, alpha):
+    pixels = noise(len(padding))
+    pixels[..., -1] = 255
+    arguments = f"{LETTERBOX} --pad {','.join(map(str, padding))} --then copy"
+    result = run_on_bands(warpix, arguments, pixels, device, alpha=alpha).pixels
+    assert_same(result[5:28], pixels)
+    assert (result[:5] == padding).all()
+
+
+@pytest.mark.parametrize("dtype", ["uint8", "uint16", "int16", "int32", "uint32", "float32"])
+def test_a_letterbox_invents_no_label(warpix, device, dtype):
+    labels = (noise(1) % 4).astype(dtype)
+    arguments = f"{LETTERBOX} --filter nearest"
+    write_bands("in.tif", labels)
+    message = warpix.refuse(*arguments.split(), "in.tif", "-o", "out.tif")
+    assert "--pad" in message
+    assert "give the label" in message
+    expected = np.pad(labels, [(5, 5), (0, 0), (0, 0)], constant_values=9)
+    assert_same(run_on_bands(warpix, f"{arguments} --pad 9", labels, device).pixels, expected)
+    assert_same(run_on_bands(warpix, arguments, labels, device, nodata=9).pixels, expected)
+
+
+def test_wide_integers_have_no_grey_until_they_are_scaled(warpix):
+    heights = np.full((23, 37, 1), 64, np.int16)
+    write_bands("in.tif", heights)
+    assert "have no white" in warpix.refuse(*LETTERBOX.split(), "in.tif", "-o", "out.tif")
+    scaled = run_on_bands(warpix, f"convert --type u8 --scale 2 --then {LETTERBOX}", heights).pixels
+    assert scaled[4:6, 0, 0].tolist() == [114, 128]
+
+
+def test_nan_is_a_nearest_letterboxs_padding(warpix, device):
+    heights = np.where(holes(), np.float32("nan"), noise(1, np.float32))
+    result = run_on_bands(warpix, f"{LETTERBOX} --filter nearest", heights, device).pixels
+    expected = np.pad(heights, [(5, 5), (0, 0), (0, 0)], constant_values=np.nan)
+    np.testing.assert_array_equal(result, expected)
 
 
 def test_a_chain_equals_its_steps(warpix, device):

@@ -13,6 +13,7 @@ from PIL import Image
 MEAN = np.float32([0.485, 0.456, 0.406])
 STD = np.float32([0.229, 0.224, 0.225])
 SIZE = ["--width=16", "--height=12"]
+LETTERBOX = ["--width=37", "--height=33", "--fit=letterbox"]
 MODEL = [*SIZE, "--mean=0.485,0.456,0.406", "--std=0.229,0.224,0.225"]
 
 
@@ -113,6 +114,65 @@ def test_each_depth_is_divided_by_its_own_white(warpix):
     check("x.npy", planes / np.float32(255))
     warpix.run("color", "--to=rgb", "--type=u8", "--then", "to-tensor", "--divisor=1", *files)
     check("x.npy", np.float32(planes))
+
+
+@pytest.mark.parametrize("dtype", ["float32", "uint16", "int16"])
+def test_values_need_a_divisor(warpix, device, dtype):
+    write_bands("in.tif", noise().astype(dtype))
+    files = ["in.tif", "-o", "x.npy", "--device", device]
+    message = warpix.refuse("to-tensor", *files)
+    assert "in.tif: the samples are values" in message
+    assert "add --divisor" in message
+    assert "add --divisor" in warpix.refuse("blur", "--sigma=1", "--then", "to-tensor", *files)
+    planes = np.float32([noise().transpose(2, 0, 1)])
+    for steps, divisor in [
+        ("to-tensor --divisor=255", 255),
+        ("convert --type=u8 --scale=1 --then to-tensor", 255),
+        ("convert --type=f32 --scale=0.5 --then to-tensor", 2),
+    ]:
+        warpix.run(*steps.split(), *files)
+        check("x.npy", planes / np.float32(divisor))
+
+
+def test_a_dark_frame_of_video_is_no_picture_of_values(warpix):
+    np.uint16([[65 << 6] * 2] * 2 + [[512 << 6] * 2]).tofile("in.yuv")
+    yuv = ["--yuv-in=p010", "--yuv-size=2x2", "--yuv-matrix=bt709", "--yuv-range=limited"]
+    warpix.run("to-tensor", *yuv, "in.yuv", "-o", "x.npy")
+    check("x.npy", np.full((1, 3, 2, 2), round(65535 / 876), np.float32) / np.float32(65535))
+
+
+@pytest.mark.parametrize("dtype", ["uint8", "uint16"])
+@pytest.mark.parametrize("option", [[], ["--raw-numbers"]])
+def test_a_mask_is_padded_with_its_nodata_or_a_given_label(warpix, device, dtype, option):
+    labels = (noise(1) % 4).astype(dtype)
+    start = ["to-tensor", *LETTERBOX, "--filter=nearest", "in.tif", "-o", "x.npy", *option]
+    start += [f"--type=u{8 * labels.itemsize}", "--device", device]
+    planes = np.array([[labels[..., 0]] * (1 if option else 3)])
+    padded = np.pad(planes, [(0, 0), (0, 0), (5, 5), (0, 0)], constant_values=255)
+    write_bands("in.tif", labels)
+    assert "give the label to pad with" in warpix.refuse(*start)
+    warpix.run(*start, "--pad=255")
+    check("x.npy", padded)
+    write_bands("in.tif", labels, nodata=255)
+    warpix.run(*start)
+    check("x.npy", padded)
+
+
+@pytest.mark.usefixtures("photos")
+def test_padding_of_indices_and_of_alpha(warpix):
+    start = ["to-tensor", *LETTERBOX, "--type=u8", "-o", "x.npy"]
+    warpix.run(*start, "--raw-numbers", "--filter=nearest", "P.png")
+    assert not np.load("x.npy")[:, :, 0].any()
+    assert "add --keep-channels" in warpix.refuse(*start, "--pad=1,2,3,0", "RGBA.png")
+    warpix.run(*start, "--pad=1,2,3,0", "--keep-channels", "RGBA.png")
+    assert np.load("x.npy")[0, :, 0, 0].tolist() == [1, 2, 3, 0]
+
+
+def test_nan_is_no_padding_for_a_tensor(warpix):
+    write_bands("in.tif", noise(1, np.float32), nodata=np.nan)
+    assert "finite value as --pad" in warpix.refuse(
+        "to-tensor", *LETTERBOX, "in.tif", "-o", "x.npy"
+    )
 
 
 def test_twelve_bits(warpix):

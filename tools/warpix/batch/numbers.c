@@ -68,10 +68,21 @@ static bool check_indices(const pipeline *chain, const char *path) {
     return true;
 }
 
+static bool check_padding_of_integers(const pipeline *chain, const char *path) {
+    for (int i = 0; i < chain->step_count && !has_scale(chain->steps[i]); i++)
+        if (leaves_letterbox_unpadded(chain->steps[i]))
+            return REFUSE("%s: it stores signed or wide integers, which have no white, so a "
+                          "letterbox has no grey: give the label or value to pad with as --pad",
+                          path);
+    return true;
+}
+
 bool check_numbers(const job *asked, const char *path, const wpx_image *image,
                    const wpx_file_info *info, bool is_merged_with_others) {
     if (info->has_palette && asked->load.raw_numbers && !info->has_lut)
         return check_indices(&asked->pipeline, path);
+    if (info->has_integers_as_floats && !info->has_nodata)
+        return check_padding_of_integers(&asked->pipeline, path);
     if (asked->full_range || !has_short_range(image, info))
         return true;
     double white = meaning_white(wpx_format_type(image->format));

@@ -144,8 +144,11 @@ static parse_outcome parse_job(const command *first, argument_list arguments, jo
     parse_outcome outcome = parse_steps(first, arguments, self);
     if (outcome == PARSE_OK && !(settle_options(self) && prepare_steps(&self->pipeline)))
         return PARSE_REFUSED;
+    /* A video's range is stated, so a dark frame is no sign of another white. */
+    meaning_choices chosen = {.has_background = self->save.background != NULL,
+                              .has_scale = self->load.yuv.input != 0};
     if (outcome == PARSE_OK && gives_tensor(self))
-        settle_tensor(&self->pipeline, self->load.raw_numbers, self->save.background != NULL);
+        settle_tensor(&self->pipeline, self->load.raw_numbers, chosen);
     return outcome;
 }
 

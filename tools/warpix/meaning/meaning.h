@@ -71,7 +71,7 @@ typedef struct meaning_findings {
 wpx_status meaning_survey(const meaning_call *call, meaning_findings *found);
 
 /* The parameters that meaning_run uses: the step's, with its pixel, background and border filled
- * in. The findings then cover what that border brings in. No sample is read, and no destination. */
+ * in. The findings then cover what that border brings in. No sample is read or written. */
 wpx_status meaning_complete(const meaning_call *call, const wpx_step *step, meaning_pixel given,
                             meaning_findings *found, wpx_any_params *params);
 
@@ -89,9 +89,21 @@ bool meaning_mixes_channels(const wpx_step *step);
 
 wpx_resize_params meaning_resize_params(const wpx_any_params *params);
 
-/* Runs a to_tensor step, after giving the picture the destination's channels. Transparency that
- * must go is refused, unless the user chose a background or treats the channels alone. */
-wpx_status meaning_to_tensor(meaning_call *call, const wpx_step *step, bool has_chosen_background);
+/* Sets the `pad` of a resize or a to_tensor. */
+wpx_status meaning_set_padding(const wpx_operation *operation, meaning_pixel padding,
+                               wpx_any_params *params);
+
+/* What the job has settled, so that a tensor need not refuse it. */
+typedef struct meaning_choices {
+    bool has_background;
+    bool has_scale; /* the samples are not to be checked for fractions of white */
+} meaning_choices;
+
+/* Runs a to_tensor step, after giving the picture the destination's channels. `given` is its
+ * padding. Transparency that must go is refused, unless the user chose a background or treats the
+ * channels alone. */
+wpx_status meaning_to_tensor(meaning_call *call, const wpx_step *step, meaning_pixel given,
+                             meaning_choices chosen);
 
 wpx_status meaning_split(meaning_call *call);
 

@@ -26,20 +26,28 @@ wpx_resize_params meaning_resize_params(const wpx_any_params *params) {
     return resize;
 }
 
+wpx_status meaning_set_padding(const wpx_operation *operation, meaning_pixel padding,
+                               wpx_any_params *params) {
+    return wpx_params_set_numbers(operation, wpx_parameter_named(operation, "pad"), padding.values,
+                                  padding.count, params);
+}
+
 wpx_status complete_padding(const meaning_call *call, const wpx_operation *operation,
-                            meaning_pixel given, wpx_any_params *params) {
+                            meaning_pixel given, meaning_findings found, wpx_any_params *params) {
     const meant_image *src = call->src;
     if (given.count > 1 && given.count < bands_of(*src))
         return WPX_FAIL(WPX_ERROR_ARGUMENT,
                         "--pad is a colour, but the last of the picture's channels is not alpha: "
-                        "give one value for them all");
-    if (given.count > 0 || !src->meaning.holds_indices)
+                        "give one value for them all, or one for each");
+    bool has_mark = src->meaning.has_nodata || found.has_missing;
+    if (given.count > 0 || !may_pad(params) || !(has_mark || src->meaning.holds_indices))
         return WPX_OK;
-    wpx_resize_params resize = meaning_resize_params(params);
-    bool may_pad = resize.fit == WPX_FIT_LETTERBOX || (resize.shorter && resize.width);
-    return may_pad ? wpx_params_set_numbers(operation, wpx_parameter_named(operation, "pad"),
-                                            &src->meaning.blank, 1, params)
-                   : WPX_OK;
+    double value = has_mark ? mark_of(src->meaning).value : src->meaning.blank;
+    /* The library pads only with finite numbers, so paint_padding writes any other mark. */
+    const double pixel[] = {isfinite(value) ? value : 0, 0};
+    bool is_clear = has_mark && found.has_transparency &&
+                    wpx_format_channels(call->dst->image->format) % 2 == 0;
+    return meaning_set_padding(operation, (meaning_pixel){pixel, 1 + is_clear}, params);
 }
 
 /* What is resized in floats. Alpha goes through each as it is. */

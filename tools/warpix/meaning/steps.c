@@ -134,7 +134,7 @@ wpx_status meaning_complete(const meaning_call *call, const wpx_step *step, mean
     if (mixes_pixels(operation))
         return complete_border(call, operation, given, found, params);
     if (operation->kind == WPX_OPERATION_RESIZE)
-        return complete_padding(call, operation, given, params);
+        return complete_padding(call, operation, given, *found, params);
     double *pixel = pixel_among(operation, params);
     if (!pixel || given.count == 0)
         return WPX_OK;

@@ -43,11 +43,19 @@ static inline bool keeps_nan(const wpx_step *step, const meaning_call *call) {
 
 /* For meaning_complete. */
 wpx_status complete_padding(const meaning_call *call, const wpx_operation *operation,
-                            meaning_pixel given, wpx_any_params *params);
+                            meaning_pixel given, meaning_findings found, wpx_any_params *params);
 
-/* Whether a resize's padding needs an alpha that the library is not told of. */
+static inline bool may_pad(const wpx_any_params *params) {
+    wpx_resize_params resize = meaning_resize_params(params);
+    return resize.fit == WPX_FIT_LETTERBOX || (resize.shorter && resize.width);
+}
+
+/* Whether a resize's padding needs an alpha that the library is not told of, or one that would be
+ * lost where an opaque picture is kept opaque. */
 static inline bool mends_padding(const meaning_call *call, meaning_pixel given) {
-    return call->src->meaning.has_alpha && call->channels_alone && given.count > 1;
+    const meant_image *src = call->src;
+    bool gives_alpha = given.count == wpx_format_channels(src->image->format);
+    return src->meaning.has_alpha && given.count > 1 && call->channels_alone != gives_alpha;
 }
 
 /* Gives the call's destination an opaque alpha. */

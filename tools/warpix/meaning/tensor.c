@@ -35,18 +35,51 @@ static wpx_status reorder_and_run(meaning_call *call, const wpx_step *step, scra
     return note_kernel(call, wpx_step_run(call->context, step, &image, call->dst->image));
 }
 
-wpx_status meaning_to_tensor(meaning_call *call, const wpx_step *step, bool has_chosen_background) {
-    meaning_findings found;
-    WPX_TRY(meaning_survey(call, &found));
+static wpx_status check_fractions(const meaning_call *call) {
+    wpx_type type = wpx_format_type(call->src->image->format);
+    if (type == WPX_TYPE_U8)
+        return WPX_OK;
+    scratch spare = start_scratch(call);
+    mirror host;
+    wpx_status status = fetch_image(&spare, call->src->image, &host);
+    if (status == WPX_OK)
+        status = wpx_check_fractions(&host.host);
+    if (status == WPX_ERROR_MISMATCH)
+        set_failure("the samples are values, not fractions of a white of %g: add --divisor with "
+                    "their own white, such as 255, or with 1 to keep the values",
+                    meaning_white(type));
+    return finish_scratch(&spare, status);
+}
+
+static wpx_status check_samples(const meaning_call *call, meaning_findings found,
+                                meaning_choices chosen) {
     if (found.has_missing)
         return WPX_FAIL(WPX_ERROR_MISMATCH,
                         "the picture has missing samples (nodata or NaN), which a tensor cannot "
                         "mark: fill them in first, as gdal_fillnodata does");
+    return chosen.has_scale ? WPX_OK : check_fractions(call);
+}
+
+wpx_status meaning_to_tensor(meaning_call *call, const wpx_step *step, meaning_pixel given,
+                             meaning_choices chosen) {
+    meaning_findings found;
+    WPX_TRY(meaning_survey(call, &found));
+    WPX_TRY(check_samples(call, found, chosen));
     int32_t channels = wpx_format_channels(call->src->image->format);
-    if (channels == wpx_format_channels(call->dst->image->format))
-        return run_step(call, step, weighs_alpha(call, NULL));
-    if (channels % 2 == 0)
-        WPX_TRY(check_last_channel(call, found, has_chosen_background));
+    bool keeps_channels = channels == wpx_format_channels(call->dst->image->format);
+    if (!keeps_channels && channels % 2 == 0)
+        WPX_TRY(check_last_channel(call, found, chosen.has_background));
+    wpx_any_params params;
+    WPX_TRY(meaning_complete(call, step, given, &found, &params));
+    meaning stated = call->src->meaning;
+    if (given.count == 0 && may_pad(&params) && stated.has_nodata && !isfinite(stated.nodata))
+        return WPX_FAIL(WPX_ERROR_MISMATCH,
+                        "the padding would be the picture's nodata, which is %g: give a finite "
+                        "value as --pad",
+                        stated.nodata);
+    wpx_step whole = {step->operation, .params = &params};
+    if (keeps_channels)
+        return run_step(call, &whole, weighs_alpha(call, NULL));
     scratch spare = start_scratch(call);
-    return finish_scratch(&spare, reorder_and_run(call, step, &spare));
+    return finish_scratch(&spare, reorder_and_run(call, &whole, &spare));
 }

@@ -64,6 +64,8 @@ static const char *syntax_of(const wpx_parameter *parameter) {
         return "two numbers, X,Y, such as 2,0";
     case WPX_PARAMETER_COLOUR:
         return "one number, or three: R,G,B";
+    case WPX_PARAMETER_RGBA:
+        return "one number, R,G,B, or one for each channel, such as 0,0,0,0";
     case WPX_PARAMETER_BOX:
         return "four numbers, LEFT,TOP,RIGHT,BOTTOM, such as 0,0,640,480";
     case WPX_PARAMETER_CHANNELS:

@@ -100,10 +100,10 @@ static bool read_value(pipeline_step *step, const wpx_parameter *parameter, cons
         list.count = parse_reals_or_nan(text, 4, list.values);
     else
         list.count = parse_reals(text, 4, list.values);
-    bool takes_several = is_pixel || parameter->kind == WPX_PARAMETER_POINT ||
-                         parameter->kind == WPX_PARAMETER_COLOUR ||
-                         parameter->kind == WPX_PARAMETER_BOX ||
-                         parameter->kind == WPX_PARAMETER_CHANNELS;
+    bool takes_several =
+        is_pixel || parameter->kind == WPX_PARAMETER_POINT ||
+        parameter->kind == WPX_PARAMETER_COLOUR || parameter->kind == WPX_PARAMETER_RGBA ||
+        parameter->kind == WPX_PARAMETER_BOX || parameter->kind == WPX_PARAMETER_CHANNELS;
     if (list.count == 0 || (list.count > 1 && !takes_several))
         return refuse_value(row, text);
     bool is_left_to_meaning = parameter == meaning_pixel_parameter(library);
@@ -229,10 +229,26 @@ static bool check_source(const pipeline_step *step, wpx_format format) {
                   wpx_format_name(format), step->operation->own.name);
 }
 
+bool leaves_letterbox_unpadded(const pipeline_step *step) {
+    const wpx_operation *library = step->operation->library;
+    return library && library->kind == WPX_OPERATION_RESIZE && step->pixel.count == 0 &&
+           meaning_resize_params(&step->params).fit == WPX_FIT_LETTERBOX;
+}
+
+/* A picture may bring its own padding, so the lack of one is judged only when the step runs. */
+static wpx_status params_for_shapes(const pipeline_step *step, wpx_any_params *params) {
+    *params = step->params;
+    return leaves_letterbox_unpadded(step)
+               ? meaning_set_padding(step->operation->library, (meaning_pixel){&(double){0}, 1},
+                                     params)
+               : WPX_OK;
+}
+
 static wpx_status try_out(const pipeline_step *step, const wpx_image *source, wpx_image *result,
                           double *seconds) {
     wpx_step asked = library_step(step, &step->maps);
-    wpx_any_params params = step->params;
+    wpx_any_params params;
+    WPX_TRY(params_for_shapes(step, &params));
     asked.params = &params;
     if (step->operation->own.complete)
         step->operation->own.complete(source, &params);
@@ -277,8 +293,10 @@ bool follow_box(const pipeline_step *step, picture_shape source, picture_shape r
                                      (double)step->crop_x + result.width,
                                      (double)step->crop_y + result.height}};
     wpx_image shape = image_of_shape(source);
+    wpx_any_params params;
     if (step->changes & WPX_CHANGE_RESIZED &&
-        wpx_resize_find_extent(&shape, (const void *)&step->params, &own) != WPX_OK)
+        (params_for_shapes(step, &params) != WPX_OK ||
+         wpx_resize_find_extent(&shape, (const void *)&params, &own) != WPX_OK))
         return refuse_step(step, "");
     for (int axis = 0; axis < 2; axis++) {
         double start = box[axis];

@@ -38,4 +38,7 @@ bool uses_white(const pipeline_step *step, wpx_format format, bool has_alpha);
 /* Whether it was given a --scale, by which the user takes charge of the numbers' range. */
 bool has_scale(const pipeline_step *step);
 
+/* Whether it is a letterbox without --pad. */
+bool leaves_letterbox_unpadded(const pipeline_step *step);
+
 #endif

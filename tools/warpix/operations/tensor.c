@@ -10,7 +10,7 @@
 typedef struct tensor_settings {
     bool keeps_channels;
     bool keeps_grey;
-    bool has_background;
+    meaning_choices chosen;
 } tensor_settings;
 
 static const option options[] = {
@@ -31,13 +31,26 @@ static wpx_to_tensor_params params_of(const wpx_any_params *given) {
     return params;
 }
 
-void settle_tensor(const pipeline *chain, bool has_raw_numbers, bool has_background) {
+static bool gives_integers(wpx_to_tensor_params params) {
+    return params.type == WPX_TYPE_U8 || params.type == WPX_TYPE_U16;
+}
+
+static bool scales(const pipeline_step *step) {
+    const wpx_operation *library = step->operation->library;
+    return library && (has_scale(step) || (library->kind == WPX_OPERATION_FILTER &&
+                                           step->changes & WPX_CHANGE_RESCALED));
+}
+
+void settle_tensor(const pipeline *chain, bool has_raw_numbers, meaning_choices chosen) {
     pipeline_step *last = chain->steps[chain->step_count - 1];
     tensor_settings settings = settings_of(last);
-    settings.has_background = has_background;
+    wpx_to_tensor_params params = params_of(&last->params);
+    settings.chosen = chosen;
+    settings.chosen.has_scale |= params.divisor != 0 || gives_integers(params);
     settings.keeps_grey = has_raw_numbers;
     for (int i = 0; i < chain->step_count - 1; i++) {
         const operation *earlier = chain->steps[i]->operation;
+        settings.chosen.has_scale |= scales(chain->steps[i]);
         settings.keeps_grey |= (chain->steps[i]->changes & WPX_CHANGE_REORDERED) != 0;
         settings.keeps_channels |=
             earlier->own.takes_planes || earlier->library->kind == WPX_OPERATION_SHUFFLE;
@@ -63,11 +76,7 @@ const char *option_in_samples(const pipeline_step *step) {
 
 static wpx_status apply(meaning_call *call, const pipeline_step *step) {
     wpx_step asked = library_step(step, &step->maps);
-    return meaning_to_tensor(call, &asked, settings_of(step).has_background);
-}
-
-static bool gives_integers(wpx_to_tensor_params params) {
-    return params.type == WPX_TYPE_U8 || params.type == WPX_TYPE_U16;
+    return meaning_to_tensor(call, &asked, pixel_of(step), settings_of(step).chosen);
 }
 
 static bool prepare(pipeline_step *step) {
@@ -101,6 +110,10 @@ static bool fit(const pipeline_step *step, picture_shape *shape) {
     if (!settings.keeps_channels)
         *shape = with_channels(
             *shape, settings.keeps_grey && wpx_format_channels(shape->format) < 3 ? 1 : 3);
+    if (!settings.keeps_channels && step->pixel.count > 0 && step->pixel.count % 2 == 0)
+        return REFUSE("%s is '%s', but the tensor has no alpha: add --keep-channels, or leave out "
+                      "the last value",
+                      step->pixel_option, step->pixel.text);
     return check_counts(step, wpx_format_channels(shape->format));
 }
 

@@ -4,8 +4,8 @@
 
 #include "operations/pipeline.h"
 
-/* Tells the last of the prepared steps which channels the job asks for. */
-void settle_tensor(const pipeline *chain, bool has_raw_numbers, bool has_background);
+/* Tells the last of the prepared steps which channels the job asks for, and what else it chose. */
+void settle_tensor(const pipeline *chain, bool has_raw_numbers, meaning_choices chosen);
 
 bool tensor_mixes_pixels(const pipeline_step *step);
 
