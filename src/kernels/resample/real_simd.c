@@ -86,9 +86,9 @@ VEC_INLINE void widen_word(vec word, int size, vec *samples) {
         *samples = word;
         return;
     }
-    VEC_UNROLL for (int i = 0; i < (int)sizeof(float) / size; i++) samples[i] =
-        (vec) __builtin_convertvector((vec_s32)(word >> 8 * size * i & ((1 << 8 * size) - 1)),
-                                      vec_f32);
+    int count = (int)sizeof(float) / size;
+    VEC_UNROLL for (int i = 0; i < count; i++) samples[i] = (vec) __builtin_convertvector(
+        (vec_s32)(word >> 8 * size * i & ((1 << 8 * size) - 1)), vec_f32);
 }
 
 /* Keeps the samples from `first` on, and fills the buffer with those that follow. A row has at
