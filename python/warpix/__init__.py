@@ -24,9 +24,11 @@ from warpix._color import *
 from warpix._errors import *
 from warpix._files import *
 from warpix._filters import *
+from warpix._loading import *
 from warpix._planes import *
 from warpix._resize import *
 from warpix._rgbd import *
+from warpix._saving import *
 from warpix._tensor import *
 from warpix._warps import *
 from warpix._warps import Interpolation as Interpolation
